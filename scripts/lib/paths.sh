@@ -1,0 +1,28 @@
+# shellcheck shell=bash disable=SC2034
+# Where the scripts keep things. Sourced by each of them.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+version=$(sed -n 's/^-Drevision=//p' "$root/.mvn/maven.config" | tr -d '\r')
+
+# Tools take minutes to build, so they live outside the checkout, keyed by version.
+cache=${PULUMI_PROXMOX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pulumi-proxmox}
+pulumi_version=3.277.0
+java_host_version=1.30.0
+yaml_host_version=1.36.0
+built_cli=$cache/pulumi-$pulumi_version-yaml-$yaml_host_version
+built_java_host=$cache/pulumi-language-java-$java_host_version
+
+work=$root/.work
+project_pulumi_home=$work/pulumi-home
+
+say() { printf '==> %s\n' "$*" >&2; }
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+# True when `pulumi` on PATH is the user's own, not the one that these scripts build.
+has_own_pulumi() {
+  local found
+  found=$(command -v pulumi) && [ "$found" != "$built_cli/pulumi" ]
+}
