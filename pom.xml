@@ -27,7 +27,7 @@
       <dependency>
         <groupId>io.grpc</groupId>
         <artifactId>grpc-bom</artifactId>
-        <version>1.85.1</version>
+        <version>1.82.2</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
