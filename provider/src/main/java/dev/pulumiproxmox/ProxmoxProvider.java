@@ -1,0 +1,47 @@
+package dev.pulumiproxmox;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.protocol.Definition;
+import dev.pulumiproxmox.protocol.EngineLog;
+import dev.pulumiproxmox.protocol.Lookup;
+import dev.pulumiproxmox.protocol.Resource;
+import dev.pulumiproxmox.protocol.rpc.ProviderService;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import pulumirpc.ResourceProviderGrpc;
+
+/** Puts the provider together. */
+public final class ProxmoxProvider {
+    /** Raise it, and migrate older state, when the shape of any resource's state changes. */
+    private static final int STATE_FORMAT = 1;
+
+    private ProxmoxProvider() {}
+
+    /** A provider for one run of the engine, without a process or a socket of its own. */
+    public static ResourceProviderGrpc.ResourceProviderImplBase service(
+            Map<String, String> environment, EngineLog log) {
+        return new ProviderService(definition(environment), log);
+    }
+
+    static Definition definition(Map<String, String> environment) {
+        Connection connection = new Connection(environment);
+        List<Resource<?, ?>> resources = new ArrayList<>();
+        List<Lookup<?, ?>> lookups = new ArrayList<>();
+        return new Definition(
+                "proxmox", version(), STATE_FORMAT, PackageMetadata.entries(), connection, resources, lookups);
+    }
+
+    private static String version() {
+        try (InputStream file = ProxmoxProvider.class.getResourceAsStream("version.txt")) {
+            return new String(Objects.requireNonNull(file).readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

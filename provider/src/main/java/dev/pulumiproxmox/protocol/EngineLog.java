@@ -1,0 +1,13 @@
+package dev.pulumiproxmox.protocol;
+
+/** Where messages for the user go. */
+@FunctionalInterface
+public interface EngineLog {
+    enum Severity {
+        INFO,
+        WARNING
+    }
+
+    /** An ephemeral message is the progress line beside the resource. */
+    void log(Severity severity, String urn, String message, boolean ephemeral);
+}

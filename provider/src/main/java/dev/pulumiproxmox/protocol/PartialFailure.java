@@ -1,0 +1,25 @@
+package dev.pulumiproxmox.protocol;
+
+import dev.pulumiproxmox.protocol.model.Props;
+
+/** A create or update that failed after the resource came to exist. The engine keeps it in state. */
+public final class PartialFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String id;
+    private final transient Props<?> outputs;
+
+    public PartialFailure(String id, Props<?> outputs, RuntimeException cause) {
+        super(cause.getMessage(), cause);
+        this.id = id;
+        this.outputs = outputs;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Props<?> outputs() {
+        return outputs;
+    }
+}

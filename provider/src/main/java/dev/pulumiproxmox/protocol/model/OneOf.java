@@ -1,0 +1,16 @@
+package dev.pulumiproxmox.protocol.model;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** A closed set of texts that no Java code branches on. Letter case is forgiven. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+public @interface OneOf {
+    /** The name of the enum type in the schema. */
+    String name();
+
+    String[] values();
+}

@@ -1,0 +1,45 @@
+package dev.pulumiproxmox.protocol.rpc;
+
+import dev.pulumiproxmox.protocol.Definition;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.Server;
+import io.grpc.okhttp.OkHttpServerBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a provider as a plugin process of the engine. */
+public final class PluginServer {
+    /** The engine's own limit for a message. */
+    private static final int LARGEST_MESSAGE = 400 * 1024 * 1024;
+
+    private PluginServer() {}
+
+    /** Serves until the engine ends the process, or is gone itself. */
+    public static void serve(Definition definition, @Nullable String engineAddress)
+            throws IOException, InterruptedException {
+        Server server = OkHttpServerBuilder.forPort(
+                        new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
+                        InsecureServerCredentials.create())
+                .maxInboundMessageSize(LARGEST_MESSAGE)
+                .flowControlWindow(4 * 1024 * 1024)
+                .permitKeepAliveWithoutCalls(true)
+                .permitKeepAliveTime(1, TimeUnit.SECONDS)
+                .addService(new ProviderService(definition, new RemoteEngineLog(engineAddress)))
+                .build()
+                .start();
+        // The engine reads the port as the first line, and would show any other output to the user.
+        System.out.print(server.getPort() + "\n");
+        System.out.flush();
+        System.setOut(System.err);
+
+        Optional<ProcessHandle> engine = ProcessHandle.current().parent();
+        while (engine.map(ProcessHandle::isAlive).orElse(true)) {
+            Thread.sleep(250);
+        }
+        Runtime.getRuntime().halt(0);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.pulumiproxmox.protocol.rpc;
+
+import com.google.protobuf.Any;
+import com.google.protobuf.Struct;
+import dev.pulumiproxmox.protocol.Changes;
+import dev.pulumiproxmox.protocol.Created;
+import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.PartialFailure;
+import dev.pulumiproxmox.protocol.Resource;
+import dev.pulumiproxmox.protocol.Stored;
+import dev.pulumiproxmox.protocol.model.InputCheck;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.protocol.model.Value;
+import io.grpc.Status;
+import io.grpc.protobuf.StatusProto;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import pulumirpc.Provider.CheckRequest;
+import pulumirpc.Provider.CheckResponse;
+import pulumirpc.Provider.CreateRequest;
+import pulumirpc.Provider.CreateResponse;
+import pulumirpc.Provider.DeleteRequest;
+import pulumirpc.Provider.DiffRequest;
+import pulumirpc.Provider.DiffResponse;
+import pulumirpc.Provider.ErrorResourceInitFailed;
+import pulumirpc.Provider.ReadRequest;
+import pulumirpc.Provider.ReadResponse;
+import pulumirpc.Provider.UpdateRequest;
+import pulumirpc.Provider.UpdateResponse;
+
+/** Serves the life cycle of one resource type. */
+record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resource, int stateFormat) {
+    private static final PropertyPath FORMAT = PropertyPath.of("__format");
+
+    CheckResponse check(CheckRequest request, EngineCall call) {
+        Problems problems = new Problems();
+        Props<I> inputs = InputCheck.run(inputs(request.getNews(), call), problems);
+        resource.check(inputs, problems, call);
+        return CheckResponse.newBuilder()
+                .setInputs(Wire.write(inputs))
+                .addAllFailures(Replies.failures(problems, call))
+                .build();
+    }
+
+    DiffResponse diff(DiffRequest request, EngineCall call) {
+        Stored<I, O> old = stored(request.getId(), request.getOldInputs(), request.getOlds(), call);
+        Edit<I, O> edit = edit(old, request.getNews(), request.getIgnoreChangesList(), call);
+        Changes changes = resource.diff(edit, call);
+        // With no diff the engine keeps the old outputs, where a value that has just become secret would stay plain.
+        Set<PropertyPath> updates = new HashSet<>(changes.updates());
+        edit.inputs().secrets().stream()
+                .filter(path -> old.inputs().has(path) && !old.inputs().isSecret(path))
+                .forEach(updates::add);
+        return Replies.diff(
+                new Changes(updates, changes.replaces(), changes.deleteBeforeReplace()), old.inputs(), edit.inputs());
+    }
+
+    CreateResponse create(CreateRequest request, EngineCall call) {
+        Props<I> inputs = inputs(request.getProperties(), call);
+        if (request.getPreview()) {
+            return CreateResponse.newBuilder()
+                    .setProperties(state(resource.previewCreate(inputs, call), inputs))
+                    .build();
+        }
+        try {
+            Created<O> created = resource.create(inputs, call);
+            return CreateResponse.newBuilder()
+                    .setId(created.id())
+                    .setProperties(state(created.outputs(), inputs))
+                    .build();
+        } catch (PartialFailure failure) {
+            throw initFailed(failure, inputs, inputs, call);
+        }
+    }
+
+    ReadResponse read(ReadRequest request, EngineCall call) {
+        // An import or a `get` brings no state of ours, though it may bring properties of the program's.
+        boolean refreshing = request.getProperties().containsFields(FORMAT.last());
+        Props<I> oldInputs = inputs(request.getInputs(), call);
+        Optional<Stored<I, O>> found = refreshing
+                ? resource.refresh(stored(request.getId(), request.getInputs(), request.getProperties(), call), call)
+                : resource.adopt(request.getId(), call);
+        return found.map(live -> ReadResponse.newBuilder()
+                        .setId(live.id())
+                        .setInputs(Wire.write(live.inputs().withSecrets(oldInputs.secrets())))
+                        .setProperties(state(live.outputs(), oldInputs))
+                        .build())
+                .orElse(ReadResponse.getDefaultInstance());
+    }
+
+    UpdateResponse update(UpdateRequest request, EngineCall call) {
+        Stored<I, O> old = stored(request.getId(), request.getOldInputs(), request.getOlds(), call);
+        Edit<I, O> edit = edit(old, request.getNews(), request.getIgnoreChangesList(), call);
+        try {
+            Props<O> outputs = request.getPreview() ? resource.previewUpdate(edit, call) : resource.update(edit, call);
+            return UpdateResponse.newBuilder()
+                    .setProperties(state(outputs, edit.inputs()))
+                    .build();
+        } catch (PartialFailure failure) {
+            // The outputs may still hold values of either program.
+            throw initFailed(
+                    failure,
+                    edit.inputs(),
+                    edit.inputs().withSecrets(old.inputs().secrets()),
+                    call);
+        }
+    }
+
+    void delete(DeleteRequest request, EngineCall call) {
+        resource.delete(stored(request.getId(), request.getOldInputs(), request.getProperties(), call), call);
+    }
+
+    private Props<I> inputs(Struct struct, EngineCall call) {
+        return call.guard(Wire.read(struct, resource.inputType()));
+    }
+
+    private Edit<I, O> edit(Stored<I, O> old, Struct news, List<String> ignored, EngineCall call) {
+        return new Edit<>(
+                old,
+                inputs(news, call),
+                ignored.stream().map(PropertyPath::parse).toList());
+    }
+
+    private Stored<I, O> stored(String id, Struct inputs, Struct state, EngineCall call) {
+        Props<O> outputs = Wire.read(state, resource.outputType());
+        if (outputs.at(FORMAT) instanceof Value.Num format && format.value() > stateFormat) {
+            throw new UserError(
+                    "A newer release of the provider wrote this state (format %s; this one reads up to %d). Upgrade the plugin."
+                            .formatted(format.text(), stateFormat));
+        }
+        return new Stored<>(id, inputs(inputs, call), outputs);
+    }
+
+    private Struct state(Props<?> outputs, Props<I> inputs) {
+        return Wire.write(outputs.withSecrets(inputs.secrets()).with(FORMAT, new Value.Num(stateFormat)));
+    }
+
+    private RuntimeException initFailed(
+            PartialFailure failure, Props<I> inputs, Props<I> secretsFrom, EngineCall call) {
+        String reason = call.explain(failure);
+        ErrorResourceInitFailed detail = ErrorResourceInitFailed.newBuilder()
+                .setId(failure.id())
+                .setProperties(state(failure.outputs(), secretsFrom))
+                .setInputs(Wire.write(inputs))
+                .addReasons(reason)
+                .build();
+        return StatusProto.toStatusRuntimeException(com.google.rpc.Status.newBuilder()
+                .setCode(Status.Code.UNKNOWN.value())
+                .setMessage(reason)
+                .addDetails(Any.pack(detail))
+                .build());
+    }
+}
