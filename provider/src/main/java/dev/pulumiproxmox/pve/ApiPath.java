@@ -1,0 +1,47 @@
+package dev.pulumiproxmox.pve;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A path below {@code /api2/json}. Each segment is encoded by itself, so no name can reach another endpoint. */
+public record ApiPath(List<String> segments) {
+    public ApiPath {
+        segments = List.copyOf(segments);
+    }
+
+    public static ApiPath of(Object... segments) {
+        return new ApiPath(List.of()).resolve(segments);
+    }
+
+    public static ApiPath node(String node, Object... below) {
+        return of("nodes", node).resolve(below);
+    }
+
+    public static ApiPath vm(String node, int vmId, Object... below) {
+        return node(node, "qemu", vmId).resolve(below);
+    }
+
+    public static ApiPath storage(String node, String storage, Object... below) {
+        return node(node, "storage", storage).resolve(below);
+    }
+
+    public ApiPath resolve(Object... below) {
+        return new ApiPath(Stream.concat(segments.stream(), Stream.of(below).map(String::valueOf))
+                .toList());
+    }
+
+    /** Encoding does not stop a URL from dropping or climbing over these. */
+    boolean hasUnusableSegment() {
+        return segments.stream().anyMatch(segment -> segment.isEmpty() || segment.equals(".") || segment.equals(".."));
+    }
+
+    /** Who fails to answer when the endpoint cannot pass the request on. */
+    String target() {
+        return segments.size() > 1 && segments.get(0).equals("nodes") ? "node " + segments.get(1) : "the API";
+    }
+
+    @Override
+    public String toString() {
+        return "/" + String.join("/", segments);
+    }
+}

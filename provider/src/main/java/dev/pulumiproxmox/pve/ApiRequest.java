@@ -1,0 +1,54 @@
+package dev.pulumiproxmox.pve;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request to the API.
+ *
+ * @param purpose completes "Could not", such as {@code clone VM 9000 to 101}; it is the progress line too
+ */
+public record ApiRequest(String method, String purpose, ApiPath path, Map<String, String> parameters) {
+    public static ApiRequest get(String purpose, ApiPath path) {
+        return new ApiRequest("GET", purpose, path, Map.of());
+    }
+
+    public static ApiRequest post(String purpose, ApiPath path) {
+        return new ApiRequest("POST", purpose, path, Map.of());
+    }
+
+    public static ApiRequest put(String purpose, ApiPath path) {
+        return new ApiRequest("PUT", purpose, path, Map.of());
+    }
+
+    public static ApiRequest delete(String purpose, ApiPath path) {
+        return new ApiRequest("DELETE", purpose, path, Map.of());
+    }
+
+    /** Adds a parameter, unless its value is null. A boolean becomes 0 or 1. */
+    public ApiRequest with(String name, @Nullable Object value) {
+        return value == null ? this : with(Map.of(name, value));
+    }
+
+    public ApiRequest with(Map<String, ?> more) {
+        var all = new LinkedHashMap<>(parameters);
+        more.forEach((name, value) -> all.put(name, value instanceof Boolean on ? (on ? "1" : "0") : value.toString()));
+        return new ApiRequest(method, purpose, path, Collections.unmodifiableMap(all));
+    }
+
+    boolean isRead() {
+        return method.equals("GET");
+    }
+
+    boolean hasBody() {
+        return method.equals("POST") || method.equals("PUT");
+    }
+
+    /** Without the values, which may be secret. */
+    @Override
+    public String toString() {
+        return method + " " + path + " " + parameters.keySet();
+    }
+}

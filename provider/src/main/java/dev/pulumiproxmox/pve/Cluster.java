@@ -1,0 +1,118 @@
+package dev.pulumiproxmox.pve;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** One run's view of a cluster. Its reads are shared by all resources, so that their number does not grow with the stack. */
+public final class Cluster {
+    private final PveApi api;
+    private final Credentials credentials;
+    private final StorageFiles files;
+    private final Map<String, SharedRead<?>> reads = new ConcurrentHashMap<>();
+
+    public Cluster(ClientSettings settings) {
+        api = new PveApi(settings);
+        credentials = settings.credentials();
+        files = new StorageFiles(api);
+    }
+
+    public PveApi api() {
+        return api;
+    }
+
+    public StorageFiles files() {
+        return files;
+    }
+
+    /** VMs and containers by id, less those that we may not audit. */
+    public SharedRead<SortedMap<Integer, Listed.Vm>> vms() {
+        return shared(
+                ApiRequest.get("list the cluster's VMs", ApiPath.of("cluster", "resources"))
+                        .with("type", "vm"),
+                list -> index(list, Listed.Vm::of, Listed.Vm::id));
+    }
+
+    /** A node's VMs by id, less those that we may not audit. */
+    public SharedRead<SortedMap<Integer, Listed.NodeVm>> vmsOn(String node) {
+        return shared(
+                ApiRequest.get("list the VMs of node " + node, ApiPath.node(node, "qemu")),
+                list -> index(list, Listed.NodeVm::of, Listed.NodeVm::id));
+    }
+
+    public SharedRead<SortedMap<String, Listed.Node>> nodes() {
+        return shared(
+                ApiRequest.get("list the nodes", ApiPath.of("nodes")),
+                list -> index(list, Listed.Node::of, Listed.Node::name));
+    }
+
+    /** The storages that are enabled on a node, less those that we may not see. */
+    public SharedRead<SortedMap<String, Listed.Storage>> storages(String node) {
+        return shared(
+                ApiRequest.get("list the storages of node " + node, ApiPath.node(node, "storage"))
+                        .with("enabled", true),
+                list -> index(list, entry -> Listed.Storage.of(node, entry), Listed.Storage::name));
+    }
+
+    /** A node's bridges and SDN vnets, less those that we may not see. */
+    public SharedRead<SortedMap<String, Listed.Bridge>> bridges(String node) {
+        return shared(
+                ApiRequest.get("list the bridges of node " + node, ApiPath.node(node, "network"))
+                        .with("type", "any_bridge"),
+                list -> index(list, Listed.Bridge::of, Listed.Bridge::name));
+    }
+
+    /** Forbidden without Sys.Audit on the node. */
+    public SharedRead<Listed.Dns> dns(String node) {
+        return shared(ApiRequest.get("read the DNS settings of node " + node, ApiPath.node(node, "dns")), Listed.Dns::of);
+    }
+
+    public SharedRead<Listed.Version> version() {
+        return shared(ApiRequest.get("read the version of Proxmox", ApiPath.of("version")), Listed.Version::of);
+    }
+
+    public SharedRead<Permissions> permissions() {
+        return shared(
+                ApiRequest.get("read our own permissions", ApiPath.of("access", "permissions")),
+                json -> Permissions.of(credentials, json));
+    }
+
+    /** The lowest free VMID that the cluster's settings allow. It reserves nothing. */
+    public SharedRead<Integer> nextId() {
+        return shared(ApiRequest.get("find a free VMID", ApiPath.of("cluster", "nextid")), JsonNode::asInt);
+    }
+
+    /** Always asks. The answer holds whatever we may see, so it tells a VM that is gone from one that is forbidden. */
+    public boolean isIdFree(Watch watch, int vmId) {
+        try {
+            api.get(
+                    watch,
+                    ApiRequest.get("ask whether VMID " + vmId + " is free", ApiPath.of("cluster", "nextid"))
+                            .with("vmid", vmId));
+            return true;
+        } catch (PveException.Refused refused) {
+            if (refused.says("already exists")) return false;
+            throw refused;
+        }
+    }
+
+    /** Shares any other read. The same request must always come with the same parser. */
+    @SuppressWarnings("unchecked")
+    public <T> SharedRead<T> shared(ApiRequest request, Function<JsonNode, T> parser) {
+        return (SharedRead<T>) reads.computeIfAbsent(
+                request.path() + "?" + request.parameters(),
+                key -> new SharedRead<>(
+                        "Proxmox to " + request.purpose(), watch -> parser.apply(api.get(watch, request))));
+    }
+
+    private static <K extends Comparable<K>, V> SortedMap<K, V> index(
+            JsonNode list, Function<JsonNode, V> parser, Function<V, K> key) {
+        SortedMap<K, V> index = new TreeMap<>();
+        list.valueStream().map(parser).forEach(entry -> index.put(key.apply(entry), entry));
+        return Collections.unmodifiableSortedMap(index);
+    }
+}

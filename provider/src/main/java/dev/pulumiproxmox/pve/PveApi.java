@@ -1,0 +1,126 @@
+package dev.pulumiproxmox.pve;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import okhttp3.RequestBody;
+
+/** The Proxmox API: reads, writes and tasks. Every method returns a reply's data or throws a {@link PveException}. */
+public final class PveApi {
+    private static final int LOCK_ATTEMPTS = 40;
+
+    private final Session session;
+    private final int maxTasksPerNode;
+    private final Map<String, Semaphore> taskSlots = new ConcurrentHashMap<>();
+
+    public PveApi(ClientSettings settings) {
+        session = new Session(settings);
+        maxTasksPerNode = settings.maxTasksPerNode();
+    }
+
+    /** Reads, and tries again while there is no answer. */
+    public JsonNode get(Watch watch, ApiRequest request) {
+        return session.send(watch, request, null);
+    }
+
+    /** Writes, and does not wait for a task. It is repeated only if it never arrived or timed out on a lock. */
+    public JsonNode write(Watch watch, ApiRequest request) {
+        return untilUnlocked(watch, request, () -> session.send(watch, request, null));
+    }
+
+    /** Writes, and follows the task if there is one. A task that timed out on a lock is started again. */
+    public JsonNode run(Watch watch, ApiRequest request) {
+        watch.progress(request.purpose());
+        return untilUnlocked(watch, request, () -> finish(watch, request, session.send(watch, request, null)));
+    }
+
+    /** As {@link #run}, for work that copies disks: it waits for one of the node's {@code maxTasksPerNode} turns. */
+    public void runHeavy(Watch watch, String node, ApiRequest request) {
+        inTurn(watch, node, request.purpose(), () -> run(watch, request));
+    }
+
+    /** Follows a task that {@link #write} started. */
+    public void follow(Watch watch, TaskId task, String purpose) {
+        new TaskFollower(this, watch, task, purpose).awaitSuccess();
+    }
+
+    /**
+     * Waits for the running tasks of a VM to end, well or badly. A clone's task belongs to its source.
+     *
+     * @param types such as {@code qmclone}; none means any but a console, which ends only when its user leaves
+     * @return whether there were any
+     */
+    public boolean awaitTasks(Watch watch, String node, int vmId, String... types) {
+        Predicate<String> wanted =
+                types.length == 0 ? type -> !type.matches(".*(proxy|shell)") : List.of(types)::contains;
+        return awaitTasks(watch, activeTasks(node).with("vmid", vmId), task -> wanted.test(task.type()));
+    }
+
+    boolean awaitTasks(Watch watch, ApiRequest listing, Predicate<TaskId> wanted) {
+        List<TaskId> tasks = get(watch, listing)
+                .valueStream()
+                .flatMap(entry -> TaskId.parse(entry.path("upid").asText()).stream())
+                .filter(wanted)
+                .toList();
+        for (TaskId task : tasks) {
+            String purpose = ("finish its earlier task " + task.type() + " " + task.subject()).strip();
+            watch.progress("waiting for Proxmox to " + purpose);
+            new TaskFollower(this, watch, task, purpose).awaitEnd();
+        }
+        return !tasks.isEmpty();
+    }
+
+    static ApiRequest activeTasks(String node) {
+        return ApiRequest.get("list the tasks of node " + node, ApiPath.node(node, "tasks"))
+                .with("source", "active")
+                .with("limit", 1000);
+    }
+
+    void upload(Watch watch, ApiRequest request, RequestBody body) {
+        untilUnlocked(watch, request, () -> finish(watch, request, session.send(watch, request, body)));
+    }
+
+    void inTurn(Watch watch, String node, String purpose, Runnable work) {
+        Semaphore slots = taskSlots.computeIfAbsent(node, name -> new Semaphore(maxTasksPerNode, true));
+        String waitingFor = "a turn on node " + node + " (maxTasksPerNode is " + maxTasksPerNode + ")";
+        try {
+            for (boolean first = true; !slots.tryAcquire(200, TimeUnit.MILLISECONDS); first = false) {
+                if (first) watch.progress(purpose + ": waiting for " + waitingFor);
+                watch.check(waitingFor);
+            }
+        } catch (InterruptedException e) {
+            throw PveException.Cancelled.interrupted(waitingFor);
+        }
+        try {
+            work.run();
+        } finally {
+            slots.release();
+        }
+    }
+
+    private JsonNode finish(Watch watch, ApiRequest request, JsonNode data) {
+        TaskId.parse(data.asText()).ifPresent(task -> follow(watch, task, request.purpose()));
+        return data;
+    }
+
+    private static JsonNode untilUnlocked(Watch watch, ApiRequest request, Supplier<JsonNode> write) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return write.get();
+            } catch (PveException e) {
+                if (!e.isLockTimeout() || attempt == LOCK_ATTEMPTS) throw e;
+                watch.progress(request.purpose() + ": another task holds the lock, trying again");
+                // At random, or those who collided would collide again.
+                long millis = ThreadLocalRandom.current().nextLong(50, Math.min(400L * attempt, 4_000));
+                watch.pause(Duration.ofMillis(millis), "a lock, to " + request.purpose() + " (" + e.reason() + ")");
+            }
+        }
+    }
+}

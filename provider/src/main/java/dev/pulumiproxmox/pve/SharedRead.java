@@ -1,0 +1,113 @@
+package dev.pulumiproxmox.pve;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A read that the resources of one run share. Those who ask while it is under way wait for the same answer. */
+public final class SharedRead<T> {
+    /** @param number which attempt this was, counted as they start */
+    private record Outcome<T>(long number, @Nullable T value, @Nullable PveException failure) {
+        T get() {
+            if (value != null) return value;
+            throw Objects.requireNonNull(failure);
+        }
+
+        /** Asking again would not help, and a wrong password that is repeated may lock the account. */
+        boolean lasts() {
+            return value != null
+                    || (failure instanceof PveException.Refused refused
+                            && (refused.forbidden() || refused.status() == 401));
+        }
+    }
+
+    private final String subject;
+    private final Function<Watch, T> read;
+    private final ReentrantLock reading = new ReentrantLock();
+    private final AtomicLong started = new AtomicLong();
+    private volatile @Nullable Outcome<T> last;
+
+    SharedRead(String subject, Function<Watch, T> read) {
+        this.subject = subject;
+        this.read = read;
+    }
+
+    /** The answer from any time in this run. Too old to decide that something is gone, free or ours. */
+    public T get(Watch watch) {
+        Outcome<T> before = last;
+        long known = before == null ? 0 : before.number();
+        return obtain(watch, outcome -> outcome.lasts() || outcome.number() > known);
+    }
+
+    /** An answer that was asked for after this call began. */
+    public T fresh(Watch watch) {
+        long before = started.get();
+        return obtain(watch, outcome -> outcome.number() > before);
+    }
+
+    /** As {@link #get}, but empty if Proxmox forbids the read. Some lists are filtered instead: see {@link Permissions}. */
+    public Optional<T> ifAllowed(Watch watch) {
+        try {
+            return Optional.of(get(watch));
+        } catch (PveException.Refused refused) {
+            if (refused.forbidden()) return Optional.empty();
+            throw refused;
+        }
+    }
+
+    /** An answer other than one that has proved stale; many callers with the same one cause a single read. */
+    public T newerThan(T stale, Watch watch) {
+        long before = started.get();
+        return obtain(
+                watch, outcome -> outcome.number() > before || (outcome.lasts() && !isSame(outcome.value(), stale)));
+    }
+
+    /** The last answer, without asking. */
+    Optional<T> known() {
+        return Optional.ofNullable(last).map(Outcome::value);
+    }
+
+    private static boolean isSame(@Nullable Object one, Object other) {
+        return one == other;
+    }
+
+    private T obtain(Watch watch, Predicate<Outcome<T>> goodEnough) {
+        Outcome<T> outcome = last;
+        if (outcome != null && goodEnough.test(outcome)) return outcome.get();
+        lock(watch);
+        try {
+            outcome = last;
+            if (outcome == null || !goodEnough.test(outcome)) {
+                outcome = attempt(watch);
+                last = outcome;
+            }
+            return outcome.get();
+        } finally {
+            reading.unlock();
+        }
+    }
+
+    private Outcome<T> attempt(Watch watch) {
+        long number = started.incrementAndGet();
+        try {
+            return new Outcome<>(number, read.apply(watch), null);
+        } catch (PveException.Cancelled ownDeadline) {
+            throw ownDeadline;
+        } catch (PveException failure) {
+            return new Outcome<>(number, null, failure);
+        }
+    }
+
+    private void lock(Watch watch) {
+        try {
+            while (!reading.tryLock(200, TimeUnit.MILLISECONDS)) watch.check(subject);
+        } catch (InterruptedException e) {
+            throw PveException.Cancelled.interrupted(subject);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.pulumiproxmox.pve;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The ISOs and import images on storages. When the reply to a write is lost, it looks before it tries again. */
+public final class StorageFiles {
+    private static final int ATTEMPTS = 3;
+    /** A smaller upload is over before it could burden a node, so it does not queue behind clones. */
+    private static final long HEAVY_BYTES = 16 << 20;
+
+    private final PveApi api;
+    private final Map<List<String>, SharedRead<Map<VolumeId, Long>>> listings = new ConcurrentHashMap<>();
+
+    StorageFiles(PveApi api) {
+        this.api = api;
+    }
+
+    /** The files of one content type, with their sizes in bytes. It follows this run's uploads and deletions. */
+    public SharedRead<Map<VolumeId, Long>> list(String node, String storage, String content) {
+        ApiRequest request = ApiRequest.get(
+                        "list storage " + storage + " on node " + node, ApiPath.storage(node, storage, "content"))
+                .with("content", content);
+        return listings.computeIfAbsent(
+                List.of(node, storage, content),
+                key -> new SharedRead<>("Proxmox to " + request.purpose(), watch -> index(api.get(watch, request))));
+    }
+
+    /** The list that would hold this file. */
+    public SharedRead<Map<VolumeId, Long>> listAround(String node, VolumeId file) {
+        return list(node, file.storage(), file.content());
+    }
+
+    /** Always asks. */
+    public boolean exists(Watch watch, String node, VolumeId file) {
+        return listAround(node, file).fresh(watch).containsKey(file);
+    }
+
+    /** The size of the disk that a volume holds, which for a qcow2 file is more than that of the file. */
+    public DiskSize virtualSize(Watch watch, String node, VolumeId volume) {
+        ApiRequest request = ApiRequest.get("read the size of " + volume + " on node " + node, path(node, volume));
+        return new DiskSize(api.get(watch, request).path("size").asLong());
+    }
+
+    /** Returns once the file is whole on the node. Proxmox overwrites a file of the same name without a word. */
+    public void upload(Watch watch, String node, VolumeId file, Payload payload) {
+        String purpose = "upload " + file + " to node " + node;
+        ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(node, file.storage(), "upload"));
+        Runnable upload = () -> {
+            watch.progress(purpose);
+            api.upload(watch, request, UploadForm.of(watch, purpose, file, payload));
+        };
+        checked(
+                watch,
+                purpose,
+                payload.size() < HEAVY_BYTES ? upload : () -> api.inTurn(watch, node, purpose, upload),
+                () -> {
+                    awaitArrival(watch, node, file);
+                    return listAround(node, file).fresh(watch).getOrDefault(file, -1L) == payload.size();
+                });
+        listAround(node, file).known().ifPresent(files -> files.put(file, payload.size()));
+    }
+
+    /** Has the node fetch a URL, which it writes to the task's log. It needs Sys.AccessNetwork, and never overwrites. */
+    public void download(Watch watch, String node, VolumeId file, String url, @Nullable Checksum checksum) {
+        String purpose = "download " + file + " on node " + node;
+        ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(node, file.storage(), "download-url"))
+                .with("url", url)
+                .with("content", file.content())
+                .with("filename", file.fileName())
+                .with("checksum-algorithm", checksum == null ? null : checksum.algorithm())
+                .with("checksum", checksum == null ? null : checksum.hex());
+        checked(watch, purpose, () -> api.runHeavy(watch, node, request), () -> {
+            awaitArrival(watch, node, file);
+            return exists(watch, node, file);
+        });
+        listAround(node, file).fresh(watch);
+    }
+
+    /** Waits for tasks on the node that may be writing this file: an upload's task does not tell which one it writes. */
+    public boolean awaitArrival(Watch watch, String node, VolumeId file) {
+        return api.awaitTasks(
+                watch,
+                PveApi.activeTasks(node),
+                task -> task.type().equals("imgcopy")
+                        || (task.type().equals("download") && task.subject().equals(file.fileName())));
+    }
+
+    /** Succeeds if the file, or its whole storage, is already gone. It needs Datastore.Allocate. */
+    public void delete(Watch watch, String node, VolumeId file) {
+        String purpose = "delete " + file + " on node " + node;
+        try {
+            checked(
+                    watch,
+                    purpose,
+                    () -> api.run(watch, ApiRequest.delete(purpose, path(node, file))),
+                    () -> !exists(watch, node, file));
+        } catch (PveException.Refused | PveException.TaskFailed e) {
+            if (!e.says("does not exist") && !e.says("No such file")) throw e;
+        }
+        listAround(node, file).known().ifPresent(files -> files.remove(file));
+    }
+
+    private static void checked(Watch watch, String purpose, Runnable write, BooleanSupplier happened) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                write.run();
+                return;
+            } catch (PveException.OutcomeUnknown lost) {
+                watch.progress(purpose + ": the reply was lost, checking");
+                watch.pause(Duration.ofMillis(300L * attempt), "Proxmox to " + purpose);
+                if (happened.getAsBoolean()) return;
+                if (attempt == ATTEMPTS) throw lost;
+            }
+        }
+    }
+
+    private static ApiPath path(String node, VolumeId volume) {
+        return ApiPath.storage(node, volume.storage(), "content", volume);
+    }
+
+    private static Map<VolumeId, Long> index(JsonNode list) {
+        Map<VolumeId, Long> files = new ConcurrentHashMap<>();
+        for (JsonNode entry : list) {
+            VolumeId.parse(entry.path("volid").asText())
+                    .ifPresent(file -> files.put(file, entry.path("size").asLong()));
+        }
+        return files;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.pulumiproxmox.pve;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+
+/** Follows one task to its end. */
+final class TaskFollower {
+    private static final long SHORTEST_PAUSE_MILLIS = 60;
+    private static final long LONGEST_PAUSE_MILLIS = 2_000;
+    /** Only a task that takes longer is worth the requests for its log. */
+    private static final long LOG_INTERVAL_MILLIS = 2_500;
+    /** The task runs on while its node is out of reach, so hold on through a restart of the API daemon. */
+    private static final long PATIENCE_MILLIS = 45_000;
+
+    private static final int LOG_PAGE = 2_000;
+
+    private final PveApi api;
+    private final Watch watch;
+    private final TaskId task;
+    private final String purpose;
+    private final TaskLog log = new TaskLog();
+    private final long start = System.nanoTime();
+    private int linesRead;
+
+    TaskFollower(PveApi api, Watch watch, TaskId task, String purpose) {
+        this.api = api;
+        this.watch = watch;
+        this.task = task;
+        this.purpose = purpose;
+    }
+
+    void awaitSuccess() {
+        String exitStatus = awaitEnd();
+        if (exitStatus.equals("OK")) return;
+        if (exitStatus.startsWith("WARNINGS")) {
+            readLog();
+            if (log.warnings().isEmpty()) watch.warn(purpose + ": Proxmox logged warnings in task " + task.upid());
+            log.warnings().forEach(warning -> watch.warn(purpose + ": " + warning));
+            return;
+        }
+        if (TaskLog.needsExplaining(exitStatus)) readLog();
+        throw new PveException.TaskFailed(purpose, task, log.reason(exitStatus));
+    }
+
+    /** Returns the exit status. */
+    String awaitEnd() {
+        long lastReport = 0;
+        while (true) {
+            JsonNode status = status();
+            if (status.path("status").asText().equals("stopped")) {
+                return status.path("exitstatus").asText();
+            }
+            if (elapsedMillis() - lastReport >= LOG_INTERVAL_MILLIS) {
+                lastReport = elapsedMillis();
+                readLog();
+                watch.progress("%s: %s (task %s on %s, %ds)"
+                        .formatted(
+                                purpose, log.percentage().orElse("running"), task.type(), task.node(), lastReport / 1000));
+            }
+            // A tenth of the time so far: we notice the end at most a tenth late, however long the task takes.
+            pause(Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));
+        }
+    }
+
+    private JsonNode status() {
+        long since = elapsedMillis();
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return api.get(watch, ApiRequest.get(purpose, task.path("status")));
+            } catch (PveException.Unreachable | PveException.Refused e) {
+                boolean hopeless = e instanceof PveException.Refused refused && (refused.status() < 500 || attempt > 4);
+                if (hopeless || elapsedMillis() - since > PATIENCE_MILLIS) {
+                    throw new PveException.OutcomeUnknown(purpose, "following task " + task.upid() + ": " + e.reason());
+                }
+                watch.progress(purpose + ": waiting for node " + task.node() + " to answer again");
+                pause(100L * attempt);
+            }
+        }
+    }
+
+    /** The log only adds detail, so a failure to read it must not hide the task's own outcome. */
+    private void readLog() {
+        try {
+            JsonNode lines;
+            do {
+                lines = api.get(
+                        watch,
+                        ApiRequest.get(purpose, task.path("log"))
+                                .with("start", linesRead)
+                                .with("limit", LOG_PAGE));
+                if (lines.path(0).path("t").asText().equals("no content")) return;
+                lines.forEach(line -> log.add(line.path("t").asText()));
+                linesRead += lines.size();
+            } while (lines.size() == LOG_PAGE);
+        } catch (PveException.Unreachable | PveException.Refused e) {
+            watch.progress(purpose + ": the task's log cannot be read");
+        }
+    }
+
+    private void pause(long millis) {
+        watch.pause(Duration.ofMillis(millis), "Proxmox to " + purpose + " (task " + task.upid() + ")");
+    }
+
+    private long elapsedMillis() {
+        return (System.nanoTime() - start) / 1_000_000;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.pulumiproxmox.pve;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+
+/** Gets a request to Proxmox: over another endpoint or after a pause if need be, but never a write twice. */
+final class Transport {
+    private static final int ROUNDS = 5;
+    private static final long FIRST_PAUSE_MILLIS = 100;
+
+    private final Wire wire;
+    private final List<URI> endpoints;
+    /** The endpoint that answered last, so that a dead one costs a run one time-out and not one a request. */
+    private final AtomicInteger preferred = new AtomicInteger();
+
+    Transport(ClientSettings settings) {
+        wire = new Wire(settings);
+        endpoints = settings.endpoints();
+    }
+
+    /**
+     * @param repeatable whether sending it twice does no harm
+     * @return Proxmox's own answer, which may be a refusal
+     */
+    Reply send(
+            Watch watch,
+            ApiRequest request,
+            Map<String, String> login,
+            @Nullable RequestBody upload,
+            boolean repeatable) {
+        String waitingFor = "Proxmox to " + request.purpose();
+        Map<URI, String> failures = new LinkedHashMap<>();
+        for (int round = 1; ; round++) {
+            int untrusted = 0;
+            int first = preferred.get();
+            for (int offset = 0; offset < endpoints.size(); offset++) {
+                watch.check(waitingFor);
+                int index = (first + offset) % endpoints.size();
+                URI endpoint = endpoints.get(index);
+                boolean mayHaveArrived;
+                String failure;
+                try {
+                    Reply reply = wire.send(watch, endpoint, request, login, upload);
+                    if (!reply.neverArrived() && !reply.lostOnTheWay()) {
+                        preferred.set(index);
+                        return reply;
+                    }
+                    mayHaveArrived = !reply.neverArrived();
+                    failure = request.path().target() + " is unreachable through " + endpoint + " (" + reply.summary()
+                            + ")";
+                } catch (Wire.Broken broken) {
+                    mayHaveArrived = broken.when == Wire.Broken.When.AFTER_SENDING;
+                    if (broken.when == Wire.Broken.When.UNTRUSTED) {
+                        untrusted++;
+                        failure = endpoint + " was not used, because " + broken.getMessage();
+                    } else {
+                        wire.dropIdleConnections();
+                        failure = endpoint + " is unreachable (" + broken.getMessage() + ")";
+                    }
+                }
+                if (mayHaveArrived && !repeatable) {
+                    if (upload != null) watch.check(waitingFor);
+                    throw new PveException.OutcomeUnknown(request.purpose(), failure);
+                }
+                failures.put(endpoint, failure);
+            }
+            watch.check(waitingFor);
+            if (round == ROUNDS || untrusted == endpoints.size()) {
+                throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()));
+            }
+            if (round > 1) watch.progress(request.purpose() + ": no answer, trying again");
+            watch.pause(backOff(round), waitingFor);
+        }
+    }
+
+    /** About 0.1, 0.3, 0.9 and 2.7 s: together enough for the API daemon to restart. */
+    private static Duration backOff(int round) {
+        double jitter = ThreadLocalRandom.current().nextDouble(0.8, 1.2);
+        return Duration.ofMillis((long) (FIRST_PAUSE_MILLIS * Math.pow(3, round - 1) * jitter));
+    }
+}

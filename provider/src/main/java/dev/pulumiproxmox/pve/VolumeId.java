@@ -1,0 +1,75 @@
+package dev.pulumiproxmox.pve;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A volume or a file on a storage: {@code local-lvm:vm-100-disk-0}, {@code local:iso/debian.iso}.
+ *
+ * @param name all after the colon
+ */
+public record VolumeId(String storage, String name) {
+    private static final Pattern ID = Pattern.compile("([a-zA-Z][a-zA-Z0-9._-]*):(.+)");
+    private static final Pattern FILE = Pattern.compile("(iso|import|snippets|vztmpl|backup)/.+");
+    private static final Pattern OWNER_DIRECTORY = Pattern.compile("(?:.*/)?(\\d{1,9})/[^/]+");
+    private static final Pattern OWNER_IN_NAME = Pattern.compile("(?:vm|base|subvol|basevol)-(\\d{1,9})-.*");
+
+    /** Empty for what a drive holds that is on no storage: a host path, {@code none} or {@code cdrom}. */
+    public static Optional<VolumeId> parse(String text) {
+        Matcher parts = ID.matcher(text);
+        return parts.matches() ? Optional.of(new VolumeId(parts.group(1), parts.group(2))) : Optional.empty();
+    }
+
+    /** @param content {@code iso} or {@code import} */
+    public static VolumeId file(String storage, String content, String fileName) {
+        return new VolumeId(storage, content + "/" + fileName);
+    }
+
+    public static boolean isHostPath(String text) {
+        return text.startsWith("/");
+    }
+
+    /** The storage content type that it belongs to: {@code iso}, {@code import} and so on, else {@code images}. */
+    public String content() {
+        Matcher file = FILE.matcher(name);
+        return file.matches() ? file.group(1) : "images";
+    }
+
+    public String fileName() {
+        return name.substring(name.lastIndexOf('/') + 1);
+    }
+
+    /** The VM whose destruction frees it. A linked clone's volume is the clone's, though it starts with the base's name. */
+    public OptionalInt owner() {
+        if (FILE.matcher(name).matches()) return OptionalInt.empty();
+        Matcher owner = OWNER_DIRECTORY.matcher(name);
+        if (!owner.matches()) owner = OWNER_IN_NAME.matcher(fileName());
+        return owner.matches() ? OptionalInt.of(Integer.parseInt(owner.group(1))) : OptionalInt.empty();
+    }
+
+    public boolean isOwnedBy(int vmId) {
+        return owner().equals(OptionalInt.of(vmId));
+    }
+
+    /** A template's disk. */
+    public boolean isBase() {
+        return owner().isPresent() && fileName().startsWith("base-");
+    }
+
+    /** Whether the name shows a base image. On LVM-thin a linked clone's does not, and needs none. */
+    public boolean isLinkedClone() {
+        return owner().isPresent() && name.matches("(\\d+/)?base-[^/]+/.+");
+    }
+
+    /** Proxmox's own cloud-init drive, also as it is written to ask for one. */
+    public boolean isCloudInitDrive() {
+        return content().equals("images") && fileName().matches("(vm-\\d+-)?cloudinit(\\.\\w+)?");
+    }
+
+    @Override
+    public String toString() {
+        return storage + ":" + name;
+    }
+}
