@@ -1,6 +1,7 @@
 package dev.pulumiproxmox;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.lookup.RenderCloudInit;
 import dev.pulumiproxmox.protocol.Definition;
 import dev.pulumiproxmox.protocol.EngineLog;
 import dev.pulumiproxmox.protocol.Lookup;
@@ -33,6 +34,7 @@ public final class ProxmoxProvider {
         Connection connection = new Connection(environment);
         List<Resource<?, ?>> resources = new ArrayList<>();
         List<Lookup<?, ?>> lookups = new ArrayList<>();
+        lookups.add(new RenderCloudInit());
         return new Definition(
                 "proxmox", version(), STATE_FORMAT, PackageMetadata.entries(), connection, resources, lookups);
     }

@@ -1,0 +1,51 @@
+package dev.pulumiproxmox.cloudinit;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A seed's documents, exactly as they stand on its ISO. */
+public record Documents(String userData, String metaData, @Nullable String networkData, @Nullable String vendorData) {
+
+    static Documents of(Recipe recipe, String instanceId) {
+        return new Documents(
+                UserData.of(recipe), MetaData.of(recipe, instanceId), networkData(recipe), vendorData(recipe));
+    }
+
+    /** The documents by their paths on the ISO. */
+    Map<String, String> files(SeedFormat format) {
+        boolean noCloud = format == SeedFormat.NOCLOUD;
+        Map<String, String> files = new LinkedHashMap<>();
+        files.put(noCloud ? "user-data" : "openstack/latest/user_data", userData);
+        files.put(noCloud ? "meta-data" : "openstack/latest/meta_data.json", metaData);
+        // Left out rather than empty: one empty JSON file makes cloud-init reject a whole ConfigDrive.
+        if (networkData != null) {
+            files.put(noCloud ? "network-config" : "openstack/latest/network_data.json", networkData);
+        }
+        if (vendorData != null) {
+            files.put(noCloud ? "vendor-data" : "openstack/latest/vendor_data.json", vendorData);
+        }
+        return files;
+    }
+
+    @Override
+    public String toString() {
+        return "Documents[not shown]";
+    }
+
+    private static @Nullable String networkData(Recipe recipe) {
+        Network network = recipe.network();
+        if (network.nics().isEmpty()) {
+            return recipe.networkData();
+        }
+        return recipe.format() == SeedFormat.NOCLOUD ? NoCloudNetwork.of(network) : ConfigDriveNetwork.of(network);
+    }
+
+    /** On a ConfigDrive, vendor data is a JSON object in which cloud-init looks for its own key. */
+    private static @Nullable String vendorData(Recipe recipe) {
+        String data = recipe.vendorData();
+        return data == null || recipe.format() == SeedFormat.NOCLOUD || Json.looksLikeObject(data)
+                ? data
+                : Json.write(new Fields().with("cloud-init", data));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.pulumiproxmox.cloudinit;
+
+import dev.pulumiproxmox.cloudinit.YamlValue.Sequence;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a typed property that would not survive being merged with the user's own data. */
+final class MergeCheck {
+    private MergeCheck() {}
+
+    /** @param config the user data's settings, if it is a cloud-config that parses */
+    static void check(CloudInitContent content, DataKind kind, @Nullable YamlValue config, Subject root) {
+        Optional<Subject> user = given(root.child("user"), content.user());
+        Optional<Subject> password = given(root.child("password"), content.password());
+        Optional<Subject> keys = given(root.child("sshKeys"), content.sshKeys());
+        Optional<Subject> packages = given(root.child("packages"), content.packages());
+        Optional<Subject> agent = given(root.child("installGuestAgent"), content.installGuestAgent());
+
+        // A Windows login travels in meta-data, so its script stays alone.
+        if (!kind.isMergeable() && kind != DataKind.WINDOWS_SCRIPT) {
+            String what =
+                    switch (kind) {
+                        case TALOS -> "a Talos configuration";
+                        case IGNITION -> "an Ignition configuration";
+                        default -> "not in a format of cloud-init's";
+                    };
+            Stream.of(user, password, keys, packages, agent)
+                    .flatMap(Optional::stream)
+                    .forEach(typed -> typed.error(
+                            "it cannot be added to userData, which is " + what, "Put the setting in userData itself"));
+        }
+        if (config == null) {
+            return;
+        }
+        packages.or(() -> agent).ifPresent(typed -> needsList(config, "packages", typed));
+        keys.ifPresent(typed -> needsList(config, "ssh_authorized_keys", typed));
+        if (user.isEmpty()) {
+            keys.or(() -> password).ifPresent(typed -> needsList(config, "users", typed));
+        }
+        checkUser(Texts.word(content.user()), config, root.child("user"));
+        password.ifPresent(typed -> checkPassword(config, user.isPresent(), typed));
+    }
+
+    private static Optional<Subject> given(Subject subject, @Nullable Object value) {
+        return subject.isGiven(value) ? Optional.of(subject) : Optional.empty();
+    }
+
+    private static void needsList(YamlValue config, String key, Subject typed) {
+        config.get(key)
+                .filter(value -> !(value instanceof Sequence))
+                .ifPresent(value -> typed.error(
+                        "it cannot be added to " + key + " on line " + value.line()
+                                + " of userData, which is not a list",
+                        "Make that a list, or remove it"));
+    }
+
+    private static void checkUser(@Nullable String typed, YamlValue config, Subject subject) {
+        config.get("user")
+                .map(user -> user.get("name").orElse(user))
+                .filter(name -> typed != null && !name.asText().orElse(typed).equals(typed))
+                .ifPresent(name -> subject.error(
+                        "line " + name.line() + " of userData gives the default user another name",
+                        "Keep one of the two, or list the other under users"));
+    }
+
+    private static void checkPassword(YamlValue config, boolean named, Subject password) {
+        config.get("password")
+                .ifPresent(other -> password.error(
+                        "line " + other.line() + " of userData sets the same user's password", "Keep one of the two"));
+        if (!named) {
+            config.get("chpasswd")
+                    .flatMap(chpasswd -> chpasswd.get("users").or(() -> chpasswd.get("list")))
+                    .ifPresent(list -> password.error(
+                            "cloud-init ignores it beside the chpasswd list on line " + list.line() + " of userData",
+                            "Set user as well"));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pulumiproxmox.cloudinit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pulumiproxmox.cloudinit.YamlValue.Mapping;
+import dev.pulumiproxmox.cloudinit.YamlValue.Unread;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the size of a raw document, and the two documents whose syntax follows the seed's format. */
+final class RawCheck {
+    private static final int MAX_BYTES = 16 * 1024 * 1024;
+
+    private RawCheck() {}
+
+    /** The document, if there is one and it is small enough to look at. */
+    static Optional<String> withinLimit(@Nullable String raw, Subject subject) {
+        String text = Texts.document(raw);
+        if (text != null && (text.length() > MAX_BYTES || text.getBytes(UTF_8).length > MAX_BYTES)) {
+            subject.error("it is larger than 16 MiB", "Let the guest download large files");
+            return Optional.empty();
+        }
+        return Optional.ofNullable(text);
+    }
+
+    /** @param format null while either is possible */
+    static void check(CloudInitContent content, @Nullable SeedFormat format, Subject root) {
+        Subject metaData = root.child("metaData");
+        keys(content.metaData(), format, metaData).ifPresent(has -> {
+            String id = format == SeedFormat.NOCLOUD ? "instance-id" : "uuid";
+            if (!has.test(id)) {
+                metaData.warning("it has no " + id + ", which cloud-init needs to tell one VM from another", "Add one");
+            }
+        });
+        Subject networkData = root.child("networkData");
+        keys(content.networkData(), format, networkData).ifPresent(has -> {
+            List<String> marks = format == SeedFormat.NOCLOUD
+                    ? List.of("version", "network", "config")
+                    : List.of("links", "services");
+            if (marks.stream().noneMatch(has)) {
+                networkData.warning(
+                        "it has no " + marks.get(0) + " key, so the guest will not configure its network from it",
+                        "Use version 1 or 2 with nocloud, and OpenStack's network_data.json with configdrive");
+            }
+        });
+        if (format == SeedFormat.CONFIGDRIVE) {
+            Subject vendorData = root.child("vendorData");
+            withinLimit(content.vendorData(), vendorData)
+                    .filter(Json::looksLikeObject)
+                    .ifPresent(text -> jsonKeys(text, vendorData));
+        }
+    }
+
+    /** Tells which top-level keys the document has; empty if it is absent or bad, or if the format is open. */
+    private static Optional<Predicate<String>> keys(
+            @Nullable String raw, @Nullable SeedFormat format, Subject subject) {
+        Optional<String> text = withinLimit(raw, subject);
+        if (format == null) {
+            // What is not JSON can only be meant as YAML.
+            text.filter(document -> !Json.looksLikeObject(document)).ifPresent(yaml -> mapping(yaml, subject));
+            return Optional.empty();
+        }
+        return format == SeedFormat.CONFIGDRIVE
+                ? text.flatMap(json -> jsonKeys(json, subject))
+                : text.flatMap(yaml -> mapping(yaml, subject))
+                        .map(yaml -> key -> yaml.get(key).isPresent());
+    }
+
+    private static Optional<Predicate<String>> jsonKeys(String text, Subject subject) {
+        if (!Json.looksLikeObject(text)) {
+            subject.error("a ConfigDrive needs a JSON object here", "Write it as JSON, or set format to nocloud");
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(Json.read(text)::has);
+        } catch (Malformed e) {
+            subject.error(e);
+            return Optional.empty();
+        }
+    }
+
+    /** Reports a document that is not a YAML mapping. */
+    static Optional<Mapping> mapping(String text, Subject subject) {
+        try {
+            YamlValue document = YamlReader.read(text);
+            if (document instanceof Mapping mapping) {
+                return Optional.of(mapping);
+            }
+            if (document instanceof Unread) {
+                subject.warning(
+                        "line " + document.line() + " is longer than 128 KiB, so the YAML is not checked from there on",
+                        "Break the line, or encode its content as base64");
+            } else {
+                subject.error("the YAML is not a mapping of keys to values", "Write each setting as \"key: value\"");
+            }
+        } catch (Malformed e) {
+            subject.error(e);
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.pulumiproxmox.cloudinit;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that decides a seed, with defaults and inheritance applied and in canonical spelling.
+ *
+ * @param baseId the instance id, before {@code rerunOnChange} adds the content's hash
+ */
+record Recipe(
+        SeedFormat format,
+        boolean windows,
+        String baseId,
+        boolean rerunOnChange,
+        @Nullable String hostname,
+        Login login,
+        List<String> packages,
+        boolean installGuestAgent,
+        Network network,
+        @Nullable String userData,
+        @Nullable String vendorData,
+        @Nullable String metaData,
+        @Nullable String networkData) {
+
+    static Recipe of(CloudInitContent content, SeedContext context) {
+        boolean windows = context.windows() || content.hasWindowsScript();
+        String metaData = Texts.document(content.metaData());
+        return new Recipe(
+                Objects.requireNonNullElse(content.format(), SeedFormat.defaultFor(context.windows())),
+                windows,
+                Objects.requireNonNullElse(Texts.word(content.instanceId()), derivedId(context.identity())),
+                Boolean.TRUE.equals(content.rerunOnChange()),
+                metaData != null
+                        ? null
+                        : Hostnames.from(
+                                Objects.requireNonNullElse(Texts.word(content.hostname()), context.defaultHostname())),
+                Login.of(content, context.inherited(), windows),
+                Texts.words(content.packages(), name -> name),
+                Boolean.TRUE.equals(content.installGuestAgent()),
+                Network.of(content, context),
+                Texts.document(content.userData()),
+                Texts.document(content.vendorData()),
+                metaData,
+                Texts.document(content.networkData()));
+    }
+
+    @Nullable
+    String passwordHash() {
+        String password = login.password();
+        return password == null ? null : Passwords.hash(password, baseId);
+    }
+
+    @Override
+    public String toString() {
+        return "Recipe[" + baseId + "]";
+    }
+
+    /** Not the UUID itself: cloud-init never reads a ConfigDrive again once its id equals the machine's UUID. */
+    private static String derivedId(String identity) {
+        String canonical = identity.startsWith("urn:") ? identity : identity.toLowerCase(Locale.ROOT);
+        return "iid-" + Texts.sha256("instance-id\n" + canonical).substring(0, 20);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.pulumiproxmox.cloudinit;
+
+/**
+ * What a guest is given at boot, made from content that {@link ContentCheck} has passed. Making one and asking for its
+ * fingerprint or its instance id renders nothing.
+ */
+public final class Seed {
+    private final Recipe recipe;
+    private final String fingerprint;
+
+    private Seed(Recipe recipe) {
+        this.recipe = recipe;
+        this.fingerprint = Fingerprint.of(recipe);
+    }
+
+    public static Seed of(CloudInitContent content, SeedContext context) {
+        return new Seed(Recipe.of(content, context));
+    }
+
+    public SeedFormat format() {
+        return recipe.format();
+    }
+
+    /** A SHA-256, in hex, that changes when the seed's meaning does: not with its spelling, nor with a new release. */
+    public String fingerprint() {
+        return fingerprint;
+    }
+
+    /** The id that the guest will see. Raw meta-data that names none gives cloud-init's own default. */
+    public String instanceId() {
+        String metaData = recipe.metaData();
+        if (metaData != null) {
+            return MetaData.instanceIdIn(metaData, format()).orElse(format() == SeedFormat.NOCLOUD ? "nocloud" : "");
+        }
+        return recipe.rerunOnChange() ? recipe.baseId() + "-" + fingerprint.substring(0, 12) : recipe.baseId();
+    }
+
+    /** Whether cloudbase-init is the reader: on a Windows VM, or with a Windows script as user data. */
+    public boolean isForWindows() {
+        return recipe.windows();
+    }
+
+    public Documents documents() {
+        return Documents.of(recipe, instanceId());
+    }
+
+    /** The same bytes on any machine, at any time. */
+    public byte[] iso() {
+        return Iso.write(format().label(), documents().files(format()));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.pulumiproxmox.cloudinit;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a seed needs to know besides its content.
+ *
+ * @param identity the VM's UUID or the disk's URN, from which the default instance id follows
+ * @param defaultHostname the name of the VM or the disk; it is made DNS-safe
+ * @param macsBySlot the VM's NICs, which win over a {@code mac} in the content
+ */
+public record SeedContext(
+        String identity, String defaultHostname, boolean windows, Map<String, String> macsBySlot, Inherited inherited) {
+
+    /** For a seed that is made without a VM. */
+    public static SeedContext standalone(String identity, String defaultHostname) {
+        return new SeedContext(identity, defaultHostname, false, Map.of(), Inherited.NOTHING);
+    }
+
+    /**
+     * What a clone takes over from its template or its node. The login yields to the program's own and to its
+     * {@code userData}; the DNS settings yield to the program's own and to its {@code networkData}.
+     */
+    public record Inherited(
+            @Nullable String user,
+            @Nullable List<String> sshKeys,
+            @Nullable List<String> dnsServers,
+            @Nullable List<String> searchDomains) {
+        public static final Inherited NOTHING = new Inherited(null, null, null, null);
+    }
+}
