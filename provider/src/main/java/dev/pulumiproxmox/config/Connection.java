@@ -1,15 +1,33 @@
 package dev.pulumiproxmox.config;
 
+import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Configurable;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Proxies;
+import dev.pulumiproxmox.pve.Watch;
+import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The cluster that the configuration names. */
+/** The cluster that the configuration names. Nothing is asked of the configuration until a call needs the cluster. */
 public final class Connection implements Configurable<ProviderConfig> {
-    public Connection(Map<String, String> environment) {}
+    /** Longer than any copy of a disk, yet a stuck task does not hold a pipeline for ever. */
+    private static final Duration DEFAULT_LIMIT = Duration.ofHours(6);
+
+    private final Map<String, String> environment;
+    private final RunMemory memory = new RunMemory();
+    private volatile @Nullable Props<ProviderConfig> config;
+    private @Nullable Cluster cluster;
+
+    public Connection(Map<String, String> environment) {
+        this.environment = environment;
+    }
 
     @Override
     public Class<ProviderConfig> configType() {
@@ -17,13 +35,86 @@ public final class Connection implements Configurable<ProviderConfig> {
     }
 
     @Override
-    public void check(Props<ProviderConfig> config, Problems problems) {}
+    public void check(Props<ProviderConfig> config, Problems problems) {
+        new SettingsReader(config.value(), Map.of()).check(problems);
+    }
 
     @Override
-    public void configure(Props<ProviderConfig> config) {}
+    public synchronized void configure(Props<ProviderConfig> config) {
+        this.config = config;
+        cluster = null;
+    }
 
     @Override
     public Collection<String> otherSecrets() {
-        return List.of();
+        Stream<String> tokenSecrets = Stream.concat(
+                        Stream.ofNullable(configured().value().apiToken()),
+                        Stream.ofNullable(environment.get("PROXMOX_VE_API_TOKEN")))
+                .map(token -> token.substring(token.lastIndexOf('=') + 1));
+        return Stream.concat(
+                        tokenSecrets,
+                        Stream.of("PM_API_TOKEN_SECRET", "PROXMOX_VE_PASSWORD", "PM_PASS")
+                                .flatMap(name -> Stream.ofNullable(environment.get(name))))
+                .toList();
+    }
+
+    /** @throws UserError if the endpoint or the credentials are missing or wrong */
+    public synchronized Cluster cluster() {
+        if (cluster == null) {
+            if (!isKnown()) {
+                throw new UserError("The provider's configuration depends on a resource that does not exist yet, so the "
+                        + "cluster cannot be asked. Create that resource first, with `pulumi up --target`.");
+            }
+            cluster = new Cluster(settings().read());
+        }
+        return cluster;
+    }
+
+    /** False in a preview whose provider takes a setting from a resource that is yet to be created. */
+    public boolean isKnown() {
+        return !configured().tree().hasUnknown();
+    }
+
+    /**
+     * The cluster checks of a preview; empty if they are turned off or the configuration is not known yet.
+     *
+     * @throws UserError if the endpoint or the credentials are missing or wrong, even with the checks off
+     */
+    public Optional<Preflight> preflight(Call call) {
+        if (!isKnown()) return Optional.empty();
+        if (Boolean.FALSE.equals(configured().value().preflight())) {
+            settings().read();
+            return Optional.empty();
+        }
+        return Optional.of(new Preflight(cluster(), watch(call), memory));
+    }
+
+    /** The time starts now, so make one watch for a call. */
+    public Watch watch(Call call) {
+        return watch(call, DEFAULT_LIMIT);
+    }
+
+    /** @param defaultLimit applies when the resource has no {@code customTimeouts} */
+    public Watch watch(Call call, Duration defaultLimit) {
+        return new CallWatch(call, defaultLimit);
+    }
+
+    public RunMemory memory() {
+        return memory;
+    }
+
+    /** For what the provider fetches from elsewhere than the cluster. */
+    public Proxies proxies() {
+        return new Proxies(environment);
+    }
+
+    private SettingsReader settings() {
+        return new SettingsReader(configured().value(), environment);
+    }
+
+    private Props<ProviderConfig> configured() {
+        Props<ProviderConfig> given = config;
+        if (given == null) throw new IllegalStateException("The engine has not configured the provider");
+        return given;
     }
 }

@@ -53,6 +53,12 @@ public final class Permissions {
         return List.of(privileges).stream().anyMatch(privilege -> has(path, privilege));
     }
 
+    /** Whether the privilege is held on some path below this one. */
+    public boolean hasBelow(String path, String privilege) {
+        return paths.entrySet().stream()
+                .anyMatch(entry -> entry.getKey().startsWith(path + "/") && entry.getValue().containsKey(privilege));
+    }
+
     /** If not, lists leave the storage out although it may exist. */
     public boolean maySeeStorage(String storage) {
         return hasAny("/storage/" + storage, "Datastore.Audit", "Datastore.AllocateSpace");

@@ -62,7 +62,7 @@ final class Transport {
                         failure = endpoint + " was not used, because " + broken.getMessage();
                     } else {
                         wire.dropIdleConnections();
-                        failure = endpoint + " is unreachable (" + broken.getMessage() + ")";
+                        failure = endpoint + " is unreachable (" + broken.getMessage() + portHint(endpoint) + ")";
                     }
                 }
                 if (mayHaveArrived && !repeatable) {
@@ -78,6 +78,11 @@ final class Transport {
             if (round > 1) watch.progress(request.purpose() + ": no answer, trying again");
             watch.pause(backOff(round), waitingFor);
         }
+    }
+
+    private static String portHint(URI endpoint) {
+        if (endpoint.getScheme().equals("http")) return "; Proxmox itself speaks only https";
+        return endpoint.getPort() < 0 ? "; Proxmox itself listens on port 8006" : "";
     }
 
     /** About 0.1, 0.3, 0.9 and 2.7 s: together enough for the API daemon to restart. */

@@ -7,6 +7,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
@@ -71,8 +72,11 @@ final class Wire {
                 .method(request.method(), upload != null ? upload : form(request))
                 .tag(Stage.class, stage)
                 .header("User-Agent", "pulumi-proxmox");
-        headers.forEach(http::header);
-        login.forEach(http::addHeader);
+        Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        all.putAll(headers);
+        // A proxy's cookie and the ticket must share one header.
+        login.forEach((name, value) -> all.merge(name, value, (proxy, ticket) -> proxy + "; " + ticket));
+        all.forEach(http::header);
         Call call = client.newCall(http.build());
         Duration grace = request.isRead() || upload != null ? Duration.ZERO : WRITE_GRACE;
         try (var unused = new CallGuard(call, watch, grace);

@@ -1,0 +1,167 @@
+package dev.pulumiproxmox.config;
+
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Spelling;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Permissions;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.pve.Watch;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * Gathers what one resource's plan needs and the cluster lacks, to report it all at once. What the token may not see is
+ * never called missing.
+ */
+public final class Preflight {
+    private final Cluster cluster;
+    private final Watch watch;
+    private final RunMemory memory;
+    private final Problems problems = new Problems();
+    private final Map<String, Set<String>> missingPrivileges = new TreeMap<>();
+
+    public Preflight(Cluster cluster, Watch watch, RunMemory memory) {
+        this.cluster = cluster;
+        this.watch = watch;
+        this.memory = memory;
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public Watch watch() {
+        return watch;
+    }
+
+    /** For findings of the caller's own. */
+    public Problems problems() {
+        return problems;
+    }
+
+    public Permissions permissions() {
+        return cluster.permissions().get(watch);
+    }
+
+    /** The plan needs each of these privileges. */
+    public void need(String aclPath, String... privileges) {
+        for (String privilege : privileges) needAny(aclPath, privilege);
+    }
+
+    /** The plan needs one of these privileges; the first is the one to grant. */
+    public void needAny(String aclPath, String... privileges) {
+        if (!permissions().hasAny(aclPath, privileges)) {
+            missingPrivileges.computeIfAbsent(aclPath, path -> new TreeSet<>()).add(privileges[0]);
+        }
+    }
+
+    public void needRoot(PropertyPath path, String fix) {
+        if (!permissions().isRoot()) {
+            problems.error(path, "Proxmox lets only the root@pam login set this, not even root's API tokens", fix);
+        }
+    }
+
+    /** Whether the node exists and is online. */
+    public boolean node(PropertyPath path, String name) {
+        Map<String, Listed.Node> nodes = cluster.nodes().get(watch);
+        Listed.Node node = nodes.get(name);
+        if (node == null) {
+            problems.error(path, "the cluster has no node \"" + name + "\"", hint(name, nodes.keySet()));
+        } else if (!node.online()) {
+            problems.error(path, "node " + name + " is offline", "Bring it back, or choose another");
+        }
+        return node != null && node.online();
+    }
+
+    /** The storage, if the node has it, it takes this content and it is active. Empty too if we may not see it. */
+    public Optional<Listed.Storage> storage(PropertyPath path, String node, String name, String content) {
+        Map<String, Listed.Storage> storages = cluster.storages(node).get(watch);
+        Listed.Storage storage = storages.get(name);
+        List<String> suitable = storages.values().stream()
+                .filter(other -> other.takes(content))
+                .map(Listed.Storage::name)
+                .toList();
+        if (storage == null) {
+            if (permissions().maySeeStorage(name)) {
+                problems.error(path, "node " + node + " has no storage \"" + name + "\"", hint(name, suitable));
+            }
+        } else if (!storage.takes(content)) {
+            problems.error(
+                    path, "storage " + name + " does not take " + content + " content", contentFix(storage, content, suitable));
+        } else if (!storage.active()) {
+            problems.error(path, "storage " + name + " is not active on node " + node, "Check it with `pvesm status`");
+        } else {
+            return Optional.of(storage);
+        }
+        return Optional.empty();
+    }
+
+    /** The node has the bridge, and we may attach a NIC to it. */
+    public void bridge(PropertyPath path, String node, String name) {
+        Map<String, Listed.Bridge> bridges = cluster.bridges(node).ifAllowed(watch).orElse(null);
+        if (bridges == null) return;
+        Listed.Bridge bridge = bridges.get(name);
+        if (bridge == null && permissions().maySeeBridge(name)) {
+            problems.error(path, "node " + node + " has no bridge \"" + name + "\"", hint(name, bridges.keySet()));
+        } else if (bridge == null || !bridge.vnet()) {
+            // The right to use some of a bridge's VLANs stands below its path, and may be enough.
+            String aclPath = "/sdn/zones/localnetwork/" + name;
+            if (!permissions().hasBelow(aclPath, "SDN.Use")) need(aclPath, "SDN.Use");
+        }
+    }
+
+    /** The node has this ISO, image or snippet, or this preview will put it there. */
+    public void file(PropertyPath path, String node, VolumeId file) {
+        if (memory.willHaveFile(file, node)
+                || storage(path, node, file.storage(), file.content()).isEmpty()) return;
+        cluster.files()
+                .listAround(node, file)
+                .ifAllowed(watch)
+                .filter(files -> !files.containsKey(file))
+                .ifPresent(files -> problems.error(
+                        path,
+                        "node " + node + " has no " + file,
+                        Spelling.suggest(
+                                file.toString(),
+                                files.keySet().stream().map(VolumeId::toString).toList(),
+                                "Put it there with an Image resource, or run `pulumi up --refresh` if one should have")));
+    }
+
+    /** Shows the warnings, and fails if anything is missing. */
+    public void report(Call call) {
+        if (!missingPrivileges.isEmpty()) {
+            String lacking = missingPrivileges.entrySet().stream()
+                    .map(entry -> String.join(", ", entry.getValue()) + " on " + entry.getKey())
+                    .collect(Collectors.joining("; "));
+            problems.error(
+                    PropertyPath.ROOT,
+                    "The " + permissions().holder() + " lacks " + lacking,
+                    "To grant just that, run on a node:\n  "
+                            + String.join("\n  ", permissions().commandsToGrant(missingPrivileges)));
+        }
+        call.report(problems);
+    }
+
+    /** A fix for a name that is not among the names. */
+    public static String hint(String typed, Collection<String> names) {
+        return Spelling.suggest(typed, names, names.isEmpty() ? "Add it first" : "Use one of " + String.join(", ", names));
+    }
+
+    private static String contentFix(Listed.Storage storage, String content, List<String> suitable) {
+        boolean holdsFiles = storage.type().matches("dir|nfs|cifs|cephfs|glusterfs|btrfs");
+        Set<String> all = new TreeSet<>(storage.content());
+        all.add(content);
+        String enable = "`pvesm set " + storage.name() + " --content " + String.join(",", all) + "`";
+        if (suitable.isEmpty()) return holdsFiles ? "Allow it with " + enable : "Use a storage that does";
+        return "Use " + String.join(" or ", suitable) + (holdsFiles ? ", or allow it with " + enable : "");
+    }
+}

@@ -1,0 +1,50 @@
+package dev.pulumiproxmox.config;
+
+import dev.pulumiproxmox.pve.VolumeId;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the resources of one run know of each other. A preview and its update are two runs. */
+public final class RunMemory {
+    private final Map<VolumeId, Set<String>> plannedFiles = new ConcurrentHashMap<>();
+    private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
+    private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
+    private final Map<VolumeId, Set<String>> keptFiles = new ConcurrentHashMap<>();
+
+    /** This preview will put the file on these nodes; none means that they are not known yet. */
+    public void planFile(VolumeId file, Collection<String> nodes) {
+        plannedFiles.put(file, Set.copyOf(nodes));
+    }
+
+    public boolean willHaveFile(VolumeId file, String node) {
+        Set<String> nodes = plannedFiles.get(file);
+        return nodes != null && (nodes.isEmpty() || nodes.contains(node));
+    }
+
+    /** This preview will create a VM. */
+    public void planVm(@Nullable Integer vmId, @Nullable String name) {
+        if (vmId != null) plannedVmIds.add(vmId);
+        if (name != null) plannedVmNames.add(name);
+    }
+
+    public boolean willCreateVm(int vmId) {
+        return plannedVmIds.contains(vmId);
+    }
+
+    public boolean willCreateVm(String name) {
+        return plannedVmNames.contains(name);
+    }
+
+    /** Create returned this file, so the Delete of the resource that it replaces must leave it on these nodes. */
+    public void keepFile(VolumeId file, Collection<String> nodes) {
+        keptFiles.put(file, Set.copyOf(nodes));
+    }
+
+    /** The nodes where the file must stay. */
+    public Set<String> keptOn(VolumeId file) {
+        return keptFiles.getOrDefault(file, Set.of());
+    }
+}
