@@ -10,7 +10,9 @@
 
   <modules>
     <module>provider</module>
+    <module>sdk/java</module>
     <module>tests/simulator</module>
+    <module>tests/e2e</module>
   </modules>
 
   <properties>
@@ -100,10 +102,27 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <skipIfEmpty>true</skipIfEmpty>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <!-- In a module that names this plugin, `package` gathers what it needs at run time. -->
+            <execution>
+              <id>libraries</id>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -158,7 +177,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.pulumiproxmox</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.pulumiproxmox -XepExcludedPaths:.*/com/pulumi/proxmox/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -26,3 +26,23 @@ has_own_pulumi() {
   local found
   found=$(command -v pulumi) && [ "$found" != "$built_cli/pulumi" ]
 }
+
+# Handles a script's arguments when it takes no more: prints its opening comment for --help.
+no_more_arguments() {
+  case ${1:-} in
+    '') ;;
+    -h | --help) sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" && exit ;;
+    *) die "Unknown argument '$1'. Try $0 --help" ;;
+  esac
+}
+
+# Runs a command while it holds a lock file, on systems that have flock.
+locked() {
+  local file=$1
+  shift
+  mkdir -p "$(dirname "$file")"
+  {
+    if command -v flock >/dev/null; then flock 9; fi
+    "$@" 9>&-
+  } 9>"$file"
+}

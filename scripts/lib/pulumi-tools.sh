@@ -38,3 +38,27 @@ build_pulumi_tools() {
   mv "$staging/pulumi-language-yaml" "$staging/pulumi" "$built_cli/"
   rmdir "$staging"
 }
+
+# Leaves this shell with a `pulumi` that has its language hosts and keeps to the project's own home.
+use_pulumi_tools() {
+  has_own_pulumi || locked "$cache/tools.lock" build_pulumi_tools
+  eval "$("$root/scripts/env")"
+  # The official CLI downloads the Java host by itself, when it first needs it.
+  if [ -x "$built_java_host/pulumi-language-java" ] && [ ! -d "$PULUMI_HOME/plugins/language-java-v$java_host_version" ]; then
+    quietly pulumi plugin install language java "$java_host_version" --file "$built_java_host/pulumi-language-java"
+  fi
+}
+
+# Installs a folder or an archive as the proxmox plugin, in the current Pulumi home.
+install_plugin() {
+  quietly pulumi plugin install resource proxmox "$version" --reinstall --file "$1"
+  local home=${PULUMI_HOME:-$HOME/.pulumi}
+  rm -f "$home"/schemas/proxmox-"$version"*
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || die "$* failed:
+$output"
+}

@@ -1,0 +1,143 @@
+package dev.pulumiproxmox.e2e.harness;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * A stack on an in-process model of Pulumi's engine, which drives the real provider over gRPC in milliseconds.
+ * {@code EngineFidelityTest} holds it to the real CLI.
+ */
+public final class EngineStack extends Stack {
+    private volatile Snapshot snapshot = new Snapshot();
+    private volatile Session current;
+
+    public EngineStack(Map<String, String> environment) {
+        super(environment);
+    }
+
+    @Override
+    public Run run(String operation, String... arguments) {
+        Flags flags = Flags.parse(arguments);
+        if (operation.equals("up") && !flags.skipPreview()) {
+            Run preview = run("preview", arguments);
+            if (!preview.succeeded()) {
+                return preview;
+            }
+        }
+        return inSession(operation.equals("preview"), flags, session -> {
+            var steps = new Steps(session);
+            if (flags.refresh() || operation.equals("refresh")) {
+                steps.refreshAll();
+            }
+            switch (operation) {
+                case "preview", "up" -> new Deployment(session, program, flags.replace()).run();
+                case "destroy" -> steps.deleteAll(session.snapshot.entries());
+                case "refresh" -> {}
+                default -> throw new IllegalArgumentException("No such operation: " + operation);
+            }
+        });
+    }
+
+    @Override
+    public Run importResource(String name, String type, String id) {
+        var goal = new Goal(name, Values.object().put("type", "proxmox:" + type));
+        return inSession(false, Flags.parse(), session -> {
+            JsonNode inputs =
+                    new Steps(session).adopt(goal, Set.of(), id).state().inputs();
+            session.plugin.check(goal, inputs, inputs);
+            resource(name, type, "");
+            inputs.forEachEntry((key, value) -> set(name + "." + key, asExpression(value)));
+        });
+    }
+
+    /** Calls a function of the provider, such as {@code getNodes}; its secrets are revealed. */
+    public JsonNode invoke(String function, String argumentsYaml) {
+        var caller = new EngineStack(environment);
+        caller.config.putAll(config);
+        ObjectNode call = caller.program.putObject("outputs").putObject("fn::invoke");
+        call.put("function", "proxmox:" + function).set("arguments", Values.yaml(argumentsYaml));
+        caller.up("--skip-preview");
+        return caller.outputs();
+    }
+
+    /** Only checks the program's inputs, with every reference unknown. This needs no cluster. */
+    public Run check() {
+        var offline = new Expressions(path -> Values.UNKNOWN, (token, arguments) -> Values.UNKNOWN);
+        return inSession(
+                true, Flags.parse(), session -> program.path("resources").forEachEntry((name, declaration) -> {
+                    var goal = new Goal(name, declaration);
+                    session.plugin.check(goal, Values.object(), offline.evaluate(goal.properties()));
+                }));
+    }
+
+    @Override
+    public void cancel() {
+        current.cancel();
+    }
+
+    @Override
+    void kill() {
+        // The run goes on writing to a snapshot that nobody reads.
+        snapshot = snapshot.copy();
+        current.cancel();
+    }
+
+    @Override
+    public Optional<ResourceState> find(String resource) {
+        return snapshot.find(resource).map(Snapshot.Entry::state);
+    }
+
+    @Override
+    public List<String> resources() {
+        return snapshot.entries().stream().map(entry -> entry.goal().name()).toList();
+    }
+
+    @Override
+    public String storedState() {
+        return snapshot.entries().stream()
+                .map(entry ->
+                        Values.redact(Values.JSON.valueToTree(entry.state())).toString())
+                .collect(Collectors.joining("\n"));
+    }
+
+    @Override
+    public JsonNode outputs() {
+        return Values.reveal(snapshot.outputs());
+    }
+
+    private Run inSession(boolean preview, Flags flags, Consumer<Session> work) {
+        try (var session = new Session(environment, preview ? snapshot.copy() : snapshot, preview, flags.parallel())) {
+            current = session;
+            session.attempt("", () -> session.plugin.configure(providerConfig()));
+            session.attempt("", () -> work.accept(session));
+            return session.result();
+        }
+    }
+
+    /** A default provider gets every value as text: JSON, where it is not a string. */
+    private JsonNode providerConfig() {
+        ObjectNode values = Values.object();
+        config.forEach((key, written) -> {
+            JsonNode value = written.has("fn::secret") ? written.get("fn::secret") : written;
+            JsonNode text = value.isTextual() ? value : TextNode.valueOf(value.toString());
+            values.set(key, written.has("fn::secret") ? Values.secret(text) : text);
+        });
+        return values;
+    }
+
+    private static JsonNode asExpression(JsonNode value) {
+        if (Values.isSecret(value)) {
+            return Values.object().set("fn::secret", asExpression(Values.open(value)));
+        }
+        return value.isTextual()
+                ? TextNode.valueOf(value.asText().replace("$", "$$"))
+                : Values.mapChildren(value, EngineStack::asExpression);
+    }
+}

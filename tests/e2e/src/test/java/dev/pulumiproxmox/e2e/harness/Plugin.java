@@ -1,0 +1,223 @@
+package dev.pulumiproxmox.e2e.harness;
+
+import static dev.pulumiproxmox.e2e.harness.Values.fromStruct;
+import static dev.pulumiproxmox.e2e.harness.Values.toStruct;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Empty;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Struct;
+import io.grpc.BindableService;
+import io.grpc.ManagedChannel;
+import io.grpc.Server;
+import io.grpc.StatusRuntimeException;
+import io.grpc.inprocess.InProcessChannelBuilder;
+import io.grpc.inprocess.InProcessServerBuilder;
+import io.grpc.protobuf.StatusProto;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import pulumirpc.Provider;
+import pulumirpc.ResourceProviderGrpc;
+
+/** One instance of the provider, called over gRPC with the requests that the CLI would send. */
+final class Plugin implements AutoCloseable {
+    private final Server server;
+    private final ManagedChannel channel;
+    private final ResourceProviderGrpc.ResourceProviderBlockingStub stub;
+    private final boolean preview;
+
+    Plugin(BindableService service, boolean preview) {
+        String name = InProcessServerBuilder.generateName();
+        try {
+            server = InProcessServerBuilder.forName(name)
+                    .addService(service)
+                    .build()
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        channel = InProcessChannelBuilder.forName(name).build();
+        stub = ResourceProviderGrpc.newBlockingStub(channel);
+        this.preview = preview;
+    }
+
+    void configure(JsonNode config) {
+        var provider = new Goal("default", Values.object().put("type", "pulumi:providers:proxmox"));
+        var checked = call(() -> stub.checkConfig(checkRequest(provider, Values.object(), config)));
+        refuse(checked.getFailuresList());
+        call(() -> stub.configure(Provider.ConfigureRequest.newBuilder()
+                .setArgs(checked.getInputs())
+                .setAcceptSecrets(true)
+                .setAcceptResources(true)
+                .setSendsOldInputs(true)
+                .setSendsOldInputsToDelete(true)
+                .build()));
+    }
+
+    JsonNode check(Goal goal, JsonNode olds, JsonNode news) {
+        var response = call(() -> stub.check(checkRequest(goal, olds, news)));
+        refuse(response.getFailuresList());
+        return received(response.getInputs());
+    }
+
+    Provider.DiffResponse diff(Goal goal, ResourceState old, JsonNode news) {
+        return call(() -> stub.diff(Provider.DiffRequest.newBuilder()
+                .setUrn(goal.urn())
+                .setName(goal.name())
+                .setType(goal.type())
+                .setId(old.id())
+                .setOldInputs(elided(old.inputs()))
+                .setOlds(elided(old.outputs()))
+                .setNews(elided(news))
+                .addAllIgnoreChanges(goal.paths("ignoreChanges"))
+                .build()));
+    }
+
+    ResourceState create(Goal goal, JsonNode inputs) {
+        var response = call(() -> stub.create(Provider.CreateRequest.newBuilder()
+                .setUrn(goal.urn())
+                .setName(goal.name())
+                .setType(goal.type())
+                .setProperties(toStruct(inputs))
+                .setTimeout(goal.timeout("create"))
+                .setPreview(preview)
+                .build()));
+        if (!preview && response.getId().isEmpty()) {
+            throw new AssertionError("Create returned no id for " + goal.name());
+        }
+        return new ResourceState(response.getId(), inputs, received(response.getProperties()), List.of());
+    }
+
+    ResourceState update(Goal goal, ResourceState old, JsonNode inputs) {
+        var response = call(() -> stub.update(Provider.UpdateRequest.newBuilder()
+                .setUrn(goal.urn())
+                .setName(goal.name())
+                .setType(goal.type())
+                .setId(old.id())
+                .setOldInputs(elided(old.inputs()))
+                .setOlds(elided(old.outputs()))
+                .setNews(toStruct(inputs))
+                .addAllIgnoreChanges(goal.paths("ignoreChanges"))
+                .setTimeout(goal.timeout("update"))
+                .setPreview(preview)
+                .build()));
+        return new ResourceState(old.id(), inputs, received(response.getProperties()), List.of());
+    }
+
+    /** Empty when the resource is gone. An import has no old state. */
+    Optional<ResourceState> read(Goal goal, String id, Optional<ResourceState> old) {
+        var request = Provider.ReadRequest.newBuilder()
+                .setUrn(goal.urn())
+                .setName(goal.name())
+                .setType(goal.type())
+                .setId(id)
+                .setProperties(Struct.getDefaultInstance());
+        old.ifPresent(state -> request.setInputs(elided(state.inputs())).setProperties(elided(state.outputs())));
+        var response = call(() -> stub.read(request.build()));
+        if (response.getId().isEmpty()) {
+            return Optional.empty();
+        }
+        JsonNode inputs = response.hasInputs()
+                ? received(response.getInputs())
+                : old.orElseThrow(() -> new Failure("provider does not support importing resources"))
+                        .inputs();
+        return Optional.of(new ResourceState(response.getId(), inputs, received(response.getProperties()), List.of()));
+    }
+
+    void delete(Goal goal, ResourceState old) {
+        call(() -> stub.delete(Provider.DeleteRequest.newBuilder()
+                .setUrn(goal.urn())
+                .setName(goal.name())
+                .setType(goal.type())
+                .setId(old.id())
+                .setOldInputs(elided(old.inputs()))
+                .setProperties(elided(old.outputs()))
+                .setTimeout(goal.timeout("delete"))
+                .build()));
+    }
+
+    JsonNode invoke(String token, JsonNode arguments) {
+        var response = call(() -> stub.invoke(Provider.InvokeRequest.newBuilder()
+                .setTok(token)
+                .setArgs(toStruct(arguments))
+                .setPreview(preview)
+                .build()));
+        refuse(response.getFailuresList());
+        return received(response.getReturn());
+    }
+
+    void cancel() {
+        call(() -> stub.cancel(Empty.getDefaultInstance()));
+    }
+
+    @Override
+    public void close() {
+        channel.shutdownNow();
+        server.shutdownNow();
+    }
+
+    private static Provider.CheckRequest checkRequest(Goal goal, JsonNode olds, JsonNode news) {
+        return Provider.CheckRequest.newBuilder()
+                .setUrn(goal.urn())
+                .setName(goal.name())
+                .setType(goal.type())
+                .setOlds(toStruct(olds))
+                .setNews(toStruct(news))
+                .setRandomSeed(ByteString.copyFromUtf8(UUID.randomUUID().toString()))
+                .build();
+    }
+
+    private static Struct elided(JsonNode values) {
+        return toStruct(Values.elideAssets(values));
+    }
+
+    private JsonNode received(Struct struct) {
+        JsonNode values = fromStruct(struct);
+        if (!preview && Values.containsUnknown(values)) {
+            throw new AssertionError("The provider returned an unknown outside a preview: " + values);
+        }
+        return values;
+    }
+
+    private static void refuse(List<Provider.CheckFailure> failures) {
+        if (!failures.isEmpty()) {
+            throw new Failure(
+                    failures.stream()
+                            .map(failure -> (failure.getProperty().isEmpty() ? "" : failure.getProperty() + ": ")
+                                    + failure.getReason())
+                            .toList(),
+                    Optional.empty());
+        }
+    }
+
+    private <T> T call(Supplier<T> rpc) {
+        try {
+            return rpc.get();
+        } catch (StatusRuntimeException e) {
+            for (Any detail : StatusProto.fromThrowable(e).getDetailsList()) {
+                if (detail.is(Provider.ErrorResourceInitFailed.class)) {
+                    throw partialFailure(detail);
+                }
+            }
+            throw new Failure(String.valueOf(e.getStatus().getDescription()));
+        }
+    }
+
+    private Failure partialFailure(Any detail) {
+        try {
+            var failed = detail.unpack(Provider.ErrorResourceInitFailed.class);
+            List<String> reasons = failed.getReasonsList();
+            var state = new ResourceState(
+                    failed.getId(), received(failed.getInputs()), received(failed.getProperties()), reasons);
+            return new Failure(reasons, Optional.of(state));
+        } catch (InvalidProtocolBufferException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

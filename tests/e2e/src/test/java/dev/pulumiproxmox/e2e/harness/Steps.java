@@ -1,0 +1,117 @@
+package dev.pulumiproxmox.e2e.harness;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.e2e.harness.Snapshot.Entry;
+import dev.pulumiproxmox.e2e.harness.Snapshot.Status;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Carries out single steps, and stores what Pulumi stores after each, whether it succeeds or fails halfway. */
+record Steps(Session session) {
+    void same(Goal goal, Set<String> dependencies, Entry old, JsonNode inputs) {
+        store(goal, dependencies, old.state().withInputs(inputs));
+    }
+
+    void create(Goal goal, Set<String> dependencies, JsonNode inputs) {
+        try {
+            succeed(goal, dependencies, session.plugin.create(goal, inputs));
+        } catch (Failure failure) {
+            failure.partial.ifPresent(state -> succeed(goal, dependencies, state.withInputs(inputs)));
+            throw failure;
+        }
+    }
+
+    /** An update that fails halfway keeps the old inputs, with the new outputs. */
+    void update(Goal goal, Set<String> dependencies, Entry old, JsonNode inputs) {
+        try {
+            store(goal, dependencies, session.plugin.update(goal, old.state(), inputs));
+        } catch (Failure failure) {
+            failure.partial.ifPresent(state -> store(
+                    goal,
+                    dependencies,
+                    new ResourceState(old.state().id(), old.state().inputs(), state.outputs(), state.initErrors())));
+            throw failure;
+        }
+    }
+
+    Entry adopt(Goal goal, Set<String> dependencies, String id) {
+        session.step("import", goal, Map.of());
+        ResourceState state = session.plugin
+                .read(goal, id, Optional.empty())
+                .orElseThrow(() -> new Failure("resource '" + id + "' does not exist"));
+        return store(goal, dependencies, state);
+    }
+
+    void deleteAheadOfSuccessor(Entry entry) {
+        delete("delete-replaced", entry);
+        session.snapshot.swap(entry, entry.with(Status.PENDING_REPLACEMENT));
+    }
+
+    /** Deletes in waves, each resource after those that depend on it. */
+    void deleteAll(List<Entry> doomed) {
+        List<Entry> remaining = new ArrayList<>(doomed);
+        while (!remaining.isEmpty()) {
+            List<Entry> wave = remaining.stream()
+                    .filter(entry -> remaining.stream().noneMatch(other -> other.dependencies()
+                            .contains(entry.goal().name())))
+                    .toList();
+            session.await(wave.stream()
+                    .map(entry -> session.after(List.of(), entry.goal().name(), () -> {
+                        delete(entry.status() == Status.CONDEMNED ? "delete-replaced" : "delete", entry);
+                        session.snapshot.remove(entry);
+                    }))
+                    .toList());
+            if (!remaining.removeAll(wave)) {
+                throw new IllegalStateException("The state has a cycle of dependencies");
+            }
+        }
+    }
+
+    void refreshAll() {
+        session.await(session.snapshot.entries().stream()
+                .filter(entry -> entry.status() != Status.PENDING_REPLACEMENT)
+                .map(entry -> session.after(List.of(), entry.goal().name(), () -> refresh(entry)))
+                .toList());
+    }
+
+    /** Forgets an earlier failure, and asks Diff how the live resource differs from the previous inputs. */
+    private void refresh(Entry entry) {
+        Goal goal = entry.goal();
+        Optional<ResourceState> live = session.plugin.read(goal, entry.state().id(), Optional.of(entry.state()));
+        if (live.isEmpty()) {
+            session.step("delete", goal, Map.of());
+            session.snapshot.remove(entry);
+            return;
+        }
+        var drift = Difference.of(
+                session.plugin.diff(goal, live.get(), entry.state().inputs()), List.of());
+        session.step(drift.changes() ? "update" : "same", goal, drift.inverted());
+        session.snapshot.swap(entry, entry.with(live.get()));
+    }
+
+    private void delete(String op, Entry entry) {
+        session.step(op, entry.goal(), Map.of());
+        boolean retained = entry.goal().option("retainOnDelete").asBoolean();
+        if (!session.preview && !retained && entry.status() != Status.PENDING_REPLACEMENT) {
+            session.plugin.delete(entry.goal(), entry.state());
+        }
+    }
+
+    /** Stores a new resource, and condemns the one that it replaces. */
+    private void succeed(Goal goal, Set<String> dependencies, ResourceState state) {
+        session.snapshot
+                .find(goal.name())
+                .filter(old -> old.status() == Status.LIVE)
+                .ifPresent(old -> session.snapshot.swap(old, old.with(Status.CONDEMNED)));
+        store(goal, dependencies, state);
+    }
+
+    private Entry store(Goal goal, Set<String> dependencies, ResourceState state) {
+        var entry = new Entry(goal, dependencies, state, Status.LIVE);
+        session.snapshot.put(entry);
+        return entry;
+    }
+}
