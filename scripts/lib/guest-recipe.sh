@@ -5,6 +5,8 @@ set -euo pipefail
 
 # Not installed, as on a stock cloud image, but on offer in a repository inside the image.
 offered="qemu-guest-agent nfs-common hello"
+# Their libraries are installed, which saves each guest from unpacking them.
+libraries=libglib2.0-0,libnuma1,liburing2,libevent-core-2.1-7,libnfsidmap1,keyutils
 
 bootstrap() {
   # This machine's Debian mirror and its settings for reaching it. Without one, mmdebstrap has its own.
@@ -14,7 +16,7 @@ bootstrap() {
   mmdebstrap --variant=apt --architectures=amd64 --aptopt="$PWD/apt.conf" --dpkgopt=force-unsafe-io \
     --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*/*' \
     --include=systemd-sysv,udev,acpid,cloud-init,ifupdown,net-tools,openssh-server,sudo \
-    --include=linux-image-cloud-amd64,tiny-initramfs,busybox-static \
+    --include=linux-image-cloud-amd64,tiny-initramfs,busybox-static --include="$libraries" \
     --customize-hook='mkdir -p "$1/srv/repo/partial"' \
     --customize-hook='APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get install --yes --download-only \
       -o Dir::Cache::Archives="$1/srv/repo" '"$offered" \
@@ -37,7 +39,7 @@ datasource_list: [NoCloud, ConfigDrive, None]
 apt: {preserve_sources_list: true}
 growpart: {mode: "off"}
 resize_rootfs: false
-locale: false
+locale: C.UTF-8
 grub_dpkg: {enabled: false}
 ssh_genkeytypes: [ed25519]
 ssh: {emit_keys_to_console: false}
@@ -75,7 +77,7 @@ make_initrd() {
   done >initrd/modules/order
   cat >initrd/init <<'INIT'
 #!/bin/busybox sh
-mount -t proc proc /proc
+/bin/busybox mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
 for module in $(cat /modules/order); do insmod "/modules/$module"; done
