@@ -78,6 +78,13 @@
       <artifactId>commons-codec</artifactId>
       <version>1.20.0</version>
     </dependency>
+    <!-- gRPC asks for it, but nothing reads it at run time, so it does not ship. -->
+    <dependency>
+      <groupId>org.codehaus.mojo</groupId>
+      <artifactId>animal-sniffer-annotations</artifactId>
+      <version>1.27</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -43,17 +43,23 @@ build_pulumi_tools() {
 use_pulumi_tools() {
   has_own_pulumi || locked "$cache/tools.lock" build_pulumi_tools
   eval "$("$root/scripts/env")"
-  # The official CLI downloads the Java host by itself, when it first needs it.
-  if [ -x "$built_java_host/pulumi-language-java" ] && [ ! -d "$PULUMI_HOME/plugins/language-java-v$java_host_version" ]; then
-    quietly pulumi plugin install language java "$java_host_version" --file "$built_java_host/pulumi-language-java"
+  install_java_host
+}
+
+pulumi_home() { echo "${PULUMI_HOME:-$HOME/.pulumi}"; }
+
+# Installs the Java host if we built one. The official CLI downloads its own, when it first needs it.
+install_java_host() {
+  local host=$built_java_host/pulumi-language-java
+  if [ -x "$host" ] && [ ! -d "$(pulumi_home)/plugins/language-java-v$java_host_version" ]; then
+    quietly pulumi plugin install language java "$java_host_version" --file "$host"
   fi
 }
 
-# Installs a folder or an archive as the proxmox plugin, in the current Pulumi home.
+# Installs a folder or an archive as the proxmox plugin, and drops the schema that Pulumi cached for the last one.
 install_plugin() {
   quietly pulumi plugin install resource proxmox "$version" --reinstall --file "$1"
-  local home=${PULUMI_HOME:-$HOME/.pulumi}
-  rm -f "$home"/schemas/proxmox-"$version"*
+  rm -f "$(pulumi_home)/schemas/proxmox-$version"*
 }
 
 # Shows a command's output only if it fails.
