@@ -27,7 +27,10 @@ record YamlSource(String text, int cutAtLine) {
                         "Remove it, and check that the file was saved as UTF-8");
             }
             run = isBase64(character) ? run + 1 : 0;
-            if (run <= MAX_RUN) {
+            if (character == '/' && document.startsWith("\\", at - 2)) {
+                // cloud-init knows JSON's escaped slash, and SnakeYAML does not.
+                text.append('n');
+            } else if (run <= MAX_RUN) {
                 // SnakeYAML fails on a surrogate pair that straddles the end of its buffer.
                 text.append(Character.isBmpCodePoint(character) ? (char) character : '\uFFFD');
             }
