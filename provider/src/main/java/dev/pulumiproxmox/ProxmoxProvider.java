@@ -1,12 +1,19 @@
 package dev.pulumiproxmox;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.lookup.GetNodes;
+import dev.pulumiproxmox.lookup.GetStorages;
+import dev.pulumiproxmox.lookup.GetVersion;
+import dev.pulumiproxmox.lookup.GetVirtualMachine;
+import dev.pulumiproxmox.lookup.GetVirtualMachines;
 import dev.pulumiproxmox.lookup.RenderCloudInit;
 import dev.pulumiproxmox.protocol.Definition;
 import dev.pulumiproxmox.protocol.EngineLog;
 import dev.pulumiproxmox.protocol.Lookup;
 import dev.pulumiproxmox.protocol.Resource;
 import dev.pulumiproxmox.protocol.rpc.ProviderService;
+import dev.pulumiproxmox.storage.CloudInitDisk;
+import dev.pulumiproxmox.storage.Image;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -33,7 +40,14 @@ public final class ProxmoxProvider {
     static Definition definition(Map<String, String> environment) {
         Connection connection = new Connection(environment);
         List<Resource<?, ?>> resources = new ArrayList<>();
+        resources.add(new Image(connection));
+        resources.add(new CloudInitDisk(connection));
         List<Lookup<?, ?>> lookups = new ArrayList<>();
+        lookups.add(new GetVirtualMachine(connection));
+        lookups.add(new GetVirtualMachines(connection));
+        lookups.add(new GetNodes(connection));
+        lookups.add(new GetStorages(connection));
+        lookups.add(new GetVersion(connection));
         lookups.add(new RenderCloudInit());
         return new Definition(
                 "proxmox", version(), STATE_FORMAT, PackageMetadata.entries(), connection, resources, lookups);

@@ -8,6 +8,7 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Proxies;
 import dev.pulumiproxmox.pve.Watch;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -106,6 +107,12 @@ public final class Connection implements Configurable<ProviderConfig> {
     /** For what the provider fetches from elsewhere than the cluster. */
     public Proxies proxies() {
         return new Proxies(environment);
+    }
+
+    /** Java itself ignores {@code TMPDIR}. */
+    public Path temporaryDirectory() {
+        String chosen = environment.getOrDefault("TMPDIR", "");
+        return Path.of(chosen.isBlank() ? System.getProperty("java.io.tmpdir") : chosen);
     }
 
     private SettingsReader settings() {

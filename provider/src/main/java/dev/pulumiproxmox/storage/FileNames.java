@@ -18,6 +18,8 @@ public final class FileNames {
     private static final Pattern SEED =
             Pattern.compile(".+-seed-vm(\\d{1,9})-([0-9a-f]{8})-([0-9a-f]{12})\\.(?:iso|raw)");
     private static final Pattern CLOUD_INIT_DISK = Pattern.compile(".+-cidata-[0-9a-f]{8}-[0-9a-f]{12}\\.iso");
+    private static final Pattern GENERATED =
+            Pattern.compile(".+-(?:image|cidata|seed-vm\\d+)-[0-9a-f]{8}-[0-9a-f]{12}\\.\\w+");
 
     /** What the name of a VM's seed tells. */
     public record Seed(int vmId, String urnHash, String contentHash) {
@@ -58,6 +60,10 @@ public final class FileNames {
     /** @param file a file name or a whole volume id */
     public static boolean isCloudInitDisk(String file) {
         return CLOUD_INIT_DISK.matcher(file).matches();
+    }
+
+    static boolean isGenerated(String file) {
+        return GENERATED.matcher(file).matches();
     }
 
     public static String urnHash(String urn) {

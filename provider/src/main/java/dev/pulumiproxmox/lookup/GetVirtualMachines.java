@@ -1,0 +1,51 @@
+package dev.pulumiproxmox.lookup;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.Lookup;
+import dev.pulumiproxmox.protocol.model.Doc;
+import dev.pulumiproxmox.protocol.model.Example;
+import dev.pulumiproxmox.protocol.model.Inline;
+import java.util.List;
+
+/** The function {@code getVirtualMachines}. */
+public record GetVirtualMachines(Connection connection) implements Lookup<GetVirtualMachines.Arguments, GetVirtualMachines.Result> {
+    @Doc("Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.")
+    @Example(
+            """
+            variables:
+              templates:
+                fn::invoke:
+                  function: proxmox:getVirtualMachines
+                  arguments: { name: debian-*, template: true }
+            outputs:
+              templates: ${templates.virtualMachines}
+            """)
+    public record Arguments(@Inline VmFilter filter) {}
+
+    @Doc("The VMs that were found.")
+    public record Result(@Doc("The VMs, by VMID.") List<VirtualMachineSummary> virtualMachines) {}
+
+    @Override
+    public String name() {
+        return "getVirtualMachines";
+    }
+
+    @Override
+    public Class<Arguments> argumentType() {
+        return Arguments.class;
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public Result invoke(Arguments arguments, Call call) {
+        VmFilter filter = arguments.filter();
+        return new Result(VmDirectory.open(connection, filter, call).candidates(filter, null).stream()
+                .filter(filter::matches)
+                .toList());
+    }
+}

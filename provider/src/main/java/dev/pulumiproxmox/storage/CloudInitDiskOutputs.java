@@ -1,0 +1,12 @@
+package dev.pulumiproxmox.storage;
+
+import dev.pulumiproxmox.protocol.model.Doc;
+import dev.pulumiproxmox.protocol.model.Hidden;
+import dev.pulumiproxmox.protocol.model.Inline;
+
+/** @param birthUrn the URN that the seed's identity came from, which an alias may since have changed */
+public record CloudInitDiskOutputs(
+        @Inline FileState file,
+        @Doc("The SHA-256 of the ISO. Like `fileId`, it is secret if any of the content is.") String sha256,
+        @Doc("The instance id that a guest will see.") String instanceId,
+        @Hidden String birthUrn) {}

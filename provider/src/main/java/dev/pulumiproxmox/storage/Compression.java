@@ -1,0 +1,61 @@
+package dev.pulumiproxmox.storage;
+
+import io.airlift.compress.zstd.ZstdInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.tukaani.xz.XZInputStream;
+
+/** The ways in which images are published packed. Proxmox unpacks none of them for a disk image. */
+enum Compression {
+    GZIP("gz", "1f8b08"),
+    XZ("xz", "fd377a585a00"),
+    ZSTD("zst", "28b52ffd"),
+    BZIP2("bz2", "425a68");
+
+    /** Enough for {@code xz -9}, whose dictionary takes 64 MiB. */
+    private static final int XZ_MEMORY_KIB = 66 * 1024;
+
+    final String extension;
+    private final String magic;
+
+    Compression(String extension, String magic) {
+        this.extension = extension;
+        this.magic = magic;
+    }
+
+    static Optional<Compression> ofExtension(String extension) {
+        return Stream.of(values())
+                .filter(kind -> kind.extension.equals(extension))
+                .findFirst();
+    }
+
+    static Optional<Compression> ofBytes(byte[] start) {
+        String hex = HexFormat.of().formatHex(start);
+        return Stream.of(values()).filter(kind -> hex.startsWith(kind.magic)).findFirst();
+    }
+
+    InputStream unpack(InputStream packed) throws IOException {
+        return Readers.open(this, packed);
+    }
+
+    /** Apart, so that checking a name loads none of the libraries. Parallel packers write several streams in a row. */
+    private static final class Readers {
+        static InputStream open(Compression kind, InputStream packed) throws IOException {
+            return switch (kind) {
+                case GZIP ->
+                    GzipCompressorInputStream.builder()
+                            .setInputStream(packed)
+                            .setDecompressConcatenated(true)
+                            .get();
+                case XZ -> new XZInputStream(packed, XZ_MEMORY_KIB);
+                case ZSTD -> new ZstdInputStream(packed);
+                case BZIP2 -> new BZip2CompressorInputStream(packed, true);
+            };
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.pulumiproxmox.storage;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.StorageFiles;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.pve.Watch;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the copies of one file into line with its site, from whatever an earlier run left. */
+final class Copies {
+    /** Knows the file's bytes. */
+    interface Writer {
+        /** @param found the size of what an earlier run left under this name, which may be only a part */
+        void write(String node, VolumeId file, @Nullable Long found);
+
+        /** Whether a killed run's copy may still be on its way, and is worth waiting for. */
+        boolean isLarge();
+    }
+
+    private final StorageFiles files;
+    private final Watch watch;
+    private final Site site;
+    private final VolumeId file;
+    private final @Nullable FileState old;
+    private final Map<String, Long> sizes = new ConcurrentHashMap<>();
+    private boolean complete;
+
+    Copies(StorageFiles files, Watch watch, Site site, VolumeId file, @Nullable FileState old) {
+        this.files = files;
+        this.watch = watch;
+        this.site = site;
+        this.file = file;
+        this.old = old;
+        if (old != null) sizes.putAll(old.sizesByNode());
+    }
+
+    /** What is known to be ours so far, also after a failure. */
+    FileState state() {
+        return FileState.of(file, site.shared(), sizes, !complete);
+    }
+
+    /** @param onlyThere whether copies outside the site go; else they are on nodes that are down, and stay ours */
+    void place(Writer writer, boolean onlyThere) {
+        Map<String, Long> found = new ConcurrentHashMap<>();
+        EachNode.run(site.holders(), node -> {
+            if (writer.isLarge()) files.awaitArrival(watch, node, file);
+            Long size = sizeOn(node);
+            if (size == null) return;
+            if (old == null ? !FileNames.isGenerated(file.fileName()) : !old.owns(node, size)) throw taken(node);
+            found.put(node, size);
+        });
+        EachNode.run(site.holders(), node -> copyTo(node, writer, found.get(node)));
+        if (onlyThere) removeOthers();
+        if (sizes.values().stream().filter(size -> size >= 0).distinct().count() > 1) {
+            watch.warn("The copies of " + file + " differ in size, so its source has changed since the first was made. "
+                    + "Use a source that never changes, or pin it with checksum.");
+        }
+        complete = true;
+    }
+
+    private void copyTo(String node, Writer writer, @Nullable Long found) {
+        Long recorded = old == null ? null : old.sizeOn(node);
+        if (found != null && old != null && old.sizes().containsValue(found.doubleValue())) {
+            record(node, found);
+            return;
+        }
+        boolean swapped = found != null && recorded != null && recorded != FileState.UNFINISHED;
+        if (swapped) files.delete(watch, node, file);
+        try {
+            writer.write(node, file, swapped ? null : found);
+        } catch (PveException.Cancelled | PveException.OutcomeUnknown | PveException.Unreachable mayArrive) {
+            record(node, FileState.UNFINISHED);
+            throw mayArrive;
+        }
+        record(node, files.listAround(node, file).get(watch).getOrDefault(file, FileState.UNFINISHED));
+    }
+
+    private void record(String node, long size) {
+        if (site.shared()) {
+            sizes.replaceAll((other, earlier) -> size);
+            site.nodes().forEach(other -> sizes.put(other, size));
+        } else {
+            sizes.put(node, size);
+        }
+    }
+
+    private void removeOthers() {
+        Map<String, Long> others = new HashMap<>(sizes);
+        site.nodes().forEach(others::remove);
+        EachNode.run(others.keySet(), node -> {
+            if (!site.shared() && old != null) remove(files, watch, node, old);
+            sizes.remove(node);
+        });
+    }
+
+    /** Deletes a node's copy, unless someone has since put another file under its name. */
+    static void remove(StorageFiles files, Watch watch, String node, FileState state) {
+        if (!FileNames.isGenerated(state.fileName())) {
+            Long size = files.listAround(node, state.file()).fresh(watch).get(state.file());
+            if (size == null) return;
+            if (!state.owns(node, size)) {
+                watch.warn(state.fileId() + " on node " + node + " is no longer the file that was stored, so it stays.");
+                return;
+            }
+        }
+        files.delete(watch, node, state.file());
+    }
+
+    private @Nullable Long sizeOn(String node) {
+        return files.listAround(node, file).fresh(watch).get(file);
+    }
+
+    private UserError taken(String node) {
+        return new UserError(PropertyPath.of("fileName"), takenCause(file, node), takenFix(file));
+    }
+
+    static String takenCause(VolumeId file, String node) {
+        return "node " + node + " already has " + file + ", and the provider never overwrites a file";
+    }
+
+    static String takenFix(VolumeId file) {
+        return "Choose another name or none, delete that file, or take it over with the option `import: " + file
+                + "`. To force a replacement under the same name, set the option deleteBeforeReplace";
+    }
+}

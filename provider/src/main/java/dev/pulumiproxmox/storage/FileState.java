@@ -1,0 +1,60 @@
+package dev.pulumiproxmox.storage;
+
+import dev.pulumiproxmox.protocol.model.Doc;
+import dev.pulumiproxmox.protocol.model.Hidden;
+import dev.pulumiproxmox.pve.VolumeId;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outputs that every stored file has.
+ *
+ * @param sizes by node, the bytes of our copy: Proxmox lists no checksums, so this is how a swapped file shows
+ * @param incomplete whether a node still lacks its copy; Pulumi's own record of a failure does not outlast a refresh
+ */
+public record FileState(
+        @Doc("The file's id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.") String fileId,
+        @Doc("The file's name on the storage.") String fileName,
+        @Doc("The storage that holds the file.") String storage,
+        @Doc("The nodes where VMs can use the file.") List<String> nodes,
+        @Hidden boolean shared,
+        @Hidden Map<String, Double> sizes,
+        @Hidden boolean incomplete) {
+
+    /** The size of a copy that was on its way when the run ended. */
+    static final long UNFINISHED = -1;
+
+    static FileState of(VolumeId file, boolean shared, Map<String, Long> sizes, boolean incomplete) {
+        Map<String, Double> sorted = new TreeMap<>();
+        sizes.forEach((node, size) -> sorted.put(node, size.doubleValue()));
+        return new FileState(
+                file.toString(), file.fileName(), file.storage(), List.copyOf(sorted.keySet()), shared, sorted, incomplete);
+    }
+
+    VolumeId file() {
+        return VolumeId.parse(fileId).orElseThrow();
+    }
+
+    Map<String, Long> sizesByNode() {
+        Map<String, Long> bytes = new TreeMap<>();
+        sizes.forEach((node, size) -> bytes.put(node, size.longValue()));
+        return bytes;
+    }
+
+    /** The size of our copy as this node sees it. */
+    @Nullable
+    Long sizeOn(String node) {
+        Double size = shared ? sizes.values().stream().findFirst().orElse(null) : sizes.get(node);
+        return size == null ? null : size.longValue();
+    }
+
+    /** Whether a file of our name and this size is ours. Only a declared name can be someone else's too. */
+    boolean owns(String node, long size) {
+        Long recorded = sizeOn(node);
+        return FileNames.isGenerated(fileName)
+                || (recorded != null && recorded == UNFINISHED)
+                || sizes.containsValue((double) size);
+    }
+}

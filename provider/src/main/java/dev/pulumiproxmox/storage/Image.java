@@ -1,0 +1,220 @@
+package dev.pulumiproxmox.storage;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.Changes;
+import dev.pulumiproxmox.protocol.Created;
+import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.PartialFailure;
+import dev.pulumiproxmox.protocol.Resource;
+import dev.pulumiproxmox.protocol.Stored;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.pve.Watch;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A disk image or an ISO on a storage. */
+public final class Image implements Resource<ImageInputs, ImageOutputs> {
+    private final Connection connection;
+    /** The URNs whose file goes before its successor comes: a preview does not tell the successor's Create. */
+    private final Set<String> deletedFirst = ConcurrentHashMap.newKeySet();
+
+    public Image(Connection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public String name() {
+        return "Image";
+    }
+
+    @Override
+    public Class<ImageInputs> inputType() {
+        return ImageInputs.class;
+    }
+
+    @Override
+    public Class<ImageOutputs> outputType() {
+        return ImageOutputs.class;
+    }
+
+    @Override
+    public void check(Props<ImageInputs> inputs, Problems problems, Call call) {
+        ImageRules.check(inputs, problems);
+    }
+
+    @Override
+    public Changes diff(Edit<ImageInputs, ImageOutputs> edit, Call call) {
+        Changes changes = ImageRules.diff(
+                edit.old().inputs().value(), edit.old().outputs().value().file(), edit.inputs());
+        if (changes.deleteBeforeReplace()) deletedFirst.add(call.urn());
+        return changes;
+    }
+
+    @Override
+    public Props<ImageOutputs> previewCreate(Props<ImageInputs> inputs, Call call) {
+        requireSource(inputs);
+        ImageInputs image = inputs.value();
+        var steps = new FileLifecycle(connection, call);
+        boolean known =
+                !inputs.with(Sites.STORAGE, null).with(Sites.NODES, null).tree().hasUnknown();
+        String content = known ? image.content() : image.contentType();
+        Optional<Site> site = steps.previewSite(inputs, content, image.placement(), null);
+        String storage = site.map(Site::storage).orElse(image.placement().storage());
+        VolumeId file = image.extension()
+                .filter(extension -> known)
+                .map(extension -> storage == null ? null : fileFor(image, storage, extension, call))
+                .orElse(null);
+        if (file != null && image.fileName() != null && site.isPresent() && !deletedFirst.contains(call.urn())) {
+            // Only a warning, since this run may delete the file first.
+            new Survey(steps.checks(), file)
+                    .copies(site.get().holders()).keySet().stream()
+                            .findFirst()
+                            .ifPresent(node ->
+                                    call.warn("fileName: " + Copies.takenCause(file, node) + ". " + Copies.takenFix(file) + "."));
+        }
+        Props<ImageOutputs> outputs = steps.preview(inputs.previewAs(outputType()), site, file, image.placement());
+        return Outputs.secretWith(inputs, Outputs.with(outputs, "contentType", content));
+    }
+
+    @Override
+    public Props<ImageOutputs> previewUpdate(Edit<ImageInputs, ImageOutputs> edit, Call call) {
+        ImageOutputs old = edit.old().outputs().value();
+        Placement placement = placementFor(edit);
+        var steps = new FileLifecycle(connection, call);
+        Optional<Site> site = steps.previewSite(edit.inputs(), old.contentType(), placement, old.file());
+        if (!old.file().shared() && !old.file().nodes().containsAll(placement.sortedNodes())) {
+            requireSource(edit.inputs());
+        }
+        Props<ImageOutputs> outputs =
+                steps.preview(edit.old().outputs(), site, old.file().file(), placement);
+        return Outputs.secretWith(
+                edit.inputs(), old.sizeMb() == 0 ? outputs.with(PropertyPath.of("sizeMb"), Value.UNKNOWN) : outputs);
+    }
+
+    @Override
+    public Created<ImageOutputs> create(Props<ImageInputs> inputs, Call call) {
+        requireSource(inputs);
+        ImageInputs image = inputs.value();
+        var steps = new FileLifecycle(connection, call);
+        Site site = steps.site(image.content(), image.placement(), null);
+        Props<ImageOutputs> outputs;
+        try (var writer = new ImageWriter(inputs, connection, steps.watch())) {
+            var job = new Job(inputs, image.placement(), steps, site, writer, call);
+            try {
+                // Most images whose name does not tell are qcow2, and Proxmox refuses one that is not.
+                outputs = job.store(fileFor(image, site.storage(), image.extension().orElse("qcow2"), call), null);
+            } catch (ImageWriter.WrongFormat actual) {
+                if (image.extension().isPresent()) throw actual;
+                outputs = job.store(fileFor(image, site.storage(), actual.format, call), null);
+            }
+        }
+        return new Created<>(Outputs.id(outputs, call), outputs);
+    }
+
+    @Override
+    public Props<ImageOutputs> update(Edit<ImageInputs, ImageOutputs> edit, Call call) {
+        ImageOutputs old = edit.old().outputs().value();
+        Placement placement = placementFor(edit);
+        var steps = new FileLifecycle(connection, call);
+        Site site = steps.site(old.contentType(), placement, old.file());
+        try (var writer = new ImageWriter(edit.inputs(), connection, steps.watch())) {
+            return new Job(edit.inputs(), placement, steps, site, writer, call)
+                    .store(old.file().file(), old);
+        }
+    }
+
+    @Override
+    public Optional<Stored<ImageInputs, ImageOutputs>> refresh(Stored<ImageInputs, ImageOutputs> stored, Call call) {
+        ImageOutputs old = stored.outputs().value();
+        Placement declared = stored.inputs().value().placement();
+        return new FileLifecycle(connection, call)
+                .refresh(old.file(), declared.nodes(), ImageRules.hasSource(stored.inputs()))
+                .map(live -> Outputs.refreshed(stored, ImageOutputs.of(live, old.sizeMb()), declared, live));
+    }
+
+    @Override
+    public Optional<Stored<ImageInputs, ImageOutputs>> adopt(String id, Call call) {
+        var steps = new FileLifecycle(connection, call);
+        return ImageImport.find(id, steps.checks(), call).map(found -> {
+            FileState state = found.state();
+            int sizeMb = sizeMb(steps.watch(), state.nodes().get(0), state);
+            return new Stored<>(id, Props.of(found.inputs()), Props.of(ImageOutputs.of(state, sizeMb)));
+        });
+    }
+
+    @Override
+    public void delete(Stored<ImageInputs, ImageOutputs> stored, Call call) {
+        new FileLifecycle(connection, call).delete(stored.outputs().value().file());
+    }
+
+    /** An image without a source cannot reach more nodes, so it stays where it is unless the program says. */
+    private static Placement placementFor(Edit<ImageInputs, ImageOutputs> edit) {
+        FileState live = edit.old().outputs().value().file();
+        return ImageRules.hasSource(edit.inputs()) || edit.inputs().has(Sites.NODES)
+                ? edit.inputs().value().placement()
+                : new Placement(live.storage(), live.nodes());
+    }
+
+    private static void requireSource(Props<ImageInputs> inputs) {
+        var problems = new Problems();
+        if (!ImageRules.hasSource(inputs)) ImageRules.reportNoSource(problems);
+        problems.throwIfErrors();
+    }
+
+    private static VolumeId fileFor(ImageInputs image, String storage, String extension, Call call) {
+        return VolumeId.file(storage, image.content(), image.fileName(call.name(), call.urn(), extension));
+    }
+
+    private int sizeMb(Watch watch, String node, FileState state) {
+        Long bytes = state.sizeOn(node);
+        DiskSize size = state.file().content().equals("iso") && bytes != null
+                ? new DiskSize(bytes)
+                : connection.cluster().files().virtualSize(watch, node, state.file());
+        return (int) size.mebibytes();
+    }
+
+    /** One create or update. */
+    private final class Job {
+        private final Props<ImageInputs> inputs;
+        private final Placement placement;
+        private final FileLifecycle steps;
+        private final Site site;
+        private final ImageWriter writer;
+        private final Call call;
+
+        Job(Props<ImageInputs> inputs, Placement placement, FileLifecycle steps, Site site, ImageWriter writer, Call call) {
+            this.inputs = inputs;
+            this.placement = placement;
+            this.steps = steps;
+            this.site = site;
+            this.writer = writer;
+            this.call = call;
+        }
+
+        Props<ImageOutputs> store(VolumeId file, @Nullable ImageOutputs old) {
+            int earlierSize = old == null ? 0 : old.sizeMb();
+            FileState state = steps.place(
+                    site, file, old == null ? null : old.file(), placement, writer, part -> outputs(part, earlierSize));
+            try {
+                return outputs(state, sizeMb(steps.watch(), site.nodes().get(0), state));
+            } catch (PveException failure) {
+                Props<ImageOutputs> partial =
+                        outputs(FileState.of(file, state.shared(), state.sizesByNode(), true), earlierSize);
+                throw new PartialFailure(Outputs.id(partial, call), partial, failure);
+            }
+        }
+
+        private Props<ImageOutputs> outputs(FileState state, int sizeMb) {
+            return Outputs.secretWith(inputs, Props.of(ImageOutputs.of(state, sizeMb)));
+        }
+    }
+}

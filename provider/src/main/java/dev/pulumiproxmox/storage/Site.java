@@ -1,0 +1,15 @@
+package dev.pulumiproxmox.storage;
+
+import java.util.List;
+
+/**
+ * Where a file belongs.
+ *
+ * @param nodes sorted, and never empty
+ */
+record Site(String storage, boolean shared, List<String> nodes) {
+    /** The nodes that each need a copy of their own. */
+    List<String> holders() {
+        return shared ? nodes.subList(0, 1) : nodes;
+    }
+}

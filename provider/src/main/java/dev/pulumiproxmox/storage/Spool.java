@@ -1,0 +1,67 @@
+package dev.pulumiproxmox.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+
+/** A temporary file that even a killed process does not leave behind, and whose runs of zeros take no space. */
+final class Spool extends OutputStream {
+    private static final byte[] ZEROS = new byte[64 * 1024];
+
+    private final FileChannel file;
+    private long size;
+
+    Spool(Path directory) throws IOException {
+        file = FileChannel.open(
+                Files.createTempFile(directory, "pulumi-proxmox-", ".image"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        boolean hole = length > 0 && length <= ZEROS.length && Arrays.equals(bytes, offset, offset + length, ZEROS, 0, length);
+        // The last byte of a hole is written, so that the file has its full length.
+        int skipped = hole ? length - 1 : 0;
+        size += skipped;
+        ByteBuffer rest = ByteBuffer.wrap(bytes, offset + skipped, length - skipped);
+        while (rest.hasRemaining()) size += file.write(rest, size);
+    }
+
+    /** Reads from the start. Several readers may be open at once. */
+    InputStream open() {
+        return new InputStream() {
+            private long position;
+
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                int count = file.read(ByteBuffer.wrap(bytes, offset, length), position);
+                position += Math.max(count, 0);
+                return count;
+            }
+        };
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}
