@@ -1,0 +1,77 @@
+package dev.pulumiproxmox.simulator;
+
+import dev.pulumiproxmox.simulator.core.Json;
+import dev.pulumiproxmox.simulator.core.Release;
+import dev.pulumiproxmox.simulator.core.Row;
+import dev.pulumiproxmox.simulator.qemu.Accelerator;
+import dev.pulumiproxmox.simulator.qemu.QemuHypervisor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+/** {@code scripts/simulator}. */
+public final class Main {
+    private static final String USAGE = "usage: scripts/simulator [--port N] [--pve8] [--guests [--kvm]] | --replay FOLDER";
+
+    private Main() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        try {
+            run(new ArrayDeque<>(List.of(args)));
+        } catch (IllegalArgumentException | IOException | UncheckedIOException e) {
+            System.err.println("error: " + e.getMessage());
+            System.exit(2);
+        }
+    }
+
+    private static void run(Deque<String> args) throws IOException, InterruptedException {
+        SimulatorBuilder builder = Simulator.builder();
+        boolean guests = false;
+        Accelerator accelerator = Accelerator.SOFTWARE;
+        while (!args.isEmpty()) {
+            String flag = args.pop();
+            switch (flag) {
+                case "--port" -> builder.port(port(value(flag, args)));
+                case "--pve8" -> builder.release(Release.PVE_8);
+                case "--guests" -> guests = true;
+                case "--kvm" -> accelerator = Accelerator.KVM;
+                case "--help" -> {
+                    System.out.println(USAGE);
+                    return;
+                }
+                default -> throw new IllegalArgumentException("unknown option " + flag + "\n" + USAGE);
+            }
+        }
+        if (guests) {
+            builder.hypervisor(new QemuHypervisor(accelerator));
+        }
+        serve(builder.start());
+    }
+
+    private static void serve(Simulator simulator) throws InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(simulator::close));
+        // Nobody can read the log from outside, so it would only take up memory.
+        simulator.requests().listen(request -> simulator.requests().clear());
+        System.out.println(Json.tree(Row.of("endpoint", simulator.endpoint())
+                .with("apiToken", simulator.apiToken())
+                .with("tlsFingerprint", simulator.tlsFingerprint())));
+        new CountDownLatch(1).await();
+    }
+
+    private static int port(String value) {
+        if (!value.matches("\\d{1,5}") || Integer.parseInt(value) > 65_535) {
+            throw new IllegalArgumentException("--port takes a number up to 65535, not '" + value + "'");
+        }
+        return Integer.parseInt(value);
+    }
+
+    private static String value(String flag, Deque<String> args) {
+        if (args.isEmpty()) {
+            throw new IllegalArgumentException(flag + " needs a value\n" + USAGE);
+        }
+        return args.pop();
+    }
+}

@@ -1,0 +1,255 @@
+package dev.pulumiproxmox.simulator;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.simulator.access.Accounts;
+import dev.pulumiproxmox.simulator.access.Acl;
+import dev.pulumiproxmox.simulator.api.Gateway;
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.Nodes;
+import dev.pulumiproxmox.simulator.cluster.Settings;
+import dev.pulumiproxmox.simulator.core.Timeline;
+import dev.pulumiproxmox.simulator.fault.Faults;
+import dev.pulumiproxmox.simulator.fault.RequestLog;
+import dev.pulumiproxmox.simulator.guest.Backing;
+import dev.pulumiproxmox.simulator.guest.Hypervisor;
+import dev.pulumiproxmox.simulator.guest.MadeUpGuests;
+import dev.pulumiproxmox.simulator.http.HttpServer;
+import dev.pulumiproxmox.simulator.http.HttpsClient;
+import dev.pulumiproxmox.simulator.http.Tls;
+import dev.pulumiproxmox.simulator.storage.Blob;
+import dev.pulumiproxmox.simulator.task.Upid;
+import dev.pulumiproxmox.simulator.vm.Vm;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A Proxmox VE cluster on loopback, with the handles that tests need on it. Safe to use from many threads. */
+public final class Simulator implements AutoCloseable {
+    /** An Administrator, and the owner of {@link #apiToken}. */
+    public static final String USER = "pulumi@pve";
+
+    private final Cluster cluster;
+    private final MadeUpGuests guests;
+    private final RequestLog requests = new RequestLog();
+    private final Map<String, HttpServer> servers = new ConcurrentHashMap<>();
+    private final HttpServer setupServer;
+    private final HttpsClient setupClient;
+    private final String password = UUID.randomUUID().toString();
+    private final String apiToken;
+
+    /** A task as tests see it. One that still runs has no exit status, and its end is its start. */
+    public record TaskRecord(Upid upid, Instant began, Instant ended, Optional<String> exitStatus, List<String> log) {}
+
+    Simulator(Settings settings, @Nullable Hypervisor hypervisor, int port) throws IOException {
+        var timeline = new Timeline(settings.clockSpeed);
+        guests = new MadeUpGuests(timeline::millis);
+        cluster = new Cluster(settings, timeline, hypervisor == null ? guests : hypervisor);
+        Accounts accounts = cluster.access.accounts();
+        accounts.addUser(Accounts.ROOT, Optional.of(password));
+        accounts.addUser(USER, Optional.of(password));
+        cluster.access.acl().grant(new Acl.Entry("/", USER, "Administrator", true));
+        apiToken = USER + "!admin=" + accounts.addToken(USER + "!admin", false);
+        Nodes nodes = cluster.nodes;
+        for (String node : nodes.names()) {
+            listen(node, servers.isEmpty() ? port : 0);
+        }
+        Supplier<String> anyNodeUp = () -> nodes.names().stream().filter(nodes::isUp).findFirst().orElse("");
+        setupServer = new HttpServer(0, Tls.SHARED.context(), new Gateway(cluster, anyNodeUp, null));
+        setupClient = new HttpsClient(setupServer.port());
+    }
+
+    public static SimulatorBuilder builder() {
+        return new SimulatorBuilder();
+    }
+
+    public static Simulator start() {
+        return builder().start();
+    }
+
+    /** The URL of the first node, without {@code /api2/json}. */
+    public String endpoint() {
+        return endpoint(cluster.nodes.names().get(0));
+    }
+
+    public String endpoint(String node) {
+        return "https://127.0.0.1:" + server(node).port();
+    }
+
+    /** {@code pulumi@pve!admin=SECRET}, which is not privilege-separated. */
+    public String apiToken() {
+        return apiToken;
+    }
+
+    /** Of {@link #USER} and of {@code root@pam}. */
+    public String password() {
+        return password;
+    }
+
+    /** SHA-256, as Proxmox shows it. All nodes have the same certificate. */
+    public String tlsFingerprint() {
+        return Tls.SHARED.fingerprint();
+    }
+
+    public String caPem() {
+        return Tls.SHARED.caPem();
+    }
+
+    public ApiClient admin() {
+        return client(apiToken);
+    }
+
+    public ApiClient client(String token) {
+        return new ApiClient(cluster, setupClient, () -> Map.of("Authorization", "PVEAPIToken=" + token), true);
+    }
+
+    /** Logged in as {@code root@pam}, for what Proxmox lets nobody else do. */
+    public ApiClient root() {
+        return new ApiClient(cluster, setupClient, this::rootLogin, true);
+    }
+
+    /** Runs a command such as {@code pveum acl modify /vms --roles PVEVMAdmin --tokens 'a@pve!b'}. */
+    public JsonNode pveum(String commandLine) {
+        return Pveum.run(root(), commandLine);
+    }
+
+    /** Makes a privilege-separated token of {@link #USER}, with each role on the path before it, and returns it whole. */
+    public String token(String name, String... pathsAndRoles) {
+        JsonNode made = root().post("/access/users/" + USER + "/token/" + name);
+        String id = made.path("full-tokenid").asText();
+        for (int i = 0; i < pathsAndRoles.length; i += 2) {
+            root().put("/access/acl", "path", pathsAndRoles[i], "roles", pathsAndRoles[i + 1], "tokens", id);
+        }
+        return id + "=" + made.path("value").asText();
+    }
+
+    public RequestLog requests() {
+        return requests;
+    }
+
+    public List<TaskRecord> tasks() {
+        return cluster.timeline.get(() -> cluster.tasks.all().stream()
+                .map(task -> new TaskRecord(
+                        task.upid(), task.began(), task.ended(), Optional.ofNullable(task.exitStatus()), List.copyOf(task.lines())))
+                .toList());
+    }
+
+    public Faults faults() {
+        return cluster.faults;
+    }
+
+    public MadeUpGuests guests() {
+        return guests;
+    }
+
+    /** Closes its port, and makes the other nodes answer 595 for it. */
+    public void nodeDown(String node) {
+        cluster.nodes.setUp(node, false);
+        server(node).close();
+    }
+
+    public void nodeUp(String node) {
+        try {
+            listen(node, server(node).port());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        cluster.nodes.setUp(node, true);
+    }
+
+    public void expireTickets() {
+        cluster.timeline.run(cluster.access.tickets()::expireAll);
+    }
+
+    /** Puts a VM on another node at once, as HA's recovery does. Local volumes stay behind. */
+    public void haMove(int vmId, String node) {
+        cluster.timeline.run(() -> cluster.vms.find(vmId).orElseThrow().moveTo(cluster.nodes.get(node).name()));
+    }
+
+    /** Ends the lag of {@code /cluster/resources} for now, and begins a new cycle. */
+    public void refreshResources() {
+        cluster.timeline.run(() -> cluster.statistics.sample(cluster));
+    }
+
+    /** Moves the cluster's clock forward. */
+    public void skip(Duration duration) {
+        cluster.timeline.skip(duration);
+    }
+
+    public Instant now() {
+        return Instant.ofEpochMilli(cluster.timeline.millis());
+    }
+
+    /** The bytes that a volume began with; none for a blank disk. */
+    public byte[] volumeBytes(String node, String volumeId) {
+        Optional<Path> file = volume(node, volumeId).file();
+        try {
+            return file.isPresent() ? Files.readAllBytes(file.get()) : new byte[0];
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Backing volume(String node, String volumeId) {
+        return cluster.timeline.get(() -> cluster.storages.locate(node, volumeId).volume().backing());
+    }
+
+    /** Names the data in a VM's slot. It stays the same through moves, resizes, migrations and detaching. */
+    public String dataId(int vmId, String slot) {
+        return cluster.timeline.get(() -> {
+            Vm vm = cluster.vms.find(vmId).orElseThrow();
+            return volume(vm.node(), vm.drive(slot).orElseThrow().file()).dataId();
+        });
+    }
+
+    /** Puts a file such as {@code local:snippets/user.yaml} in place, as an admin would over SSH. */
+    public void putFile(String node, String volumeId, byte[] content) {
+        try {
+            var blob = new Blob(Files.write(cluster.storages.newFile(), content), "raw", volumeId);
+            cluster.timeline.run(() -> {
+                var place = cluster.storages.locate(node, volumeId);
+                place.store().putFile(place.name(), blob);
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        servers.values().forEach(HttpServer::close);
+        setupServer.close();
+        cluster.timeline.close();
+        cluster.hypervisor.close();
+        try {
+            setupClient.close();
+            cluster.storages.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void listen(String node, int port) throws IOException {
+        servers.put(node, new HttpServer(port, Tls.SHARED.context(), new Gateway(cluster, () -> node, requests)));
+    }
+
+    private HttpServer server(String node) {
+        return requireNonNull(servers.get(node), node);
+    }
+
+    private Map<String, String> rootLogin() {
+        var ticket = cluster.timeline.get(() -> cluster.access.tickets().issue(Accounts.ROOT));
+        return Map.of("Cookie", "PVEAuthCookie=" + ticket.value(), "CSRFPreventionToken", ticket.csrfToken());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.pulumiproxmox.simulator.access;
+
+import dev.pulumiproxmox.simulator.core.Release;
+import dev.pulumiproxmox.simulator.core.Timeline;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Who may do what. */
+public record Access(Accounts accounts, Roles roles, Acl acl, Pools pools, Tickets tickets) {
+    public Access(Release release, Timeline timeline) {
+        this(new Accounts(), new Roles(release), new Acl(), new Pools(), new Tickets(timeline));
+    }
+
+    public Caller caller(String id) {
+        return new Caller(this, id);
+    }
+
+    /** Each privilege on a path, and whether it reaches the paths below. */
+    public Map<String, Boolean> privileges(String id, String path) {
+        var privileges = new TreeMap<String, Boolean>();
+        rolesOf(effective(id), path).forEach((role, propagates) -> roles.privileges(role).stream()
+                .filter(privilege -> holds(id, path, privilege))
+                .forEach(privilege -> privileges.merge(privilege, propagates, Boolean::logicalOr)));
+        return privileges;
+    }
+
+    boolean holds(String id, String path, String privilege) {
+        return Stream.of(Accounts.userOf(id), effective(id))
+                .distinct()
+                .allMatch(holder -> rolesOf(holder, path).keySet().stream()
+                        .anyMatch(role -> roles.privileges(role).contains(privilege)));
+    }
+
+    /** A token that is not separated stands for its user. */
+    private String effective(String id) {
+        return accounts.token(id).filter(Accounts.Token::separated).isPresent() ? id : Accounts.userOf(id);
+    }
+
+    private Map<String, Boolean> rolesOf(String id, String path) {
+        if (id.equals(Accounts.ROOT)) {
+            return Map.of("Administrator", true);
+        }
+        var found = acl.roles(id, path);
+        for (String pool : pools.holding(path)) {
+            acl.roles(id, "/pool/" + pool).keySet().forEach(role -> found.putIfAbsent(role, false));
+        }
+        return found.containsKey("NoAccess") ? Map.of() : found;
+    }
+}

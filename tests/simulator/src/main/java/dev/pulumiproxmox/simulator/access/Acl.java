@@ -1,0 +1,61 @@
+package dev.pulumiproxmox.simulator.access;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Which roles a user or token has on which paths. */
+public final class Acl {
+    /** Path, then user or token, then role, then whether the role reaches the paths below. */
+    private final Map<String, Map<String, Map<String, Boolean>>> entries = new HashMap<>();
+
+    public record Entry(String path, String id, String role, boolean propagates) {}
+
+    public static String normalize(String path) {
+        String clean = ("/" + path).replaceAll("/+", "/");
+        return clean.length() > 1 && clean.endsWith("/") ? clean.substring(0, clean.length() - 1) : clean;
+    }
+
+    public void grant(Entry entry) {
+        rolesAt(entry).put(entry.role(), entry.propagates());
+    }
+
+    public void revoke(Entry entry) {
+        rolesAt(entry).remove(entry.role());
+    }
+
+    public void forget(String path) {
+        entries.remove(path);
+    }
+
+    public Set<String> paths() {
+        return entries.keySet();
+    }
+
+    public List<Entry> entries() {
+        var all = new ArrayList<Entry>();
+        entries.forEach((path, byId) -> byId.forEach(
+                (id, roles) -> roles.forEach((role, propagates) -> all.add(new Entry(path, id, role, propagates)))));
+        return all;
+    }
+
+    /** The nearest entry wins whole: roles given on a path replace those from above. */
+    Map<String, Boolean> roles(String id, String path) {
+        for (String at = path; ; at = at.substring(0, Math.max(1, at.lastIndexOf('/')))) {
+            var roles = new HashMap<>(entries.getOrDefault(at, Map.of()).getOrDefault(id, Map.of()));
+            if (!at.equals(path)) {
+                roles.values().removeIf(propagates -> !propagates);
+            }
+            if (!roles.isEmpty() || at.equals("/")) {
+                return roles;
+            }
+        }
+    }
+
+    private Map<String, Boolean> rolesAt(Entry entry) {
+        return entries.computeIfAbsent(entry.path(), path -> new HashMap<>())
+                .computeIfAbsent(entry.id(), id -> new HashMap<>());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.pulumiproxmox.simulator.api;
+
+import static dev.pulumiproxmox.simulator.schema.Field.integer;
+import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
+import static dev.pulumiproxmox.simulator.schema.Field.text;
+
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Text;
+import dev.pulumiproxmox.simulator.schema.Formats;
+import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.storage.StorageSpec;
+import dev.pulumiproxmox.simulator.vm.Drive;
+import dev.pulumiproxmox.simulator.vm.HaManager;
+import dev.pulumiproxmox.simulator.vm.Migration;
+import dev.pulumiproxmox.simulator.vm.MigrationOutlook;
+import dev.pulumiproxmox.simulator.vm.Vm;
+import java.util.HashMap;
+import java.util.function.UnaryOperator;
+
+/** Migration between nodes. */
+final class MigrationApi {
+    private MigrationApi() {}
+
+    static void register(Router router) {
+        router.on("GET", Router.VM + "/migrate")
+                .needsOnVm("VM.Migrate")
+                .takes(Shape.of("target", Formats.NODE))
+                .returns(call -> {
+                    call.vm().checkLock();
+                    return new MigrationOutlook(call.cluster(), call.vm()).describe();
+                });
+        router.on("POST", Router.VM + "/migrate")
+                .needsOnVm("VM.Migrate")
+                .takes(Shape.of("target", Formats.NODE.required())
+                        .with("targetstorage migration_network", text())
+                        .with("migration_type", oneOf("secure insecure"))
+                        .with("bwlimit", integer().min(0))
+                        .flags("force online with-conntrack-state with-local-disks"))
+                .returns(MigrationApi::migrate);
+    }
+
+    private static String migrate(Call call) {
+        Cluster cluster = call.cluster();
+        if (call.get("target").equals(call.node())) {
+            throw ApiError.badParameter("target", "target is local node.");
+        }
+        String target = cluster.nodes.get(call.get("target")).name();
+        call.reserveForRoot("force migration_type migration_network");
+        Vm vm = call.vm();
+        vm.checkLock();
+        ApiError.failIf(vm.isRunning() && !call.isOn("online"), "can't migrate running VM without --online");
+        UnaryOperator<String> storageMap = storageMap(call, target);
+        for (Drive drive : vm.allDrives()) {
+            if (drive.hasVolume()) {
+                StorageSpec spec = cluster.storages.specOf(drive.file());
+                cluster.storages.store(target, spec.isShared() ? spec.id() : storageMap.apply(spec.id()));
+            }
+        }
+        if (cluster.ha.manages(vm.id())) {
+            return call.forkForVm("hamigrate", task -> {
+                task.log("Requesting HA migration for VM " + vm.id() + " to node " + target);
+                task.labour();
+                new HaManager(cluster).migrate(vm.id(), target);
+            });
+        }
+        return call.forkForVm(
+                "qmigrate", task -> new Migration(cluster, task, vm, target, storageMap).run(call.isOn("with-local-disks")));
+    }
+
+    /** {@code targetstorage} lists {@code from:to} pairs, and perhaps one storage for the rest; 1 keeps each name. */
+    private static UnaryOperator<String> storageMap(Call call, String target) {
+        var targets = new HashMap<String, String>();
+        for (String entry : Text.list(call.params().get("targetstorage"))) {
+            if (!entry.equals("1")) {
+                String to = entry.substring(entry.indexOf(':') + 1);
+                call.caller().require("/vms/" + call.vmId(), "VM.Config.Disk");
+                StorageSpec spec = call.cluster().storages.store(target, to).spec();
+                call.caller().requireSpace(to);
+                ApiError.failIf(!spec.holds("images"), "storage '" + to + "' does not support vm images");
+                targets.put(entry.substring(0, Math.max(0, entry.indexOf(':'))), to);
+            }
+        }
+        return storage -> targets.getOrDefault(storage, targets.getOrDefault("", storage));
+    }
+}

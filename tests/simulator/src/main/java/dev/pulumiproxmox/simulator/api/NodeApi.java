@@ -1,0 +1,117 @@
+package dev.pulumiproxmox.simulator.api;
+
+import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
+
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.NodeSpec;
+import dev.pulumiproxmox.simulator.cluster.Settings;
+import dev.pulumiproxmox.simulator.core.Row;
+import dev.pulumiproxmox.simulator.core.Sizes;
+import dev.pulumiproxmox.simulator.http.Tls;
+import dev.pulumiproxmox.simulator.schema.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Nodes, and their networks. */
+final class NodeApi {
+    private NodeApi() {}
+
+    static void register(Router router) {
+        router.on("GET", "/nodes").returns(call -> {
+            call.cluster().statistics.catchUp(call.cluster());
+            return call.cluster().nodes.names().stream()
+                    .map(node -> row(call, node).with("ssl_fingerprint", Tls.SHARED.fingerprint()))
+                    .toList();
+        });
+        router.on("GET", Router.NODE + "/version").returns(call -> call.cluster().settings.release.describe());
+        router.on("GET", Router.NODE + "/status").needs(Router.NODE, "Sys.Audit").returns(NodeApi::status);
+        router.on("GET", Router.NODE + "/dns").needs(Router.NODE, "Sys.Audit").returns(NodeApi::dns);
+        router.on("GET", Router.NODE + "/network")
+                .takes(Shape.of(
+                        "type",
+                        oneOf("bridge bond eth alias vlan fabric OVSBridge OVSBond OVSPort OVSIntPort vnet any_bridge"
+                                + " any_local_bridge include_sdn")))
+                .returns(NodeApi::interfaces);
+    }
+
+    /** Its figures show only to those who may audit it. */
+    static Row row(Call call, String node) {
+        Cluster cluster = call.cluster();
+        NodeSpec spec = cluster.nodes.get(node);
+        var row = Row.of("id", "node/" + node).with("type", "node").with("node", node);
+        if (!cluster.nodes.isUp(node)) {
+            return row.with("status", "offline");
+        }
+        row.with("status", "online").with("level", "");
+        return call.caller().has("/nodes/" + node, "Sys.Audit")
+                ? row.with("maxcpu", spec.cpus())
+                        .with("maxmem", spec.memoryMb() * Sizes.MIB)
+                        .with("mem", cluster.statistics.usedMemory(spec))
+                        .with("maxdisk", 100 * Sizes.GIB)
+                        .withZeros("cpu disk uptime")
+                : row;
+    }
+
+    private static Row status(Call call) {
+        NodeSpec spec = call.cluster().nodes.get(call.node());
+        call.cluster().statistics.catchUp(call.cluster());
+        long total = spec.memoryMb() * Sizes.MIB;
+        long used = call.cluster().statistics.usedMemory(spec);
+        return Row.of("memory", Row.of("total", total).with("used", used).with("free", total - used))
+                .with("cpuinfo", Row.of("cpus", spec.cpus()).with("cores", spec.cpus()).with("sockets", 1))
+                .withZeros("cpu uptime");
+    }
+
+    private static Row dns(Call call) {
+        Settings settings = call.cluster().settings;
+        var row = Row.of("search", settings.searchDomain.isEmpty() ? null : settings.searchDomain);
+        for (int i = 0; i < settings.dnsServers.size(); i++) {
+            row.with("dns" + (i + 1), settings.dnsServers.get(i));
+        }
+        return row;
+    }
+
+    private static List<Row> interfaces(Call call) {
+        String type = call.find("type").orElse("include_sdn");
+        var rows = new ArrayList<Row>();
+        if (type.matches("eth|include_sdn")) {
+            rows.add(device("eno1", "eth", 3));
+        }
+        List<String> bridges = call.cluster().nodes.get(call.node()).bridges();
+        for (int i = 0; i < bridges.size(); i++) {
+            Row bridge = device(bridges.get(i), "bridge", 4 + i)
+                    .with("autostart", true)
+                    .with("bridge_ports", i == 0 ? "eno1" : "")
+                    .with("bridge_stp", "off")
+                    .with("bridge_fd", "0");
+            if (i == 0) {
+                String address = call.cluster().nodes.address(call.node());
+                bridge.with("method", "static").with("address", address).with("netmask", "24").with("cidr", address + "/24");
+            }
+            if (type.matches("(any_|any_local_)?bridge|include_sdn") && maySee(call, bridges.get(i))) {
+                rows.add(bridge);
+            }
+        }
+        return rows;
+    }
+
+    /** A right to one of its VLANs is enough. */
+    private static boolean maySee(Call call, String bridge) {
+        String path = "/sdn/zones/localnetwork/" + bridge;
+        return Stream.concat(
+                        Stream.of(path),
+                        call.cluster().access.acl().paths().stream().filter(other -> other.startsWith(path + "/")))
+                .anyMatch(other -> call.caller().hasAny(other, "SDN.Audit SDN.Use"));
+    }
+
+    private static Row device(String name, String type, int priority) {
+        return Row.of("iface", name)
+                .with("type", type)
+                .with("priority", priority)
+                .with("active", true)
+                .with("families", List.of("inet"))
+                .with("method", "manual")
+                .with("method6", "manual");
+    }
+}

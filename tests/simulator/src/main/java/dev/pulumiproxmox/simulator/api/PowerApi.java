@@ -1,0 +1,109 @@
+package dev.pulumiproxmox.simulator.api;
+
+import static dev.pulumiproxmox.simulator.schema.Field.integer;
+
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.task.Task;
+import dev.pulumiproxmox.simulator.vm.HaManager;
+import dev.pulumiproxmox.simulator.vm.Start;
+import dev.pulumiproxmox.simulator.vm.Stop;
+import dev.pulumiproxmox.simulator.vm.Vm;
+import dev.pulumiproxmox.simulator.vm.VmStatus;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Power. For a VM that HA manages, the task only passes the wish on and ends at once. */
+final class PowerApi {
+    private PowerApi() {}
+
+    static void register(Router router) {
+        Shape timed = Shape.of("timeout", integer().min(0));
+        Shape unlocked = new Shape().flags("skiplock");
+        router.on("GET", Router.VM + "/status/current")
+                .needsOnVm("VM.Audit")
+                .returns(call -> VmStatus.current(call.cluster(), call.vm()));
+        action(router, "start", new Shape().including(timed).including(unlocked), PowerApi::start);
+        action(router, "stop", new Shape().flags("keepActive overrule-shutdown").including(timed).including(unlocked), PowerApi::stop);
+        action(router, "shutdown", new Shape().flags("keepActive forceStop").including(timed).including(unlocked), PowerApi::shutDown);
+        action(router, "reboot", timed, PowerApi::reboot);
+        action(router, "reset", unlocked, call -> whileRunning(call, "qmreset", vm -> {}));
+        action(router, "suspend", unlocked, call -> whileRunning(call, "qmpause", vm -> vm.pause(true)));
+        action(router, "resume", unlocked, call -> whileRunning(call, "qmresume", vm -> vm.pause(false)));
+    }
+
+    static String start(Call call) {
+        return call.cluster().ha.manages(call.vmId())
+                ? viaHa(call, "start", "started")
+                : call.forkForVm(
+                        "qmstart", task -> new Start(call.cluster(), task).run(call.node(), call.vmId(), call.isOn("skiplock")));
+    }
+
+    private static String stop(Call call) {
+        if (call.cluster().ha.manages(call.vmId())) {
+            if (call.isOn("overrule-shutdown")) {
+                throw ApiError.badParameter("overrule-shutdown", "Not applicable for HA resources.");
+            }
+            return viaHa(call, "stop", "stopped");
+        }
+        return call.forkForVm("qmstop", task -> {
+            for (Task other : call.cluster().tasks.about(call.vmId())) {
+                if (call.isOn("overrule-shutdown") && other.isRunning() && other.upid().type().equals("qmshutdown")) {
+                    task.log("overruled qmshutdown tasks: " + other.upid());
+                    other.interrupt();
+                }
+            }
+            new Stop(call.cluster(), task).stop(call.node(), call.vmId(), call.isOn("skiplock"));
+        });
+    }
+
+    private static String shutDown(Call call) {
+        boolean paused = call.cluster().vms.find(call.vmId()).filter(Vm::isPaused).isPresent();
+        ApiError.failIf(paused && !call.isOn("forceStop"), "VM is paused - cannot shutdown");
+        if (call.cluster().ha.manages(call.vmId())) {
+            return viaHa(call, "stop", "stopped");
+        }
+        Optional<Long> timeout = paused ? Optional.of(0L) : call.findNumber("timeout");
+        return call.forkForVm("qmshutdown", task -> new Stop(call.cluster(), task)
+                .shutDown(call.node(), call.vmId(), call.isOn("skiplock"), timeout, call.isOn("forceStop")));
+    }
+
+    private static String reboot(Call call) {
+        ApiError.failIf(running(call).isPaused(), "VM is paused - cannot shutdown");
+        return call.forkForVm(
+                "qmreboot", task -> new Stop(call.cluster(), task).reboot(call.node(), call.vmId(), call.findNumber("timeout")));
+    }
+
+    private static String whileRunning(Call call, String type, Consumer<Vm> change) {
+        Vm vm = running(call);
+        return call.forkForVm(type, task -> call.cluster().locks.hold(task, vm.id(), () -> {
+            if (!call.isOn("skiplock")) {
+                vm.checkLock();
+            }
+            task.labour();
+            change.accept(vm);
+        }));
+    }
+
+    private static Vm running(Call call) {
+        Vm vm = call.cluster().vms.probe(call.node(), call.vmId());
+        ApiError.failIf(!vm.isRunning(), "VM " + vm.id() + " not running");
+        return vm;
+    }
+
+    private static String viaHa(Call call, String verb, String state) {
+        return call.forkForVm("ha" + verb, task -> {
+            task.log("Requesting HA " + verb + " for VM " + call.vmId());
+            task.labour();
+            new HaManager(call.cluster()).request(call.vmId(), state);
+        });
+    }
+
+    private static void action(Router router, String name, Shape parameters, Function<Call, String> handler) {
+        router.on("POST", Router.VM + "/status/" + name).needsOnVm("VM.PowerMgmt").takes(parameters).returns(call -> {
+            call.reserveForRoot("skiplock keepActive");
+            return handler.apply(call);
+        });
+    }
+}

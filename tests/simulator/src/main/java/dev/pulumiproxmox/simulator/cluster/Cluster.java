@@ -1,0 +1,48 @@
+package dev.pulumiproxmox.simulator.cluster;
+
+import dev.pulumiproxmox.simulator.access.Access;
+import dev.pulumiproxmox.simulator.core.Release;
+import dev.pulumiproxmox.simulator.core.Timeline;
+import dev.pulumiproxmox.simulator.fault.Faults;
+import dev.pulumiproxmox.simulator.guest.Hypervisor;
+import dev.pulumiproxmox.simulator.storage.Storages;
+import dev.pulumiproxmox.simulator.task.Tasks;
+import dev.pulumiproxmox.simulator.vm.FileLocks;
+import dev.pulumiproxmox.simulator.vm.Vms;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** All state of a simulated cluster. Touch it only under the lock of its {@link #timeline}. */
+public final class Cluster {
+    public static final String NAME = "lab";
+
+    public final Settings settings;
+    public final Timeline timeline;
+    public final Hypervisor hypervisor;
+    public final Nodes nodes;
+    public final Access access;
+    public final Storages storages;
+    public final Tasks tasks;
+    public final FileLocks locks;
+    public final Faults faults = new Faults();
+    public final Vms vms = new Vms();
+    public final Statistics statistics = new Statistics();
+    public final HaResources ha = new HaResources();
+    public final Map<String, Integer> copiesByStorage = new HashMap<>();
+
+    public Cluster(Settings settings, Timeline timeline, Hypervisor hypervisor) throws IOException {
+        this.settings = settings;
+        this.timeline = timeline;
+        this.hypervisor = hypervisor;
+        this.nodes = new Nodes(settings.nodes);
+        this.access = new Access(settings.release, timeline);
+        this.storages = new Storages(settings.storages.values(), timeline, hypervisor);
+        this.tasks = new Tasks(timeline, faults, settings.taskTime);
+        this.locks = new FileLocks(timeline);
+    }
+
+    public boolean isPve8() {
+        return settings.release == Release.PVE_8;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.pulumiproxmox.simulator.cluster;
+
+import dev.pulumiproxmox.simulator.core.Release;
+import dev.pulumiproxmox.simulator.storage.StorageSpec;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What a simulator is started with. {@code Simulator.Builder} sets and explains these. */
+public final class Settings {
+    public Release release = Release.PVE_9;
+    public final Map<String, NodeSpec> nodes = new LinkedHashMap<>();
+    public final Map<String, StorageSpec> storages = new LinkedHashMap<>();
+    public List<String> dnsServers = List.of("192.0.2.1");
+    public String searchDomain = "lab.example";
+    public double clockSpeed = 1;
+    public Duration latency = Duration.ZERO;
+    public Function<String, Duration> taskTime = type -> Duration.ZERO;
+    public Duration resourceCycle = Duration.ofSeconds(10);
+    public Duration refusalDelay = Duration.ofSeconds(3);
+    public Duration cloneLeadTime = Duration.ZERO;
+    public Duration rebootGap = Duration.ofMillis(250);
+    public Duration haDelay = Duration.ofSeconds(1);
+    public Comparator<String> keyOrder = Comparator.naturalOrder();
+}

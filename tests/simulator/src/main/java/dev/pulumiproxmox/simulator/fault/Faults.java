@@ -1,0 +1,66 @@
+package dev.pulumiproxmox.simulator.fault;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Faults on demand. Where several match, the oldest that is not used up strikes. */
+public final class Faults {
+    private final List<RequestFault> requests = new CopyOnWriteArrayList<>();
+    private final List<TaskFault> tasks = new CopyOnWriteArrayList<>();
+    private final List<StorageLockFault> storageLocks = new CopyOnWriteArrayList<>();
+
+    /** Both are regular expressions that must match whole, such as {@code "POST|PUT"} and {@code ".+/config"}. */
+    public RequestFault on(String method, String path) {
+        return on(request -> request.method().matches(method) && request.path().matches(path));
+    }
+
+    public RequestFault on(Predicate<LoggedRequest> matches) {
+        return added(requests, new RequestFault(matches));
+    }
+
+    /** For a type as a UPID names it, such as {@code qmclone}, {@code qmstart} or {@code imgcopy}. */
+    public TaskFault task(String type) {
+        return added(tasks, new TaskFault(type));
+    }
+
+    public StorageLockFault storageLockTimeout(String storage) {
+        return added(storageLocks, new StorageLockFault(storage));
+    }
+
+    public void clear() {
+        requests.clear();
+        tasks.clear();
+        storageLocks.clear();
+    }
+
+    public Optional<RequestFault.Effect> strike(LoggedRequest request) {
+        return first(requests, fault -> fault.effectOn(request));
+    }
+
+    public Optional<TaskFault.Outcome> strikeTask(String type, String id) {
+        return first(tasks, fault -> fault.outcomeOf(type, id));
+    }
+
+    public boolean strikeStorageLock(String storage, int copiesUnderWay) {
+        return storageLocks.stream().anyMatch(fault -> fault.strikesOn(storage, copiesUnderWay));
+    }
+
+    private static <F> F added(List<F> faults, F fault) {
+        faults.add(fault);
+        return fault;
+    }
+
+    private static <F, R> Optional<R> first(List<F> faults, Function<F, @Nullable R> strike) {
+        for (F fault : faults) {
+            R result = strike.apply(fault);
+            if (result != null) {
+                return Optional.of(result);
+            }
+        }
+        return Optional.empty();
+    }
+}

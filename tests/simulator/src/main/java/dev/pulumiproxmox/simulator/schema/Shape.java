@@ -1,0 +1,168 @@
+package dev.pulumiproxmox.simulator.schema;
+
+import static dev.pulumiproxmox.simulator.schema.Field.flag;
+
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters of a call, or the options of a property string. Built once, then only read. */
+public final class Shape {
+    private static final Pattern TRUE = Pattern.compile("(?i)1|on|yes|true");
+    private static final Pattern FALSE = Pattern.compile("(?i)0|off|no|false");
+
+    private final Map<String, Field> fields = new HashMap<>();
+    private final Map<String, Alias> aliases = new HashMap<>();
+    private final Set<String> required = new HashSet<>();
+    private final List<Shape> included = new ArrayList<>();
+    private @Nullable String defaultKey;
+
+    /** Another name for {@code key}. With {@code nameGoesTo}, the name is itself a value, as in {@code virtio=MAC}. */
+    private record Alias(String key, @Nullable String nameGoesTo) {}
+
+    public static Shape of(String names, Field field) {
+        return new Shape().with(names, field);
+    }
+
+    public Shape with(String names, Field field) {
+        for (String name : Text.list(names)) {
+            fields.put(name, field);
+            if (field.isRequired()) {
+                required.add(name);
+            }
+        }
+        return this;
+    }
+
+    public Shape flags(String names) {
+        return with(names, flag());
+    }
+
+    /** Adds {@code family0} up to one below {@code count}. */
+    public Shape numbered(String family, int count, Field field) {
+        IntStream.range(0, count).forEach(index -> fields.put(family + index, field));
+        return this;
+    }
+
+    /** Adds the option whose name may be left out. */
+    public Shape leading(String name, Field field) {
+        defaultKey = name;
+        return with(name, field);
+    }
+
+    /** Also accepts the fields of a shape that requires none. */
+    public Shape including(Shape other) {
+        included.add(other);
+        return this;
+    }
+
+    public Shape alias(String names, String key) {
+        Text.list(names).forEach(name -> aliases.put(name, new Alias(key, null)));
+        return this;
+    }
+
+    public Shape namedAlias(String names, String key, String nameGoesTo) {
+        Text.list(names).forEach(name -> aliases.put(name, new Alias(key, nameGoesTo)));
+        return this;
+    }
+
+    public @Nullable Field field(String name) {
+        Field found = fields.get(name);
+        for (int i = 0; found == null && i < included.size(); i++) {
+            found = included.get(i).field(name);
+        }
+        return found;
+    }
+
+    /** Every fault at once, by name. */
+    public Map<String, String> problems(Map<String, String> values) {
+        var problems = new TreeMap<String, String>();
+        required.stream()
+                .filter(name -> !values.containsKey(name))
+                .forEach(name -> problems.put(name, "property is missing and it is not optional"));
+        values.forEach((name, value) -> {
+            Field field = field(name);
+            String problem = field == null
+                    ? "property is not defined in schema and the schema does not allow additional properties"
+                    : field.problem(value);
+            if (problem != null) {
+                problems.put(name, problem);
+            }
+            if (field != null && field.requires() != null && !values.containsKey(field.requires())) {
+                problems.put(field.requires(), "missing property required by '" + name + "'");
+            }
+        });
+        return problems;
+    }
+
+    /** Reads a property string without judging its values. */
+    public SortedMap<String, String> parse(String properties) {
+        var options = new TreeMap<String, String>();
+        for (String part : Text.split(properties, ',')) {
+            int equals = part.indexOf('=');
+            if (part.isBlank()) {
+                continue;
+            }
+            if (equals >= 0) {
+                ApiError.failIf(
+                        equals == 0 || equals == part.length() - 1, "missing key in comma-separated list property");
+                put(options, part.substring(0, equals), part.substring(equals + 1));
+            } else if (defaultKey != null) {
+                put(options, defaultKey, part);
+            } else {
+                throw ApiError.failure("value without key, but schema does not define a default key");
+            }
+        }
+        return options;
+    }
+
+    /** Reads a property string, and refuses a bad one. Faults are named {@code path.option}. */
+    public SortedMap<String, String> check(String path, String properties) {
+        var options = parse(properties);
+        var faults = new StringBuilder();
+        problems(options).forEach((name, problem) -> faults.append("\n" + path + "." + name + ": " + problem));
+        ApiError.failIf(faults.length() > 0, "format error" + faults);
+        return options;
+    }
+
+    /** The leading option first and bare, then the others sorted. */
+    public String print(Map<String, String> options) {
+        var parts = new ArrayList<String>();
+        new TreeMap<>(options).forEach((name, value) -> {
+            if (name.equals(defaultKey)) {
+                parts.add(0, value);
+            } else {
+                parts.add(name + "=" + value);
+            }
+        });
+        return String.join(",", parts);
+    }
+
+    private void put(Map<String, String> options, String name, String value) {
+        ApiError.failIf(options.containsKey(name), "duplicate key in comma-separated list property: " + name);
+        Alias alias = aliases.getOrDefault(name, new Alias(name, null));
+        if (alias.nameGoesTo() != null && options.put(alias.nameGoesTo(), name) != null) {
+            throw ApiError.failure("key alias '" + alias.nameGoesTo() + "' is already defined");
+        }
+        ApiError.failIf(options.containsKey(alias.key()), "key '" + alias.key() + "' is already defined (via alias)");
+        Field field = field(alias.key());
+        options.put(alias.key(), field != null && field.type() == Field.Type.BOOLEAN ? asDigit(value) : value);
+    }
+
+    private static String asDigit(String word) {
+        if (TRUE.matcher(word).matches()) {
+            return "1";
+        }
+        return FALSE.matcher(word).matches() ? "0" : word;
+    }
+}

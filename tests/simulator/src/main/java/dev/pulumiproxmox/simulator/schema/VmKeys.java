@@ -1,0 +1,121 @@
+package dev.pulumiproxmox.simulator.schema;
+
+import static dev.pulumiproxmox.simulator.schema.Field.formatted;
+import static dev.pulumiproxmox.simulator.schema.Field.integer;
+import static dev.pulumiproxmox.simulator.schema.Field.matching;
+import static dev.pulumiproxmox.simulator.schema.Field.number;
+import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
+import static dev.pulumiproxmox.simulator.schema.Field.text;
+
+import dev.pulumiproxmox.simulator.core.Text;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Every key of a VM's configuration that a client may send. */
+public final class VmKeys {
+    public static final Shape ALL = new Shape()
+            .flags("acpi allow-ksm autostart ciupgrade freeze keephugepages kvm localtime numa onboot protection reboot"
+                    + " tablet tdf template")
+            .with("args cipassword ciuser searchdomain", text())
+            .with("cores smp sockets vcpus", integer().min(1))
+            .with("balloon migrate_speed", integer().min(0))
+            .with("affinity", formatted(Formats.regex("\\d+(-\\d+)?(,\\d+(-\\d+)?)*", "invalid cpuset '%s'")))
+            .with("arch", oneOf("x86_64 aarch64"))
+            .with("bios", oneOf("seabios ovmf"))
+            .with("bootdisk", matching("(ide|sata|scsi|virtio)\\d+"))
+            .with("citype", oneOf("configdrive2 nocloud opennebula"))
+            .with("cpu", formatted(CpuShape::check))
+            .with("cpulimit", number().min(0).max(128))
+            .with("cpuunits", integer().min(1).max(262144))
+            .with("description", text().maxLength(8192))
+            .with("hookscript", Formats.VOLUME_ID)
+            .with("hotplug", formatted(VmKeys::hotplugFeatures))
+            .with("hugepages", oneOf("any 2 1024"))
+            .with(
+                    "keyboard",
+                    oneOf("de de-ch da en-gb en-us es fi fr fr-be fr-ca fr-ch hu is it ja lt mk nl no pl pt pt-br sv sl"
+                            + " tr"))
+            .with("lock", oneOf("backup clone create migrate rollback snapshot snapshot-delete suspending suspended"))
+            .with("migrate_downtime", number().min(0))
+            .with("name", Formats.DNS_NAME)
+            .with("nameserver", Formats.ADDRESSES)
+            .with("ostype", oneOf("other wxp w2k w2k3 w2k8 wvista win7 win8 win10 win11 l24 l26 solaris"))
+            .with("scsihw", oneOf("lsi lsi53c810 virtio-scsi-pci virtio-scsi-single megasas pvscsi"))
+            .with("shares", integer().min(0).max(50000))
+            .with("smbios1", properties("smbios1", DeviceShapes.SMBIOS).maxLength(512))
+            .with("sshkeys", Formats.URL_ENCODED)
+            .with("startdate", matching("now|\\d{4}-\\d{1,2}-\\d{1,2}(T\\d{1,2}:\\d{1,2}:\\d{1,2})?"))
+            .with(
+                    "startup",
+                    formatted(Formats.regex(
+                            "(?!0$)(,*(order=|up=|down=)?\\d+(,+|$))+", "unable to parse startup options")))
+            .with("tags", Formats.TAGS)
+            .with("vmgenid", matching(DeviceShapes.UUID_PATTERN + "|[01]"))
+            .with("vmstatestorage", Formats.STORAGE_ID)
+            .numbered("parallel", 3, matching("/dev/parport\\d+|/dev/usb/lp\\d+"))
+            .numbered("serial", 4, matching("/dev/.+|socket"));
+
+    /** Keys that came after Proxmox VE 8.4. */
+    public static final Set<String> SINCE_9 = Set.of("allow-ksm", "intel-tdx", "ha-managed");
+
+    static {
+        add("agent", DeviceShapes.AGENT);
+        add("amd-sev", DeviceShapes.SEV);
+        add("audio0", DeviceShapes.AUDIO);
+        add("boot", DeviceShapes.BOOT);
+        add("cdrom", DriveShapes.of("ide2"));
+        add("cicustom", DeviceShapes.CICUSTOM);
+        add("intel-tdx", DeviceShapes.TDX);
+        add("ivshmem", DeviceShapes.IVSHMEM);
+        add("machine", DeviceShapes.MACHINE);
+        add("memory", DeviceShapes.MEMORY);
+        add("rng0", DeviceShapes.RNG);
+        add("spice_enhancements", DeviceShapes.SPICE);
+        add("vga", DeviceShapes.VGA);
+        add("watchdog", DeviceShapes.WATCHDOG);
+        addNumbered("hostpci", 16, DeviceShapes.HOSTPCI);
+        addNumbered("ipconfig", 32, DeviceShapes.IPCONFIG);
+        addNumbered("net", 32, DeviceShapes.NET);
+        addNumbered("numa", 8, DeviceShapes.NUMA);
+        addNumbered("usb", 14, DeviceShapes.USB);
+        addNumbered("virtiofs", 10, DeviceShapes.VIRTIOFS);
+        Stream.concat(DriveShapes.SLOTS.stream(), DriveShapes.UNUSED_SLOTS.stream())
+                .forEach(slot -> add(slot, DriveShapes.of(slot)));
+    }
+
+    private VmKeys() {}
+
+    public static boolean exists(String key) {
+        return ALL.field(key) != null;
+    }
+
+    /** A stored value as the API returns it: integers and booleans as numbers, a password masked. */
+    public static Object shown(String key, String value) {
+        Field field = ALL.field(key);
+        if (field != null && (field.type() == Field.Type.INTEGER || field.type() == Field.Type.BOOLEAN)) {
+            return new BigInteger(value);
+        }
+        return key.equals("cipassword") ? "**********" : value;
+    }
+
+    public static List<String> hotplugFeatures(String value) {
+        var features = Text.list(value.equals("1") ? "network,disk,usb" : value.equals("0") ? "" : value);
+        features.forEach(Formats.regex("network|disk|cpu|memory|usb|cloudinit", "invalid hotplug feature '%s'"));
+        return features;
+    }
+
+    private static Field properties(String key, Shape shape) {
+        return formatted(value -> shape.check(key, value));
+    }
+
+    private static void add(String key, Shape shape) {
+        ALL.with(key, properties(key, shape));
+    }
+
+    private static void addNumbered(String family, int count, Shape shape) {
+        IntStream.range(0, count).forEach(index -> add(family + index, shape));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.pulumiproxmox.simulator.storage;
+
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Text;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A storage of the cluster.
+ *
+ * @param nodes the nodes that have it; empty for all
+ */
+public record StorageSpec(
+        String id, StorageType type, List<String> content, boolean isShared, Set<String> nodes, long capacityGib) {
+
+    /** A directory with the given content types, such as {@code "iso,import"}. */
+    public static StorageSpec dir(String id, String content) {
+        return new StorageSpec(id, StorageType.DIR, Text.list(content), false, Set.of(), 4096);
+    }
+
+    /** A storage for disks. Ceph's is always shared. */
+    public static StorageSpec of(String id, StorageType type) {
+        return new StorageSpec(id, type, List.of("images"), type == StorageType.RBD, Set.of(), 4096);
+    }
+
+    public StorageSpec shared() {
+        return new StorageSpec(id, type, content, true, nodes, capacityGib);
+    }
+
+    public StorageSpec onlyOn(String... names) {
+        return new StorageSpec(id, type, content, isShared, Set.of(names), capacityGib);
+    }
+
+    public StorageSpec withCapacityGib(long gib) {
+        return new StorageSpec(id, type, content, isShared, nodes, gib);
+    }
+
+    public boolean isOn(String node) {
+        return nodes.isEmpty() || nodes.contains(node);
+    }
+
+    public boolean holds(String contentType) {
+        return content.contains(contentType);
+    }
+
+    public void requireImages() {
+        if (!holds("images")) {
+            throw ApiError.badParameter("storage", "storage '" + id + "' does not support vm images");
+        }
+    }
+
+    /** Where a directory storage is mounted. */
+    public String root() {
+        return id.equals("local") ? "/var/lib/vz" : "/mnt/" + id;
+    }
+
+    public String path(VolumeName volume) {
+        return switch (type) {
+            case DIR -> root() + folder(volume.content()) + volume.key();
+            case LVM, LVMTHIN -> "/dev/" + id + "/" + volume.name();
+            case ZFSPOOL -> "/dev/zvol/" + id + "/" + volume.name();
+            case RBD -> "rbd:" + id + "/" + volume.name();
+        };
+    }
+
+    private static String folder(String content) {
+        return switch (content) {
+            case "images" -> "/images/";
+            case "iso" -> "/template/";
+            default -> "/";
+        };
+    }
+}

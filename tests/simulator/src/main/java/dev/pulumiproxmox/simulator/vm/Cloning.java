@@ -1,0 +1,150 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.access.Caller;
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.storage.Storages;
+import dev.pulumiproxmox.simulator.storage.Volume;
+import dev.pulumiproxmox.simulator.task.Task;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Copies a VM. The id is only taken inside the task, so several clones can be given the same one. */
+public record Cloning(Cluster cluster, Caller caller, String node, int sourceId, Map<String, String> params) {
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(1);
+
+    /** Made once for the request, and again by the task when it has its locks. */
+    public Vm check() {
+        Vm source = cluster.vms.probe(node, sourceId);
+        cluster.access.pools().requireUsable(params.get("pool"));
+        String target = cluster.nodes.get(target()).name();
+        String storage = params.get("storage");
+        if (storage != null) {
+            cluster.storages.store(node, storage).spec().requireImages();
+            ApiError.failIf(
+                    !cluster.storages.store(target, storage).spec().isShared() && !target.equals(node),
+                    "can't clone to non-shared storage '" + storage + "'");
+        }
+        source.checkLock();
+        ApiError.failIf(params.containsKey("snapname"), "snapshot '" + params.get("snapname") + "' does not exist");
+        for (String parameter : List.of("storage", "format")) {
+            ApiError.failIf(
+                    params.containsKey(parameter) && !isFull(source),
+                    "parameter '" + parameter + "' not allowed for linked clones");
+        }
+        List<Drive> drives = Drive.allIn(source.config);
+        drives.forEach(this::checkStorageAccess);
+        source.config.forEach(new KeyPrivileges(caller, sourceId, null)::checkHostAccess);
+        ApiError.failIf(
+                !target.equals(node)
+                        && drives.stream()
+                                .anyMatch(drive -> drive.hasVolume() && !cluster.storages.specOf(drive.file()).isShared()),
+                "can't clone VM to node '" + target + "' (VM uses local storage)");
+        ApiError.failIf(
+                cluster.vms.find(newId()).isPresent(), "unable to create VM " + newId() + ": config file already exists");
+        drives.forEach(drive -> checkClonable(source, drive));
+        return source;
+    }
+
+    public void run(Task task) {
+        task.sleep(cluster.settings.cloneLeadTime);
+        boolean shared = !cluster.vms.probe(node, sourceId).isRunning();
+        cluster.locks.hold(
+                task,
+                sourceId,
+                shared,
+                LOCK_PATIENCE,
+                () -> cluster.locks.hold(task, newId(), false, LOCK_PATIENCE, () -> build(check(), task)));
+    }
+
+    private void build(Vm source, Task task) {
+        task.log("creating a clone of VM " + sourceId + " with ID " + newId());
+        SortedMap<String, String> config = inherited(source);
+        Vm clone = cluster.vms.add(newId(), node, "clone");
+        clone.config.put("description", " qmclone temporary file");
+        Runnable write = () -> {
+            clone.config.clear();
+            clone.config.putAll(config);
+            clone.tidy();
+        };
+        var disks = new DiskMaker(cluster, task, node, newId());
+        var target = new DiskMaker.Target(
+                params.get("storage"), params.get("format"), Long.parseLong(params.getOrDefault("bwlimit", "0")));
+        try {
+            for (Drive drive : Drive.allIn(source.config)) {
+                if (!drive.isRemovable()) {
+                    Volume volume = isCopied(source, drive) ? disks.fullClone(drive, target) : disks.linkedClone(drive);
+                    config.put(drive.slot(), drive.holding(volume).withSize(volume.size()).print());
+                    write.run();
+                }
+            }
+            task.labour();
+        } catch (ApiError e) {
+            disks.undo();
+            cluster.vms.remove(clone);
+            throw e.prefixed("clone failed: ");
+        }
+        config.remove("lock");
+        write.run();
+        clone.moveTo(target());
+        if (params.containsKey("pool")) {
+            cluster.access.pools().assign(newId(), params.get("pool"));
+        }
+    }
+
+    /** All but the disks, with an identity of its own. */
+    private SortedMap<String, String> inherited(Vm source) {
+        var config = new TreeMap<>(source.config);
+        source.allDrives().stream().filter(drive -> !drive.isRemovable()).forEach(drive -> config.remove(drive.slot()));
+        config.subMap("net0", "net:").replaceAll((key, nic) -> Values.nic(nic, true));
+        var smbios = DeviceShapes.SMBIOS.parse(source.value("smbios1"));
+        smbios.put("uuid", Values.newUuid());
+        config.put("smbios1", DeviceShapes.SMBIOS.print(smbios));
+        config.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : Values.newUuid());
+        config.remove("template");
+        config.put("lock", "clone");
+        config.put("name", params.getOrDefault("name", "Copy-of-VM-" + config.getOrDefault("name", "" + sourceId)));
+        if (!params.getOrDefault("description", "").isEmpty()) {
+            config.put("description", Vm.stored("description", params.getOrDefault("description", "")));
+        }
+        return config;
+    }
+
+    private void checkStorageAccess(Drive drive) {
+        if (drive.file().equals("cdrom")) {
+            caller.require("/", "Sys.Console");
+        } else if (!drive.isCdrom()) {
+            caller.requireSpace(params.getOrDefault("storage", Storages.storageOf(drive.file())));
+        }
+    }
+
+    private void checkClonable(Vm source, Drive drive) {
+        ApiError.failIf(
+                drive.slot().equals("tpmstate0") && isFull(source) && source.isRunning(),
+                "cannot clone TPM state while VM is running");
+        ApiError.failIf(
+                !drive.isRemovable() && !isCopied(source, drive) && !cluster.storages.nameOf(drive.file()).isBase(),
+                "Linked clone feature is not supported for '" + drive.file() + "' (" + drive.slot() + ")");
+    }
+
+    private boolean isCopied(Vm source, Drive drive) {
+        return isFull(source) || drive.isCloudInit() || drive.slot().equals("tpmstate0");
+    }
+
+    private boolean isFull(Vm source) {
+        return params.getOrDefault("full", source.isTemplate() ? "0" : "1").equals("1");
+    }
+
+    private int newId() {
+        return Integer.parseInt(params.get("newid"));
+    }
+
+    private String target() {
+        String target = params.getOrDefault("target", node);
+        return target.equals("localhost") ? node : target;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.task.Task;
+import java.util.List;
+
+/** Removes a VM with the volumes that are named for it. */
+public record Destruction(Cluster cluster, String node, int vmId, boolean purge, boolean unreferenced, boolean skipLock) {
+    public Vm check() {
+        Vm vm = cluster.vms.load(node, vmId);
+        vm.checkProtection("can't remove VM " + vmId);
+        ApiError.failIf(
+                cluster.ha.isConfigured(vmId) && !purge,
+                "unable to remove VM " + vmId + " - used in HA resources and purge parameter not set.");
+        ApiError.failIf(vm.isRunning(), "VM " + vmId + " is running - destroy failed");
+        return vm;
+    }
+
+    public void run(Task task) {
+        cluster.locks.hold(task, vmId, () -> {
+            Vm vm = check();
+            if (!skipLock) {
+                vm.checkLock();
+            }
+            var volumes = new OwnedVolumes(cluster.storages, vm);
+            List<Drive> owned = vm.allDrives().stream().filter(volumes::owns).toList();
+            for (Drive drive : owned) {
+                var place = cluster.storages.locate(node, drive.file());
+                ApiError.failIf(
+                        vm.isTemplate() && place.store().hasLinkedClones(place.name()),
+                        "base volume '" + drive.file() + "' is still in use by linked cloned");
+            }
+            task.labour();
+            owned.forEach(drive -> free(task, drive.file()));
+            cluster.storages.specs().stream()
+                    .filter(spec -> unreferenced && spec.isOn(node) && spec.holds("images"))
+                    .flatMap(spec -> cluster.storages.store(node, spec.id()).ownedBy(vmId).stream())
+                    .forEach(volume -> free(task, volume.id()));
+            cluster.access.pools().assign(vmId, null);
+            cluster.access.acl().forget("/vms/" + vmId);
+            if (purge) {
+                task.log("purging VM " + vmId + " from related configurations..");
+                if (cluster.ha.all().remove(vmId) != null) {
+                    task.log("NOTE: removed VM " + vmId + " from HA resource configuration.");
+                }
+            }
+            cluster.vms.remove(vm);
+        });
+    }
+
+    private void free(Task task, String volumeId) {
+        try {
+            cluster.storages.locate(node, volumeId).free();
+        } catch (ApiError e) {
+            task.warn("Could not remove disk '" + volumeId + "', check manually: " + e.describe());
+        }
+    }
+}

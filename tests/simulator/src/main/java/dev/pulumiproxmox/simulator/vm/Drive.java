@@ -1,0 +1,102 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.core.Sizes;
+import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.storage.Storages;
+import dev.pulumiproxmox.simulator.storage.Volume;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The value of a drive's slot. */
+public record Drive(String slot, Map<String, String> options) {
+    private static final Pattern NEW_DISK = Pattern.compile("([^/:\\s]+):(\\d+(?:\\.\\d+)?)");
+    private static final Pattern CLOUD_INIT = Pattern.compile(".*[:/](vm-\\d+-)?cloudinit(\\.(raw|qcow2|vmdk))?");
+
+    public static Drive parse(String slot, String value) {
+        return new Drive(slot, DriveShapes.of(slot).parse(value));
+    }
+
+    /** The attached drives among some settings, sorted by slot. */
+    public static List<Drive> allIn(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .filter(entry -> DriveShapes.isDrive(entry.getKey()))
+                .sorted(Map.Entry.comparingByKey())
+                .map(entry -> parse(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    /** Empty when it is not set. */
+    public String option(String name) {
+        return options.getOrDefault(name, "");
+    }
+
+    public String file() {
+        return option("file");
+    }
+
+    public boolean hasVolume() {
+        return Storages.isVolumeId(file());
+    }
+
+    public boolean isUnused() {
+        return slot.startsWith("unused");
+    }
+
+    public boolean isCdrom() {
+        return option("media").equals("cdrom");
+    }
+
+    public boolean isCloudInit() {
+        return CLOUD_INIT.matcher(file()).matches();
+    }
+
+    /** A CD drive other than Proxmox's cloud-init drive. */
+    public boolean isRemovable() {
+        return isCdrom() && !isCloudInit();
+    }
+
+    public Optional<Long> size() {
+        return Optional.ofNullable(options.get("size")).map(Sizes::parse);
+    }
+
+    /** Whether it is written {@code STORAGE:GIB}. */
+    boolean asksForDisk() {
+        return NEW_DISK.matcher(file()).matches();
+    }
+
+    boolean asksForCloudInit() {
+        return file().endsWith(":cloudinit");
+    }
+
+    /** Rounded up to whole KiB. */
+    long askedBytes() {
+        return (long) Math.ceil(Double.parseDouble(file().substring(file().indexOf(':') + 1)) * Sizes.MIB) * Sizes.KIB;
+    }
+
+    Drive with(String name, String value) {
+        var changed = new TreeMap<>(options);
+        changed.put(name, value);
+        return new Drive(slot, changed);
+    }
+
+    Drive without(String name) {
+        var changed = new TreeMap<>(options);
+        changed.remove(name);
+        return new Drive(slot, changed);
+    }
+
+    Drive withSize(long bytes) {
+        return isUnused() ? this : with("size", Sizes.print(bytes));
+    }
+
+    Drive holding(Volume volume) {
+        return with("file", volume.id()).without("format").without("import-from");
+    }
+
+    String print() {
+        return DriveShapes.of(slot).print(options);
+    }
+}

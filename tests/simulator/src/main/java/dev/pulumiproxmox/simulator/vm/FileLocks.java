@@ -1,0 +1,48 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Timeline;
+import dev.pulumiproxmox.simulator.task.Work;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** The lock file of each VM, which tasks hold while they work. Not to be confused with the {@code lock} key. */
+public final class FileLocks {
+    private static final Duration USUAL_WAIT = Duration.ofSeconds(10);
+    private static final int EXCLUSIVE = -1;
+
+    /** The number of shared holders, or {@link #EXCLUSIVE}. */
+    private final Map<Integer, Integer> holders = new HashMap<>();
+
+    private final Timeline timeline;
+
+    public FileLocks(Timeline timeline) {
+        this.timeline = timeline;
+    }
+
+    public void hold(Work work, int vmId, Runnable body) {
+        hold(work, vmId, false, USUAL_WAIT, body);
+    }
+
+    void hold(Work work, int vmId, boolean shared, Duration patience, Runnable body) {
+        BooleanSupplier free = () -> !holders.containsKey(vmId) || (shared && holders.getOrDefault(vmId, 0) > 0);
+        if (!free.getAsBoolean()) {
+            work.log("trying to acquire lock...");
+            boolean inTime = timeline.await(() -> free.getAsBoolean() || work.isInterrupted(), patience);
+            ApiError.failIf(work.isInterrupted(), "received interrupt");
+            ApiError.failIf(!inTime, "can't lock file '/var/lock/qemu-server/lock-" + vmId + ".conf' - got timeout");
+            work.log(" OK");
+        }
+        int share = shared ? 1 : EXCLUSIVE;
+        holders.merge(vmId, share, Integer::sum);
+        try {
+            body.run();
+        } finally {
+            holders.merge(vmId, -share, Integer::sum);
+            holders.remove(vmId, 0);
+            timeline.changed();
+        }
+    }
+}

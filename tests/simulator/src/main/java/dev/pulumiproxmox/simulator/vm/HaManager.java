@@ -1,0 +1,44 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.access.Accounts;
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.task.Task;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Does what was asked of an HA resource, later and in a task of root's own. */
+public record HaManager(Cluster cluster) {
+    public void request(int vmId, String state) {
+        cluster.ha.set(vmId, Map.of("state", state));
+        reconcile(vmId);
+    }
+
+    public void reconcile(int vmId) {
+        later(vmId, vm -> {
+            boolean wanted = "started".equals(cluster.ha.state(vmId));
+            if (wanted && !vm.isRunning()) {
+                fork(vm, "qmstart", task -> new Start(cluster, task).run(vm.node(), vmId, false));
+            } else if (!wanted && vm.isRunning()) {
+                fork(vm, "qmstop", task -> new Stop(cluster, task).stop(vm.node(), vmId, false));
+            }
+        });
+    }
+
+    public void migrate(int vmId, String target) {
+        later(vmId, vm -> {
+            if (!vm.node().equals(target)) {
+                fork(vm, "qmigrate", task -> new Migration(cluster, task, vm, target, storage -> storage).run(false));
+            }
+        });
+    }
+
+    private void later(int vmId, Consumer<Vm> action) {
+        cluster.timeline.later(
+                cluster.settings.haDelay,
+                () -> cluster.vms.find(vmId).filter(vm -> cluster.ha.manages(vmId)).ifPresent(action));
+    }
+
+    private void fork(Vm vm, String type, Consumer<Task> body) {
+        cluster.tasks.fork(vm.node(), type, vm.id(), Accounts.ROOT, body);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Text;
+import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Which changes a running VM takes at once. False leaves a change pending; a failed attempt throws. */
+record Hotplug(Cluster cluster, Vm vm) {
+    private static final List<String> INSTANT = Text.list("description hookscript lock migrate_downtime migrate_speed"
+            + " name onboot protection shares startup tags vmstatestorage ipconfig");
+    private static final List<String> COLD_DISK_OPTIONS = Text.list("aio discard iothread queues product cache ssd vendor ro");
+    private static final List<String> COLD_NIC_OPTIONS = Text.list("model macaddr queues mtu");
+
+    /** Keys that QEMU never sees. */
+    static boolean isInstant(String key) {
+        return INSTANT.contains(Text.family(key)) || CloudInit.KEYS.contains(key);
+    }
+
+    boolean unplugs(String key) {
+        if (DriveShapes.isDrive(key)) {
+            return unplugsDisk(key);
+        }
+        return switch (Text.family(key)) {
+            case "net" -> has("network");
+            case "balloon" -> !vm.value(key).equals("0");
+            case "agent" -> false;
+            default -> isInstant(key) || changesSetting(key, "");
+        };
+    }
+
+    boolean plugs(String key, String value) {
+        if (DriveShapes.isDrive(key)) {
+            return !key.matches("efidisk0|tpmstate0") && plugsDrive(Drive.parse(key, value));
+        }
+        return Text.family(key).equals("net") ? plugsNic(key, value) : changesSetting(key, value);
+    }
+
+    private boolean changesSetting(String key, String value) {
+        return switch (Text.family(key)) {
+            case "hotplug" -> !(value + vm.value(key)).matches(".*(cpu|memory).*");
+            case "tablet" -> has("usb");
+            case "usb" -> has("usb") && vm.value("ostype").matches("l26|win(8|10|11)");
+            case "vcpus" -> has("cpu");
+            case "balloon" -> value.equals("0") == vm.value(key).equals("0");
+            case "cpuunits", "cpulimit" -> true;
+            case "agent" -> vm.config.containsKey(key) && withoutTrim(value).equals(withoutTrim(vm.value(key)));
+            case "memory" -> {
+                ApiError.failIf(has("memory") && Vm.memoryMb(value) < 1024, "memory can't be lower than 1024 MB");
+                yield has("memory");
+            }
+            default -> false;
+        };
+    }
+
+    private boolean plugsNic(String key, String value) {
+        var nic = DeviceShapes.NET.parse(value);
+        var old = DeviceShapes.NET.parse(vm.value(key));
+        boolean sameDevice = nic.containsKey("bridge")
+                && old.containsKey("bridge")
+                && COLD_NIC_OPTIONS.stream().allMatch(option -> Objects.equals(nic.get(option), old.get(option)));
+        if (!sameDevice && !has("network")) {
+            return false;
+        }
+        String bridge = nic.get("bridge");
+        ApiError.failIf(
+                bridge != null && !cluster.nodes.get(vm.node()).bridges().contains(bridge),
+                sameDevice
+                        ? "bridge '" + bridge + "' does not exist"
+                        : "VM " + vm.id() + " qmp command 'netdev_add' failed - network script"
+                                + " /usr/libexec/qemu-server/pve-bridge-hotplug failed with status 512");
+        return true;
+    }
+
+    private boolean plugsDrive(Drive drive) {
+        Drive old = vm.drive(drive.slot()).orElse(null);
+        if (old == null) {
+            return hasHotBus(drive.slot());
+        }
+        ApiError.failIf(old.isCdrom() != drive.isCdrom(), "unable to change media type");
+        var volumes = new OwnedVolumes(cluster.storages, vm);
+        if (old.isCdrom()) {
+            // Only ejecting frees a cloud-init volume. Putting an ISO in its place leaks it.
+            if (drive.file().equals("none")) {
+                volumes.detach(old);
+            }
+            return true;
+        }
+        if (old.file().equals(drive.file())) {
+            return COLD_DISK_OPTIONS.stream().allMatch(option -> old.option(option).equals(drive.option(option)));
+        }
+        boolean swapped = unplugsDisk(drive.slot());
+        if (swapped) {
+            volumes.detach(old);
+        }
+        return swapped;
+    }
+
+    private boolean unplugsDisk(String slot) {
+        ApiError.failIf(hasHotBus(slot) && vm.bootOrder().contains(slot), "can't unplug bootdisk '" + slot + "'");
+        return hasHotBus(slot);
+    }
+
+    private boolean hasHotBus(String slot) {
+        return has("disk") && Text.family(slot).matches("scsi|virtio");
+    }
+
+    private boolean has(String feature) {
+        return vm.hotplugFeatures().contains(feature);
+    }
+
+    private static Map<String, String> withoutTrim(String agent) {
+        var options = DeviceShapes.AGENT.parse(agent);
+        options.remove("fstrim_cloned_disks");
+        return options;
+    }
+}

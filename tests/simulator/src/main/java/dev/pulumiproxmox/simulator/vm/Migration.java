@@ -1,0 +1,177 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Sizes;
+import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.storage.StorageType;
+import dev.pulumiproxmox.simulator.storage.Storages;
+import dev.pulumiproxmox.simulator.storage.Store;
+import dev.pulumiproxmox.simulator.storage.Volume;
+import dev.pulumiproxmox.simulator.storage.VolumeName;
+import dev.pulumiproxmox.simulator.task.Task;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * Moves a VM to another node. Its guest keeps running.
+ *
+ * @param storageMap gives the storage on the target for a local one
+ */
+public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryOperator<String> storageMap) {
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
+
+    /** Whatever goes wrong, the exit status says only that it was aborted. The cause is in the log. */
+    public void run(boolean withLocalDisks) {
+        long began = cluster.timeline.seconds();
+        var outlook = new MigrationOutlook(cluster, vm);
+        cluster.locks.hold(task, vm.id(), () -> {
+            cluster.vms.load(vm.node(), vm.id()).checkLock();
+            ApiError.failIf(
+                    !outlook.localDevices().isEmpty(),
+                    "can't migrate VM which uses local devices: " + String.join(", ", outlook.localDevices()));
+            vm.config.put("lock", "migrate");
+        });
+        try {
+            ApiError.failIf(!cluster.nodes.isUp(target), "Can't connect to destination address using public key");
+            log("starting migration of VM %d to node '%s' (%s)".formatted(vm.id(), target, cluster.nodes.address(target)));
+            List<Drive> local = outlook.localDrives();
+            try {
+                scan(local, withLocalDisks);
+            } catch (ApiError e) {
+                throw e.prefixed("Problem found while scanning volumes - ");
+            }
+            local.forEach(this::checkTransfer);
+            if (vm.isRunning()) {
+                log("starting VM " + vm.id() + " on remote node '" + target + "'");
+                Start.checkBridges(cluster, vm, target);
+            }
+            task.labour(Duration.ZERO, done -> stamped(progress(done)));
+            local.forEach(this::transfer);
+            vm.moveTo(target);
+            log("migration finished successfully " + duration(began));
+        } catch (ApiError e) {
+            log("ERROR: " + e.describe());
+            log("aborting phase 1 - cleanup resources");
+            log("ERROR: migration aborted " + duration(began) + ": " + e.describe());
+            throw ApiError.failure("migration aborted");
+        } finally {
+            vm.config.remove("lock");
+        }
+    }
+
+    private void scan(List<Drive> local, boolean withLocalDisks) {
+        boolean blocked = false;
+        for (Drive drive : local) {
+            log(isGenerated(drive)
+                    ? "found generated disk '" + drive.file() + "' (in current VM config)"
+                    : "found local disk '" + drive.file() + "' (" + (drive.isUnused() ? "unused" : "attached") + ")");
+            try {
+                checkMovable(drive, withLocalDisks);
+            } catch (ApiError e) {
+                log("can't migrate local disk '" + drive.file() + "': " + e.describe());
+                blocked = true;
+            }
+        }
+        ApiError.failIf(blocked, "can't migrate VM - check log");
+        for (Drive drive : local) {
+            String base = cluster.storages.nameOf(drive.file()).base();
+            if (base != null) {
+                throw ApiError.failure(
+                        "can't migrate '" + drive.file() + "' as it's a clone of '" + base.replaceAll(".*/", "") + "'");
+            }
+        }
+    }
+
+    private void checkMovable(Drive drive, boolean withLocalDisks) {
+        ApiError.failIf(!drive.hasVolume(), "local file/device");
+        ApiError.failIf(drive.isRemovable(), "local cdrom image");
+        ApiError.failIf(
+                !destination(drive).spec().holds("images"),
+                "content type 'images' is not available on storage '" + destination(drive).spec().id() + "'");
+        var place = cluster.storages.locate(vm.node(), drive.file());
+        int owner = place.volume().name().owner();
+        ApiError.failIf(owner != vm.id(), "owned by other VM (owner = VM " + owner + ")");
+        ApiError.failIf(place.store().hasLinkedClones(place.name()), "referenced by linked clone(s)");
+        ApiError.failIf(
+                isMirrored(drive) && !withLocalDisks,
+                "can't live migrate attached local disks without with-local-disks option");
+    }
+
+    /** A disk that is not mirrored travels as a stream, which both storages must understand. */
+    private void checkTransfer(Drive drive) {
+        ApiError.failIf(
+                isMirrored(drive) && drive.option("ro").equals("1"), "Cannot export read-only node as writable");
+        StorageType from = cluster.storages.specOf(drive.file()).type();
+        StorageType to = destination(drive).spec().type();
+        boolean sharesStream = from == to
+                || (from != StorageType.ZFSPOOL
+                        && to != StorageType.ZFSPOOL
+                        && cluster.storages.nameOf(drive.file()).format().equals("raw"));
+        ApiError.failIf(
+                !isMirrored(drive) && !sharesStream,
+                "storage migration for '%s' to storage '%s' failed - cannot migrate from storage type '%s' to '%s'"
+                        .formatted(drive.file(), destination(drive).spec().id(), from.apiName(), to.apiName()));
+    }
+
+    private void transfer(Drive drive) {
+        var source = cluster.storages.locate(vm.node(), drive.file());
+        Volume old = source.volume();
+        Store store = destination(drive);
+        String format = store.formatLike(old.name().format());
+        VolumeName name = store.nameFor(vm.id(), old.name().name().replaceAll("^\\w+-\\d+-|\\.\\w+$", ""), format);
+        if (isMirrored(drive) || store.find(name).isPresent()) {
+            name = store.freeName(vm.id(), format);
+        }
+        Volume copy = store.inherit(store.allocate(name, old.size(), old.blob()), old);
+        Volume arrived = old.name().isBase() ? store.makeBase(copy) : copy;
+        source.free();
+        log("volume '" + drive.file() + "' is '" + arrived.id() + "' on the target");
+        for (Map<String, String> section : List.of(vm.config, vm.pending)) {
+            section.replaceAll((key, value) -> {
+                boolean holdsIt = (DriveShapes.isDrive(key) || key.startsWith("unused"))
+                        && Drive.parse(key, value).file().equals(drive.file());
+                return holdsIt ? Drive.parse(key, value).holding(arrived).withSize(old.size()).print() : value;
+            });
+        }
+    }
+
+    private Store destination(Drive drive) {
+        return cluster.storages.store(target, storageMap.apply(Storages.storageOf(drive.file())));
+    }
+
+    private boolean isMirrored(Drive drive) {
+        return vm.isRunning() && !drive.isUnused() && !isGenerated(drive) && vm.config.containsKey(drive.slot());
+    }
+
+    private static boolean isGenerated(Drive drive) {
+        return drive.isCloudInit() || drive.slot().equals("tpmstate0");
+    }
+
+    private String progress(double done) {
+        long memory = vm.memoryMb() * Sizes.MIB;
+        return vm.isRunning()
+                ? "migration active, transferred %s of %s VM-state, 100.0 MiB/s"
+                        .formatted(Sizes.readable((long) (memory * done)), Sizes.readable(memory))
+                : done == 0 ? "copying local disk images" : "";
+    }
+
+    private String duration(long began) {
+        long seconds = cluster.timeline.seconds() - began;
+        return "(duration %02d:%02d:%02d)".formatted(seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+
+    private void log(String line) {
+        task.log(stamped(line));
+    }
+
+    private String stamped(String line) {
+        return line.isEmpty() ? line : STAMP.format(Instant.ofEpochMilli(cluster.timeline.millis())) + " " + line;
+    }
+}

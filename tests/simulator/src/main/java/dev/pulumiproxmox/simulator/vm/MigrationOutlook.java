@@ -1,0 +1,76 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.core.Row;
+import dev.pulumiproxmox.simulator.storage.StorageSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What ties a VM to its node. */
+public record MigrationOutlook(Cluster cluster, Vm vm) {
+    /** The answer of GET {@code migrate}, which calls a node allowed even if a local ISO will make the move fail. */
+    public Row describe() {
+        var allowed = new ArrayList<String>();
+        var notAllowed = new Row();
+        for (String node : cluster.nodes.names()) {
+            List<String> missing = vm.allDrives().stream()
+                    .filter(Drive::hasVolume)
+                    .map(drive -> cluster.storages.specOf(drive.file()))
+                    .filter(spec -> !spec.isOn(node))
+                    .map(StorageSpec::id)
+                    .distinct()
+                    .toList();
+            if (!node.equals(vm.node())) {
+                notAllowed.with(node, Row.of("unavailable_storages", missing.isEmpty() ? null : missing));
+                if (missing.isEmpty()) {
+                    allowed.add(node);
+                }
+            }
+        }
+        return Row.of("running", vm.isRunning())
+                .with("allowed_nodes", allowed)
+                .with("not_allowed_nodes", notAllowed)
+                .with("local_disks", localDrives().stream().map(this::describe).toList())
+                .with("local_resources", localDevices())
+                .with("mapped-resources", List.of())
+                .with("mapped-resource-info", Map.of())
+                .with("has-dbus-vmstate", cluster.isPve8() ? null : true);
+    }
+
+    /** One drive for each volume that other nodes cannot see. */
+    List<Drive> localDrives() {
+        var byVolume = new TreeMap<String, Drive>();
+        for (Drive drive : vm.allDrives()) {
+            boolean isLocal = drive.hasVolume()
+                    ? !cluster.storages.specOf(drive.file()).isShared()
+                    : !drive.file().equals("none") && !drive.option("shared").equals("1");
+            if (isLocal) {
+                byVolume.putIfAbsent(drive.file(), drive);
+            }
+        }
+        return List.copyOf(byVolume.values());
+    }
+
+    List<String> localDevices() {
+        return vm.config.keySet().stream()
+                .filter(key -> key.matches("ivshmem|(usb|hostpci|serial|parallel)\\d+"))
+                .filter(key -> !vm.value(key).matches("(?i)socket|.*(spice|mapping=).*"))
+                .toList();
+    }
+
+    private Row describe(Drive drive) {
+        return Row.of("volid", drive.file())
+                .with("drivename", drive.isUnused() ? null : drive.slot())
+                .with("size", drive.size().orElse(null))
+                .with("cdrom", drive.isCdrom())
+                .with("shared", false)
+                .with("replicate", !drive.option("replicate").equals("0"))
+                .with("is_attached", !drive.isUnused())
+                .with("is_unused", drive.isUnused())
+                .with("is_vmstate", false)
+                .with("is_tpmstate", drive.slot().equals("tpmstate0"))
+                .with("is_cloudinit", cluster.isPve8() ? null : drive.isCloudInit());
+    }
+}

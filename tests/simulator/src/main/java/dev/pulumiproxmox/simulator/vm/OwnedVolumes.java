@@ -1,0 +1,45 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.access.Caller;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.storage.Storages;
+
+/** What happens to a volume that a VM lets go of. Only those that are named for the VM are its to keep or free. */
+record OwnedVolumes(Storages storages, Vm vm) {
+    boolean owns(Drive drive) {
+        return drive.hasVolume() && !drive.isRemovable() && storages.nameOf(drive.file()).owner() == vm.id();
+    }
+
+    /** A disk becomes {@code unusedN}; the cloud-init volume is freed. */
+    void detach(Drive drive) {
+        if (drive.isCloudInit()) {
+            free(drive);
+            vm.inCloudInitDrive.clear();
+        } else if (owns(drive)) {
+            vm.addUnused(drive.file());
+        }
+    }
+
+    void destroy(Drive drive, Caller caller) {
+        if (owns(drive)) {
+            caller.requireSpace(Storages.storageOf(drive.file()));
+            ApiError.failIf(
+                    Drive.allIn(vm.config).stream()
+                            .anyMatch(other -> other.file().equals(drive.file()) && !other.slot().equals(drive.slot())),
+                    "unable to delete '" + drive.file() + "' - volume is still in use (snapshot?)");
+            free(drive);
+        }
+    }
+
+    void free(Drive drive) {
+        storages.locate(vm.node(), drive.file()).free();
+    }
+
+    /** Turns the disk in a slot into a base image. */
+    void makeBase(Drive drive) {
+        if (drive.hasVolume() && !drive.isCdrom() && !drive.isUnused()) {
+            var place = storages.locate(vm.node(), drive.file());
+            vm.config.put(drive.slot(), drive.holding(place.store().makeBase(place.volume())).print());
+        }
+    }
+}

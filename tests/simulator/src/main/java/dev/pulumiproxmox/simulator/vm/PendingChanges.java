@@ -1,0 +1,87 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pulumiproxmox.simulator.access.Caller;
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** Moves pending values into the running configuration. Both ways return what went wrong, by key. */
+record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
+    /** All of them, for a VM that is stopped. */
+    Map<String, String> apply() {
+        var errors = new TreeMap<String, String>();
+        var volumes = new OwnedVolumes(cluster.storages, vm);
+        for (String key : List.copyOf(vm.pendingDeletes.keySet())) {
+            try {
+                remove(key);
+            } catch (ApiError e) {
+                errors.put(key, "unable to apply pending change " + key + " : " + e.describe() + "\n");
+            }
+        }
+        vm.pending.forEach((key, value) -> {
+            if (DriveShapes.isDrive(key) && !value.equals(vm.value(key))) {
+                // Proxmox does this even when the volume stays, and so frees a cloud-init volume that is sent again.
+                vm.drive(key).ifPresent(volumes::detach);
+            }
+            vm.config.put(key, value);
+        });
+        List<Drive> arrived = Drive.allIn(vm.pending);
+        vm.pending.clear();
+        vm.tidy();
+        if (arrived.stream().anyMatch(Drive::isCloudInit)) {
+            new CloudInit(cluster, vm).regenerate();
+        }
+        return errors;
+    }
+
+    /** Those of the given keys that a running VM can take. */
+    Map<String, String> hotplug(Set<String> keys) {
+        var errors = new TreeMap<String, String>();
+        var rules = new Hotplug(cluster, vm);
+        BiConsumer<String, Runnable> attempt = (key, change) -> {
+            try {
+                change.run();
+            } catch (ApiError e) {
+                errors.put(key, "hotplug problem - " + e.describe() + "\n");
+            }
+        };
+        for (String key : List.copyOf(vm.pendingDeletes.keySet())) {
+            attempt.accept(key, () -> {
+                if (keys.contains(key) && rules.unplugs(key)) {
+                    new CloudInit(cluster, vm).noteChange(key, null);
+                    remove(key);
+                }
+            });
+        }
+        new TreeMap<>(vm.pending).forEach((key, value) -> attempt.accept(key, () -> {
+            if (Hotplug.isInstant(key) || (keys.contains(key) && rules.plugs(key, value))) {
+                new CloudInit(cluster, vm).noteChange(key, value);
+                vm.config.put(key, value);
+                vm.pending.remove(key);
+            }
+        }));
+        if (vm.hotplugFeatures().contains("cloudinit")) {
+            new CloudInit(cluster, vm).regenerate();
+        }
+        requireNonNull(vm.guest).hotplug(vm.machine(cluster.storages));
+        return errors;
+    }
+
+    private void remove(String key) {
+        var volumes = new OwnedVolumes(cluster.storages, vm);
+        if (DriveShapes.isDrive(key) && vm.pendingDeletes.getOrDefault(key, false)) {
+            vm.drive(key).ifPresent(drive -> volumes.destroy(drive, caller));
+        } else if (DriveShapes.isDrive(key)) {
+            vm.drive(key).ifPresent(volumes::detach);
+        }
+        vm.config.remove(key);
+        vm.pendingDeletes.remove(key);
+    }
+}

@@ -1,0 +1,187 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Digests;
+import dev.pulumiproxmox.simulator.core.Text;
+import dev.pulumiproxmox.simulator.guest.Backing;
+import dev.pulumiproxmox.simulator.guest.Guest;
+import dev.pulumiproxmox.simulator.guest.Machine;
+import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.VmKeys;
+import dev.pulumiproxmox.simulator.storage.Storages;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One VM: its configuration file, with the sections for what is pending, and its process. */
+public final class Vm {
+    private final int id;
+    private String node;
+
+    final SortedMap<String, String> config = new TreeMap<>();
+    final SortedMap<String, String> pending = new TreeMap<>();
+    /** Keys that wait to be deleted, and whether their volume goes too. */
+    final SortedMap<String, Boolean> pendingDeletes = new TreeMap<>();
+    /** What the cloud-init drive still holds for keys that changed while the VM ran. */
+    final SortedMap<String, Optional<String>> inCloudInitDrive = new TreeMap<>();
+
+    @Nullable
+    Guest guest;
+
+    long startedAt;
+    boolean paused;
+
+    Vm(int id, String node) {
+        this.id = id;
+        this.node = node;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public String node() {
+        return node;
+    }
+
+    public void moveTo(String target) {
+        node = target;
+    }
+
+    /** The running values. */
+    public Map<String, String> config() {
+        return Collections.unmodifiableMap(config);
+    }
+
+    /** Empty when it is not set. */
+    public String value(String key) {
+        return config.getOrDefault(key, "");
+    }
+
+    public boolean isTemplate() {
+        return value("template").equals("1");
+    }
+
+    public boolean isRunning() {
+        return guest != null && guest.isAlive();
+    }
+
+    public boolean isPaused() {
+        return paused && isRunning();
+    }
+
+    public void pause(boolean on) {
+        paused = on;
+    }
+
+    public boolean hasAgent() {
+        return "1".equals(DeviceShapes.AGENT.parse(value("agent")).get("enabled"));
+    }
+
+    public long memoryMb() {
+        return memoryMb(value("memory"));
+    }
+
+    public Optional<Drive> drive(String slot) {
+        return Optional.ofNullable(config.get(slot)).map(value -> Drive.parse(slot, value));
+    }
+
+    /** Attached, unused and pending. */
+    public List<Drive> allDrives() {
+        return Stream.of(config, pending)
+                .flatMap(section -> section.entrySet().stream())
+                .filter(entry -> DriveShapes.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
+                .map(entry -> Drive.parse(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    public String digest() {
+        return Digests.sha1("" + config + pending + pendingDeletes + inCloudInitDrive);
+    }
+
+    public void checkDigest(@Nullable String expected, String complaint) {
+        ApiError.failIf(expected != null && !expected.isEmpty() && !expected.equals(digest()), complaint);
+    }
+
+    public void checkLock() {
+        ApiError.failIf(config.containsKey("lock"), "VM is locked (" + value("lock") + ")");
+    }
+
+    public void checkProtection(String refused) {
+        ApiError.failIf(value("protection").equals("1"), refused + " - protection mode enabled");
+    }
+
+    static long memoryMb(String memory) {
+        return Long.parseLong(DeviceShapes.MEMORY.parse(memory).getOrDefault("current", "512"));
+    }
+
+    /** A value as it reads back from the file. */
+    static String stored(String key, String value) {
+        if (key.equals("description")) {
+            return value.stripTrailing();
+        }
+        ApiError.failIf(
+                value.contains("\n"), "unable to parse value of '" + key + "' - property contains a line feed");
+        return value.isBlank() ? " " : value.strip();
+    }
+
+    List<String> bootOrder() {
+        return Text.list(DeviceShapes.BOOT.parse(value("boot")).get("order"));
+    }
+
+    static String printBootOrder(List<String> devices) {
+        return devices.isEmpty() ? " " : "order=" + String.join(";", devices);
+    }
+
+    List<String> hotplugFeatures() {
+        return VmKeys.hotplugFeatures(config.getOrDefault("hotplug", "1"));
+    }
+
+    /** Returns the slot that holds the volume. */
+    String addUnused(String volumeId) {
+        String slot = DriveShapes.UNUSED_SLOTS.stream()
+                .filter(key -> value(key).equals(volumeId))
+                .findFirst()
+                .or(() -> DriveShapes.UNUSED_SLOTS.stream()
+                        .filter(key -> !config.containsKey(key))
+                        .findFirst())
+                .orElseThrow(() -> ApiError.failure("Too many unused volumes - please delete them first."));
+        config.put(slot, volumeId);
+        return slot;
+    }
+
+    /** What writing the file does to its content. */
+    void tidy() {
+        config.remove("description", "");
+        String smp = config.remove("smp");
+        if (smp != null && config.putIfAbsent("sockets", smp) == null) {
+            config.remove("cores");
+        }
+        Set<String> attached = allDrives().stream()
+                .filter(drive -> !drive.isUnused())
+                .map(Drive::file)
+                .collect(Collectors.toSet());
+        config.entrySet().removeIf(entry -> entry.getKey().startsWith("unused") && attached.contains(entry.getValue()));
+    }
+
+    Machine machine(Storages storages) {
+        var backings = new HashMap<String, Backing>();
+        for (Drive drive : Drive.allIn(config)) {
+            if (drive.hasVolume()) {
+                storages.locate(node, drive.file())
+                        .find()
+                        .ifPresent(volume -> backings.put(drive.file(), volume.backing()));
+            }
+        }
+        return new Machine(id, Map.copyOf(config), volumeId -> Optional.ofNullable(backings.get(volumeId)));
+    }
+}
