@@ -5,8 +5,10 @@ import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.qemu.Accelerator;
 import dev.pulumiproxmox.simulator.qemu.QemuHypervisor;
+import dev.pulumiproxmox.simulator.replay.Replay;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -38,6 +40,10 @@ public final class Main {
                 case "--pve8" -> builder.release(Release.PVE_8);
                 case "--guests" -> guests = true;
                 case "--kvm" -> accelerator = Accelerator.KVM;
+                case "--replay" -> {
+                    System.out.println(Replay.of(Path.of(value(flag, args))).report());
+                    return;
+                }
                 case "--help" -> {
                     System.out.println(USAGE);
                     return;

@@ -15,6 +15,7 @@ public final class Tickets {
     private static final Duration LIFETIME = Duration.ofHours(2);
 
     private final Map<String, Ticket> issued = new HashMap<>();
+    private final Map<String, String> userOfCsrfToken = new HashMap<>();
     private final Timeline timeline;
 
     public record Ticket(String value, String user, String csrfToken, long expiry) {}
@@ -31,6 +32,7 @@ public final class Tickets {
                 time + ":" + signature(),
                 timeline.millis() + LIFETIME.toMillis());
         issued.put(ticket.value(), ticket);
+        userOfCsrfToken.put(ticket.csrfToken(), user);
         return ticket;
     }
 
@@ -40,8 +42,7 @@ public final class Tickets {
 
     /** A CSRF token belongs to a user, not to one ticket. */
     public boolean isCsrfTokenOf(String user, String token) {
-        return issued.values().stream()
-                .anyMatch(ticket -> ticket.user().equals(user) && ticket.csrfToken().equals(token));
+        return user.equals(userOfCsrfToken.get(token));
     }
 
     public void expireAll() {

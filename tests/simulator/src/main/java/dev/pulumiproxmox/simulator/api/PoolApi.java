@@ -47,6 +47,7 @@ final class PoolApi {
         Cluster cluster = call.cluster();
         call.caller().require("/pool/" + call.get("poolid"), "Pool.Audit");
         Pools.Pool pool = pools(call).get(call.get("poolid"));
+        cluster.statistics.catchUp(cluster);
         Stream<Row> vms = pool.vms.stream()
                 .flatMap(id -> cluster.vms.find(id).stream())
                 .map(vm -> cluster.statistics.row(cluster, vm));

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -169,6 +170,12 @@ public final class Timeline implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+        try {
+            // Interrupted tasks clean up after themselves. One that is stuck on a download is not worth more.
+            threads.awaitTermination(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void step(BooleanSupplier until, long limit) {

@@ -28,7 +28,7 @@ public final class Replies {
     public static Response error(ApiError error) throws IOException {
         var body = new LinkedHashMap<String, @Nullable Object>();
         body.put("data", null);
-        body.put("message", error.reason() + "\n");
+        body.put("message", error.reason() + (error.status() == 501 ? "" : "\n"));
         if (!error.errors().isEmpty()) {
             body.put("errors", error.errors());
         }

@@ -1,0 +1,125 @@
+package dev.pulumiproxmox.simulator.replay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.access.Accounts;
+import dev.pulumiproxmox.simulator.cluster.NodeSpec;
+import dev.pulumiproxmox.simulator.core.Text;
+import dev.pulumiproxmox.simulator.guest.Machine;
+import dev.pulumiproxmox.simulator.http.HttpsClient;
+import dev.pulumiproxmox.simulator.storage.StorageSpec;
+import dev.pulumiproxmox.simulator.vm.Drive;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The cluster that the recordings were made on, with its users. Its clock moves only when the replay moves it. */
+final class Lab implements AutoCloseable {
+    /** The time between two lines. What Proxmox does a moment later falls between the next line and the one after. */
+    static final Duration LINE_TIME = Duration.ofMillis(50);
+
+    private static final Duration MOMENT = Duration.ofMillis(75);
+    private static final String USER = "prov@pve";
+    private static final String PASSWORD = "dummy-password";
+    private static final String VM_AND_DISK = "/vms PVEVMAdmin /storage PVEDatastoreUser";
+    /** Paths and roles in turn, for each privilege-separated token. */
+    private static final Map<String, String> RIGHTS = Map.of(
+            "none", "",
+            "audit", "/ PVEAuditor",
+            "vm", "/vms PVEVMAdmin",
+            "vmdisk", VM_AND_DISK,
+            "vmfull", VM_AND_DISK + " /sdn PVESDNUser",
+            "upload", "/storage Upload",
+            "download", "/storage Upload /nodes Network",
+            "dsadmin", "/storage PVEDatastoreAdmin");
+
+    final Simulator simulator = Simulator.builder()
+            .nodes()
+            .node(NodeSpec.named("pve1").withCpus(2).withoutKvm())
+            .node(NodeSpec.named("pve2").withCpus(2).withoutKvm())
+            .storages(
+                    StorageSpec.dir("local", "iso,import,vztmpl,backup,snippets"),
+                    StorageSpec.dir("data", "images"),
+                    StorageSpec.dir("shared", "images,iso,import").shared())
+            .dns("")
+            .clockSpeed(0)
+            // Chance decided these two in the recorded run: when pvestatd reported, and Perl's order of hash keys.
+            .resourceCycle(Duration.ofDays(1))
+            .keyOrder(Comparator.reverseOrder())
+            .cloneLeadTime(MOMENT)
+            .rebootGap(MOMENT)
+            .start();
+
+    private final Map<String, Map<String, String>> headers = new HashMap<>();
+    private final Map<String, HttpsClient> clients = new HashMap<>();
+
+    Lab() {
+        simulator.pveum("pveum user add " + USER + " --password " + PASSWORD);
+        simulator.pveum("pveum acl modify / --roles Administrator --users " + USER);
+        simulator.pveum("pveum role add Upload --privs Datastore.AllocateTemplate,Datastore.Audit");
+        simulator.pveum("pveum role add Network --privs Sys.AccessNetwork");
+        addToken("admin", USER, false);
+        addToken("roottoken", Accounts.ROOT, false);
+        RIGHTS.forEach((name, rights) -> {
+            addToken(name, USER, true);
+            for (var words = Text.list(rights).iterator(); words.hasNext(); ) {
+                simulator.root().put("/access/acl", "path", words.next(), "roles", words.next(), "tokens", USER + "!" + name);
+            }
+        });
+        logIn("ticket", USER, PASSWORD);
+        logIn("root", Accounts.ROOT, simulator.password());
+        headers.put("anonymous", Map.of());
+        headers.put("wrong-secret", token(USER + "!admin=" + UUID.randomUUID()));
+        headers.put("unknown-token", token(USER + "!nosuch=" + UUID.randomUUID()));
+        headers.put("malformed-token", token("nonsense"));
+        headers.put("bad-ticket", Map.of("Cookie", "PVEAuthCookie=PVE:" + USER + ":00000000::wrong"));
+        simulator.guests().where(Lab::bootsNothing).agentAbsent().ignoresShutdown();
+        simulator.guests().others().hostName("guest").addressesAfter(Duration.ZERO, "192.0.2.50/24");
+    }
+
+    Map<String, String> headersOf(String identity) {
+        return Optional.ofNullable(headers.get(identity))
+                .orElseThrow(() -> new IllegalArgumentException("the recording has an unknown identity: " + identity));
+    }
+
+    HttpsClient client(String node) {
+        return clients.computeIfAbsent(node, name -> new HttpsClient(URI.create(simulator.endpoint(name)).getPort()));
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (HttpsClient client : clients.values()) {
+            client.close();
+        }
+        simulator.close();
+    }
+
+    private void addToken(String name, String user, boolean separated) {
+        JsonNode made = simulator.root().post("/access/users/" + user + "/token/" + name, "privsep", separated);
+        headers.put(name, token(user + "!" + name + "=" + made.path("value").asText()));
+    }
+
+    private void logIn(String name, String user, String password) {
+        JsonNode login = simulator.admin().post("/access/ticket", "username", user, "password", password);
+        String cookie = "PVEAuthCookie=" + login.path("ticket").asText();
+        headers.put(name, Map.of("Cookie", cookie, "CSRFPreventionToken", login.path("CSRFPreventionToken").asText()));
+        headers.put(name + "-no-csrf", Map.of("Cookie", cookie));
+    }
+
+    private static Map<String, String> token(String token) {
+        return Map.of("Authorization", "PVEAPIToken=" + token);
+    }
+
+    /** Of the fixtures, only the guest image has a system on it. */
+    private static boolean bootsNothing(Machine machine) {
+        return Drive.allIn(machine.config()).stream()
+                .flatMap(drive -> machine.volumes().apply(drive.file()).stream())
+                .flatMap(backing -> backing.file().stream())
+                .noneMatch(file -> file.toFile().length() == Fixtures.GUEST_SIZE);
+    }
+}

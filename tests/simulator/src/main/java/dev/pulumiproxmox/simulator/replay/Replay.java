@@ -1,0 +1,61 @@
+package dev.pulumiproxmox.simulator.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pulumiproxmox.simulator.core.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The result of holding the simulator to a folder of answers that real Proxmox code gave.
+ *
+ * @param differences by {@code file:line}
+ */
+public record Replay(int requests, Map<String, String> differences) {
+    public static Replay of(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            throw new IOException(folder + " is not a folder");
+        }
+        List<Path> files;
+        try (var listed = Files.list(folder)) {
+            files = listed.filter(file -> file.toString().endsWith(".jsonl")).sorted().toList();
+        }
+        if (files.isEmpty()) {
+            throw new IOException(folder + " holds no .jsonl recordings");
+        }
+        int requests = 0;
+        var differences = new LinkedHashMap<String, String>();
+        for (Path file : files) {
+            try (var fixtures = new Fixtures();
+                    var lab = new Lab()) {
+                List<ObjectNode> lines = Json.MAPPER
+                        .readerFor(ObjectNode.class)
+                        .<ObjectNode>readValues(fixtures.adapt(Files.readString(file)).getBytes(UTF_8))
+                        .readAll();
+                List<Optional<String>> results = new Playback(lab, lines).differences();
+                for (int i = 0; i < results.size(); i++) {
+                    String place = file.getFileName() + ":" + (i + 1);
+                    results.get(i).ifPresent(difference -> differences.put(place, difference));
+                }
+                requests += lines.size();
+            }
+        }
+        return new Replay(requests, differences);
+    }
+
+    public int matches() {
+        return requests - differences.size();
+    }
+
+    public String report() {
+        var report = new StringBuilder();
+        differences.forEach((place, difference) -> report.append(place + ": " + difference + "\n"));
+        return report + "%d of %d requests match".formatted(matches(), requests);
+    }
+}
