@@ -57,6 +57,13 @@ public final class CliStack extends Stack {
         return direct(arguments);
     }
 
+    /** Runs a shell script in this stack's folder and environment, whatever comes of it. */
+    public Command.Result shell(String script) {
+        prepare();
+        exported = Optional.empty();
+        return new Command(directory, environment, List.of("bash", "-ec", script)).await();
+    }
+
     /** All that the last operation printed, as a user sees it. */
     public String printed() {
         return printed;
@@ -96,7 +103,11 @@ public final class CliStack extends Stack {
     @Override
     void kill() {
         current.kill();
-        // What a user must do next: `pulumi cancel` removes the lock that the run left.
+    }
+
+    /** Removes the lock that the run left on the state. */
+    @Override
+    void recover() {
         direct("cancel", "--yes");
     }
 

@@ -1,54 +1,38 @@
 package dev.pulumiproxmox.e2e.harness;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.net.URI;
-import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.pulumiproxmox.simulator.ApiClient;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 
 /**
- * What an admin does by hand, through the Proxmox API. Parameters are pairs of a name and a value. A call returns the
- * answer's {@code data}, waits for the task that it starts, and fails the test if either fails.
+ * What an admin does by hand, through the Proxmox API. Parameters are names and values in turn. A call waits for the task
+ * that it starts, returns the answer's {@code data}, and throws if either fails. It is neither logged nor hit by faults.
  */
 public final class Pve {
-    private final HttpClient http;
-    private final String endpoint;
-    private final String apiToken;
+    private final ApiClient api;
 
-    public Pve(HttpClient http, String endpoint, String apiToken) {
-        this.http = http;
-        this.endpoint = endpoint.replaceFirst("(/api2/json)?/?$", "");
-        this.apiToken = apiToken;
+    public Pve(ApiClient api) {
+        this.api = api;
     }
 
     public JsonNode get(String path, Object... parameters) {
-        return send("GET", path, parameters);
+        return api.get(path, parameters);
     }
 
     public JsonNode post(String path, Object... parameters) {
-        return finish(send("POST", path, parameters));
+        return api.post(path, parameters);
     }
 
     public JsonNode put(String path, Object... parameters) {
-        return finish(send("PUT", path, parameters));
+        return api.put(path, parameters);
     }
 
     public JsonNode delete(String path, Object... parameters) {
-        return finish(send("DELETE", path, parameters));
+        return api.delete(path, parameters);
     }
 
     /**
@@ -67,9 +51,8 @@ public final class Pve {
                 "net0", "virtio,bridge=vmbr0");
         all.putAll(pairs(settings));
         String path = "/nodes/" + all.remove("node") + "/qemu";
-        List<Object> parameters = new ArrayList<>();
-        all.forEach((name, value) -> Collections.addAll(parameters, name, value));
-        post(path, parameters.toArray());
+        all.values().removeIf(Objects::isNull);
+        post(path, all);
         return vmId;
     }
 
@@ -130,51 +113,11 @@ public final class Pve {
         return get("/cluster/resources", "type", "vm").valueStream().toList();
     }
 
-    private JsonNode finish(JsonNode data) {
-        String upid = data.asText();
-        if (upid.startsWith("UPID:")) {
-            String path = "/nodes/" + upid.split(":", -1)[1] + "/tasks/" + encode(upid) + "/status";
-            JsonNode task = get(path);
-            for (; task.path("status").asText().equals("running"); task = get(path)) {
-                LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
-            }
-            assertThat(task.path("exitstatus").asText()).as(upid).matches("OK|WARNINGS.*");
-        }
-        return data;
-    }
-
-    private JsonNode send(String method, String path, Object... parameters) {
-        String form = pairs(parameters).entrySet().stream()
-                .filter(pair -> pair.getValue() != null)
-                .map(pair -> encode(pair.getKey()) + "=" + encode(pair.getValue()))
-                .collect(Collectors.joining("&"));
-        boolean inBody = method.equals("POST") || method.equals("PUT");
-        var request = HttpRequest.newBuilder(
-                        URI.create(endpoint + "/api2/json" + path + (inBody || form.isEmpty() ? "" : "?" + form)))
-                .version(HttpClient.Version.HTTP_1_1)
-                .header("Authorization", "PVEAPIToken=" + apiToken)
-                .header("Content-Type", "application/x-www-form-urlencoded")
-                .method(method, HttpRequest.BodyPublishers.ofString(inBody ? form : ""));
-        try {
-            var response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-            assertThat(response.statusCode())
-                    .as("%s %s answered %s", method, path, response.body())
-                    .isEqualTo(200);
-            return Values.json(response.body()).path("data");
-        } catch (IOException | InterruptedException e) {
-            throw new AssertionError(method + " " + path, e);
-        }
-    }
-
     private static Map<Object, Object> pairs(Object... namesAndValues) {
         Map<Object, Object> pairs = new LinkedHashMap<>();
         for (int i = 0; i < namesAndValues.length; i += 2) {
             pairs.put(namesAndValues[i], namesAndValues[i + 1]);
         }
         return pairs;
-    }
-
-    private static String encode(Object value) {
-        return URLEncoder.encode(value instanceof Boolean on ? (on ? "1" : "0") : value.toString(), UTF_8);
     }
 }

@@ -130,6 +130,9 @@ public abstract class Stack {
     /** Ends the run in progress so that nothing more reaches its state. See {@link ClusterTest#upKilledAfter}. */
     abstract void kill();
 
+    /** Does what a user must do after a kill, before the next run. */
+    void recover() {}
+
     public void assertSettled() {
         assertNoChange("the preview");
         refresh();

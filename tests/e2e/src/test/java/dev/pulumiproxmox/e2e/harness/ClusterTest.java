@@ -1,0 +1,131 @@
+package dev.pulumiproxmox.e2e.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.SimulatorBuilder;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
+import dev.pulumiproxmox.simulator.fault.RequestFault;
+import dev.pulumiproxmox.simulator.image.ImageServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a cluster of its own, and an empty stack that is set up to reach it. */
+public abstract class ClusterTest {
+    /** Nobody holds the private half of this key. */
+    public static final String SSH_KEY =
+            "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIJ3vB0dQm7xk1TzY8uWc5HfLr2NaEo6GiSp4VbXy9KjD test";
+
+    protected Simulator simulator;
+    protected Pve pve;
+    protected EngineStack stack;
+
+    @TempDir
+    private Path scratch;
+
+    private final Queue<LoggedRequest> sent = new ConcurrentLinkedQueue<>();
+    private ImageServer images;
+
+    /** Override this to shape the cluster for a whole class. */
+    protected SimulatorBuilder cluster() {
+        return Simulator.builder().refusalDelay(Duration.ZERO);
+    }
+
+    /** Replaces the cluster, and the stack with it: {@code useCluster(cluster().nodes("solo"))}. */
+    protected final void useCluster(SimulatorBuilder builder) {
+        if (simulator != null) {
+            simulator.close();
+        }
+        simulator = builder.start();
+        simulator.requests().listen(sent::add);
+        pve = new Pve(simulator.admin());
+        stack = new EngineStack(clusterEnvironment());
+    }
+
+    protected final Map<String, String> clusterEnvironment() {
+        return Map.of(
+                "PROXMOX_VE_ENDPOINT", simulator.endpoint(),
+                "PROXMOX_VE_API_TOKEN", simulator.apiToken(),
+                "PROXMOX_VE_TLS_FINGERPRINT", simulator.tlsFingerprint());
+    }
+
+    /** A new stack on the real Pulumi CLI. Tag its test {@code cli}. */
+    protected final CliStack cli() {
+        try {
+            return new CliStack(Files.createTempDirectory(scratch, "stack"), clusterEnvironment());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A loopback URL that ends in this name, and serves an empty 2 GiB qcow2 image. */
+    protected final String imageUrl(String fileName) {
+        try {
+            if (images == null) {
+                images = new ImageServer(Files.write(scratch.resolve("blank.qcow2"), ImageServer.blankQcow2(2)));
+            }
+            return images.url(fileName);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Every disk and file in the cluster, as {@code NODE VOLUME}. A shared one is listed for each node. */
+    protected final List<String> allVolumes() {
+        return pve.get("/cluster/resources", "type", "storage")
+                .valueStream()
+                .flatMap(store -> {
+                    String node = store.path("node").asText();
+                    return pve.volumes(node, store.path("storage").asText()).stream()
+                            .map(volume -> node + " " + volume);
+                })
+                .toList();
+    }
+
+    /**
+     * Runs {@code up --skip-preview}, and ends it as {@code kill -9} does once the nth matching request has taken effect,
+     * before its reply. Returns false if the run finished without getting that far.
+     */
+    protected final boolean upKilledAfter(Stack target, int nth, Predicate<LoggedRequest> matches) {
+        var dead = new AtomicBoolean();
+        // A provider in this process cannot really die, so nothing that it still sends may take effect.
+        RequestFault silence =
+                simulator.faults().on(request -> dead.get()).always().answer(400, "killed");
+        RequestFault blow = simulator.faults().on(matches).nth(nth).after(() -> {
+            dead.set(true);
+            target.kill();
+        });
+        Run run = target.run("up", "--skip-preview");
+        silence.cancel();
+        blow.cancel();
+        target.recover();
+        assertThat(dead.get() || run.succeeded()).as("%s", run.errors()).isTrue();
+        return dead.get();
+    }
+
+    @BeforeEach
+    final void startCluster() {
+        useCluster(cluster());
+    }
+
+    @AfterEach
+    final void stopClusterAndCheckItsRequests() {
+        simulator.close();
+        if (images != null) {
+            images.close();
+        }
+        //CHECK
+    }
+}
