@@ -37,7 +37,7 @@ public abstract sealed class PveException extends RuntimeException {
     }
 
     private static String couldNot(String purpose, String cause) {
-        return "Could not " + purpose + ": " + cause + (cause.endsWith(".") ? "" : ".");
+        return "Could not " + purpose + ": " + cause + (cause.matches("(?s).*[.!?]") ? "" : ".");
     }
 
     /** Proxmox, or something in front of it, answered with an error. */

@@ -1,0 +1,65 @@
+package dev.pulumiproxmox.pve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SharedReadTest {
+    private final AtomicInteger reads = new AtomicInteger();
+
+    @Test
+    void manyCallersCauseOneRead() {
+        var read = new SharedRead<>("it", watch -> {
+            watch.pause(Duration.ofMillis(50), "it");
+            return reads.incrementAndGet();
+        });
+        List<CompletableFuture<Integer>> answers = Stream.generate(() ->
+                        CompletableFuture.supplyAsync(() -> read.get(Watch.NONE), work -> new Thread(work).start()))
+                .limit(8)
+                .toList();
+        assertThat(answers.stream().map(CompletableFuture::join)).containsOnly(1);
+    }
+
+    @Test
+    void aFreshReadNeverTakesAnAnswerThatWasAlreadyUnderWay() {
+        var begun = new CompletableFuture<Void>();
+        var read = new SharedRead<>("it", watch -> {
+            int number = reads.incrementAndGet();
+            begun.complete(null);
+            watch.pause(Duration.ofMillis(50), "it");
+            return number;
+        });
+        new Thread(() -> read.get(Watch.NONE)).start();
+        begun.join();
+        assertThat(read.fresh(Watch.NONE)).isEqualTo(2);
+        assertThat(read.get(Watch.NONE)).isEqualTo(2);
+    }
+
+    @Test
+    void aPassingFailureIsForgotten() {
+        var read = new SharedRead<>("it", watch -> {
+            if (reads.incrementAndGet() == 1) throw new PveException.Unreachable("read", "down");
+            return "answer";
+        });
+        assertThatThrownBy(() -> read.ifAllowed(Watch.NONE)).hasMessage("Could not read: down.");
+        assertThat(read.get(Watch.NONE)).isEqualTo("answer");
+    }
+
+    @Test
+    void aForbiddenReadIsAskedOnce() {
+        var read = new SharedRead<String>("it", watch -> {
+            reads.incrementAndGet();
+            throw new PveException.Refused("read", 403, "no", Map.of());
+        });
+        assertThat(read.ifAllowed(Watch.NONE)).isEmpty();
+        assertThat(read.ifAllowed(Watch.NONE)).isEmpty();
+        assertThat(reads).hasValue(1);
+    }
+}
