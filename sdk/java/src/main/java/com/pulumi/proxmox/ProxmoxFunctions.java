@@ -9,12 +9,339 @@ import com.pulumi.deployment.Deployment;
 import com.pulumi.deployment.InvokeOptions;
 import com.pulumi.deployment.InvokeOutputOptions;
 import com.pulumi.proxmox.Utilities;
+import com.pulumi.proxmox.inputs.GetStoragesArgs;
+import com.pulumi.proxmox.inputs.GetStoragesPlainArgs;
+import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+import com.pulumi.proxmox.inputs.GetVirtualMachinePlainArgs;
+import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+import com.pulumi.proxmox.inputs.GetVirtualMachinesPlainArgs;
 import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
 import com.pulumi.proxmox.inputs.RenderCloudInitPlainArgs;
+import com.pulumi.proxmox.outputs.GetNodesResult;
+import com.pulumi.proxmox.outputs.GetStoragesResult;
+import com.pulumi.proxmox.outputs.GetVersionResult;
+import com.pulumi.proxmox.outputs.GetVirtualMachineResult;
+import com.pulumi.proxmox.outputs.GetVirtualMachinesResult;
 import com.pulumi.proxmox.outputs.RenderCloudInitResult;
+import com.pulumi.resources.InvokeArgs;
 import java.util.concurrent.CompletableFuture;
 
 public final class ProxmoxFunctions {
+    /**
+     * The nodes of the cluster.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetNodesResult> getNodes() {
+        return getNodes(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * The nodes of the cluster.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetNodesResult> getNodesPlain() {
+        return getNodesPlain(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * The nodes of the cluster.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetNodesResult> getNodes(InvokeArgs args) {
+        return getNodes(args, InvokeOptions.Empty);
+    }
+    /**
+     * The nodes of the cluster.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetNodesResult> getNodesPlain(InvokeArgs args) {
+        return getNodesPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * The nodes of the cluster.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetNodesResult> getNodes(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getNodes", TypeShape.of(GetNodesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The nodes of the cluster.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetNodesResult> getNodes(InvokeArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getNodes", TypeShape.of(GetNodesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The nodes of the cluster.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetNodesResult> getNodesPlain(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("proxmox:index:getNodes", TypeShape.of(GetNodesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The storages that the token may see, once for each online node that has them.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetStoragesResult> getStorages() {
+        return getStorages(GetStoragesArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * The storages that the token may see, once for each online node that has them.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetStoragesResult> getStoragesPlain() {
+        return getStoragesPlain(GetStoragesPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * The storages that the token may see, once for each online node that has them.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetStoragesResult> getStorages(GetStoragesArgs args) {
+        return getStorages(args, InvokeOptions.Empty);
+    }
+    /**
+     * The storages that the token may see, once for each online node that has them.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetStoragesResult> getStoragesPlain(GetStoragesPlainArgs args) {
+        return getStoragesPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * The storages that the token may see, once for each online node that has them.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetStoragesResult> getStorages(GetStoragesArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getStorages", TypeShape.of(GetStoragesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The storages that the token may see, once for each online node that has them.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetStoragesResult> getStorages(GetStoragesArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getStorages", TypeShape.of(GetStoragesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The storages that the token may see, once for each online node that has them.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetStoragesResult> getStoragesPlain(GetStoragesPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("proxmox:index:getStorages", TypeShape.of(GetStoragesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The version of Proxmox VE on the node that answers.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVersionResult> getVersion() {
+        return getVersion(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * The version of Proxmox VE on the node that answers.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVersionResult> getVersionPlain() {
+        return getVersionPlain(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * The version of Proxmox VE on the node that answers.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVersionResult> getVersion(InvokeArgs args) {
+        return getVersion(args, InvokeOptions.Empty);
+    }
+    /**
+     * The version of Proxmox VE on the node that answers.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVersionResult> getVersionPlain(InvokeArgs args) {
+        return getVersionPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * The version of Proxmox VE on the node that answers.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVersionResult> getVersion(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getVersion", TypeShape.of(GetVersionResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The version of Proxmox VE on the node that answers.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVersionResult> getVersion(InvokeArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getVersion", TypeShape.of(GetVersionResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * The version of Proxmox VE on the node that answers.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVersionResult> getVersionPlain(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("proxmox:index:getVersion", TypeShape.of(GetVersionResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachineResult> getVirtualMachine() {
+        return getVirtualMachine(GetVirtualMachineArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVirtualMachineResult> getVirtualMachinePlain() {
+        return getVirtualMachinePlain(GetVirtualMachinePlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachineResult> getVirtualMachine(GetVirtualMachineArgs args) {
+        return getVirtualMachine(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVirtualMachineResult> getVirtualMachinePlain(GetVirtualMachinePlainArgs args) {
+        return getVirtualMachinePlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachineResult> getVirtualMachine(GetVirtualMachineArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getVirtualMachine", TypeShape.of(GetVirtualMachineResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachineResult> getVirtualMachine(GetVirtualMachineArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getVirtualMachine", TypeShape.of(GetVirtualMachineResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVirtualMachineResult> getVirtualMachinePlain(GetVirtualMachinePlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("proxmox:index:getVirtualMachine", TypeShape.of(GetVirtualMachineResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachinesResult> getVirtualMachines() {
+        return getVirtualMachines(GetVirtualMachinesArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVirtualMachinesResult> getVirtualMachinesPlain() {
+        return getVirtualMachinesPlain(GetVirtualMachinesPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachinesResult> getVirtualMachines(GetVirtualMachinesArgs args) {
+        return getVirtualMachines(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVirtualMachinesResult> getVirtualMachinesPlain(GetVirtualMachinesPlainArgs args) {
+        return getVirtualMachinesPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachinesResult> getVirtualMachines(GetVirtualMachinesArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getVirtualMachines", TypeShape.of(GetVirtualMachinesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static Output<GetVirtualMachinesResult> getVirtualMachines(GetVirtualMachinesArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getVirtualMachines", TypeShape.of(GetVirtualMachinesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
+     * 
+     * ## Example Usage
+     * 
+     */
+    public static CompletableFuture<GetVirtualMachinesResult> getVirtualMachinesPlain(GetVirtualMachinesPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("proxmox:index:getVirtualMachines", TypeShape.of(GetVirtualMachinesResult.class), args, Utilities.withVersion(options));
+    }
     /**
      * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
      * 

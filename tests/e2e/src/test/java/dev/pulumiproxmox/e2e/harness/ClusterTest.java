@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.SimulatorBuilder;
+import dev.pulumiproxmox.simulator.conformance.ApiSchema;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import dev.pulumiproxmox.simulator.fault.RequestFault;
 import dev.pulumiproxmox.simulator.image.ImageServer;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,6 +29,8 @@ public abstract class ClusterTest {
     /** Nobody holds the private half of this key. */
     public static final String SSH_KEY =
             "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIJ3vB0dQm7xk1TzY8uWc5HfLr2NaEo6GiSp4VbXy9KjD test";
+
+    private static final Optional<ApiSchema> API = publishedSchema();
 
     protected Simulator simulator;
     protected Pve pve;
@@ -126,6 +130,17 @@ public abstract class ClusterTest {
         if (images != null) {
             images.close();
         }
-        //CHECK
+        API.ifPresent(api -> assertThat(sent.stream().flatMap(request -> api.problems(request).stream()))
+                .as("requests that Proxmox's published schema does not allow")
+                .isEmpty());
+    }
+
+    private static Optional<ApiSchema> publishedSchema() {
+        Path file = Project.ROOT.resolve("../shared/pve/api.json");
+        try {
+            return Files.exists(file) ? Optional.of(ApiSchema.load(file)) : Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
