@@ -13,6 +13,7 @@
     <module>sdk/java</module>
     <module>tests/simulator</module>
     <module>tests/e2e</module>
+    <module>tests/benchmark</module>
   </modules>
 
   <properties>

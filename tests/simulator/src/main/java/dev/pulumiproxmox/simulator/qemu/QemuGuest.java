@@ -64,7 +64,8 @@ final class QemuGuest implements Guest {
         if (channel == null || !agentListens) {
             throw new IOException("no agent has opened its port");
         }
-        return channel.call(command, arguments, PATIENCE);
+        // An agent that obeys a shutdown does not answer it.
+        return channel.call(command, arguments, command.equals("guest-shutdown") ? Duration.ofSeconds(1) : PATIENCE);
     }
 
     /** Swaps CDs and grows disks. New and removed devices wait for the next start. */

@@ -1,0 +1,17 @@
+package dev.pulumiproxmox.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** An engine with its Proxmox provider. */
+interface Tool {
+    /** What the command line of the provider's process contains. */
+    String providerName();
+
+    /** Writes the job's program into an empty folder, and returns the variables that its commands need. */
+    Map<String, String> prepare(Job job, Path folder, Lab lab) throws IOException, InterruptedException;
+
+    List<String> command(Operation operation, Job job);
+}

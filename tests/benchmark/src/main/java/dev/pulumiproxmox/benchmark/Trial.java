@@ -1,0 +1,85 @@
+package dev.pulumiproxmox.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** One tool doing one job on a fresh cluster. */
+record Trial(Tool tool, Job job, Duration latency, Duration taskTime) {
+    /** The steps of one run. */
+    record Result(Map<Operation, Step> steps) {
+        Step of(Operation operation) {
+            return Objects.requireNonNull(steps.get(operation));
+        }
+
+        double providerCpu() {
+            return steps.values().stream()
+                    .mapToDouble(step -> step.usage().providerCpu())
+                    .sum();
+        }
+
+        double providerMib() {
+            return steps.values().stream()
+                    .mapToDouble(step -> step.usage().providerMib())
+                    .max()
+                    .orElse(0);
+        }
+
+        int requests() {
+            return steps.values().stream().mapToInt(Step::requests).sum();
+        }
+    }
+
+    /** Fails unless the cluster holds what the job asks for after each operation. */
+    Result run(Path scratch, Operation... operations) throws IOException, InterruptedException {
+        Path folder = Files.createTempDirectory(scratch, "trial");
+        Map<Operation, Step> steps = new EnumMap<>(Operation.class);
+        try (Lab lab = new Lab(latency, taskTime)) {
+            Map<String, String> variables = new HashMap<>(tool.prepare(job, folder, lab));
+            variables.put("PROXMOX_VE_ENDPOINT", lab.endpoint());
+            variables.put("PROXMOX_VE_API_TOKEN", lab.apiToken());
+            for (Operation operation : operations) {
+                lab.startCounting();
+                Step step = lab.step(execute(tool.command(operation, job), folder, variables, tool.providerName()));
+                log(operation, step);
+                lab.verify(operation == Operation.DESTROY ? 0 : job.vms());
+                steps.put(operation, step);
+            }
+        }
+        return new Result(steps);
+    }
+
+    private void log(Operation operation, Step step) {
+        Usage usage = step.usage();
+        System.err.println(Report.format(
+                "%-8s %4d VMs  %-22s %5.1f s %6d requests  CPU: provider %4.1f s, engine %4.1f s  %3.0f MiB",
+                tool.getClass().getSimpleName(),
+                job.vms(),
+                operation,
+                usage.seconds(),
+                step.requests(),
+                usage.providerCpu(),
+                usage.engineCpu(),
+                usage.providerMib()));
+        if (Boolean.getBoolean("requests")) {
+            step.byEndpoint()
+                    .forEach((endpoint, count) -> System.err.println(Report.format("%13d %s", count, endpoint)));
+        }
+    }
+
+    /** The command inherits no credentials, proxy or SSH agent, so the simulator is all that it can know of. */
+    static Usage execute(List<String> command, Path folder, Map<String, String> variables, String providerName)
+            throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().keySet().retainAll(List.of("PATH", "JAVA_HOME"));
+        builder.environment().put("HOME", folder.toString());
+        builder.environment().putAll(variables);
+        return Meter.run(builder, folder.resolve("command.log"), providerName);
+    }
+}
