@@ -56,7 +56,7 @@ final class ConfigApi {
         router.on("GET", Router.VM + "/cloudinit/dump")
                 .needsOnVm("VM.Audit")
                 .takes(Shape.of("type", oneOf("user network meta").required()))
-                .returns(call -> cloudInit(call).dump(call.get("type")));
+                .returns(call -> cloudInit(call).dump(call.get("type"), call.caller().has("/vms/" + call.vmId(), "VM.Config.Cloudinit")));
         router.on("PUT", Router.VM + "/cloudinit")
                 .needsOnVm("VM.Config.Cloudinit")
                 .runs(call -> call.cluster().locks.hold(Work.REQUEST, call.vmId(), () -> {

@@ -71,7 +71,7 @@ final class DownloadApi {
     }
 
     private static String download(Call call) {
-        var incoming = IncomingFile.of(call);
+        var incoming = IncomingFile.of(call, "is not configured for content-type '%s'");
         Path file = call.cluster().storages.newFile();
         Consumer<Task> body = task -> IncomingFile.keepingOnSuccess(file, () -> {
             call.find("compression").ifPresent(method -> {

@@ -25,7 +25,7 @@ record IncomingFile(Store store, VolumeName name, String algorithm, String check
     }
 
     /** The name loses its directories and its odd characters, and the answer does not say so. */
-    static IncomingFile of(Call call) {
+    static IncomingFile of(Call call, String lacksContent) {
         Store store = StorageApi.store(call);
         StorageSpec spec = store.spec();
         ApiError.failIf(spec.type() != StorageType.DIR, "can't upload to storage type '" + spec.type().apiName() + "'");
@@ -38,7 +38,7 @@ record IncomingFile(Store store, VolumeName name, String algorithm, String check
             throw ApiError.badParameter(
                     "filename", content.equals("import") ? "invalid filename or wrong extension" : "wrong file extension");
         }
-        ApiError.failIf(!spec.holds(content), "storage '" + spec.id() + "' does not support '" + content + "' content");
+        ApiError.failIf(!spec.holds(content), "storage '" + spec.id() + "' " + lacksContent.replace("%s", content));
         return new IncomingFile(store, name, call.find("checksum-algorithm").orElse(""), call.find("checksum").orElse(""));
     }
 

@@ -43,7 +43,7 @@ final class StorageApi {
         return call.cluster().storages.store(call.node(), call.get("storage"));
     }
 
-    /** A storage that the node lacks is listed all the same, as not enabled. */
+    /** A storage that the node lacks is listed as not enabled, unless a content type is asked for. */
     private static List<Row> list(Call call) {
         if (call.cluster().storages.specs().stream().noneMatch(spec -> call.allows("storage", spec.id()))) {
             throw ApiError.badParameter("storage", "No such storage.");
@@ -52,7 +52,7 @@ final class StorageApi {
         String target = call.find("target").orElse(call.node());
         return visible(call)
                 .filter(spec -> call.allows("storage", spec.id()))
-                .filter(spec -> contents.isEmpty() || contents.stream().anyMatch(spec::holds))
+                .filter(spec -> contents.isEmpty() || (spec.isOn(call.node()) && contents.stream().anyMatch(spec::holds)))
                 .filter(spec -> target.equals(call.node()) || (spec.isShared() && spec.isOn(target) && spec.isOn(call.node())))
                 .map(spec -> {
                     Row row = status(call, spec).with("storage", spec.id());

@@ -23,7 +23,7 @@ final class UploadApi {
 
     private static String upload(Call call) {
         Cluster cluster = call.cluster();
-        var incoming = IncomingFile.of(call);
+        var incoming = IncomingFile.of(call, "does not support '%s' content");
         Path received = Optional.ofNullable(call.upload()).orElseThrow(() -> ApiError.failure("missing temporary file name"));
         // The request deletes its own file when it ends, which may be before the task does.
         Path file = cluster.storages.newFile();

@@ -3,7 +3,10 @@ package dev.pulumiproxmox.simulator.replay;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pulumiproxmox.simulator.core.Digests;
+import dev.pulumiproxmox.simulator.core.Json;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.http.HttpServer;
@@ -13,8 +16,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
@@ -24,12 +27,7 @@ final class Fixtures implements AutoCloseable {
     static final int GUEST_SIZE = 32 * 1024 * 1024;
     private static final int SEED_SIZE = 374_784;
     private static final Pattern LOOPBACK_URL = Pattern.compile("http://(127\\.0\\.0\\.1|localhost)(:\\d+)?/");
-
-    /** How the SHA-256 of each original begins. */
-    private static final Map<String, String> ORIGINALS =
-            Map.of("2757047f", "seed.iso", "4fe4327f", "seed2.iso", "923a1f35", "seed.iso.gz");
-
-    private static final Pattern CHECKSUM = Pattern.compile("\\b\\p{XDigit}{64}\\b");
+    private static final Pattern MISMATCH = Pattern.compile("checksum mismatch: got '(\\w+)' != expect '\\w+'");
 
     private final HttpServer web = new HttpServer(0, null, Fixtures::serve);
 
@@ -56,22 +54,40 @@ final class Fixtures implements AutoCloseable {
                 });
     }
 
-    /** Puts the stand-ins' checksums and web server in place of the originals'. */
-    String adapt(String recorded) {
-        String local = LOOPBACK_URL.matcher(recorded).replaceAll("http://127.0.0.1:" + web.port() + "/");
-        return CHECKSUM.matcher(local).replaceAll(match -> {
-            String sum = match.group();
-            return Optional.ofNullable(ORIGINALS.get(Text.lower(sum.substring(0, 8))))
-                    .flatMap(Fixtures::bytes)
-                    .map(bytes -> Digests.of("sha256", bytes))
-                    .map(ours -> sum.equals(Text.lower(sum)) ? ours : ours.toUpperCase(Locale.ROOT))
-                    .orElse(sum);
-        });
+    /** Reads a recording, with the stand-ins' checksums and web server in place of the originals'. */
+    List<ObjectNode> adapt(String recording) throws IOException {
+        String adapted = LOOPBACK_URL.matcher(recording).replaceAll("http://127.0.0.1:" + web.port() + "/");
+        for (JsonNode line : parse(recording)) {
+            JsonNode params = line.path("params");
+            Optional<String> original = provenChecksum(line);
+            Optional<byte[]> standIn =
+                    bytes(params.at("/filename/fixture").asText(params.path("url").asText().replaceAll(".*/", "")));
+            if (original.isPresent() && standIn.isPresent()) {
+                String ours = Digests.of(params.path("checksum-algorithm").asText(), standIn.get());
+                adapted = adapted.replace(Text.lower(original.get()), ours)
+                        .replace(original.get().toUpperCase(Locale.ROOT), ours.toUpperCase(Locale.ROOT));
+            }
+        }
+        return parse(adapted);
     }
 
     @Override
     public void close() {
         web.close();
+    }
+
+    /** The checksum of the file that a line sent, where its task shows what that was. */
+    private static Optional<String> provenChecksum(JsonNode line) {
+        var mismatch = MISMATCH.matcher(line.at("/task/exitstatus").asText());
+        if (mismatch.matches()) {
+            return Optional.of(mismatch.group(1));
+        }
+        return Optional.of(line.at("/params/checksum").asText())
+                .filter(sum -> line.at("/task/log").toString().contains("checksum verified"));
+    }
+
+    private static List<ObjectNode> parse(String lines) throws IOException {
+        return Json.MAPPER.readerFor(ObjectNode.class).<ObjectNode>readValues(lines.getBytes(UTF_8)).readAll();
     }
 
     private static Response serve(Request request) {

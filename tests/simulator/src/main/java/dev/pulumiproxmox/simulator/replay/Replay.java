@@ -1,9 +1,6 @@
 package dev.pulumiproxmox.simulator.replay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pulumiproxmox.simulator.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,10 +31,7 @@ public record Replay(int requests, Map<String, String> differences) {
         for (Path file : files) {
             try (var fixtures = new Fixtures();
                     var lab = new Lab()) {
-                List<ObjectNode> lines = Json.MAPPER
-                        .readerFor(ObjectNode.class)
-                        .<ObjectNode>readValues(fixtures.adapt(Files.readString(file)).getBytes(UTF_8))
-                        .readAll();
+                List<ObjectNode> lines = fixtures.adapt(Files.readString(file));
                 List<Optional<String>> results = new Playback(lab, lines).differences();
                 for (int i = 0; i < results.size(); i++) {
                     String place = file.getFileName() + ":" + (i + 1);

@@ -54,11 +54,11 @@ public record CloudInit(Cluster cluster, Vm vm) {
     }
 
     /** The NoCloud document of a type: {@code user}, {@code network} or {@code meta}. */
-    public String dump(String type) {
+    public String dump(String type, boolean showPassword) {
         return switch (type) {
-            case "user" -> userData();
+            case "user" -> userData(showPassword);
             case "network" -> networkData();
-            default -> "instance-id: " + Digests.sha1(userData() + networkData()) + "\n";
+            default -> "instance-id: " + Digests.sha1(userData(true) + networkData()) + "\n";
         };
     }
 
@@ -74,7 +74,7 @@ public record CloudInit(Cluster cluster, Vm vm) {
         }
     }
 
-    private String userData() {
+    private String userData(boolean showPassword) {
         String name = vm.config.getOrDefault("name", "VM" + vm.id());
         String search = vm.value("searchdomain");
         boolean isRoot = vm.value("ciuser").equals("root");
@@ -82,7 +82,7 @@ public record CloudInit(Cluster cluster, Vm vm) {
                 .append("\nmanage_etc_hosts: true\nfqdn: ")
                 .append(name.contains(".") || search.isEmpty() ? name : name + "." + search)
                 .append("\n" + line("user: ", vm.value("ciuser")) + (isRoot ? "disable_root: False\n" : ""))
-                .append(line("password: ", vm.value("cipassword")));
+                .append(line("password: ", vm.value("cipassword").replaceAll(".+", showPassword ? "$0" : "**********")));
         if (vm.config.containsKey("sshkeys")) {
             yaml.append("ssh_authorized_keys:\n");
             Text.unescape(vm.value("sshkeys")).lines().forEach(key -> yaml.append(line("  - ", key)));

@@ -36,6 +36,10 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             ApiError.failIf(
                     !outlook.localDevices().isEmpty(),
                     "can't migrate VM which uses local devices: " + String.join(", ", outlook.localDevices()));
+            List<String> mapped = outlook.mappedDevices();
+            ApiError.failIf(
+                    vm.isRunning() && !mapped.isEmpty(),
+                    "can't migrate running VM which uses mapped devices: " + String.join(", ", mapped));
             vm.config.put("lock", "migrate");
         });
         try {

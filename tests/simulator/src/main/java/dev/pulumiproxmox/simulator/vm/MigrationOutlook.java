@@ -34,7 +34,7 @@ public record MigrationOutlook(Cluster cluster, Vm vm) {
                 .with("not_allowed_nodes", notAllowed)
                 .with("local_disks", localDrives().stream().map(this::describe).toList())
                 .with("local_resources", localDevices())
-                .with("mapped-resources", List.of())
+                .with("mapped-resources", mappedDevices())
                 .with("mapped-resource-info", Map.of())
                 .with("has-dbus-vmstate", cluster.isPve8() ? null : true);
     }
@@ -57,6 +57,12 @@ public record MigrationOutlook(Cluster cluster, Vm vm) {
         return vm.config.keySet().stream()
                 .filter(key -> key.matches("ivshmem|(usb|hostpci|serial|parallel)\\d+"))
                 .filter(key -> !vm.value(key).matches("(?i)socket|.*(spice|mapping=).*"))
+                .toList();
+    }
+
+    List<String> mappedDevices() {
+        return vm.config.keySet().stream()
+                .filter(key -> key.startsWith("virtiofs") || (key.matches("(usb|hostpci)\\d+") && vm.value(key).contains("mapping=")))
                 .toList();
     }
 

@@ -1,0 +1,55 @@
+package dev.pulumiproxmox.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.pulumiproxmox.simulator.replay.Replay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplayTest {
+    private static final Map<String, String> EXCEPTIONS = Map.of(
+            "04-template-clone.jsonl:38",
+            "pvestatd happened to report while VM 900 was half created; the simulator's create took no time",
+            "08-power-agent.jsonl:77",
+            "a start task that had ended was still listed as running, as Proxmox had not yet noticed");
+
+    @Test
+    void matchesWhatProxmoxAnswered() throws IOException {
+        Path recordings = Path.of(System.getProperty("project.root"), "../shared/pve/recordings");
+        assumeTrue(Files.isDirectory(recordings));
+
+        Replay replay = Replay.of(recordings);
+
+        assertThat(EXCEPTIONS.keySet()).as(replay.report()).containsAll(replay.differences().keySet());
+        assertThat(replay.matches()).isGreaterThanOrEqualTo(740);
+    }
+
+    @Test
+    void reportsEachPartOfAnAnswerThatDiffers(@TempDir Path folder) throws IOException {
+        String nextId = "{'as':'admin','method':'GET','path':'/cluster/nextid',";
+        String start = "{'as':'admin','method':'POST','path':'/nodes/pve1/qemu/7000/status/start','status':200,"
+                + "'reason':'OK','body':{'data':'UPID:pve1:00000001:00000001:00000001:qmstart:7000:prov@pve!admin:'},";
+        Files.writeString(
+                folder.resolve("a.jsonl"),
+                String.join(
+                                "\n",
+                                nextId + "'status':200,'reason':'OK','body':{'data':'100'}}",
+                                nextId + "'status':500,'reason':'OK','body':{'data':'100'}}",
+                                nextId + "'status':200,'reason':'Fine','body':{'data':'100'}}",
+                                nextId + "'status':200,'reason':'OK','body':{'data':100}}",
+                                start + "'task':{'exitstatus':'OK'}}")
+                        .replace('\'', '"'));
+
+        Replay replay = Replay.of(folder);
+
+        assertThat(replay.matches()).isEqualTo(1);
+        assertThat(replay.differences().values())
+                .map(difference -> difference.substring(0, difference.indexOf(' ')))
+                .containsExactly("status", "reason", "body", "exitstatus");
+    }
+}
