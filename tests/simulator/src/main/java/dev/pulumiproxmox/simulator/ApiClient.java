@@ -67,7 +67,10 @@ public final class ApiClient {
 
     /** Returns the volume id, for a file name that Proxmox keeps as it is. */
     public String upload(String node, String storage, String content, String fileName, byte[] bytes) {
-        byte[] body = new MultipartBody().field("content", content).file("filename", fileName, bytes).finish();
+        byte[] body = new MultipartBody()
+                .field("content", content)
+                .file("filename", fileName, bytes)
+                .finish();
         send("POST", "/nodes/" + node + "/storage/" + storage + "/upload", MultipartBody.CONTENT_TYPE, body);
         return storage + ":" + content + "/" + fileName;
     }

@@ -16,7 +16,8 @@ import java.util.concurrent.CountDownLatch;
 
 /** {@code scripts/simulator}. */
 public final class Main {
-    private static final String USAGE = "usage: scripts/simulator [--port N] [--pve8] [--guests [--kvm]] | --replay FOLDER";
+    private static final String USAGE =
+            "usage: scripts/simulator [--port N] [--pve8] [--guests [--kvm]] | --replay FOLDER";
 
     private Main() {}
 

@@ -18,7 +18,8 @@ final class Pveum {
     static JsonNode run(ApiClient root, String commandLine) {
         Iterator<String> words = WORD.matcher(commandLine.replace("\\\n", " "))
                 .results()
-                .map(word -> word.group().replaceAll("(?s)^(['\"])(.*)\\1$", "$2").replace("\\!", "!"))
+                .map(word ->
+                        word.group().replaceAll("(?s)^(['\"])(.*)\\1$", "$2").replace("\\!", "!"))
                 .iterator();
         var plain = new ArrayList<String>();
         var options = new HashMap<String, String>();
@@ -46,7 +47,8 @@ final class Pveum {
             case "pveum pool modify" -> root.put("/pools", with(options, "poolid", last));
             case "pveum acl modify", "pveum aclmod" -> root.put("/access/acl", with(options, "path", last));
             case "pveum acl delete" -> root.put("/access/acl", with(with(options, "path", last), "delete", "1"));
-            default -> throw new IllegalArgumentException("not a pveum command that the simulator knows: " + commandLine);
+            default ->
+                throw new IllegalArgumentException("not a pveum command that the simulator knows: " + commandLine);
         };
     }
 

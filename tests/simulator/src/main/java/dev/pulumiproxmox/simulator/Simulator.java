@@ -65,7 +65,8 @@ public final class Simulator implements AutoCloseable {
         for (String node : nodes.names()) {
             listen(node, servers.isEmpty() ? port : 0);
         }
-        Supplier<String> anyNodeUp = () -> nodes.names().stream().filter(nodes::isUp).findFirst().orElse("");
+        Supplier<String> anyNodeUp =
+                () -> nodes.names().stream().filter(nodes::isUp).findFirst().orElse("");
         setupServer = new HttpServer(0, Tls.SHARED.context(), new Gateway(cluster, anyNodeUp, null));
         setupClient = new HttpsClient(setupServer.port());
     }
@@ -141,7 +142,11 @@ public final class Simulator implements AutoCloseable {
     public List<TaskRecord> tasks() {
         return cluster.timeline.get(() -> cluster.tasks.all().stream()
                 .map(task -> new TaskRecord(
-                        task.upid(), task.began(), task.ended(), Optional.ofNullable(task.exitStatus()), List.copyOf(task.lines())))
+                        task.upid(),
+                        task.began(),
+                        task.ended(),
+                        Optional.ofNullable(task.exitStatus()),
+                        List.copyOf(task.lines())))
                 .toList());
     }
 
@@ -174,7 +179,10 @@ public final class Simulator implements AutoCloseable {
 
     /** Puts a VM on another node at once, as HA's recovery does. Local volumes stay behind. */
     public void haMove(int vmId, String node) {
-        cluster.timeline.run(() -> cluster.vms.find(vmId).orElseThrow().moveTo(cluster.nodes.get(node).name()));
+        cluster.timeline.run(() -> cluster.vms
+                .find(vmId)
+                .orElseThrow()
+                .moveTo(cluster.nodes.get(node).name()));
     }
 
     /** Ends the lag of {@code /cluster/resources} for now, and begins a new cycle. */
@@ -202,7 +210,8 @@ public final class Simulator implements AutoCloseable {
     }
 
     public Backing volume(String node, String volumeId) {
-        return cluster.timeline.get(() -> cluster.storages.locate(node, volumeId).volume().backing());
+        return cluster.timeline.get(
+                () -> cluster.storages.locate(node, volumeId).volume().backing());
     }
 
     /** Names the data in a VM's slot. It stays the same through moves, resizes, migrations and detaching. */

@@ -75,9 +75,14 @@ class CapacityTest {
 
     private static void upload(Simulator simulator) throws IOException {
         String form = new String(
-                new MultipartBody().field("content", "import").file("filename", "big.raw", new byte[1]).finish(), UTF_8);
+                new MultipartBody()
+                        .field("content", "import")
+                        .file("filename", "big.raw", new byte[1])
+                        .finish(),
+                UTF_8);
         int port = URI.create(simulator.endpoint()).getPort();
-        try (Socket socket = Tls.SHARED.context().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
+        try (Socket socket =
+                Tls.SHARED.context().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
             OutputStream out = socket.getOutputStream();
             out.write(("POST /api2/json/nodes/pve1/storage/local/upload HTTP/1.1\r\nConnection: close"
                             + "\r\nAuthorization: PVEAPIToken=" + simulator.apiToken()

@@ -14,7 +14,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** How a configuration reads back, and when a change takes effect. */
 class ConfigurationTest extends SimulatorFixture {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             tags=Web,db;web                                   | tags     | db;web
             net0=tag=3,model=e1000,macaddr=bc:24:11:00:00:0a  | net0     | e1000=bc:24:11:00:00:0a,tag=3
             scsi0=local-lvm:0.5,ssd=on,size=9G                | scsi0    | local-lvm:vm-100-disk-0,size=512M,ssd=1
@@ -31,7 +34,10 @@ class ConfigurationTest extends SimulatorFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
                                           | name=web onboot=1 ciuser=dev              |
                                           | cores=2 memory=4096                       | cores memory
             hotplug=memory numa=1         | memory=4096                               |
@@ -59,7 +65,8 @@ class ConfigurationTest extends SimulatorFixture {
     void aFailedUpdateStaysHalfApplied() {
         create("");
 
-        assertThat(outcome(() -> update("cores=3 ide2=local:iso/gone.iso,media=cdrom"))).endsWith("does not exist");
+        assertThat(outcome(() -> update("cores=3 ide2=local:iso/gone.iso,media=cdrom")))
+                .endsWith("does not exist");
 
         assertThat(config(100, "cores")).isEqualTo("3");
         assertThat(pendingKeys()).containsExactly("cores");

@@ -28,7 +28,10 @@ class FaultTest extends SimulatorFixture {
     @Test
     void anErrorComesBeforeOrAfterTheWork() throws IOException {
         var before = simulator.faults().on("POST", QEMU).nth(2).answer(595);
-        simulator.faults().on(request -> "102".equals(request.params().get("vmid"))).answerAfterWork(596);
+        simulator
+                .faults()
+                .on(request -> "102".equals(request.params().get("vmid")))
+                .answerAfterWork(596);
 
         for (int vmId = 100; vmId <= 103; vmId++) {
             send("POST", QEMU, "vmid=" + vmId);
@@ -54,8 +57,10 @@ class FaultTest extends SimulatorFixture {
         simulator.nodeDown("pve1");
 
         assertThatThrownBy(() -> send("GET", "/version", "")).isInstanceOf(IOException.class);
-        assertThat(send("pve2", "GET", VM + "/config", Map.of(), new byte[0]).status()).isEqualTo(595);
-        assertThat(admin.get("/cluster/resources", "type", "vm").findValuesAsText("status")).containsExactly("unknown");
+        assertThat(send("pve2", "GET", VM + "/config", Map.of(), new byte[0]).status())
+                .isEqualTo(595);
+        assertThat(admin.get("/cluster/resources", "type", "vm").findValuesAsText("status"))
+                .containsExactly("unknown");
         simulator.nodeUp("pve1");
         assertThat(send("GET", VM + "/config", "").status()).isEqualTo(200);
     }

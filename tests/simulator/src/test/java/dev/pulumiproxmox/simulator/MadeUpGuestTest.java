@@ -18,12 +18,17 @@ class MadeUpGuestTest extends SimulatorFixture {
         create(RUNNING);
 
         assertThat(addresses())
-                .containsExactly("127.0.0.1", "::1", "10.1.2.3", "2001:db8::be24:11ff:fe01:203", "fe80::be24:11ff:fe01:203");
+                .containsExactly(
+                        "127.0.0.1", "::1", "10.1.2.3", "2001:db8::be24:11ff:fe01:203", "fe80::be24:11ff:fe01:203");
     }
 
     @Test
     void itsAgentAndItsAddressCanBeLate() {
-        simulator.guests().vm(100).agentAfter(Duration.ofSeconds(2)).addressesAfter(Duration.ofSeconds(20), "192.0.2.50/24");
+        simulator
+                .guests()
+                .vm(100)
+                .agentAfter(Duration.ofSeconds(2))
+                .addressesAfter(Duration.ofSeconds(20), "192.0.2.50/24");
         create(RUNNING);
 
         assertThat(outcome(this::addresses)).isEqualTo("QEMU guest agent is not running");
@@ -37,7 +42,8 @@ class MadeUpGuestTest extends SimulatorFixture {
         simulator.guests().named("stubborn").ignoresShutdown();
         create(RUNNING + " name=stubborn");
 
-        assertThat(outcome(() -> admin.post(VM + "/status/shutdown"))).isEqualTo("VM quit/powerdown failed - got timeout");
+        assertThat(outcome(() -> admin.post(VM + "/status/shutdown")))
+                .isEqualTo("VM quit/powerdown failed - got timeout");
         admin.post(VM + "/status/shutdown", "forceStop", true);
         assertThat(status(100)).isEqualTo("stopped");
     }
@@ -56,7 +62,8 @@ class MadeUpGuestTest extends SimulatorFixture {
     @ParameterizedTest
     @CsvSource({"CIDATA, result.json, disabled", "INSTALLER, disabled, result.json"})
     void runsCloudInitOnlyFromASeed(String label, String present, String absent) {
-        byte[] iso = ByteBuffer.allocate(40_960).put(0x8028, label.getBytes(UTF_8)).array();
+        byte[] iso =
+                ByteBuffer.allocate(40_960).put(0x8028, label.getBytes(UTF_8)).array();
         create(RUNNING + " scsi1=" + admin.upload("pve1", "local", "iso", "a.iso", iso) + ",media=cdrom");
 
         assertThat(outcome(() -> read("/run/cloud-init/" + present))).isEqualTo("accepted");

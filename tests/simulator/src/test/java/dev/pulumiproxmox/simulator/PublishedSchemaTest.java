@@ -35,7 +35,10 @@ class PublishedSchemaTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             POST   | qemu            | vmid=100 scsi3=a:1,ssd=on net0=virtio=BC:24:11:00:00:01,tag=5 |
             POST   | qemu            | name=web                     | vmid is missing
             POST   | qemu            | vmid=100 colour=red          | colour is unknown
@@ -49,7 +52,8 @@ class PublishedSchemaTest {
             """)
     void checkerJudgesRequests(String method, String below, String params, String problem) throws IOException {
         String path = "/nodes/pve1/" + below;
-        var request = new LoggedRequest("pve1", method, path, SimulatorFixture.params(params), "", 0, Instant.EPOCH, Instant.EPOCH);
+        var request = new LoggedRequest(
+                "pve1", method, path, SimulatorFixture.params(params), "", 0, Instant.EPOCH, Instant.EPOCH);
 
         assertThat(ApiSchema.load(API).problems(request))
                 .isEqualTo(problem == null ? List.of() : List.of(method + " " + path + ": " + problem));
@@ -80,11 +84,10 @@ class PublishedSchemaTest {
                 .isEqualTo(valid));
         schema.path("format").forEachEntry((option, optionSchema) -> {
             assertThat(String.valueOf(field.problem(option + "=1"))).as(key).doesNotContain("not defined");
-            samples(optionSchema)
-                    .forEach((value, valid) -> assertThat(
-                                    String.valueOf(field.problem(option + "=" + value)).contains(key + "." + option + ":"))
-                            .as("%s: %s=%s", key, option, value)
-                            .isEqualTo(!valid));
+            samples(optionSchema).forEach((value, valid) -> assertThat(
+                            String.valueOf(field.problem(option + "=" + value)).contains(key + "." + option + ":"))
+                    .as("%s: %s=%s", key, option, value)
+                    .isEqualTo(!valid));
         });
     }
 
@@ -105,6 +108,7 @@ class PublishedSchemaTest {
     }
 
     private static Stream<JsonNode> withDescendants(JsonNode node) {
-        return Stream.concat(Stream.of(node), node.path("children").valueStream().flatMap(PublishedSchemaTest::withDescendants));
+        return Stream.concat(
+                Stream.of(node), node.path("children").valueStream().flatMap(PublishedSchemaTest::withDescendants));
     }
 }

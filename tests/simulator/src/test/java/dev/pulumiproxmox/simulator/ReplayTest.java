@@ -25,7 +25,9 @@ class ReplayTest {
 
         Replay replay = Replay.of(recordings);
 
-        assertThat(EXCEPTIONS.keySet()).as(replay.report()).containsAll(replay.differences().keySet());
+        assertThat(EXCEPTIONS.keySet())
+                .as(replay.report())
+                .containsAll(replay.differences().keySet());
         assertThat(replay.matches()).isGreaterThanOrEqualTo(740);
     }
 

@@ -60,7 +60,8 @@ abstract class SimulatorFixture {
     }
 
     /** A request by a node's own port, as the provider sends it. */
-    Response send(String node, String method, String path, Map<String, String> headers, byte[] body) throws IOException {
+    Response send(String node, String method, String path, Map<String, String> headers, byte[] body)
+            throws IOException {
         var all = new HashMap<>(Map.of("Authorization", "PVEAPIToken=" + simulator.apiToken()));
         all.putAll(headers);
         try (var client = new HttpsClient(URI.create(simulator.endpoint(node)).getPort())) {

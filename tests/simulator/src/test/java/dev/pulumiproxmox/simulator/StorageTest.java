@@ -18,7 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Volumes on each type of storage, and what becomes of their data. */
 class StorageTest extends SimulatorFixture {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
             DIR     | st:100/vm-100-disk-0.raw | 10486K | st:100/base-100-disk-0.raw/101/vm-101-disk-0.qcow2 | is still in use
             LVMTHIN | st:vm-100-disk-0         | 12M    | st:vm-101-disk-0                                   | accepted
             LVM     | st:vm-100-disk-0         | 12M    | Linked clone feature is not supported             | accepted
@@ -55,7 +59,11 @@ class StorageTest extends SimulatorFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
             ide2=local:iso/a.iso,media=cdrom | target=pve2                                | local cdrom image
             scsi0=local-lvm:1 start=1        | target=pve2 online=1                       | without with-local-disks option
             scsi0=local-lvm:1 start=1        | target=pve2 online=1 with-local-disks=1    | finished successfully
@@ -71,14 +79,18 @@ class StorageTest extends SimulatorFixture {
 
         String outcome = outcome(() -> admin.post(VM + "/migrate", params(request)));
 
-        assertThat(simulator.tasks()).last().satisfies(task -> assertThat(task.log()).anyMatch(line -> line.contains(logged)));
+        assertThat(simulator.tasks()).last().satisfies(task -> assertThat(task.log())
+                .anyMatch(line -> line.contains(logged)));
         assertThat(outcome).isEqualTo(admin.vmPath(100).equals(VM) ? "migration aborted" : "accepted");
         assertThat(config(100, "lock")).isEmpty();
     }
 
     @Test
     void importedBytesOutliveTheirSourceAndGoWithTheirLastVolume() {
-        byte[] image = ByteBuffer.allocate(512).putInt(0x514649fb).putLong(24, 3 * Sizes.GIB).array();
+        byte[] image = ByteBuffer.allocate(512)
+                .putInt(0x514649fb)
+                .putLong(24, 3 * Sizes.GIB)
+                .array();
         String source = admin.upload("pve1", "local", "import", "a.qcow2", image);
         create("scsi0=local-lvm:0,import-from=" + source);
         Path file = simulator.volume("pve1", source).file().orElseThrow();
@@ -97,7 +109,8 @@ class StorageTest extends SimulatorFixture {
             String url = "http://127.0.0.1:" + web.port() + "/a.iso";
             assertThat(download(url, "")).isEqualTo("accepted");
             assertThat(download(url, "")).startsWith("refusing to override existing file");
-            assertThat(download(url, "checksum-algorithm=sha1 checksum=" + Digests.sha1("image"))).isEqualTo("accepted");
+            assertThat(download(url, "checksum-algorithm=sha1 checksum=" + Digests.sha1("image")))
+                    .isEqualTo("accepted");
         }
     }
 
@@ -109,7 +122,8 @@ class StorageTest extends SimulatorFixture {
 
     @Test
     void aStorageCanBeLimitedToSomeNodes() {
-        restart(Simulator.builder().storage(StorageSpec.of("fast", StorageType.LVM).onlyOn("pve2")));
+        restart(Simulator.builder()
+                .storage(StorageSpec.of("fast", StorageType.LVM).onlyOn("pve2")));
 
         assertThat(outcome(() -> create("scsi0=fast:1"))).endsWith("storage 'fast' is not available on node 'pve1'");
         assertThat(admin.get("/cluster/resources", "type", "storage").findValuesAsText("id"))
@@ -119,6 +133,7 @@ class StorageTest extends SimulatorFixture {
 
     private String download(String url, String more) {
         return outcome(() -> admin.post(
-                "/nodes/pve1/storage/local/download-url", params("content=iso filename=a.iso url=" + url + " " + more)));
+                "/nodes/pve1/storage/local/download-url",
+                params("content=iso filename=a.iso url=" + url + " " + more)));
     }
 }

@@ -15,11 +15,16 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Proxmox refuses, and to whom. */
 class StrictnessTest extends SimulatorFixture {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
             colour=red                       | colour: property is not defined in schema
             scsi31=local-lvm:1               | scsi31: property is not defined in schema
             onboot=true                      | onboot: type check ('boolean') failed - got 'true'
@@ -53,7 +58,10 @@ class StrictnessTest extends SimulatorFixture {
     @Test
     void onlyRootsLoginIsRoot() {
         create("");
-        String secret = simulator.pveum("pveum user token add root@pam t --privsep 0").path("value").asText();
+        String secret = simulator
+                .pveum("pveum user token add root@pam t --privsep 0")
+                .path("value")
+                .asText();
 
         assertThat(outcome(() -> simulator.client("root@pam!t=" + secret).put(VM + "/config", "args", "-x")))
                 .isEqualTo("only root can set 'args' config");
@@ -72,9 +80,12 @@ class StrictnessTest extends SimulatorFixture {
     @Test
     void partsAfterAnUploadedFileBecomePartOfIt() throws IOException {
         byte[] content = "bytes".getBytes(UTF_8);
-        Response fileFirst = upload(new MultipartBody().file("filename", "a.iso", content).field("content", "iso"));
-        Response fieldLast = upload(
-                new MultipartBody().field("content", "iso").file("filename", "a b.iso", content).field("checksum", "x"));
+        Response fileFirst =
+                upload(new MultipartBody().file("filename", "a.iso", content).field("content", "iso"));
+        Response fieldLast = upload(new MultipartBody()
+                .field("content", "iso")
+                .file("filename", "a b.iso", content)
+                .field("checksum", "x"));
 
         assertThat(List.of(fileFirst.status(), fieldLast.status())).containsExactly(400, 200);
         assertThat(new String(simulator.volumeBytes("pve1", "local:iso/a_b.iso"), UTF_8))
@@ -89,11 +100,15 @@ class StrictnessTest extends SimulatorFixture {
 
         assertThat(nobody.get("/cluster/resources", "type", "vm")).isEmpty();
         assertThat(nobody.get("/nodes/pve1/storage")).isEmpty();
-        assertThat(outcome(() -> nobody.get(QEMU + "/999/config"))).isEqualTo("403 Permission check failed (/vms/999, VM.Audit)");
+        assertThat(outcome(() -> nobody.get(QEMU + "/999/config")))
+                .isEqualTo("403 Permission check failed (/vms/999, VM.Audit)");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             pool=p net0=virtio,bridge=vmbr0,tag=7 scsi0=local-lvm:1 | accepted
             cores=1                          | 403 Permission check failed
             pool=p net0=virtio,bridge=vmbr1  | 403 Permission check failed (/sdn/zones/localnetwork/vmbr1, SDN.Use)
@@ -102,7 +117,8 @@ class StrictnessTest extends SimulatorFixture {
             pool=p tags=web                  | unable to create VM 100 - 403 Permission check failed (/vms/100, VM.Config.Options)
             """)
     void aTokenReachesOnlyItsPoolStorageAndBridge(String settings, String expected) {
-        assertThat(outcome(() -> poolToken().post(QEMU, params("vmid=100 " + settings)))).isEqualTo(expected);
+        assertThat(outcome(() -> poolToken().post(QEMU, params("vmid=100 " + settings))))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -114,18 +130,33 @@ class StrictnessTest extends SimulatorFixture {
         assertThat(admin.get("/version").path("release").asText()).isEqualTo("8.4");
         assertThat(config(100, "tags")).isEqualTo("B,a");
         assertThat(outcome(() -> auditor.post(VM + "/agent/ping"))).endsWith("(/vms/100, VM.Monitor)");
-        assertThat(outcome(() -> simulator.pveum("pveum role add R --privs VM.GuestAgent.Audit"))).contains("invalid privilege");
+        assertThat(outcome(() -> simulator.pveum("pveum role add R --privs VM.GuestAgent.Audit")))
+                .contains("invalid privilege");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"allow-ksm=0", "agent=1,freeze-fs=0", "cpu=host,level=7", "tpmstate0=local-lvm:1,format=raw"})
+    void version8RefusesWhatCameLater(String setting) {
+        assertThat(outcome(() -> create(setting))).isEqualTo("accepted");
+
+        restart(Simulator.builder().release(Release.PVE_8));
+
+        assertThat(outcome(() -> create(setting))).contains("property is not defined in schema");
     }
 
     @Test
     void aTicketNeedsItsCsrfTokenAndLastsTwoHours() throws IOException {
         JsonNode login = admin.post("/access/ticket", "username", Simulator.USER, "password", simulator.password());
-        var cookie = Map.of("Cookie", "PVEAuthCookie=" + Text.escape(login.path("ticket").asText()));
+        var cookie = Map.of(
+                "Cookie", "PVEAuthCookie=" + Text.escape(login.path("ticket").asText()));
 
-        assertThat(send("pve1", "GET", "/version", cookie, new byte[0]).status()).isEqualTo(200);
+        assertThat(send("pve1", "GET", "/version", cookie, new byte[0]).status())
+                .isEqualTo(200);
         assertThat(send("pve1", "POST", QEMU, cookie, new byte[0]).reason()).endsWith("invalid csrf token");
         simulator.skip(Duration.ofHours(2));
-        assertThat(send("pve1", "GET", "/version", cookie, new byte[0]).status()).isEqualTo(401);
+        assertThat(send("pve1", "GET", "/version", cookie, new byte[0]).status())
+                .isEqualTo(401);
     }
 
     private ApiClient poolToken() {

@@ -22,9 +22,11 @@ class TaskTest extends SimulatorFixture {
         String upid = startClone(101);
 
         assertThat(outcome(() -> admin.put(QEMU + "/101/config", "cores", 2))).isEqualTo("VM is locked (clone)");
-        assertThat(outcome(() -> update("cores=2"))).isEqualTo("can't lock file '/var/lock/qemu-server/lock-100.conf' - got timeout");
+        assertThat(outcome(() -> update("cores=2")))
+                .isEqualTo("can't lock file '/var/lock/qemu-server/lock-100.conf' - got timeout");
         assertThat(config(101, "scsi0")).isEmpty();
-        assertThat(admin.get("/nodes/pve1/tasks", "source", "active").findValuesAsText("upid")).containsExactly(upid);
+        assertThat(admin.get("/nodes/pve1/tasks", "source", "active").findValuesAsText("upid"))
+                .containsExactly(upid);
         assertThat(admin.await(upid)).isEqualTo("OK");
         assertThat(admin.get("/nodes/pve1/tasks/" + upid + "/log").findValuesAsText("t"))
                 .contains("transferred 512.0 MiB of 1.0 GiB (50.00%)");
@@ -62,7 +64,8 @@ class TaskTest extends SimulatorFixture {
         assertThat(List.of(startClone(101), startClone(102)))
                 .map(upid -> outcome(() -> admin.await(upid)))
                 .containsExactly(
-                        "accepted", "clone failed: can't lock file '/var/lock/pve-manager/pve-storage-local-lvm' - got timeout");
+                        "accepted",
+                        "clone failed: can't lock file '/var/lock/pve-manager/pve-storage-local-lvm' - got timeout");
     }
 
     @Test
@@ -78,7 +81,10 @@ class TaskTest extends SimulatorFixture {
 
     @Test
     void tasksTakeTimeOnTheRealClockToo() {
-        try (var real = Simulator.builder().taskTime(Duration.ofSeconds(2)).clockSpeed(50).start()) {
+        try (var real = Simulator.builder()
+                .taskTime(Duration.ofSeconds(2))
+                .clockSpeed(50)
+                .start()) {
             real.admin().post(QEMU, "vmid", 100);
 
             var task = real.tasks().get(0);

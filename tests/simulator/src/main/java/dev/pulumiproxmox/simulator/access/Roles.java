@@ -69,8 +69,8 @@ public final class Roles {
 
     /** Each level has the privileges of those below it. */
     private void group(String area, String audit, String user, String admin) {
-        Function<String, List<String>> named =
-                names -> Text.list(names).stream().map(name -> area + "." + name).toList();
+        Function<String, List<String>> named = names ->
+                Text.list(names).stream().map(name -> area + "." + name).toList();
         add("PVEAuditor", named.apply(audit));
         if (!user.isEmpty()) {
             add("PVE" + area + "User", named.apply(audit + " " + user));

@@ -31,7 +31,9 @@ final class AccountApi {
                         .toList());
         router.on("POST", "/access/users")
                 .needs("/access/groups", "User.Modify")
-                .takes(Shape.of("userid", matching("[^\\s:/!]+@[A-Za-z][\\w.-]+").required())
+                .takes(Shape.of(
+                                "userid",
+                                matching("[^\\s:/!]+@[A-Za-z][\\w.-]+").required())
                         .with("password", text().minLength(8).maxLength(64))
                         .with("comment email firstname lastname", text()))
                 .runs(call -> accounts(call).addUser(call.get("userid"), call.find("password")));
@@ -40,11 +42,12 @@ final class AccountApi {
                 .runs(call -> accounts(call).removeUser(call.get("userid")));
         router.on("POST", TOKEN)
                 .guardedBy(AccountApi::requireOwnAccount)
-                .takes(Shape.of("comment", text()).with("expire", integer().min(0)).flags("privsep"))
+                .takes(Shape.of("comment", text())
+                        .with("expire", integer().min(0))
+                        .flags("privsep"))
                 .returns(AccountApi::addToken);
-        router.on("DELETE", TOKEN)
-                .guardedBy(AccountApi::requireOwnAccount)
-                .runs(call -> accounts(call).removeToken(call.get("userid") + "!" + call.get("tokenid")));
+        router.on("DELETE", TOKEN).guardedBy(AccountApi::requireOwnAccount).runs(call -> accounts(call)
+                .removeToken(call.get("userid") + "!" + call.get("tokenid")));
         router.on("GET", "/access/roles").returns(call -> roles(call).names().stream()
                 .map(role -> Row.of("roleid", role)
                         .with("privs", String.join(",", roles(call).privileges(role)))
@@ -68,7 +71,9 @@ final class AccountApi {
                 .toList());
         router.on("PUT", "/access/acl")
                 .guardedBy(call -> call.caller().require(Acl.normalize(call.get("path")), "Permissions.Modify"))
-                .takes(Shape.of("path roles", text().required()).with("users tokens", text()).flags("propagate delete"))
+                .takes(Shape.of("path roles", text().required())
+                        .with("users tokens", text())
+                        .flags("propagate delete"))
                 .runs(AccountApi::changeAcl);
     }
 
@@ -89,7 +94,8 @@ final class AccountApi {
     private static void addRole(Call call) {
         String role = call.get("roleid");
         if (role.matches("(?i)PVE.*")) {
-            throw ApiError.badParameter("roleid", "cannot use role ID starting with the (case-insensitive) 'PVE' namespace");
+            throw ApiError.badParameter(
+                    "roleid", "cannot use role ID starting with the (case-insensitive) 'PVE' namespace");
         }
         ApiError.failIf(roles(call).names().contains(role), "create role failed: role '" + role + "' already exists");
         roles(call).define(role, Text.list(call.params().get("privs")));
@@ -106,13 +112,15 @@ final class AccountApi {
     }
 
     private static void changeAcl(Call call) {
-        List<String> ids = Text.list(call.find("users").orElse("") + "," + call.find("tokens").orElse(""));
+        List<String> ids = Text.list(
+                call.find("users").orElse("") + "," + call.find("tokens").orElse(""));
         if (ids.isEmpty()) {
             throw ApiError.badParameter("users", "either 'users', 'groups' or 'tokens' is required.");
         }
         var entries = new ArrayList<Acl.Entry>();
         for (String role : Text.list(call.get("roles"))) {
-            ApiError.failIf(!roles(call).names().contains(role), "ACL update failed: role '" + role + "' does not exist");
+            ApiError.failIf(
+                    !roles(call).names().contains(role), "ACL update failed: role '" + role + "' does not exist");
             for (String id : ids) {
                 ApiError.failIf(!accounts(call).exists(id), "ACL update failed: user '" + id + "' does not exist");
                 entries.add(new Acl.Entry(Acl.normalize(call.get("path")), id, role, call.allows("propagate", "1")));

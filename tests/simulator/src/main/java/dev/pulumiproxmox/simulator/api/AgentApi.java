@@ -27,14 +27,19 @@ final class AgentApi {
     static void register(Router router) {
         for (String command : Text.list("get-fsinfo get-host-name get-memory-block-info get-memory-blocks get-osinfo"
                 + " get-time get-timezone get-users get-vcpus info network-get-interfaces")) {
-            route(router, "GET", command, AUDIT).returns(call -> Row.of("result", agent(call).ask(command, Map.of())));
+            route(router, "GET", command, AUDIT)
+                    .returns(call -> Row.of("result", agent(call).ask(command, Map.of())));
         }
-        route(router, "POST", "ping", AUDIT).returns(call -> Row.of("result", agent(call).ask("ping", Map.of())));
-        route(router, "POST", "shutdown", "VM.PowerMgmt ").runs(call -> agent(call).shutDown());
+        route(router, "POST", "ping", AUDIT)
+                .returns(call -> Row.of("result", agent(call).ask("ping", Map.of())));
+        route(router, "POST", "shutdown", "VM.PowerMgmt ")
+                .runs(call -> agent(call).shutDown());
         route(router, "POST", "exec", "")
                 .takes(Shape.of("command", Field.array().required()).with("input-data", text().maxLength(65_536)))
                 .returns(AgentApi::exec);
-        route(router, "GET", "exec-status", "").takes(Shape.of("pid", integer().required())).returns(AgentApi::execStatus);
+        route(router, "GET", "exec-status", "")
+                .takes(Shape.of("pid", integer().required()))
+                .returns(AgentApi::execStatus);
         route(router, "GET", "file-read", "VM.GuestAgent.FileRead ")
                 .takes(Shape.of("file", text().required())
                         .with("count", integer().min(1).max(MAX_READ))
@@ -42,7 +47,9 @@ final class AgentApi {
                         .flags("decode"))
                 .returns(AgentApi::read);
         route(router, "POST", "file-write", "VM.GuestAgent.FileWrite ")
-                .takes(Shape.of("file", text().required()).with("content", text().maxLength(61_440).required()).flags("encode"))
+                .takes(Shape.of("file", text().required())
+                        .with("content", text().maxLength(61_440).required())
+                        .flags("encode"))
                 .runs(AgentApi::write);
     }
 
@@ -56,7 +63,9 @@ final class AgentApi {
 
     private static Row execStatus(Call call) {
         var status = new Row();
-        for (var field : agent(call).ask("exec-status", Map.of("pid", Long.parseLong(call.get("pid")))).properties()) {
+        for (var field : agent(call)
+                .ask("exec-status", Map.of("pid", Long.parseLong(call.get("pid"))))
+                .properties()) {
             JsonNode value = field.getValue();
             if (field.getKey().endsWith("-data")) {
                 status.with(field.getKey(), decoded(value));
@@ -71,14 +80,19 @@ final class AgentApi {
         Agent agent = agent(call);
         JsonNode handle = agent.ask("file-open", Map.of("path", call.get("file")));
         call.findNumber("offset")
-                .ifPresent(offset -> agent.ask("file-seek", Map.of("handle", handle, "offset", offset, "whence", "set")));
+                .ifPresent(
+                        offset -> agent.ask("file-seek", Map.of("handle", handle, "offset", offset, "whence", "set")));
         long wanted = call.findNumber("count").orElse((long) MAX_READ);
         var content = new StringBuilder();
         long count = 0;
         boolean atEnd = false;
         while (count < wanted && !atEnd) {
-            JsonNode chunk = agent.ask("file-read", Map.of("handle", handle, "count", Math.min(READ_CHUNK, wanted - count)));
-            content.append(call.allows("decode", "1") ? decoded(chunk.path("buf-b64")) : chunk.path("buf-b64").asText());
+            JsonNode chunk =
+                    agent.ask("file-read", Map.of("handle", handle, "count", Math.min(READ_CHUNK, wanted - count)));
+            content.append(
+                    call.allows("decode", "1")
+                            ? decoded(chunk.path("buf-b64"))
+                            : chunk.path("buf-b64").asText());
             count += chunk.path("count").asLong();
             atEnd = chunk.path("eof").asBoolean();
         }

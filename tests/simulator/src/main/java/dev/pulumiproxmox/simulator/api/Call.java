@@ -84,7 +84,9 @@ record Call(
     /** The task's id, or null if the parameter {@code delay} asks to wait and it succeeds in that time. */
     @Nullable
     String afterDelay(String delay, Task task, String failurePrefix) {
-        if (findNumber(delay).filter(seconds -> task.awaitEnd(Duration.ofSeconds(seconds))).isEmpty()) {
+        if (findNumber(delay)
+                .filter(seconds -> task.awaitEnd(Duration.ofSeconds(seconds)))
+                .isEmpty()) {
             return task.upid().toString();
         }
         ApiError.failIf(task.failed(), failurePrefix + task.exitStatus());

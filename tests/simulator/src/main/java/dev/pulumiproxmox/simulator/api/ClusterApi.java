@@ -19,9 +19,12 @@ final class ClusterApi {
     private ClusterApi() {}
 
     static void register(Router router) {
-        router.on("GET", "/version").returns(call -> call.cluster().settings.release.describe());
+        router.on("GET", "/version")
+                .returns(call -> call.cluster().settings.release.describe());
         router.on("GET", "/cluster/status").needs("/", "Sys.Audit").returns(ClusterApi::status);
-        router.on("GET", "/cluster/nextid").takes(Shape.of("vmid", Formats.VMID)).returns(ClusterApi::nextId);
+        router.on("GET", "/cluster/nextid")
+                .takes(Shape.of("vmid", Formats.VMID))
+                .returns(ClusterApi::nextId);
         router.on("GET", "/cluster/resources")
                 .takes(Shape.of("type", oneOf("vm storage node sdn")))
                 .returns(ClusterApi::resources);
@@ -51,14 +54,15 @@ final class ClusterApi {
                 .with("nodes", nodes.names().size())
                 .with("quorate", true)
                 .with("version", 1));
-        nodes.names().forEach(node -> rows.add(Row.of("id", "node/" + node)
-                .with("type", "node")
-                .with("name", node)
-                .with("nodeid", nodes.number(node))
-                .with("ip", nodes.address(node))
-                .with("level", "")
-                .with("local", node.equals(call.entryNode()))
-                .with("online", nodes.isUp(node))));
+        nodes.names()
+                .forEach(node -> rows.add(Row.of("id", "node/" + node)
+                        .with("type", "node")
+                        .with("name", node)
+                        .with("nodeid", nodes.number(node))
+                        .with("ip", nodes.address(node))
+                        .with("level", "")
+                        .with("local", node.equals(call.entryNode()))
+                        .with("online", nodes.isUp(node))));
         return rows;
     }
 

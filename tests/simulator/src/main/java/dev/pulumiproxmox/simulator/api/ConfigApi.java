@@ -50,13 +50,21 @@ final class ConfigApi {
         router.on("PUT", Router.VM + "/unlink")
                 .needsOnVm("VM.Config.Disk")
                 .takes(Shape.of("idlist", Formats.CONFIG_IDS.required()).flags("force"))
-                .runs(call -> prepare(call, Map.of("delete", call.get("idlist"), "force", call.find("force").orElse("0")))
+                .runs(call -> prepare(
+                                call,
+                                Map.of(
+                                        "delete",
+                                        call.get("idlist"),
+                                        "force",
+                                        call.find("force").orElse("0")))
                         .accept(Work.REQUEST));
-        router.on("GET", Router.VM + "/cloudinit").needsOnVm("VM.Audit").returns(call -> cloudInit(call).changes());
+        router.on("GET", Router.VM + "/cloudinit").needsOnVm("VM.Audit").returns(call -> cloudInit(call)
+                .changes());
         router.on("GET", Router.VM + "/cloudinit/dump")
                 .needsOnVm("VM.Audit")
                 .takes(Shape.of("type", oneOf("user network meta").required()))
-                .returns(call -> cloudInit(call).dump(call.get("type"), call.caller().has("/vms/" + call.vmId(), "VM.Config.Cloudinit")));
+                .returns(call -> cloudInit(call)
+                        .dump(call.get("type"), call.caller().has("/vms/" + call.vmId(), "VM.Config.Cloudinit")));
         router.on("PUT", Router.VM + "/cloudinit")
                 .needsOnVm("VM.Config.Cloudinit")
                 .runs(call -> call.cluster().locks.hold(Work.REQUEST, call.vmId(), () -> {

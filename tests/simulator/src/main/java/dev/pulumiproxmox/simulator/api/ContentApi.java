@@ -67,7 +67,8 @@ final class ContentApi {
         }
         row.with("format", name.format()).with("size", volume.size()).with("vmid", name.owner());
         if (store.spec().type() == StorageType.DIR) {
-            row.with("used", volume.used()).with("parent", name.base() == null ? NullNode.getInstance() : "../" + name.base());
+            row.with("used", volume.used())
+                    .with("parent", name.base() == null ? NullNode.getInstance() : "../" + name.base());
         }
         return row;
     }
@@ -87,9 +88,11 @@ final class ContentApi {
         Store store = StorageApi.store(call);
         String file = call.get("filename");
         VolumeName name = store.parse(store.spec().type() == StorageType.DIR ? call.vmId() + "/" + file : file);
-        ApiError.failIf(name.owner() != call.vmId(), "illegal name '" + file + "' - should be 'vm-" + call.vmId() + "-*'");
+        ApiError.failIf(
+                name.owner() != call.vmId(), "illegal name '" + file + "' - should be 'vm-" + call.vmId() + "-*'");
         String size = call.get("size");
-        return store.allocate(name, Sizes.parse(size.matches("\\d+") ? size + "K" : size), null).id();
+        return store.allocate(name, Sizes.parse(size.matches("\\d+") ? size + "K" : size), null)
+                .id();
     }
 
     /** Nothing checks whether a VM uses the volume, or whether it is there at all. */
@@ -112,7 +115,8 @@ final class ContentApi {
         }
         if (!Storages.storageOf(volume).equals(call.get("storage"))) {
             throw ApiError.badParameter(
-                    "volume", "storage ID mismatch (" + Storages.storageOf(volume) + " != " + call.get("storage") + ")\n");
+                    "volume",
+                    "storage ID mismatch (" + Storages.storageOf(volume) + " != " + call.get("storage") + ")\n");
         }
         return volume;
     }

@@ -56,7 +56,8 @@ final class DiskApi {
             change.checkMove();
             return call.forkForVm("qmmove", change::move);
         }
-        String subject = call.vmId() + "-" + call.get("disk") + ">" + change.checkReassignment().id() + "-" + change.targetSlot();
+        String subject = call.vmId() + "-" + call.get("disk") + ">"
+                + change.checkReassignment().id() + "-" + change.targetSlot();
         return call.fork("qmmove", subject, change::reassign).upid().toString();
     }
 

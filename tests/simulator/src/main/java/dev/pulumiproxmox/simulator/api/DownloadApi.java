@@ -41,7 +41,10 @@ final class DownloadApi {
                     call.caller().require("/storage/" + call.get("storage"), "Datastore.AllocateTemplate");
                     requireNetwork(call);
                 })
-                .takes(IncomingFile.parameters().with("url", URL).with("compression", text()).flags("verify-certificates"))
+                .takes(IncomingFile.parameters()
+                        .with("url", URL)
+                        .with("compression", text())
+                        .flags("verify-certificates"))
                 .returns(DownloadApi::download);
     }
 
@@ -60,10 +63,17 @@ final class DownloadApi {
                 HttpURLConnection answer = LoopbackWeb.open("HEAD", url);
                 ApiError.failIf(
                         answer.getResponseCode() / 100 != 2,
-                        "invalid server response: '" + answer.getResponseCode() + " " + answer.getResponseMessage() + "'");
-                return Row.of("filename", Text.unescape(url.replaceAll("[?#].*", "").replaceAll(".*/", "")))
+                        "invalid server response: '" + answer.getResponseCode() + " " + answer.getResponseMessage()
+                                + "'");
+                return Row.of(
+                                "filename",
+                                Text.unescape(url.replaceAll("[?#].*", "").replaceAll(".*/", "")))
                         .with("size", answer.getContentLengthLong() < 0 ? null : answer.getContentLengthLong())
-                        .with("mimetype", answer.getContentType() == null ? null : answer.getContentType().replaceAll(";.*", ""));
+                        .with(
+                                "mimetype",
+                                answer.getContentType() == null
+                                        ? null
+                                        : answer.getContentType().replaceAll(";.*", ""));
             });
         } catch (IOException e) {
             throw ApiError.failure("invalid server response: '500 Can't connect: " + e.getMessage() + "'");
@@ -75,14 +85,16 @@ final class DownloadApi {
         Path file = call.cluster().storages.newFile();
         Consumer<Task> body = task -> IncomingFile.keepingOnSuccess(file, () -> {
             call.find("compression").ifPresent(method -> {
-                ApiError.failIf(!call.get("content").equals("iso"), "decompression not supported for " + call.get("content"));
+                ApiError.failIf(
+                        !call.get("content").equals("iso"), "decompression not supported for " + call.get("content"));
                 ApiError.failIf(!method.matches("gz|lzo|zst|bz2"), "no decompression method found");
                 ApiError.failIf(!method.equals("gz"), "the simulator decompresses only gz, not " + method);
             });
             task.log("downloading " + call.get("url") + " to " + incoming.path());
             Optional<Blob> existing = incoming.store().find(incoming.name()).map(Volume::blob);
             if (existing.isPresent()) {
-                ApiError.failIf(incoming.checksum().isEmpty(), "refusing to override existing file '" + incoming.path() + "'");
+                ApiError.failIf(
+                        incoming.checksum().isEmpty(), "refusing to override existing file '" + incoming.path() + "'");
                 incoming.verify(call.cluster().timeline, existing.get().file(), ", aborting");
                 task.log("calculating checksum of existing file...OK, got correct file already, no need to download");
             } else {
@@ -96,10 +108,8 @@ final class DownloadApi {
     private static void store(Call call, Task task, IncomingFile incoming, Path file) throws IOException {
         Timeline timeline = call.cluster().timeline;
         long size = fetch(timeline, task, call.get("url"), file);
-        task.labour(
-                Duration.ZERO,
-                done -> "%6dK ........ ........ ........ ........ %2d%% 50.0M 1s"
-                        .formatted((long) (size * done) / Sizes.KIB, Math.round(done * 100)));
+        task.labour(Duration.ZERO, done -> "%6dK ........ ........ ........ ........ %2d%% 50.0M 1s"
+                .formatted((long) (size * done) / Sizes.KIB, Math.round(done * 100)));
         incoming.verify(timeline, file, "");
         if (call.find("compression").isPresent()) {
             Path packed = Files.move(file, call.cluster().storages.newFile());
@@ -110,7 +120,10 @@ final class DownloadApi {
             });
         }
         try {
-            var blob = new Blob(file, incoming.name().format(), incoming.path() + ".tmp_dwnl." + task.upid().pid());
+            var blob = new Blob(
+                    file,
+                    incoming.name().format(),
+                    incoming.path() + ".tmp_dwnl." + task.upid().pid());
             incoming.store().putFile(incoming.name(), blob);
         } catch (ApiError e) {
             throw e.prefixed("failed to verify file: ");

@@ -57,7 +57,8 @@ public record Gateway(Cluster cluster, Supplier<String> node, @Nullable RequestL
                 return work.run();
             }
             pause(cluster.settings.latency);
-            Response response = cluster.faults.strike(seen).orElse(Timeline.Outside::run).serve(work);
+            Response response =
+                    cluster.faults.strike(seen).orElse(Timeline.Outside::run).serve(work);
             status = response.status();
             return response;
         } finally {

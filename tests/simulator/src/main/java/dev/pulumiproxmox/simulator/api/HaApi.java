@@ -25,11 +25,16 @@ final class HaApi {
                 .with("max_relocate max_restart", integer().min(0))
                 .flags("failback");
         Shape type = Shape.of("type", oneOf("ct vm"));
-        router.on("GET", RESOURCES).needs("/", "Sys.Audit").takes(type).returns(call -> call.cluster().ha.all().keySet().stream()
-                .filter(vmId -> call.allows("type", "vm"))
-                .map(vmId -> describe(call, vmId))
-                .toList());
-        router.on("GET", RESOURCES + "/{sid}").needs("/", "Sys.Audit").returns(call -> describe(call, configured(call)));
+        router.on("GET", RESOURCES)
+                .needs("/", "Sys.Audit")
+                .takes(type)
+                .returns(call -> call.cluster().ha.all().keySet().stream()
+                        .filter(vmId -> call.allows("type", "vm"))
+                        .map(vmId -> describe(call, vmId))
+                        .toList());
+        router.on("GET", RESOURCES + "/{sid}")
+                .needs("/", "Sys.Audit")
+                .returns(call -> describe(call, configured(call)));
         router.on("POST", RESOURCES)
                 .needs("/", "Sys.Console")
                 .takes(Shape.of("sid", text().required()).including(settings).including(type))
@@ -46,14 +51,17 @@ final class HaApi {
                 .needs("/", "Sys.Console")
                 .takes(Shape.of("node", Formats.NODE.required()))
                 .runs(call -> new HaManager(call.cluster())
-                        .migrate(configured(call), call.cluster().nodes.get(call.node()).name()));
+                        .migrate(
+                                configured(call),
+                                call.cluster().nodes.get(call.node()).name()));
     }
 
     private static void add(Call call) {
         int vmId = vmId(call);
         ApiError.failIf(call.cluster().vms.find(vmId).isEmpty(), "unable to add service 'vm:" + vmId + "': no such VM");
         ApiError.failIf(
-                call.cluster().ha.isConfigured(vmId), "create resource failed: resource ID 'vm:" + vmId + "' already defined");
+                call.cluster().ha.isConfigured(vmId),
+                "create resource failed: resource ID 'vm:" + vmId + "' already defined");
         set(call, vmId);
     }
 

@@ -21,14 +21,18 @@ record IncomingFile(Store store, VolumeName name, String algorithm, String check
         return Shape.of("content", oneOf("iso vztmpl import").required())
                 .with("filename", text().maxLength(255).required())
                 .with("checksum", text().requiring("checksum-algorithm"))
-                .with("checksum-algorithm", oneOf("md5 sha1 sha224 sha256 sha384 sha512").requiring("checksum"));
+                .with(
+                        "checksum-algorithm",
+                        oneOf("md5 sha1 sha224 sha256 sha384 sha512").requiring("checksum"));
     }
 
     /** The name loses its directories and its odd characters, and the answer does not say so. */
     static IncomingFile of(Call call, String lacksContent) {
         Store store = StorageApi.store(call);
         StorageSpec spec = store.spec();
-        ApiError.failIf(spec.type() != StorageType.DIR, "can't upload to storage type '" + spec.type().apiName() + "'");
+        ApiError.failIf(
+                spec.type() != StorageType.DIR,
+                "can't upload to storage type '" + spec.type().apiName() + "'");
         String content = call.get("content");
         String file = call.get("filename").replaceAll(".*[/\\\\]", "").replaceAll("[^a-zA-Z0-9_.-]", "_");
         VolumeName name;
@@ -36,10 +40,15 @@ record IncomingFile(Store store, VolumeName name, String algorithm, String check
             name = store.parse(content + "/" + file);
         } catch (ApiError e) {
             throw ApiError.badParameter(
-                    "filename", content.equals("import") ? "invalid filename or wrong extension" : "wrong file extension");
+                    "filename",
+                    content.equals("import") ? "invalid filename or wrong extension" : "wrong file extension");
         }
         ApiError.failIf(!spec.holds(content), "storage '" + spec.id() + "' " + lacksContent.replace("%s", content));
-        return new IncomingFile(store, name, call.find("checksum-algorithm").orElse(""), call.find("checksum").orElse(""));
+        return new IncomingFile(
+                store,
+                name,
+                call.find("checksum-algorithm").orElse(""),
+                call.find("checksum").orElse(""));
     }
 
     String path() {

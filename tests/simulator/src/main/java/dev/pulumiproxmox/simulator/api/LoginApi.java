@@ -18,8 +18,7 @@ import java.util.function.Function;
 
 /** Tickets, and what their holders may do. */
 final class LoginApi {
-    private static final List<String> TOP_PATHS =
-            Text.list("/ /access /access/groups /nodes /pool /sdn /storage /vms");
+    private static final List<String> TOP_PATHS = Text.list("/ /access /access/groups /nodes /pool /sdn /storage /vms");
 
     /** The privileges that the web interface is told of, by the first segment of their path. */
     private static final Map<String, String> CAPABILITIES = Map.of(
@@ -39,15 +38,21 @@ final class LoginApi {
                         .with("realm otp path privs tfa-challenge", text())
                         .flags("new-format"))
                 .returns(LoginApi::logIn);
-        router.on("GET", "/access/permissions").takes(Shape.of("path userid", text())).returns(LoginApi::permissions);
+        router.on("GET", "/access/permissions")
+                .takes(Shape.of("path userid", text()))
+                .returns(LoginApi::permissions);
     }
 
     private static Row logIn(Call call) {
         Access access = call.cluster().access;
         String name = call.get("username");
-        String user = name.contains("@") ? name : name + "@" + call.find("realm").orElse("");
+        String user =
+                name.contains("@") ? name : name + "@" + call.find("realm").orElse("");
         String password = call.get("password");
-        boolean renews = access.tickets().valid(password).filter(old -> old.user().equals(user)).isPresent();
+        boolean renews = access.tickets()
+                .valid(password)
+                .filter(old -> old.user().equals(user))
+                .isPresent();
         if (!renews && !access.accounts().hasPassword(user, password)) {
             throw ApiError.unauthorized("authentication failure");
         }
@@ -71,7 +76,8 @@ final class LoginApi {
     private static Row permissions(Call call) {
         Access access = call.cluster().access;
         String id = call.find("userid").orElse(call.caller().id());
-        if (!id.equals(call.caller().id()) && !Accounts.userOf(id).equals(call.caller().id())) {
+        if (!id.equals(call.caller().id())
+                && !Accounts.userOf(id).equals(call.caller().id())) {
             call.caller().require("/access", "Sys.Audit");
         }
         Function<String, Row> on = path -> new Row().withAll(access.privileges(id, Acl.normalize(path)));

@@ -64,8 +64,8 @@ final class MigrationApi {
                 new HaManager(cluster).migrate(vm.id(), target);
             });
         }
-        return call.forkForVm(
-                "qmigrate", task -> new Migration(cluster, task, vm, target, storageMap).run(call.isOn("with-local-disks")));
+        return call.forkForVm("qmigrate", task -> new Migration(cluster, task, vm, target, storageMap)
+                .run(call.isOn("with-local-disks")));
     }
 
     /** {@code targetstorage} lists {@code from:to} pairs, and perhaps one storage for the rest; 1 keeps each name. */

@@ -24,8 +24,11 @@ final class NodeApi {
                     .map(node -> row(call, node).with("ssl_fingerprint", Tls.SHARED.fingerprint()))
                     .toList();
         });
-        router.on("GET", Router.NODE + "/version").returns(call -> call.cluster().settings.release.describe());
-        router.on("GET", Router.NODE + "/status").needs(Router.NODE, "Sys.Audit").returns(NodeApi::status);
+        router.on("GET", Router.NODE + "/version")
+                .returns(call -> call.cluster().settings.release.describe());
+        router.on("GET", Router.NODE + "/status")
+                .needs(Router.NODE, "Sys.Audit")
+                .returns(NodeApi::status);
         router.on("GET", Router.NODE + "/dns").needs(Router.NODE, "Sys.Audit").returns(NodeApi::dns);
         router.on("GET", Router.NODE + "/network")
                 .takes(Shape.of(
@@ -59,7 +62,9 @@ final class NodeApi {
         long total = spec.memoryMb() * Sizes.MIB;
         long used = call.cluster().statistics.usedMemory(spec);
         return Row.of("memory", Row.of("total", total).with("used", used).with("free", total - used))
-                .with("cpuinfo", Row.of("cpus", spec.cpus()).with("cores", spec.cpus()).with("sockets", 1))
+                .with(
+                        "cpuinfo",
+                        Row.of("cpus", spec.cpus()).with("cores", spec.cpus()).with("sockets", 1))
                 .withZeros("cpu uptime");
     }
 
@@ -87,7 +92,10 @@ final class NodeApi {
                     .with("bridge_fd", "0");
             if (i == 0) {
                 String address = call.cluster().nodes.address(call.node());
-                bridge.with("method", "static").with("address", address).with("netmask", "24").with("cidr", address + "/24");
+                bridge.with("method", "static")
+                        .with("address", address)
+                        .with("netmask", "24")
+                        .with("cidr", address + "/24");
             }
             if (type.matches("(any_|any_local_)?bridge|include_sdn") && maySee(call, bridges.get(i))) {
                 rows.add(bridge);

@@ -24,10 +24,16 @@ final class PoolApi {
                 .with("storage", Formats.STORAGE_IDS)
                 .flags("allow-move delete");
         Shape filter = Shape.of("type", oneOf("qemu lxc storage"));
-        router.on("GET", "/pools").takes(Shape.of("poolid", Formats.POOL_ID).including(filter)).returns(PoolApi::list);
+        router.on("GET", "/pools")
+                .takes(Shape.of("poolid", Formats.POOL_ID).including(filter))
+                .returns(PoolApi::list);
         router.on("GET", "/pools/{poolid}").takes(filter).returns(PoolApi::read);
-        change(router, "POST", "/pools").takes(named().with("comment", text())).runs(failing("create pool", PoolApi::create));
-        change(router, "PUT", "/pools").takes(named().including(changes)).runs(failing("update pools", PoolApi::update));
+        change(router, "POST", "/pools")
+                .takes(named().with("comment", text()))
+                .runs(failing("create pool", PoolApi::create));
+        change(router, "PUT", "/pools")
+                .takes(named().including(changes))
+                .runs(failing("update pools", PoolApi::update));
         change(router, "PUT", "/pools/{poolid}").takes(changes).runs(failing("update pools", PoolApi::update));
         change(router, "DELETE", "/pools").takes(named()).runs(failing("delete pool", PoolApi::delete));
         change(router, "DELETE", "/pools/{poolid}").runs(failing("delete pool", PoolApi::delete));
@@ -51,8 +57,8 @@ final class PoolApi {
         Stream<Row> vms = pool.vms.stream()
                 .flatMap(id -> cluster.vms.find(id).stream())
                 .map(vm -> cluster.statistics.row(cluster, vm));
-        Stream<Row> storages =
-                pool.storages.stream().map(id -> ClusterApi.storageRow(cluster, call.entryNode(), cluster.storages.spec(id)));
+        Stream<Row> storages = pool.storages.stream()
+                .map(id -> ClusterApi.storageRow(cluster, call.entryNode(), cluster.storages.spec(id)));
         return Row.of("poolid", call.get("poolid"))
                 .with("comment", pool.comment)
                 .with(
@@ -77,11 +83,15 @@ final class PoolApi {
     private static void update(Call call) {
         String id = call.get("poolid");
         Pools.Pool pool = pools(call).get(id);
-        List<Integer> vms = Text.list(call.params().get("vms")).stream().map(Integer::valueOf).toList();
+        List<Integer> vms = Text.list(call.params().get("vms")).stream()
+                .map(Integer::valueOf)
+                .toList();
         List<String> storages = Text.list(call.params().get("storage"));
         vms.forEach(vmId -> checkMembership(call, vmId));
         storages.forEach(storage -> call.caller()
-                .requireAny("/storage/" + call.cluster().storages.spec(storage).id(), "Permissions.Modify Datastore.Allocate"));
+                .requireAny(
+                        "/storage/" + call.cluster().storages.spec(storage).id(),
+                        "Permissions.Modify Datastore.Allocate"));
         vms.forEach(vmId -> pools(call).assign(vmId, call.isOn("delete") ? null : id));
         storages.forEach(call.isOn("delete") ? pool.storages::remove : pool.storages::add);
         pool.comment = call.params().getOrDefault("comment", pool.comment);
@@ -109,7 +119,9 @@ final class PoolApi {
                         pools(call).all().keySet().stream()
                                 .filter(other -> other.startsWith(id + "/"))
                                 .map(other -> "pool '" + other + "'"),
-                        pool.vms.stream().filter(vmId -> call.cluster().vms.find(vmId).isPresent()).map(vmId -> "VM " + vmId),
+                        pool.vms.stream()
+                                .filter(vmId -> call.cluster().vms.find(vmId).isPresent())
+                                .map(vmId -> "VM " + vmId),
                         pool.storages.stream().map(storage -> "storage '" + storage + "'"))
                 .flatMap(members -> members)
                 .findFirst()

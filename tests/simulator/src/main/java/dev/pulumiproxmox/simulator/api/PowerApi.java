@@ -25,8 +25,19 @@ final class PowerApi {
                 .needsOnVm("VM.Audit")
                 .returns(call -> VmStatus.current(call.cluster(), call.vm()));
         action(router, "start", new Shape().including(timed).including(unlocked), PowerApi::start);
-        action(router, "stop", new Shape().flags("keepActive overrule-shutdown").including(timed).including(unlocked), PowerApi::stop);
-        action(router, "shutdown", new Shape().flags("keepActive forceStop").including(timed).including(unlocked), PowerApi::shutDown);
+        action(
+                router,
+                "stop",
+                new Shape()
+                        .flags("keepActive overrule-shutdown")
+                        .including(timed)
+                        .including(unlocked),
+                PowerApi::stop);
+        action(
+                router,
+                "shutdown",
+                new Shape().flags("keepActive forceStop").including(timed).including(unlocked),
+                PowerApi::shutDown);
         action(router, "reboot", timed, PowerApi::reboot);
         action(router, "reset", unlocked, call -> whileRunning(call, "qmreset", vm -> {}));
         action(router, "suspend", unlocked, call -> whileRunning(call, "qmpause", vm -> vm.pause(true)));
@@ -36,8 +47,8 @@ final class PowerApi {
     static String start(Call call) {
         return call.cluster().ha.manages(call.vmId())
                 ? viaHa(call, "start", "started")
-                : call.forkForVm(
-                        "qmstart", task -> new Start(call.cluster(), task).run(call.node(), call.vmId(), call.isOn("skiplock")));
+                : call.forkForVm("qmstart", task -> new Start(call.cluster(), task)
+                        .run(call.node(), call.vmId(), call.isOn("skiplock")));
     }
 
     private static String stop(Call call) {
@@ -49,7 +60,9 @@ final class PowerApi {
         }
         return call.forkForVm("qmstop", task -> {
             for (Task other : call.cluster().tasks.about(call.vmId())) {
-                if (call.isOn("overrule-shutdown") && other.isRunning() && other.upid().type().equals("qmshutdown")) {
+                if (call.isOn("overrule-shutdown")
+                        && other.isRunning()
+                        && other.upid().type().equals("qmshutdown")) {
                     task.log("overruled qmshutdown tasks: " + other.upid());
                     other.interrupt();
                 }
@@ -59,7 +72,8 @@ final class PowerApi {
     }
 
     private static String shutDown(Call call) {
-        boolean paused = call.cluster().vms.find(call.vmId()).filter(Vm::isPaused).isPresent();
+        boolean paused =
+                call.cluster().vms.find(call.vmId()).filter(Vm::isPaused).isPresent();
         ApiError.failIf(paused && !call.isOn("forceStop"), "VM is paused - cannot shutdown");
         if (call.cluster().ha.manages(call.vmId())) {
             return viaHa(call, "stop", "stopped");
@@ -71,8 +85,8 @@ final class PowerApi {
 
     private static String reboot(Call call) {
         ApiError.failIf(running(call).isPaused(), "VM is paused - cannot shutdown");
-        return call.forkForVm(
-                "qmreboot", task -> new Stop(call.cluster(), task).reboot(call.node(), call.vmId(), call.findNumber("timeout")));
+        return call.forkForVm("qmreboot", task -> new Stop(call.cluster(), task)
+                .reboot(call.node(), call.vmId(), call.findNumber("timeout")));
     }
 
     private static String whileRunning(Call call, String type, Consumer<Vm> change) {
@@ -101,9 +115,12 @@ final class PowerApi {
     }
 
     private static void action(Router router, String name, Shape parameters, Function<Call, String> handler) {
-        router.on("POST", Router.VM + "/status/" + name).needsOnVm("VM.PowerMgmt").takes(parameters).returns(call -> {
-            call.reserveForRoot("skiplock keepActive");
-            return handler.apply(call);
-        });
+        router.on("POST", Router.VM + "/status/" + name)
+                .needsOnVm("VM.PowerMgmt")
+                .takes(parameters)
+                .returns(call -> {
+                    call.reserveForRoot("skiplock keepActive");
+                    return handler.apply(call);
+                });
     }
 }

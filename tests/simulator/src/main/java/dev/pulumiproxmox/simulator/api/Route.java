@@ -4,8 +4,8 @@ import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
+import dev.pulumiproxmox.simulator.schema.NewInVersion9;
 import dev.pulumiproxmox.simulator.schema.Shape;
-import dev.pulumiproxmox.simulator.schema.VmKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,9 @@ final class Route {
     }
 
     static List<String> segmentsOf(String path) {
-        return Text.split(path, '/').stream().filter(segment -> !segment.isEmpty()).toList();
+        return Text.split(path, '/').stream()
+                .filter(segment -> !segment.isEmpty())
+                .toList();
     }
 
     Route guardedBy(Consumer<Call> check) {
@@ -47,7 +49,9 @@ final class Route {
         int brace = path.indexOf('{');
         return guardedBy(call -> call.caller()
                 .requireAny(
-                        brace < 0 ? path : path.substring(0, brace) + call.get(path.substring(brace + 1, path.length() - 1)),
+                        brace < 0
+                                ? path
+                                : path.substring(0, brace) + call.get(path.substring(brace + 1, path.length() - 1)),
                         privileges));
     }
 
@@ -73,7 +77,8 @@ final class Route {
 
     Optional<Map<String, String>> match(String requestMethod, List<String> path) {
         boolean openEnded = segments.get(segments.size() - 1).equals("{volume}");
-        if (!method.equals(requestMethod) || (openEnded ? path.size() < segments.size() : path.size() != segments.size())) {
+        if (!method.equals(requestMethod)
+                || (openEnded ? path.size() < segments.size() : path.size() != segments.size())) {
             return Optional.empty();
         }
         var values = new HashMap<String, String>();
@@ -101,12 +106,15 @@ final class Route {
         call.repeated().forEach((name, values) -> {
             Field field = shape.field(name);
             if (values.size() > 1 && field != null && field.type() != Field.Type.ARRAY) {
-                problems.put(name, "type check ('%s') failed - got ARRAY".formatted(Text.lower(field.type().name())));
-            }
-            if (call.cluster().isPve8() && VmKeys.SINCE_9.contains(name)) {
-                problems.putAll(new Shape().problems(Map.of(name, "")));
+                problems.put(
+                        name,
+                        "type check ('%s') failed - got ARRAY"
+                                .formatted(Text.lower(field.type().name())));
             }
         });
+        if (call.cluster().isPve8()) {
+            problems.putAll(NewInVersion9.problems(call.params()));
+        }
         Optional.ofNullable(call.pathParams().get("vmid"))
                 .map(Formats.VMID::problem)
                 .ifPresent(problem -> problems.put("vmid", problem));

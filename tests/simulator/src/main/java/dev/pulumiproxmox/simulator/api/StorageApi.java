@@ -36,7 +36,9 @@ final class StorageApi {
                         .with("target", Formats.NODE)
                         .flags("enabled format"))
                 .returns(StorageApi::list);
-        router.on("GET", Router.STORAGE + "/status").needs(PATH, MAY_SEE).returns(call -> status(call, store(call).spec()));
+        router.on("GET", Router.STORAGE + "/status")
+                .needs(PATH, MAY_SEE)
+                .returns(call -> status(call, store(call).spec()));
     }
 
     static Store store(Call call) {
@@ -52,8 +54,10 @@ final class StorageApi {
         String target = call.find("target").orElse(call.node());
         return visible(call)
                 .filter(spec -> call.allows("storage", spec.id()))
-                .filter(spec -> contents.isEmpty() || (spec.isOn(call.node()) && contents.stream().anyMatch(spec::holds)))
-                .filter(spec -> target.equals(call.node()) || (spec.isShared() && spec.isOn(target) && spec.isOn(call.node())))
+                .filter(spec -> contents.isEmpty()
+                        || (spec.isOn(call.node()) && contents.stream().anyMatch(spec::holds)))
+                .filter(spec ->
+                        target.equals(call.node()) || (spec.isShared() && spec.isOn(target) && spec.isOn(call.node())))
                 .map(spec -> {
                     Row row = status(call, spec).with("storage", spec.id());
                     return spec.isOn(call.node())
@@ -92,6 +96,7 @@ final class StorageApi {
     }
 
     private static Stream<StorageSpec> visible(Call call) {
-        return call.cluster().storages.specs().stream().filter(spec -> call.caller().maySeeStorage(spec.id()));
+        return call.cluster().storages.specs().stream()
+                .filter(spec -> call.caller().maySeeStorage(spec.id()));
     }
 }

@@ -41,7 +41,9 @@ final class TaskApi {
                 .toList());
         router.on("GET", TASK + "/status").returns(call -> {
             Task task = find(call, "Sys.Audit");
-            return describe(task).with("status", task.isRunning() ? "running" : "stopped").with("exitstatus", task.exitStatus());
+            return describe(task)
+                    .with("status", task.isRunning() ? "running" : "stopped")
+                    .with("exitstatus", task.exitStatus());
         });
         router.on("GET", TASK + "/log").takes(paging).returns(TaskApi::log);
         router.on("DELETE", TASK).runs(call -> find(call, "Sys.Modify").interrupt());
@@ -51,7 +53,8 @@ final class TaskApi {
         Tasks tasks = call.cluster().tasks;
         String source = call.find("source").orElse("archive");
         var matching = new ArrayList<Task>();
-        for (Task task : call.find("vmid").map(tasks::about).orElseGet(source.equals("active") ? tasks::running : tasks::all)) {
+        for (Task task :
+                call.find("vmid").map(tasks::about).orElseGet(source.equals("active") ? tasks::running : tasks::all)) {
             Upid upid = task.upid();
             if (upid.node().equals(call.node())
                     && !source.equals(task.isRunning() ? "archive" : "active")
@@ -65,7 +68,8 @@ final class TaskApi {
             }
         }
         Collections.reverse(matching);
-        return new Replies.Page(page(call, matching.stream()).map(TaskApi::listed).toList(), matching.size());
+        return new Replies.Page(
+                page(call, matching.stream()).map(TaskApi::listed).toList(), matching.size());
     }
 
     private static Replies.Page log(Call call) {
@@ -108,7 +112,8 @@ final class TaskApi {
     private static Row listed(Task task) {
         Row row = describe(task);
         if (!task.isRunning()) {
-            return row.with("status", task.exitStatus()).with("endtime", task.ended().getEpochSecond());
+            return row.with("status", task.exitStatus())
+                    .with("endtime", task.ended().getEpochSecond());
         }
         row.remove("tokenid");
         return row.with("user", task.upid().owner()).with("status", "RUNNING").with("saved", "0");

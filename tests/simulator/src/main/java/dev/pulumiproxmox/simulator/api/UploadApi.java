@@ -24,7 +24,8 @@ final class UploadApi {
     private static String upload(Call call) {
         Cluster cluster = call.cluster();
         var incoming = IncomingFile.of(call, "does not support '%s' content");
-        Path received = Optional.ofNullable(call.upload()).orElseThrow(() -> ApiError.failure("missing temporary file name"));
+        Path received =
+                Optional.ofNullable(call.upload()).orElseThrow(() -> ApiError.failure("missing temporary file name"));
         // The request deletes its own file when it ends, which may be before the task does.
         Path file = cluster.storages.newFile();
         IncomingFile.keepingOnSuccess(file, () -> Files.move(received, file));
@@ -41,6 +42,9 @@ final class UploadApi {
             task.log("finished file import successfully");
             return blob;
         });
-        return cluster.tasks.fork(call.entryNode(), "imgcopy", "", call.caller().id(), body).upid().toString();
+        return cluster.tasks
+                .fork(call.entryNode(), "imgcopy", "", call.caller().id(), body)
+                .upid()
+                .toString();
     }
 }

@@ -30,10 +30,13 @@ final class VmApi {
     private VmApi() {}
 
     static void register(Router router) {
-        router.on("GET", Router.NODE + "/qemu").takes(new Shape().flags("full")).returns(call -> call.cluster().vms.all().stream()
-                .filter(vm -> vm.node().equals(call.node()) && call.caller().has("/vms/" + vm.id(), "VM.Audit"))
-                .map(vm -> VmStatus.listed(call.cluster(), vm))
-                .toList());
+        router.on("GET", Router.NODE + "/qemu")
+                .takes(new Shape().flags("full"))
+                .returns(call -> call.cluster().vms.all().stream()
+                        .filter(vm ->
+                                vm.node().equals(call.node()) && call.caller().has("/vms/" + vm.id(), "VM.Audit"))
+                        .map(vm -> VmStatus.listed(call.cluster(), vm))
+                        .toList());
         router.on("POST", Router.NODE + "/qemu")
                 .takes(Shape.of("vmid", Formats.VMID.required())
                         .with("pool", Formats.POOL_ID)
@@ -65,7 +68,11 @@ final class VmApi {
                 .needsOnVm("VM.Allocate")
                 .takes(Shape.of("disk", DiskApi.SLOT))
                 .returns(call -> {
-                    var templating = new Templating(call.cluster(), call.node(), call.vmId(), call.params().get("disk"));
+                    var templating = new Templating(
+                            call.cluster(),
+                            call.node(),
+                            call.vmId(),
+                            call.params().get("disk"));
                     templating.check();
                     return call.forkForVm("qmtemplate", templating::run);
                 });

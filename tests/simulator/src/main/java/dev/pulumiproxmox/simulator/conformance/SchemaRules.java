@@ -25,10 +25,12 @@ final class SchemaRules {
             }
         });
         values.forEach((name, value) -> {
-            JsonNode schema = declared.has(name) ? declared.path(name) : declared.path(name.replaceFirst("\\d+$", "[n]"));
+            JsonNode schema =
+                    declared.has(name) ? declared.path(name) : declared.path(name.replaceFirst("\\d+$", "[n]"));
             if (schema.isMissingNode()) {
                 problems.add(name + " is unknown");
-            } else if (schema.has("requires") && !values.containsKey(schema.path("requires").asText())) {
+            } else if (schema.has("requires")
+                    && !values.containsKey(schema.path("requires").asText())) {
                 problems.add(name + " needs " + schema.path("requires").asText());
             } else if (schema.path("format").isObject()) {
                 JsonNode format = schema.path("format");
@@ -47,14 +49,18 @@ final class SchemaRules {
             return Optional.of("type");
         }
         Map<String, Predicate<JsonNode>> rules = Map.of(
-                "enum", allowed -> allowed.valueStream().anyMatch(item -> item.asText().equals(value)),
-                "pattern", perl -> value.matches(perl.asText().replace("(?^", "(?").replace("{,", "{0,")),
+                "enum",
+                        allowed -> allowed.valueStream()
+                                .anyMatch(item -> item.asText().equals(value)),
+                "pattern",
+                        perl -> value.matches(perl.asText().replace("(?^", "(?").replace("{,", "{0,")),
                 "minimum", limit -> Double.parseDouble(value) >= limit.asDouble(),
                 "maximum", limit -> Double.parseDouble(value) <= limit.asDouble(),
                 "minLength", limit -> value.length() >= limit.asInt(),
                 "maxLength", limit -> value.length() <= limit.asInt());
         return rules.entrySet().stream()
-                .filter(rule -> schema.hasNonNull(rule.getKey()) && !rule.getValue().test(schema.path(rule.getKey())))
+                .filter(rule ->
+                        schema.hasNonNull(rule.getKey()) && !rule.getValue().test(schema.path(rule.getKey())))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }

@@ -13,7 +13,14 @@ import java.util.Map;
  * @param status of the answer; 0 before there is one, and for a reply that was lost
  */
 public record LoggedRequest(
-        String node, String method, String path, Map<String, String> params, String identity, int status, Instant began, Instant ended) {
+        String node,
+        String method,
+        String path,
+        Map<String, String> params,
+        String identity,
+        int status,
+        Instant began,
+        Instant ended) {
     /** Logging in changes nothing, and neither does a ping of the guest agent. */
     public boolean isWrite() {
         return !method.equals("GET") && !path.equals("/access/ticket") && !path.endsWith("/agent/ping");

@@ -101,6 +101,8 @@ public final class RequestFault extends Trigger<RequestFault> {
 
     /** What goes wrong between proxies has no body. */
     private static Response error(int status, String reason) throws IOException {
-        return status > 501 ? Response.plain(status, reason, "") : Replies.error(new ApiError(status, reason, Map.of()));
+        return status > 501
+                ? Response.plain(status, reason, "")
+                : Replies.error(new ApiError(status, reason, Map.of()));
     }
 }

@@ -24,7 +24,8 @@ public final class RequestLog {
     /** Both are regular expressions that must match whole. */
     public List<LoggedRequest> matching(String method, String path) {
         return all().stream()
-                .filter(request -> request.method().matches(method) && request.path().matches(path))
+                .filter(request ->
+                        request.method().matches(method) && request.path().matches(path))
                 .toList();
     }
 

@@ -10,10 +10,7 @@ public final class TaskFault extends Trigger<TaskFault> {
     private volatile Outcome outcome = new Outcome(null, null, null);
 
     /** What is null stays as it would be. */
-    public record Outcome(
-            @Nullable Duration time,
-            @Nullable String failure,
-            @Nullable String warning) {}
+    public record Outcome(@Nullable Duration time, @Nullable String failure, @Nullable String warning) {}
 
     TaskFault(String type) {
         this.type = type;

@@ -54,7 +54,8 @@ public final class GuestScript {
         return interfacesAfter(delay, machine -> List.of(reported));
     }
 
-    public synchronized GuestScript interfacesAfter(Duration delay, Function<Machine, List<NetworkInterface>> reported) {
+    public synchronized GuestScript interfacesAfter(
+            Duration delay, Function<Machine, List<NetworkInterface>> reported) {
         interfaces.put(delay, reported);
         return this;
     }

@@ -27,7 +27,8 @@ final class MadeUpGuest implements Guest {
     private volatile long end = Long.MAX_VALUE;
     private int lastHandle = 1000;
 
-    MadeUpGuest(Machine machine, Function<Machine, GuestScript> scripts, Map<String, String> files, LongSupplier clock) {
+    MadeUpGuest(
+            Machine machine, Function<Machine, GuestScript> scripts, Map<String, String> files, LongSupplier clock) {
         this.machine = machine;
         this.scripts = scripts;
         this.files = new HashMap<>(files);
@@ -86,10 +87,14 @@ final class MadeUpGuest implements Guest {
                         .toList();
             case "guest-file-open" -> open(arguments, script, uptime);
             case "guest-file-seek" ->
-                Map.of("position", opened(reading, handle).skip(arguments.path("offset").asLong()));
-            case "guest-file-read" -> read(opened(reading, handle), arguments.path("count").asInt());
+                Map.of(
+                        "position",
+                        opened(reading, handle).skip(arguments.path("offset").asLong()));
+            case "guest-file-read" ->
+                read(opened(reading, handle), arguments.path("count").asInt());
             case "guest-file-write" -> {
-                byte[] bytes = Base64.getMimeDecoder().decode(arguments.path("buf-b64").asText());
+                byte[] bytes =
+                        Base64.getMimeDecoder().decode(arguments.path("buf-b64").asText());
                 files.merge(opened(writing, handle), new String(bytes, UTF_8), String::concat);
                 yield Map.of("count", bytes.length);
             }
@@ -98,7 +103,8 @@ final class MadeUpGuest implements Guest {
                 writing.remove(handle);
                 yield Map.of();
             }
-            default -> throw ApiError.failure("Command " + command + " has been disabled: a made-up guest runs nothing");
+            default ->
+                throw ApiError.failure("Command " + command + " has been disabled: a made-up guest runs nothing");
         };
     }
 

@@ -51,7 +51,11 @@ public record NetworkInterface(String name, String mac, List<String> addresses) 
     private static String interfaceId(String mac) {
         int[] bytes = bytes(mac);
         return "%x:%x:%x:%x"
-                .formatted((bytes[0] ^ 2) << 8 | bytes[1], bytes[2] << 8 | 0xff, 0xfe00 | bytes[3], bytes[4] << 8 | bytes[5]);
+                .formatted(
+                        (bytes[0] ^ 2) << 8 | bytes[1],
+                        bytes[2] << 8 | 0xff,
+                        0xfe00 | bytes[3],
+                        bytes[4] << 8 | bytes[5]);
     }
 
     private static int[] bytes(String mac) {

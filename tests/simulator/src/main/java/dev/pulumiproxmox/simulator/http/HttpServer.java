@@ -70,7 +70,8 @@ public final class HttpServer implements AutoCloseable {
 
     private void serve(Socket connection) {
         try (connection;
-                Socket socket = tls == null ? connection : tls.getSocketFactory().createSocket(connection, null, true)) {
+                Socket socket =
+                        tls == null ? connection : tls.getSocketFactory().createSocket(connection, null, true)) {
             connection.setTcpNoDelay(true);
             var in = new BufferedInputStream(socket.getInputStream());
             var out = new BufferedOutputStream(socket.getOutputStream());

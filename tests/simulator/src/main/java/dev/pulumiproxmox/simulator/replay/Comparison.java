@@ -39,7 +39,9 @@ final class Comparison {
                 .flatMap(part -> {
                     String wanted = canonical(recorded.path(part));
                     String got = canonical(actual.path(part));
-                    return wanted.equals(got) ? Stream.empty() : Stream.of(part + " is " + got + "\n  recorded: " + wanted);
+                    return wanted.equals(got)
+                            ? Stream.empty()
+                            : Stream.of(part + " is " + got + "\n  recorded: " + wanted);
                 })
                 .findFirst();
     }
@@ -59,14 +61,17 @@ final class Comparison {
             if ((VOLATILE.contains(key) && !isSetting) || (ofHost && HOST_SIZES.contains(key))) {
                 members.put(key, "*");
             } else {
-                members.put(key, key.equals("content") ? new TreeSet<>(Text.list(value.asText())).toString() : canonical(value));
+                members.put(
+                        key,
+                        key.equals("content") ? new TreeSet<>(Text.list(value.asText())).toString() : canonical(value));
             }
         });
         return members.toString();
     }
 
     private String masked(String value) {
-        String masked = GENERATED.matcher(value).replaceAll(id -> sent.contains(Text.lower(id.group())) ? id.group() : "*");
+        String masked =
+                GENERATED.matcher(value).replaceAll(id -> sent.contains(Text.lower(id.group())) ? id.group() : "*");
         for (var mask : MASKS.entrySet()) {
             masked = mask.getKey().matcher(masked).replaceAll(mask.getValue());
         }

@@ -60,8 +60,8 @@ final class Fixtures implements AutoCloseable {
         for (JsonNode line : parse(recording)) {
             JsonNode params = line.path("params");
             Optional<String> original = provenChecksum(line);
-            Optional<byte[]> standIn =
-                    bytes(params.at("/filename/fixture").asText(params.path("url").asText().replaceAll(".*/", "")));
+            Optional<byte[]> standIn = bytes(params.at("/filename/fixture")
+                    .asText(params.path("url").asText().replaceAll(".*/", "")));
             if (original.isPresent() && standIn.isPresent()) {
                 String ours = Digests.of(params.path("checksum-algorithm").asText(), standIn.get());
                 adapted = adapted.replace(Text.lower(original.get()), ours)
@@ -87,7 +87,10 @@ final class Fixtures implements AutoCloseable {
     }
 
     private static List<ObjectNode> parse(String lines) throws IOException {
-        return Json.MAPPER.readerFor(ObjectNode.class).<ObjectNode>readValues(lines.getBytes(UTF_8)).readAll();
+        return Json.MAPPER
+                .readerFor(ObjectNode.class)
+                .<ObjectNode>readValues(lines.getBytes(UTF_8))
+                .readAll();
     }
 
     private static Response serve(Request request) {

@@ -68,7 +68,9 @@ final class Lab implements AutoCloseable {
         RIGHTS.forEach((name, rights) -> {
             addToken(name, USER, true);
             for (var words = Text.list(rights).iterator(); words.hasNext(); ) {
-                simulator.root().put("/access/acl", "path", words.next(), "roles", words.next(), "tokens", USER + "!" + name);
+                simulator
+                        .root()
+                        .put("/access/acl", "path", words.next(), "roles", words.next(), "tokens", USER + "!" + name);
             }
         });
         logIn("ticket", USER, PASSWORD);
@@ -88,7 +90,9 @@ final class Lab implements AutoCloseable {
     }
 
     HttpsClient client(String node) {
-        return clients.computeIfAbsent(node, name -> new HttpsClient(URI.create(simulator.endpoint(name)).getPort()));
+        return clients.computeIfAbsent(
+                node,
+                name -> new HttpsClient(URI.create(simulator.endpoint(name)).getPort()));
     }
 
     @Override
@@ -107,7 +111,13 @@ final class Lab implements AutoCloseable {
     private void logIn(String name, String user, String password) {
         JsonNode login = simulator.admin().post("/access/ticket", "username", user, "password", password);
         String cookie = "PVEAuthCookie=" + login.path("ticket").asText();
-        headers.put(name, Map.of("Cookie", cookie, "CSRFPreventionToken", login.path("CSRFPreventionToken").asText()));
+        headers.put(
+                name,
+                Map.of(
+                        "Cookie",
+                        cookie,
+                        "CSRFPreventionToken",
+                        login.path("CSRFPreventionToken").asText()));
         headers.put(name + "-no-csrf", Map.of("Cookie", cookie));
     }
 

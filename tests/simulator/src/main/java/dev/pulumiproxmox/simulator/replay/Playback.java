@@ -41,7 +41,8 @@ final class Playback {
 
     Playback(Lab lab, List<ObjectNode> lines) throws IOException {
         this.lab = lab;
-        this.comparison = new Comparison(lines.stream().map(line -> line.path("params")).toList().toString());
+        this.comparison = new Comparison(
+                lines.stream().map(line -> line.path("params")).toList().toString());
         for (int i = 0; i < lines.size(); ) {
             int end = i + 1;
             while (end < lines.size() && sentTogether(lines.get(i), lines.get(end))) {
@@ -55,7 +56,8 @@ final class Playback {
 
     /** For each line, how the answer differed. Identical requests that raced may have each other's answers. */
     List<Optional<String>> differences() {
-        var unclaimed = new ArrayList<>(steps.stream().filter(step -> step.line().has("parallel")).toList());
+        var unclaimed = new ArrayList<>(
+                steps.stream().filter(step -> step.line().has("parallel")).toList());
         var differences = new ArrayList<Optional<String>>();
         for (Step step : steps) {
             Step answered = unclaimed.stream()
@@ -65,7 +67,8 @@ final class Playback {
                     .findFirst()
                     .orElse(step);
             boolean isFree = !step.line().has("parallel") || unclaimed.remove(answered);
-            differences.add(isFree ? difference(step.line(), answered.answer()) : Optional.of("no racer got this answer"));
+            differences.add(
+                    isFree ? difference(step.line(), answered.answer()) : Optional.of("no racer got this answer"));
         }
         return differences;
     }
@@ -75,7 +78,8 @@ final class Playback {
         var batch = new ArrayList<Step>();
         for (ObjectNode line : together) {
             ObjectNode answer = send(line);
-            if (line.path("method").asText().equals("GET") && difference(line, answer).isPresent()) {
+            if (line.path("method").asText().equals("GET")
+                    && difference(line, answer).isPresent()) {
                 if (line.path("path").asText().matches("/cluster/resources|/pools.*")) {
                     lab.simulator.refreshResources();
                 } else {
@@ -94,7 +98,8 @@ final class Playback {
         Simulator simulator = lab.simulator;
         var note = PAUSE.matcher(line.path("note").asText());
         Duration pause = note.find() ? Duration.ofSeconds(Long.parseLong(note.group(1))) : Lab.LINE_TIME;
-        boolean cancels = line.path("method").asText().equals("DELETE") && line.path("path").asText().contains("/tasks/");
+        boolean cancels = line.path("method").asText().equals("DELETE")
+                && line.path("path").asText().contains("/tasks/");
         simulator.skip(cancels ? pause.plus(TIME_TO_GET_GOING) : pause);
         if (pause.compareTo(REPORT_CYCLE) >= 0) {
             simulator.refreshResources();
@@ -114,7 +119,8 @@ final class Playback {
         ObjectNode request = line.deepCopy();
         String path = line.path("path").asText();
         for (var echo : echoes.entrySet()) {
-            path = path.replace(echo.getKey(), echo.getValue()).replace(Text.escape(echo.getKey()), Text.escape(echo.getValue()));
+            path = path.replace(echo.getKey(), echo.getValue())
+                    .replace(Text.escape(echo.getKey()), Text.escape(echo.getValue()));
         }
         request.put("path", path);
         line.path("params").forEachEntry((name, value) -> {
@@ -123,7 +129,8 @@ final class Playback {
             }
         });
         Response response = new Sender(lab).send(request);
-        ObjectNode answer = Json.MAPPER.createObjectNode().put("status", response.status()).put("reason", response.reason());
+        ObjectNode answer =
+                Json.MAPPER.createObjectNode().put("status", response.status()).put("reason", response.reason());
         answer.set("body", response.json());
         return answer;
     }

@@ -21,7 +21,9 @@ public record Replay(int requests, Map<String, String> differences) {
         }
         List<Path> files;
         try (var listed = Files.list(folder)) {
-            files = listed.filter(file -> file.toString().endsWith(".jsonl")).sorted().toList();
+            files = listed.filter(file -> file.toString().endsWith(".jsonl"))
+                    .sorted()
+                    .toList();
         }
         if (files.isEmpty()) {
             throw new IOException(folder + " holds no .jsonl recordings");

@@ -46,7 +46,8 @@ record Sender(Lab lab) {
             if (value.isObject()) {
                 String fixture = value.path("fixture").asText();
                 byte[] content = Fixtures.bytes(fixture)
-                        .orElseThrow(() -> new IllegalArgumentException("the recording has an unknown fixture: " + fixture));
+                        .orElseThrow(
+                                () -> new IllegalArgumentException("the recording has an unknown fixture: " + fixture));
                 body.file(name, value.path("name").asText(), content);
                 return;
             }

@@ -84,7 +84,8 @@ public final class DeviceShapes {
             .with("cache", oneOf("auto always metadata never"))
             .flags("direct-io expose-acl expose-xattr");
 
-    static final Shape AUDIO = Shape.of("device", oneOf("ich9-intel-hda intel-hda AC97").required())
+    static final Shape AUDIO = Shape.of(
+                    "device", oneOf("ich9-intel-hda intel-hda AC97").required())
             .with("driver", oneOf("spice none"));
     static final Shape IVSHMEM = Shape.of("size", integer().min(1).required()).with("name", matching("[a-zA-Z0-9-]+"));
     static final Shape NUMA = Shape.of("cpus", RANGES.required())
@@ -94,7 +95,8 @@ public final class DeviceShapes {
     static final Shape SEV = new Shape()
             .leading("type", oneOf("std es snp").required())
             .flags("allow-smt kernel-hashes no-debug no-key-sharing");
-    static final Shape SPICE = Shape.of("videostreaming", oneOf("off all filter")).flags("foldersharing");
+    static final Shape SPICE =
+            Shape.of("videostreaming", oneOf("off all filter")).flags("foldersharing");
     static final Shape TDX = new Shape()
             .leading("type", oneOf("tdx").required())
             .with("attestation", flag().required())

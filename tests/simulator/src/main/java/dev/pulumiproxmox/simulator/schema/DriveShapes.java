@@ -93,7 +93,9 @@ public final class DriveShapes {
         for (String way : List.of("", "_rd", "_wr")) {
             shape.with("bps# iops# iops#_max".replace("#", way), integer())
                     .with("mbps# mbps#_max".replace("#", way), number())
-                    .with("bps#_max_length iops#_max_length".replace("#", way), integer().min(1));
+                    .with(
+                            "bps#_max_length iops#_max_length".replace("#", way),
+                            integer().min(1));
         }
         for (String limit : List.of("bps_rd", "bps_wr", "iops_rd", "iops_wr")) {
             shape.alias(limit + "_length", limit + "_max_length");

@@ -37,8 +37,8 @@ public final class Formats {
     public static final Field STORAGE_IDS = listOf(STORAGE_FORMAT);
     public static final Field VOLUME_ID = formatted(VOLUME_FORMAT);
     public static final Field NODE = formatted(regex(LABEL, "value does not look like a valid node name"));
-    public static final Field POOL_ID = formatted(
-            regex("[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", "pool name '%s' contains invalid characters"));
+    public static final Field POOL_ID =
+            formatted(regex("[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", "pool name '%s' contains invalid characters"));
     public static final Field DNS_NAME =
             formatted(regex("(" + LABEL + "\\.)*" + LABEL, "value does not look like a valid DNS name"));
     public static final Field CONTENTS =
@@ -48,8 +48,8 @@ public final class Formats {
     static final Field TAGS = listOf(regex("(?i)[a-z0-9_][a-z0-9_+.-]*", "invalid characters in tag"));
     static final Field URL_ENCODED = formatted(regex("[-%a-zA-Z0-9_.!~*'()]*", "invalid urlencoded string: %s"));
     static final Field BRIDGE = formatted(regex("[-_.\\w]+", "invalid bridge ID '%s'"));
-    static final Field MAC = formatted(regex(
-            "(?i)[a-f0-9][02468ace](:[a-f0-9]{2}){5}", "value does not look like a valid unicast MAC address"));
+    static final Field MAC = formatted(
+            regex("(?i)[a-f0-9][02468ace](:[a-f0-9]{2}){5}", "value does not look like a valid unicast MAC address"));
     static final Field DISK_SIZE = formatted(Sizes::parse);
     static final Field IPV4 = formatted(regex(V4, "value does not look like a valid IPv4 address"));
     static final Field IPV6 = formatted(rule(Formats::isIpv6, "value does not look like a valid IPv6 address"));

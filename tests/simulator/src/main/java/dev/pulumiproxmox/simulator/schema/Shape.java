@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters of a call, or the options of a property string. Built once, then only read. */
 public final class Shape {
+    static final String UNKNOWN =
+            "property is not defined in schema and the schema does not allow additional properties";
+
     private static final Pattern TRUE = Pattern.compile("(?i)1|on|yes|true");
     private static final Pattern FALSE = Pattern.compile("(?i)0|off|no|false");
 
@@ -48,7 +51,7 @@ public final class Shape {
         return with(names, flag());
     }
 
-    /** Adds {@code family0} up to one below {@code count}. */
+    /** Adds keys that are numbered from 0. */
     public Shape numbered(String family, int count, Field field) {
         IntStream.range(0, count).forEach(index -> fields.put(family + index, field));
         return this;
@@ -92,9 +95,7 @@ public final class Shape {
                 .forEach(name -> problems.put(name, "property is missing and it is not optional"));
         values.forEach((name, value) -> {
             Field field = field(name);
-            String problem = field == null
-                    ? "property is not defined in schema and the schema does not allow additional properties"
-                    : field.problem(value);
+            String problem = field == null ? UNKNOWN : field.problem(value);
             if (problem != null) {
                 problems.put(name, problem);
             }

@@ -10,7 +10,6 @@ import static dev.pulumiproxmox.simulator.schema.Field.text;
 import dev.pulumiproxmox.simulator.core.Text;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -57,9 +56,6 @@ public final class VmKeys {
             .with("vmstatestorage", Formats.STORAGE_ID)
             .numbered("parallel", 3, matching("/dev/parport\\d+|/dev/usb/lp\\d+"))
             .numbered("serial", 4, matching("/dev/.+|socket"));
-
-    /** Keys that came after Proxmox VE 8.4. */
-    public static final Set<String> SINCE_9 = Set.of("allow-ksm", "intel-tdx", "ha-managed");
 
     static {
         add("agent", DeviceShapes.AGENT);

@@ -31,7 +31,8 @@ public final class Blob {
         String unreadable = "qemu-img: Could not open '" + shownPath + "': ";
         if (format.equals("qcow2")) {
             ApiError.failIf(header.getInt(0) != QCOW2_MAGIC, unreadable + "Image is not in qcow2 format");
-            ApiError.failIf(header.getLong(8) != 0, "backing file not allowed for untrusted image '" + shownPath + "'!");
+            ApiError.failIf(
+                    header.getLong(8) != 0, "backing file not allowed for untrusted image '" + shownPath + "'!");
             virtualSize = header.getLong(24);
         } else if (format.equals("vmdk")) {
             ApiError.failIf(header.getInt(0) != VMDK_MAGIC, unreadable + "invalid VMDK image descriptor");

@@ -117,12 +117,15 @@ public final class Store {
     }
 
     public void resize(Volume old, long size) {
-        replace(old, new Volume(spec.id(), old.name(), spec.type().roundUp(size), old.blob(), old.dataId(), old.created()));
+        replace(
+                old,
+                new Volume(spec.id(), old.name(), spec.type().roundUp(size), old.blob(), old.dataId(), old.created()));
     }
 
     /** Marks a finished copy as the same data as its source. */
     public Volume inherit(Volume copy, Volume source) {
-        return replace(copy, new Volume(spec.id(), copy.name(), copy.size(), copy.blob(), source.dataId(), copy.created()));
+        return replace(
+                copy, new Volume(spec.id(), copy.name(), copy.size(), copy.blob(), source.dataId(), copy.created()));
     }
 
     public boolean hasLinkedClones(VolumeName name) {

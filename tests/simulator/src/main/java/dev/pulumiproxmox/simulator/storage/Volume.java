@@ -21,6 +21,7 @@ public record Volume(String storage, VolumeName name, long size, @Nullable Blob 
     }
 
     public Backing backing() {
-        return new Backing(dataId, Optional.ofNullable(blob).map(Blob::file), blob == null ? "raw" : blob.format(), size);
+        return new Backing(
+                dataId, Optional.ofNullable(blob).map(Blob::file), blob == null ? "raw" : blob.format(), size);
     }
 }

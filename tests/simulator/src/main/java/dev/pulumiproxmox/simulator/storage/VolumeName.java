@@ -36,7 +36,8 @@ public record VolumeName(
         var image = IMAGE_FILE.matcher(text);
         if (image.matches()) {
             int owner = Integer.parseInt(image.group(3));
-            return new VolumeName(text, image.group(2), "images", image.group(4), owner, image.group(1), image.group(5));
+            return new VolumeName(
+                    text, image.group(2), "images", image.group(4), owner, image.group(1), image.group(5));
         }
         ApiError.failIf(!OTHER_FILE.matcher(text).matches(), "unable to parse directory volume name '" + text + "'");
         String content = text.substring(0, text.indexOf('/'));

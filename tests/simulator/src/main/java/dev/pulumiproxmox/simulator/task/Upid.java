@@ -7,8 +7,8 @@ import java.util.regex.Pattern;
 
 /** The id of a task. */
 public record Upid(String node, int pid, long processStart, long started, String type, String id, String owner) {
-    private static final Pattern FORM = Pattern.compile(
-            "UPID:[\\w-]+:\\p{XDigit}{8}:\\p{XDigit}{8,9}:\\p{XDigit}{8}:[^:\\s]+:[^:\\s]*:[^:\\s]+:");
+    private static final Pattern FORM =
+            Pattern.compile("UPID:[\\w-]+:\\p{XDigit}{8}:\\p{XDigit}{8,9}:\\p{XDigit}{8}:[^:\\s]+:[^:\\s]*:[^:\\s]+:");
 
     public static boolean isOne(String value) {
         return FORM.matcher(value).matches();

@@ -23,9 +23,10 @@ public record Agent(Cluster cluster, Vm vm) {
     /** The result of a command, which is named without its {@code guest-}. */
     public JsonNode ask(String command, Map<String, ?> arguments) {
         JsonNode reply = send(command, arguments)
-                .orElseThrow(() ->
-                        ApiError.failure("VM " + vm.id() + " qga command 'guest-" + command + "' failed - got timeout"));
-        ApiError.failIf(reply.has("error"), "Agent error: " + reply.at("/error/desc").asText());
+                .orElseThrow(() -> ApiError.failure(
+                        "VM " + vm.id() + " qga command 'guest-" + command + "' failed - got timeout"));
+        ApiError.failIf(
+                reply.has("error"), "Agent error: " + reply.at("/error/desc").asText());
         return reply.path("return");
     }
 
@@ -49,7 +50,8 @@ public record Agent(Cluster cluster, Vm vm) {
         try {
             return guest == null || vm.paused
                     ? Optional.empty()
-                    : Optional.of(cluster.timeline.outside(() -> guest.agent("guest-" + command, Json.tree(arguments))));
+                    : Optional.of(
+                            cluster.timeline.outside(() -> guest.agent("guest-" + command, Json.tree(arguments))));
         } catch (IOException silence) {
             return Optional.empty();
         }

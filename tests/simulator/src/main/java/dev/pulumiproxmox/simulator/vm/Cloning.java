@@ -42,10 +42,14 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
         ApiError.failIf(
                 !target.equals(node)
                         && drives.stream()
-                                .anyMatch(drive -> drive.hasVolume() && !cluster.storages.specOf(drive.file()).isShared()),
+                                .anyMatch(drive -> drive.hasVolume()
+                                        && !cluster.storages
+                                                .specOf(drive.file())
+                                                .isShared()),
                 "can't clone VM to node '" + target + "' (VM uses local storage)");
         ApiError.failIf(
-                cluster.vms.find(newId()).isPresent(), "unable to create VM " + newId() + ": config file already exists");
+                cluster.vms.find(newId()).isPresent(),
+                "unable to create VM " + newId() + ": config file already exists");
         drives.forEach(drive -> checkClonable(source, drive));
         return source;
     }
@@ -78,7 +82,9 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
             for (Drive drive : Drive.allIn(source.config)) {
                 if (!drive.isRemovable()) {
                     Volume volume = isCopied(source, drive) ? disks.fullClone(drive, target) : disks.linkedClone(drive);
-                    config.put(drive.slot(), drive.holding(volume).withSize(volume.size()).print());
+                    config.put(
+                            drive.slot(),
+                            drive.holding(volume).withSize(volume.size()).print());
                     write.run();
                 }
             }
@@ -127,7 +133,9 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
                 drive.slot().equals("tpmstate0") && isFull(source) && source.isRunning(),
                 "cannot clone TPM state while VM is running");
         ApiError.failIf(
-                !drive.isRemovable() && !isCopied(source, drive) && !cluster.storages.nameOf(drive.file()).isBase(),
+                !drive.isRemovable()
+                        && !isCopied(source, drive)
+                        && !cluster.storages.nameOf(drive.file()).isBase(),
                 "Linked clone feature is not supported for '" + drive.file() + "' (" + drive.slot() + ")");
     }
 

@@ -22,10 +22,9 @@ public record CloudInit(Cluster cluster, Vm vm) {
     /** Does nothing for a VM without the drive. A volume that is missing is made again. */
     public void regenerate() {
         drive().ifPresent(drive -> {
-            DeviceShapes.CICUSTOM
-                    .parse(vm.value("cicustom"))
-                    .values()
-                    .forEach(snippet -> cluster.storages.locate(vm.node(), snippet).volume());
+            DeviceShapes.CICUSTOM.parse(vm.value("cicustom")).values().forEach(snippet -> cluster.storages
+                    .locate(vm.node(), snippet)
+                    .volume());
             var place = cluster.storages.locate(vm.node(), drive.file());
             if (place.find().isEmpty()) {
                 place.store().allocate(place.name(), 4 * Sizes.MIB, null);
@@ -78,11 +77,13 @@ public record CloudInit(Cluster cluster, Vm vm) {
         String name = vm.config.getOrDefault("name", "VM" + vm.id());
         String search = vm.value("searchdomain");
         boolean isRoot = vm.value("ciuser").equals("root");
-        var yaml = new StringBuilder("#cloud-config\nhostname: " + Text.split(name, '.').get(0))
+        var yaml = new StringBuilder(
+                        "#cloud-config\nhostname: " + Text.split(name, '.').get(0))
                 .append("\nmanage_etc_hosts: true\nfqdn: ")
                 .append(name.contains(".") || search.isEmpty() ? name : name + "." + search)
                 .append("\n" + line("user: ", vm.value("ciuser")) + (isRoot ? "disable_root: False\n" : ""))
-                .append(line("password: ", vm.value("cipassword").replaceAll(".+", showPassword ? "$0" : "**********")));
+                .append(line(
+                        "password: ", vm.value("cipassword").replaceAll(".+", showPassword ? "$0" : "**********")));
         if (vm.config.containsKey("sshkeys")) {
             yaml.append("ssh_authorized_keys:\n");
             Text.unescape(vm.value("sshkeys")).lines().forEach(key -> yaml.append(line("  - ", key)));
@@ -99,7 +100,8 @@ public record CloudInit(Cluster cluster, Vm vm) {
                 yaml.append("    - type: physical\n      name: eth" + index + "\n      mac_address: '")
                         .append(Text.lower(DeviceShapes.NET.parse(value).getOrDefault("macaddr", "")))
                         .append("'\n      subnets:\n")
-                        .append(subnets(DeviceShapes.IPCONFIG.parse(vm.value("ipconfig" + index))).indent(6));
+                        .append(subnets(DeviceShapes.IPCONFIG.parse(vm.value("ipconfig" + index)))
+                                .indent(6));
             }
         });
         return yaml + "    - type: nameserver\n"
@@ -115,13 +117,16 @@ public record CloudInit(Cluster cluster, Vm vm) {
             List<String> parts = Text.split(ip, '/');
             long mask = -1L << (32 - Integer.parseInt(parts.get(1)));
             yaml += "- type: static\n  address: '%s'\n  netmask: '%d.%d.%d.%d'\n"
-                            .formatted(parts.get(0), (mask >> 24) & 255, (mask >> 16) & 255, (mask >> 8) & 255, mask & 255)
+                            .formatted(
+                                    parts.get(0), (mask >> 24) & 255, (mask >> 16) & 255, (mask >> 8) & 255, mask & 255)
                     + gateway(addresses.get("gw"));
         }
         return yaml
                 + (ip6.contains("/")
                         ? "- type: static6\n  address: '" + ip6 + "'\n" + gateway(addresses.get("gw6"))
-                        : line("- type: ", Map.of("dhcp", "dhcp6", "auto", "ipv6_slaac").getOrDefault(ip6, "")));
+                        : line(
+                                "- type: ",
+                                Map.of("dhcp", "dhcp6", "auto", "ipv6_slaac").getOrDefault(ip6, "")));
     }
 
     private static String gateway(@Nullable String address) {

@@ -44,20 +44,25 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
     private void build(Vm vm, SortedMap<String, String> settings, DiskMaker disks, Task task) {
         List<Drive> drives = Drive.allIn(settings);
         for (Drive drive : drives) {
-            settings.put(drive.slot(), disks.realize(drive, drives, "1".equals(settings.get("template"))).print());
+            settings.put(
+                    drive.slot(),
+                    disks.realize(drive, drives, "1".equals(settings.get("template")))
+                            .print());
         }
         task.labour();
         Values.checkDisplay(settings.getOrDefault("vga", ""));
         settings.put(
                 "machine",
-                Values.machine(cluster, task, settings.getOrDefault("machine", ""), settings.getOrDefault("ostype", "")));
+                Values.machine(
+                        cluster, task, settings.getOrDefault("machine", ""), settings.getOrDefault("ostype", "")));
         Stream.of("boot", "smbios1", "machine").forEach(key -> settings.remove(key, ""));
         settings.remove("vmgenid", "1");
         settings.putIfAbsent("boot", defaultBootOrder(settings));
         settings.putIfAbsent("smbios1", "uuid=" + Values.newUuid());
         settings.putIfAbsent("vmgenid", Values.newUuid());
         settings.put(
-                "meta", "creation-qemu=" + (cluster.isPve8() ? "9.2.0" : "10.0.13") + ",ctime=" + cluster.timeline.seconds());
+                "meta",
+                "creation-qemu=" + (cluster.isPve8() ? "9.2.0" : "10.0.13") + ",ctime=" + cluster.timeline.seconds());
         if (settings.containsKey("tags") && !cluster.isPve8()) {
             new KeyPrivileges(caller, vmId, pool).checkTags();
             settings.put("tags", Values.tags(settings.get("tags")));

@@ -6,7 +6,8 @@ import dev.pulumiproxmox.simulator.task.Task;
 import java.util.List;
 
 /** Removes a VM with the volumes that are named for it. */
-public record Destruction(Cluster cluster, String node, int vmId, boolean purge, boolean unreferenced, boolean skipLock) {
+public record Destruction(
+        Cluster cluster, String node, int vmId, boolean purge, boolean unreferenced, boolean skipLock) {
     public Vm check() {
         Vm vm = cluster.vms.load(node, vmId);
         vm.checkProtection("can't remove VM " + vmId);

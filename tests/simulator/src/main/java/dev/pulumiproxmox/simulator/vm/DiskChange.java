@@ -63,9 +63,11 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
             Volume moved;
             try {
                 ApiError.failIf(
-                        drive.slot().equals("tpmstate0") && vm.isRunning(), "cannot move TPM state while VM is running");
+                        drive.slot().equals("tpmstate0") && vm.isRunning(),
+                        "cannot move TPM state while VM is running");
                 long limit = Long.parseLong(params.getOrDefault("bwlimit", "0"));
-                Volume copy = disks.fullClone(drive, new DiskMaker.Target(param("storage"), params.get("format"), limit));
+                Volume copy =
+                        disks.fullClone(drive, new DiskMaker.Target(param("storage"), params.get("format"), limit));
                 moved = cluster.storages.store(node, copy.storage()).inherit(copy, source.volume());
             } catch (ApiError e) {
                 disks.undo();
@@ -77,7 +79,8 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                 new OwnedVolumes(cluster.storages, vm).makeBase(placed);
             }
             if (!isOn("delete")) {
-                task.log("adding source volume '%s' as '%s' to config".formatted(drive.file(), vm.addUnused(drive.file())));
+                task.log("adding source volume '%s' as '%s' to config"
+                        .formatted(drive.file(), vm.addUnused(drive.file())));
             } else if (!source.store().hasLinkedClones(source.name())) {
                 task.log("removing source volume '" + drive.file() + "' after successful copy");
                 source.free();
@@ -97,7 +100,8 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
             throw ApiError.badParameter("target-vmid", "must be different than source VMID to reassign disk");
         }
         Vm source = cluster.vms.find(vmId).orElseThrow(() -> ApiError.failure("could not find VM " + vmId));
-        Vm target = cluster.vms.find(targetId).orElseThrow(() -> ApiError.failure("could not find target VM " + targetId));
+        Vm target =
+                cluster.vms.find(targetId).orElseThrow(() -> ApiError.failure("could not find target VM " + targetId));
         ApiError.failIf(
                 !source.node().equals(target.node()),
                 "Both VMs need to be on the same node (" + source.node() + " != " + target.node() + ")");
@@ -122,29 +126,43 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
     }
 
     public void reassign(Task task) {
-        cluster.locks.hold(task, vmId, () -> cluster.locks.hold(task, Integer.parseInt(param("target-vmid")), () -> {
-            Vm target = checkReassignment();
-            Vm source = cluster.vms.load(node, vmId);
-            Drive drive = drive(source);
-            task.labour();
-            var place = cluster.storages.locate(node, drive.file());
-            Volume renamed = place.store().rename(place.volume(), place.store().freeName(target.id(), place.name().format()));
-            source.config.remove(drive.slot());
-            var bootOrder = new ArrayList<>(source.bootOrder());
-            if (bootOrder.remove(drive.slot())) {
-                source.config.put("boot", Vm.printBootOrder(bootOrder));
-            }
-            if (targetSlot().startsWith("unused")) {
-                target.config.put(targetSlot(), renamed.id());
-            } else {
-                var attach = Map.of(targetSlot(), drive.holding(renamed).print());
-                new Update(cluster, caller, task, target, UpdateRequest.of(cluster, caller, node, target.id(), attach)).run();
-            }
-        }));
+        cluster.locks.hold(
+                task,
+                vmId,
+                () -> cluster.locks.hold(task, Integer.parseInt(param("target-vmid")), () -> {
+                    Vm target = checkReassignment();
+                    Vm source = cluster.vms.load(node, vmId);
+                    Drive drive = drive(source);
+                    task.labour();
+                    var place = cluster.storages.locate(node, drive.file());
+                    Volume renamed = place.store()
+                            .rename(
+                                    place.volume(),
+                                    place.store()
+                                            .freeName(target.id(), place.name().format()));
+                    source.config.remove(drive.slot());
+                    var bootOrder = new ArrayList<>(source.bootOrder());
+                    if (bootOrder.remove(drive.slot())) {
+                        source.config.put("boot", Vm.printBootOrder(bootOrder));
+                    }
+                    if (targetSlot().startsWith("unused")) {
+                        target.config.put(targetSlot(), renamed.id());
+                    } else {
+                        var attach = Map.of(targetSlot(), drive.holding(renamed).print());
+                        new Update(
+                                        cluster,
+                                        caller,
+                                        task,
+                                        target,
+                                        UpdateRequest.of(cluster, caller, node, target.id(), attach))
+                                .run();
+                    }
+                }));
     }
 
     private Drive drive(Vm vm) {
-        return vm.drive(param("disk")).orElseThrow(() -> ApiError.failure("disk '" + param("disk") + "' does not exist"));
+        return vm.drive(param("disk"))
+                .orElseThrow(() -> ApiError.failure("disk '" + param("disk") + "' does not exist"));
     }
 
     private String param(String name) {

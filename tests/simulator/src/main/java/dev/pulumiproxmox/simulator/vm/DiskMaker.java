@@ -80,9 +80,14 @@ final class DiskMaker {
     private Drive existing(Drive drive) {
         var place = cluster.storages.locate(node, drive.file());
         ApiError.failIf(
-                !drive.option("format").isEmpty() && !drive.option("format").equals(place.name().format()),
+                !drive.option("format").isEmpty()
+                        && !drive.option("format").equals(place.name().format()),
                 "drive '%s' - volume '%s' - 'format=%s' option different from storage format '%s'"
-                        .formatted(drive.slot(), drive.file(), drive.option("format"), place.name().format()));
+                        .formatted(
+                                drive.slot(),
+                                drive.file(),
+                                drive.option("format"),
+                                place.name().format()));
         ApiError.failIf(place.volume().size() == 0, "volume " + drive.file() + " does not exist");
         return drive.withSize(place.volume().size());
     }
@@ -98,13 +103,17 @@ final class DiskMaker {
         boolean isImport = drive.options().containsKey("import-from");
         long asked =
                 switch (drive.slot()) {
-                    case "efidisk0" -> store.spec().type().roundUp((drive.option("efitype").equals("4m") ? 528 : 128) * Sizes.KIB);
+                    case "efidisk0" ->
+                        store.spec().type().roundUp((drive.option("efitype").equals("4m") ? 528 : 128) * Sizes.KIB);
                     case "tpmstate0" -> TPM_STATE_SIZE;
                     default -> drive.askedBytes();
                 };
         Volume volume = isImport
                 ? imported(drive, store)
-                : noted(store, store.allocate(store.freeName(vmId, drive.options().getOrDefault("format", "raw")), asked, null));
+                : noted(
+                        store,
+                        store.allocate(
+                                store.freeName(vmId, drive.options().getOrDefault("format", "raw")), asked, null));
         // A disk imported from a volume stays an ordinary one, even on a template.
         Volume kept = isTemplate && !isImport ? noted(store, store.makeBase(volume)) : volume;
         return drive.holding(kept).withSize(isImport ? volume.size() : asked);
@@ -127,17 +136,22 @@ final class DiskMaker {
 
     private Volume copy(Storages.Place source, Store store, String format, long limit) {
         long size = source.volume().size();
-        Volume copy = noted(store, store.allocate(store.freeName(vmId, format), size, source.volume().blob()));
+        Volume copy = noted(
+                store,
+                store.allocate(
+                        store.freeName(vmId, format), size, source.volume().blob()));
         work.log("allocated target volume '" + copy.id() + "'");
         try {
-            underStorageLock(store, () -> work.labour(
-                    limit == 0 ? Duration.ZERO : Duration.ofMillis(size * 1000 / Sizes.KIB / limit),
-                    done -> String.format(
-                            Locale.ROOT,
-                            "transferred %s of %s (%.2f%%)",
-                            Sizes.readable((long) (size * done)),
-                            Sizes.readable(size),
-                            done * 100)));
+            underStorageLock(
+                    store,
+                    () -> work.labour(
+                            limit == 0 ? Duration.ZERO : Duration.ofMillis(size * 1000 / Sizes.KIB / limit),
+                            done -> String.format(
+                                    Locale.ROOT,
+                                    "transferred %s of %s (%.2f%%)",
+                                    Sizes.readable((long) (size * done)),
+                                    Sizes.readable(size),
+                                    done * 100)));
         } catch (ApiError e) {
             ApiError.failIf(
                     work.isInterrupted(),

@@ -44,7 +44,9 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
                         drive,
                         "explicit 'media=cdrom' is required for iso images");
             }
-            settings.put(drive.slot(), drive.size().map(drive::withSize).orElse(drive).print());
+            settings.put(
+                    drive.slot(),
+                    drive.size().map(drive::withSize).orElse(drive).print());
         }
     }
 
@@ -76,7 +78,8 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
         } else {
             storages.checkAccess(caller, vmId, drive.file());
             refuseIf(
-                    drive.hasVolume() && !storages.nameOf(drive.file()).content().matches("images|iso"),
+                    drive.hasVolume()
+                            && !storages.nameOf(drive.file()).content().matches("images|iso"),
                     drive,
                     "content type needs to be 'images' or 'iso'");
         }
@@ -104,7 +107,8 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
                 "'import-from' requires special syntax - use <storage ID>:0,import-from=<source>");
         var needed = Map.of("efidisk0", "efitype pre-enrolled-keys", "tpmstate0", "version");
         for (String option : Text.list(needed.get(drive.slot()))) {
-            refuseIf(drive.option(option).isEmpty(), drive, "need to specify '" + option + "' when using 'import-from'");
+            refuseIf(
+                    drive.option(option).isEmpty(), drive, "need to specify '" + option + "' when using 'import-from'");
         }
     }
 
@@ -125,7 +129,10 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
         return PREREQUISITES.entrySet().stream().anyMatch(rule -> set.test(rule.getKey()) && !set.test(rule.getValue()))
                 || Stream.of("mbps", "iops")
                         .anyMatch(total -> set.test(total) && (set.test(total + "_rd") || set.test(total + "_wr")))
-                || (drive.isCdrom() && (set.test("snapshot") || set.test("format") || drive.slot().startsWith("virtio")));
+                || (drive.isCdrom()
+                        && (set.test("snapshot")
+                                || set.test("format")
+                                || drive.slot().startsWith("virtio")));
     }
 
     private static void refuseIf(boolean refused, Drive drive, String problem) {

@@ -33,9 +33,10 @@ public record HaManager(Cluster cluster) {
     }
 
     private void later(int vmId, Consumer<Vm> action) {
-        cluster.timeline.later(
-                cluster.settings.haDelay,
-                () -> cluster.vms.find(vmId).filter(vm -> cluster.ha.manages(vmId)).ifPresent(action));
+        cluster.timeline.later(cluster.settings.haDelay, () -> cluster.vms
+                .find(vmId)
+                .filter(vm -> cluster.ha.manages(vmId))
+                .ifPresent(action));
     }
 
     private void fork(Vm vm, String type, Consumer<Task> body) {

@@ -13,7 +13,8 @@ import java.util.Objects;
 record Hotplug(Cluster cluster, Vm vm) {
     private static final List<String> INSTANT = Text.list("description hookscript lock migrate_downtime migrate_speed"
             + " name onboot protection shares startup tags vmstatestorage ipconfig");
-    private static final List<String> COLD_DISK_OPTIONS = Text.list("aio discard iothread queues product cache ssd vendor ro");
+    private static final List<String> COLD_DISK_OPTIONS =
+            Text.list("aio discard iothread queues product cache ssd vendor ro");
     private static final List<String> COLD_NIC_OPTIONS = Text.list("model macaddr queues mtu");
 
     /** Keys that QEMU never sees. */
@@ -91,7 +92,8 @@ record Hotplug(Cluster cluster, Vm vm) {
             return true;
         }
         if (old.file().equals(drive.file())) {
-            return COLD_DISK_OPTIONS.stream().allMatch(option -> old.option(option).equals(drive.option(option)));
+            return COLD_DISK_OPTIONS.stream()
+                    .allMatch(option -> old.option(option).equals(drive.option(option)));
         }
         boolean swapped = unplugsDisk(drive.slot());
         if (swapped) {

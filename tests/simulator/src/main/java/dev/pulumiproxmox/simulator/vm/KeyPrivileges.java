@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Which privilege each key of a configuration needs, and which keys are for root alone. */
 record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
     /** These depend on their value, so {@link #checkValue} decides. */
-    private static final Pattern BY_VALUE =
-            Pattern.compile("cdrom|tags|(ide|sata|scsi|virtio|efidisk|tpmstate|unused|serial|usb|hostpci|virtiofs)\\d+");
+    private static final Pattern BY_VALUE = Pattern.compile(
+            "cdrom|tags|(ide|sata|scsi|virtio|efidisk|tpmstate|unused|serial|usb|hostpci|virtiofs)\\d+");
 
     private static final Map<String, String> BY_FAMILY = byFamily(Map.of(
             "VM.Config.CPU", "cores cpu cpulimit cpuunits numa smp sockets vcpus",
@@ -51,7 +51,8 @@ record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
             return;
         }
         if (family.equals("serial")) {
-            ApiError.failIf(!value.equals("socket"), "only root can " + verb + " '" + key + "' config for real devices");
+            ApiError.failIf(
+                    !value.equals("socket"), "only root can " + verb + " '" + key + "' config for real devices");
         }
         checkHostAccess(key, value);
         if (family.matches("serial|usb|hostpci|rng")) {
@@ -71,7 +72,8 @@ record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
             case "usb" -> checkPassThrough(key, DeviceShapes.USB.parse(value), "usb", "real");
             case "hostpci" -> checkPassThrough(key, DeviceShapes.HOSTPCI.parse(value), "pci", "non-mapped");
             case "virtiofs" ->
-                caller.require("/mapping/dir/" + DeviceShapes.VIRTIOFS.parse(value).get("dirid"), "Mapping.Use");
+                caller.require(
+                        "/mapping/dir/" + DeviceShapes.VIRTIOFS.parse(value).get("dirid"), "Mapping.Use");
             case "rng" -> {
                 if (value.contains("/dev/hwrng")) {
                     caller.require("/mapping/hwrng", "Mapping.Use");
@@ -101,7 +103,8 @@ record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
         String host = device.get("host");
         if (host != null) {
             ApiError.failIf(
-                    !host.equalsIgnoreCase("spice"), "only root can set '" + key + "' config for " + adjective + " devices");
+                    !host.equalsIgnoreCase("spice"),
+                    "only root can set '" + key + "' config for " + adjective + " devices");
             return;
         }
         ApiError.failIf(!device.containsKey("mapping"), "either 'host' or 'mapping' must be set.");

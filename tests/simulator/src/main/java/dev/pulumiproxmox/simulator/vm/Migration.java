@@ -44,7 +44,8 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         });
         try {
             ApiError.failIf(!cluster.nodes.isUp(target), "Can't connect to destination address using public key");
-            log("starting migration of VM %d to node '%s' (%s)".formatted(vm.id(), target, cluster.nodes.address(target)));
+            log("starting migration of VM %d to node '%s' (%s)"
+                    .formatted(vm.id(), target, cluster.nodes.address(target)));
             List<Drive> local = outlook.localDrives();
             try {
                 scan(local, withLocalDisks);
@@ -73,9 +74,11 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
     private void scan(List<Drive> local, boolean withLocalDisks) {
         boolean blocked = false;
         for (Drive drive : local) {
-            log(isGenerated(drive)
-                    ? "found generated disk '" + drive.file() + "' (in current VM config)"
-                    : "found local disk '" + drive.file() + "' (" + (drive.isUnused() ? "unused" : "attached") + ")");
+            log(
+                    isGenerated(drive)
+                            ? "found generated disk '" + drive.file() + "' (in current VM config)"
+                            : "found local disk '" + drive.file() + "' (" + (drive.isUnused() ? "unused" : "attached")
+                                    + ")");
             try {
                 checkMovable(drive, withLocalDisks);
             } catch (ApiError e) {
@@ -98,7 +101,8 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         ApiError.failIf(drive.isRemovable(), "local cdrom image");
         ApiError.failIf(
                 !destination(drive).spec().holds("images"),
-                "content type 'images' is not available on storage '" + destination(drive).spec().id() + "'");
+                "content type 'images' is not available on storage '"
+                        + destination(drive).spec().id() + "'");
         var place = cluster.storages.locate(vm.node(), drive.file());
         int owner = place.volume().name().owner();
         ApiError.failIf(owner != vm.id(), "owned by other VM (owner = VM " + owner + ")");
@@ -141,7 +145,12 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             section.replaceAll((key, value) -> {
                 boolean holdsIt = (DriveShapes.isDrive(key) || key.startsWith("unused"))
                         && Drive.parse(key, value).file().equals(drive.file());
-                return holdsIt ? Drive.parse(key, value).holding(arrived).withSize(old.size()).print() : value;
+                return holdsIt
+                        ? Drive.parse(key, value)
+                                .holding(arrived)
+                                .withSize(old.size())
+                                .print()
+                        : value;
             });
         }
     }

@@ -62,7 +62,8 @@ public record MigrationOutlook(Cluster cluster, Vm vm) {
 
     List<String> mappedDevices() {
         return vm.config.keySet().stream()
-                .filter(key -> key.startsWith("virtiofs") || (key.matches("(usb|hostpci)\\d+") && vm.value(key).contains("mapping=")))
+                .filter(key -> key.startsWith("virtiofs")
+                        || (key.matches("(usb|hostpci)\\d+") && vm.value(key).contains("mapping=")))
                 .toList();
     }
 

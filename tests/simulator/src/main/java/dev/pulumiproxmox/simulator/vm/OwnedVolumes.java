@@ -7,7 +7,9 @@ import dev.pulumiproxmox.simulator.storage.Storages;
 /** What happens to a volume that a VM lets go of. Only those that are named for the VM are its to keep or free. */
 record OwnedVolumes(Storages storages, Vm vm) {
     boolean owns(Drive drive) {
-        return drive.hasVolume() && !drive.isRemovable() && storages.nameOf(drive.file()).owner() == vm.id();
+        return drive.hasVolume()
+                && !drive.isRemovable()
+                && storages.nameOf(drive.file()).owner() == vm.id();
     }
 
     /** A disk becomes {@code unusedN}; the cloud-init volume is freed. */
@@ -25,7 +27,8 @@ record OwnedVolumes(Storages storages, Vm vm) {
             caller.requireSpace(Storages.storageOf(drive.file()));
             ApiError.failIf(
                     Drive.allIn(vm.config).stream()
-                            .anyMatch(other -> other.file().equals(drive.file()) && !other.slot().equals(drive.slot())),
+                            .anyMatch(other -> other.file().equals(drive.file())
+                                    && !other.slot().equals(drive.slot())),
                     "unable to delete '" + drive.file() + "' - volume is still in use (snapshot?)");
             free(drive);
         }
@@ -39,7 +42,9 @@ record OwnedVolumes(Storages storages, Vm vm) {
     void makeBase(Drive drive) {
         if (drive.hasVolume() && !drive.isCdrom() && !drive.isUnused()) {
             var place = storages.locate(vm.node(), drive.file());
-            vm.config.put(drive.slot(), drive.holding(place.store().makeBase(place.volume())).print());
+            vm.config.put(
+                    drive.slot(),
+                    drive.holding(place.store().makeBase(place.volume())).print());
         }
     }
 }

@@ -60,13 +60,14 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
                 }
             });
         }
-        new TreeMap<>(vm.pending).forEach((key, value) -> attempt.accept(key, () -> {
-            if (Hotplug.isInstant(key) || (keys.contains(key) && rules.plugs(key, value))) {
-                new CloudInit(cluster, vm).noteChange(key, value);
-                vm.config.put(key, value);
-                vm.pending.remove(key);
-            }
-        }));
+        new TreeMap<>(vm.pending)
+                .forEach((key, value) -> attempt.accept(key, () -> {
+                    if (Hotplug.isInstant(key) || (keys.contains(key) && rules.plugs(key, value))) {
+                        new CloudInit(cluster, vm).noteChange(key, value);
+                        vm.config.put(key, value);
+                        vm.pending.remove(key);
+                    }
+                }));
         if (vm.hotplugFeatures().contains("cloudinit")) {
             new CloudInit(cluster, vm).regenerate();
         }

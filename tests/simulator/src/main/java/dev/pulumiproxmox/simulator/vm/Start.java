@@ -38,7 +38,9 @@ public record Start(Cluster cluster, Task task) {
             String bridge = DeviceShapes.NET.parse(nic).get("bridge");
             ApiError.failIf(
                     bridge != null && !cluster.nodes.get(node).bridges().contains(bridge),
-                    cluster.isPve8() ? "start failed: QEMU exited with code 1" : "bridge '" + bridge + "' does not exist");
+                    cluster.isPve8()
+                            ? "start failed: QEMU exited with code 1"
+                            : "bridge '" + bridge + "' does not exist");
         });
     }
 

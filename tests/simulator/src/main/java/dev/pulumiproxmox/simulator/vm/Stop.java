@@ -36,8 +36,8 @@ public record Stop(Cluster cluster, Task task) {
         shutDown(node, vmId, false, timeout, false);
         cluster.timeline.later(
                 cluster.settings.rebootGap,
-                () -> cluster.tasks.fork(
-                        node, "qmstart", vmId, Accounts.ROOT, start -> new Start(cluster, start).run(node, vmId, false)));
+                () -> cluster.tasks.fork(node, "qmstart", vmId, Accounts.ROOT, start -> new Start(cluster, start)
+                        .run(node, vmId, false)));
     }
 
     private void end(String node, int vmId, boolean skipLock, Consumer<Vm> beforePullingThePlug) {

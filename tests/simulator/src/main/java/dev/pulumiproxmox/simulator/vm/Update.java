@@ -144,7 +144,9 @@ public final class Update {
     }
 
     private void pinMachine(String osType) {
-        if (!request.settings().containsKey("machine") && !vm.pending.containsKey("machine") && !modified.contains("machine")) {
+        if (!request.settings().containsKey("machine")
+                && !vm.pending.containsKey("machine")
+                && !modified.contains("machine")) {
             vm.pending.put("machine", Values.machine(cluster, work, vm.value("machine"), osType));
             vm.pending.remove("machine", "");
         }
@@ -153,7 +155,8 @@ public final class Update {
     private String checkedBootOrder(String value) {
         List<String> devices = Text.list(DeviceShapes.BOOT.parse(value).get("order"));
         for (String device : devices) {
-            boolean exists = Stream.of(vm.config, vm.pending, request.settings()).anyMatch(keys -> keys.containsKey(device));
+            boolean exists =
+                    Stream.of(vm.config, vm.pending, request.settings()).anyMatch(keys -> keys.containsKey(device));
             ApiError.failIf(
                     !exists || request.deletes().contains(device),
                     "invalid bootorder: device '" + device + "' does not exist'");
@@ -179,7 +182,8 @@ public final class Update {
         Optional.ofNullable(vm.pending.get(slot)).ifPresent(old -> volumes.detach(Drive.parse(slot, old)));
         var disks = new DiskMaker(cluster, work, vm.node(), vm.id());
         try {
-            vm.pending.put(slot, disks.realize(drive, vm.allDrives(), vm.isTemplate()).print());
+            vm.pending.put(
+                    slot, disks.realize(drive, vm.allDrives(), vm.isTemplate()).print());
         } catch (ApiError e) {
             disks.undo();
             throw e;

@@ -68,7 +68,8 @@ public record UpdateRequest(
             vm.checkLock();
         }
         if (settings.containsKey("memory") || settings.containsKey("balloon")) {
-            UnaryOperator<String> latest = key -> settings.getOrDefault(key, vm.pending.getOrDefault(key, vm.value(key)));
+            UnaryOperator<String> latest =
+                    key -> settings.getOrDefault(key, vm.pending.getOrDefault(key, vm.value(key)));
             String balloon = latest.apply("balloon");
             ApiError.failIf(
                     !balloon.isEmpty() && Long.parseLong(balloon) > Vm.memoryMb(latest.apply("memory")),

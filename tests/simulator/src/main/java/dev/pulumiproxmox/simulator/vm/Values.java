@@ -31,9 +31,11 @@ final class Values {
         ApiError.failIf(
                 Text.unescape(settings.getOrDefault("sshkeys", ""))
                         .lines()
-                        .anyMatch(line -> !line.isBlank() && !SSH_KEY.matcher(line).matches()),
+                        .anyMatch(line ->
+                                !line.isBlank() && !SSH_KEY.matcher(line).matches()),
                 "SSH public key validation error");
-        settings.computeIfPresent("cpuunits", (key, units) -> String.valueOf(Math.min(10_000, Integer.parseInt(units))));
+        settings.computeIfPresent(
+                "cpuunits", (key, units) -> String.valueOf(Math.min(10_000, Integer.parseInt(units))));
         settings.replaceAll((key, value) -> Text.family(key).equals("net") ? nic(value, false) : value);
         return settings;
     }
@@ -72,7 +74,8 @@ final class Values {
                 "intel".equals(machine.get("viommu")) && !type.contains("q35"),
                 "to use Intel vIOMMU please set the machine type to q35");
         ApiError.failIf(
-                "intel".equals(machine.get("viommu")) && !machine.getOrDefault("aw-bits", "39").matches("39|48"),
+                "intel".equals(machine.get("viommu"))
+                        && !machine.getOrDefault("aw-bits", "39").matches("39|48"),
                 "Intel vIOMMU supports only 39 or 48 bits as address width");
         ApiError.failIf(
                 machine.containsKey("aw-bits") && !machine.containsKey("viommu"),

@@ -99,7 +99,8 @@ public final class Vm {
     public List<Drive> allDrives() {
         return Stream.of(config, pending)
                 .flatMap(section -> section.entrySet().stream())
-                .filter(entry -> DriveShapes.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
+                .filter(entry ->
+                        DriveShapes.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
                 .map(entry -> Drive.parse(entry.getKey(), entry.getValue()))
                 .toList();
     }
@@ -129,8 +130,7 @@ public final class Vm {
         if (key.equals("description")) {
             return value.stripTrailing();
         }
-        ApiError.failIf(
-                value.contains("\n"), "unable to parse value of '" + key + "' - property contains a line feed");
+        ApiError.failIf(value.contains("\n"), "unable to parse value of '" + key + "' - property contains a line feed");
         return value.isBlank() ? " " : value.strip();
     }
 

@@ -47,7 +47,8 @@ public final class VmStatus {
     }
 
     static long cores(Vm vm) {
-        return Long.parseLong(vm.config.getOrDefault("sockets", "1")) * Long.parseLong(vm.config.getOrDefault("cores", "1"));
+        return Long.parseLong(vm.config.getOrDefault("sockets", "1"))
+                * Long.parseLong(vm.config.getOrDefault("cores", "1"));
     }
 
     private static Row common(Cluster cluster, Vm vm) {
