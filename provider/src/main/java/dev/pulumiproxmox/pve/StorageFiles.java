@@ -106,6 +106,11 @@ public final class StorageFiles {
         listAround(node, file).known().ifPresent(files -> files.remove(file));
     }
 
+    /** The storage was removed from the cluster or from this node. One that is only disabled or offline may come back. */
+    public static boolean meansNoStorage(PveException.Refused refused) {
+        return refused.reason().matches(".*storage '[^']+' (does not exist|is not available on node).*");
+    }
+
     private static void checked(Watch watch, String purpose, Runnable write, BooleanSupplier happened) {
         for (int attempt = 1; ; attempt++) {
             try {

@@ -100,15 +100,20 @@ final class Copies {
 
     /** Deletes a node's copy, unless someone has since put another file under its name. */
     static void remove(StorageFiles files, Watch watch, String node, FileState state) {
-        if (!FileNames.isGenerated(state.fileName())) {
-            Long size = files.listAround(node, state.file()).fresh(watch).get(state.file());
-            if (size == null) return;
-            if (!state.owns(node, size)) {
-                watch.warn(state.fileId() + " on node " + node + " is no longer the file that was stored, so it stays.");
-                return;
+        try {
+            if (state.isUnfinishedOn(node)) files.awaitArrival(watch, node, state.file());
+            if (!FileNames.isGenerated(state.fileName())) {
+                Long size = files.listAround(node, state.file()).fresh(watch).get(state.file());
+                if (size == null) return;
+                if (!state.owns(node, size)) {
+                    watch.warn(state.fileId() + " on node " + node + " is no longer the file that was stored, so it stays.");
+                    return;
+                }
             }
+            files.delete(watch, node, state.file());
+        } catch (PveException.Refused refused) {
+            if (!StorageFiles.meansNoStorage(refused)) throw refused;
         }
-        files.delete(watch, node, state.file());
     }
 
     private @Nullable Long sizeOn(String node) {

@@ -119,7 +119,6 @@ final class FileLifecycle {
         try {
             EachNode.run(holders, node -> Copies.remove(checks.cluster().files(), watch, node, state));
         } catch (PveException.Refused refused) {
-            if (refused.says("storage '" + state.storage() + "' does not exist")) return;
             if (refused.forbidden()) {
                 checks.need("/storage/" + state.storage(), "Datastore.Allocate");
                 checks.report(call);

@@ -52,9 +52,11 @@ public record FileState(
 
     /** Whether a file of our name and this size is ours. Only a declared name can be someone else's too. */
     boolean owns(String node, long size) {
+        return FileNames.isGenerated(fileName) || isUnfinishedOn(node) || sizes.containsValue((double) size);
+    }
+
+    boolean isUnfinishedOn(String node) {
         Long recorded = sizeOn(node);
-        return FileNames.isGenerated(fileName)
-                || (recorded != null && recorded == UNFINISHED)
-                || sizes.containsValue((double) size);
+        return recorded != null && recorded == UNFINISHED;
     }
 }

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.storage;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.StorageFiles;
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +31,7 @@ record Survey(Preflight checks, VolumeId file) {
                 Long size = sizeOn(node, stored);
                 answers++;
                 if (size == null) continue;
-                damaged |= !size.equals(copy.getValue());
+                damaged |= !size.equals(copy.getValue()) || stored.isUnfinishedOn(node);
             } catch (PveException.Unreachable e) {
                 silence = e;
                 checks.watch().warn("Node " + node + " does not answer, so its copy of the file was not checked.");
@@ -100,11 +101,13 @@ record Survey(Preflight checks, VolumeId file) {
             var listing = checks.cluster().files().listAround(node, file);
             Long size = listing.get(checks.watch()).get(file);
             if (size == null) size = listing.fresh(checks.watch()).get(file);
+            // It may yet arrive, and under a declared name only our record tells that it is ours.
+            if (size == null && stored.isUnfinishedOn(node)) return FileState.UNFINISHED;
             if (size == null || stored.owns(node, size)) return size;
             checks.watch().warn(file + " on node " + node + " is no longer the file that was stored.");
             return null;
         } catch (PveException.Refused refused) {
-            if (refused.says("storage '" + file.storage() + "' does not exist")) return null;
+            if (StorageFiles.meansNoStorage(refused)) return null;
             throw refused;
         }
     }

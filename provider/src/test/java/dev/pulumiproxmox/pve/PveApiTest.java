@@ -5,6 +5,7 @@ import static dev.pulumiproxmox.pve.ScriptedServer.data;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ class PveApiTest {
 
     private final List<String> warnings = new ArrayList<>();
     private volatile boolean cancelWhenAsked;
+    private volatile boolean cancelled;
     private ScriptedServer server;
 
     private final Watch watch = new Watch() {
@@ -40,7 +42,7 @@ class PveApiTest {
 
         @Override
         public void check(String waitingFor) {
-            if (cancelWhenAsked && !server.requests.isEmpty()) throw new PveException.Cancelled(waitingFor);
+            if (cancelled || (cancelWhenAsked && !server.requests.isEmpty())) throw new PveException.Cancelled(waitingFor);
         }
 
         @Override
@@ -162,6 +164,18 @@ class PveApiTest {
         assertThatThrownBy(() -> api.get(watch, READ))
                 .isInstanceOf(PveException.Cancelled.class)
                 .hasMessage("Proxmox to read it");
+    }
+
+    @Test
+    void cancellingEndsAnUploadHalfWay() throws IOException {
+        var files = new StorageFiles(api(data("null")));
+        var large = new Payload(1L << 30, Checksum.sha256(new byte[0]), () -> {
+            cancelled = true;
+            return new ByteArrayInputStream(new byte[1]);
+        });
+        assertThatThrownBy(() -> files.upload(watch, "pve1", VolumeId.file("local", "iso", "a.iso"), large))
+                .isInstanceOf(PveException.Cancelled.class)
+                .hasMessage("the provider to upload local:iso/a.iso to node pve1");
     }
 
     private static String ended(String exitStatus) {

@@ -56,7 +56,7 @@ final class ScriptedServer implements AutoCloseable {
                     request.append(line).append('\n');
                     if (line.startsWith("Content-Length: ")) length = Integer.parseInt(line.substring(16));
                 }
-                for (int i = 0; i < length; i++) request.append((char) in.read());
+                for (int next; length-- > 0 && (next = in.read()) >= 0; ) request.append((char) next);
                 requests.add(request.toString());
                 String answer = answers.remove();
                 if (answer.equals(SILENCE)) in.transferTo(Writer.nullWriter());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import dev.pulumiproxmox.simulator.fault.RequestFault;
 import java.time.Duration;
 import java.util.Comparator;
@@ -105,11 +106,25 @@ class ImageFaultTest extends ImageFixture {
         stack.assertSettled();
     }
 
+    @Test
+    void destroyWaitsForAFileThatIsStillOnItsWay() {
+        simulator.faults().task("download").takes(Duration.ofMinutes(10));
+        simulator.faults().on("GET", ".+/status").after(stack::cancel);
+        image("").failingUp("--skip-preview");
+
+        RequestFault wait = simulator.faults().on("GET", ".+/status").before(() -> simulator.skip(Duration.ofMinutes(10)));
+        stack.destroy();
+
+        assertThat(wait.fired()).isEqualTo(1);
+        assertThat(simulator.tasks()).allMatch(task -> task.exitStatus().isPresent());
+        assertThat(pve.volumes("pve1", "shared")).isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"debian.qcow2", "download"})
     void aKilledRunLeavesOneFileThatTheNextRunFinds(String name) {
         image(name, QCOW2, "");
-        KILL
+        assertThat(upKilledAfter(stack, 1, LoggedRequest::isWrite)).isTrue();
         stack.up();
 
         assertThat(pve.volumes("pve1", "shared")).containsExactly(fileId());

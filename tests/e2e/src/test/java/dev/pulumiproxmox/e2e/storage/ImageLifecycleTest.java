@@ -160,7 +160,7 @@ class ImageLifecycleTest extends ImageFixture {
 
     @Test
     void anImportWritesNothingAndSettlesWithOrWithoutASource() {
-        simulator.putFile("pve2", NAMED, QCOW2);
+        simulator.admin().upload("pve2", "local", "import", "debian.qcow2", QCOW2);
 
         assertThat(stack.importResource("image", "Image", NAMED).errors()).isEmpty();
         assertThat(stack.state("image").inputs())
