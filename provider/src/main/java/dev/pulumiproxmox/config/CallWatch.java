@@ -30,8 +30,8 @@ final class CallWatch implements Watch {
     public void check(String waitingFor) {
         if (call.isCancelled()) throw new PveException.Cancelled("Cancelled while waiting for " + waitingFor + ".");
         if (remaining().isNegative()) {
-            throw new PveException.Cancelled("Timed out after " + limit.toSeconds() + "s while waiting for " + waitingFor
-                    + ". To allow more time, set the resource's customTimeouts option.");
+            throw new PveException.Cancelled("Timed out after " + limit.toSeconds() + "s while waiting for "
+                    + waitingFor + ". To allow more time, set the resource's customTimeouts option.");
         }
     }
 

@@ -63,8 +63,9 @@ public final class Connection implements Configurable<ProviderConfig> {
     public synchronized Cluster cluster() {
         if (cluster == null) {
             if (!isKnown()) {
-                throw new UserError("The provider's configuration depends on a resource that does not exist yet, so the "
-                        + "cluster cannot be asked. Create that resource first, with `pulumi up --target`.");
+                throw new UserError(
+                        "The provider's configuration depends on a resource that does not exist yet, so the "
+                                + "cluster cannot be asked. Create that resource first, with `pulumi up --target`.");
             }
             cluster = new Cluster(settings().read());
         }

@@ -15,7 +15,8 @@ final class Endpoints {
     private static final Pattern FORM = Pattern.compile(
             "(?i)(?:(?<scheme>https?)://)?(?<host>\\w[\\w-]*(?:\\.[\\w-]+)*\\.?|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?"
                     + "(?<path>/[^?#\\s]*)?(?:[?#].*)?");
-    private static final String FIX = "Write it as pve1.example.com, pve1.example.com:8006 or https://pve1.example.com:8006";
+    private static final String FIX =
+            "Write it as pve1.example.com, pve1.example.com:8006 or https://pve1.example.com:8006";
 
     private Endpoints() {}
 
@@ -28,9 +29,12 @@ final class Endpoints {
         if (text.length() > 2048 || !parts.matches()) return setting.refuse(problems, "is not a host or a URL", FIX);
         String scheme = parts.group("scheme");
         // A whole URL means what it means in a browser: without a port, it leads to a proxy on the usual one.
-        int port = parts.group("port") != null ? Integer.parseInt(parts.group("port")) : scheme == null ? PROXMOX_PORT : -1;
+        int port = parts.group("port") != null
+                ? Integer.parseInt(parts.group("port"))
+                : scheme == null ? PROXMOX_PORT : -1;
         if (port == 0 || port > 65_535) return setting.refuse(problems, "has a port outside 1 to 65535", FIX);
-        String origin = (scheme == null ? "https" : scheme) + "://" + parts.group("host") + (port < 0 ? "" : ":" + port);
+        String origin =
+                (scheme == null ? "https" : scheme) + "://" + parts.group("host") + (port < 0 ? "" : ":" + port);
         String prefix = parts.group("path") == null
                 ? ""
                 : parts.group("path").replaceFirst("(?i)(/+api2(/json|/extjs)?)?/*$", "");

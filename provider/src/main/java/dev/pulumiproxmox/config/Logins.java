@@ -63,7 +63,7 @@ record Logins(ProviderConfig config, Map<String, String> environment, Problems p
             return user.get().refuse(problems, "lacks a realm", "Write it as user@realm, such as root@pam");
         }
         // Spaces may be part of a password; the line break that ends a file is not.
-        return user.flatMap(name -> password.map(secret ->
-                new Credentials.Password(name.text(), secret.raw().replaceAll("^\uFEFF|[\r\n]+$", ""))));
+        return user.flatMap(name -> password.map(
+                secret -> new Credentials.Password(name.text(), secret.raw().replaceAll("^\uFEFF|[\r\n]+$", ""))));
     }
 }

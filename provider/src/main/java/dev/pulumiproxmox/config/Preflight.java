@@ -96,7 +96,9 @@ public final class Preflight {
             }
         } else if (!storage.takes(content)) {
             problems.error(
-                    path, "storage " + name + " does not take " + content + " content", contentFix(storage, content, suitable));
+                    path,
+                    "storage " + name + " does not take " + content + " content",
+                    contentFix(storage, content, suitable));
         } else if (!storage.active()) {
             problems.error(path, "storage " + name + " is not active on node " + node, "Check it with `pvesm status`");
         } else {
@@ -107,7 +109,8 @@ public final class Preflight {
 
     /** The node has the bridge, and we may attach a NIC to it. */
     public void bridge(PropertyPath path, String node, String name) {
-        Map<String, Listed.Bridge> bridges = cluster.bridges(node).ifAllowed(watch).orElse(null);
+        Map<String, Listed.Bridge> bridges =
+                cluster.bridges(node).ifAllowed(watch).orElse(null);
         if (bridges == null) return;
         Listed.Bridge bridge = bridges.get(name);
         if (bridge == null && permissions().maySeeBridge(name)) {
@@ -127,13 +130,16 @@ public final class Preflight {
                 .listAround(node, file)
                 .ifAllowed(watch)
                 .filter(files -> !files.containsKey(file))
-                .ifPresent(files -> problems.error(
-                        path,
-                        "node " + node + " has no " + file,
-                        Spelling.suggest(
-                                file.toString(),
-                                files.keySet().stream().map(VolumeId::toString).toList(),
-                                "Put it there with an Image resource, or run `pulumi up --refresh` if one should have")));
+                .ifPresent(
+                        files -> problems.error(
+                                path,
+                                "node " + node + " has no " + file,
+                                Spelling.suggest(
+                                        file.toString(),
+                                        files.keySet().stream()
+                                                .map(VolumeId::toString)
+                                                .toList(),
+                                        "Put it there with an Image resource, or run `pulumi up --refresh` if one should have")));
     }
 
     /** Shows the warnings, and fails if anything is missing. */
@@ -153,7 +159,8 @@ public final class Preflight {
 
     /** A fix for a name that is not among the names. */
     public static String hint(String typed, Collection<String> names) {
-        return Spelling.suggest(typed, names, names.isEmpty() ? "Add it first" : "Use one of " + String.join(", ", names));
+        return Spelling.suggest(
+                typed, names, names.isEmpty() ? "Add it first" : "Use one of " + String.join(", ", names));
     }
 
     private static String contentFix(Listed.Storage storage, String content, List<String> suitable) {

@@ -30,7 +30,9 @@ record TlsSettings(ProviderConfig config, Map<String, String> environment, Probl
         boolean verifies = !fingerprints.isEmpty() || !authorities.isEmpty();
         if (verifies && Boolean.TRUE.equals(config.insecure())) {
             problems.warning(
-                    PropertyPath.of("insecure"), "it has no effect beside tlsFingerprints or caCertificate", "Remove it");
+                    PropertyPath.of("insecure"),
+                    "it has no effect beside tlsFingerprints or caCertificate",
+                    "Remove it");
         }
         return new Trust(fingerprints, authorities, !verifies && insecure());
     }
@@ -59,8 +61,9 @@ record TlsSettings(ProviderConfig config, Map<String, String> environment, Probl
                     "is not a SHA-256 fingerprint",
                     "Copy its 32 pairs of hexadecimal digits from the node's System > Certificates");
         }
-        return Optional.of(
-                HexFormat.ofDelimiter(":").withUpperCase().formatHex(HexFormat.of().parseHex(digits)));
+        return Optional.of(HexFormat.ofDelimiter(":")
+                .withUpperCase()
+                .formatHex(HexFormat.of().parseHex(digits)));
     }
 
     private Optional<List<X509Certificate>> authorities(Setting setting) {

@@ -50,12 +50,9 @@ public record GetNodes(Connection connection) implements Lookup<GetNodes.Argumen
     @Override
     public Result invoke(Arguments arguments, Call call) {
         return new Result(connection.cluster().nodes().fresh(connection.watch(call)).values().stream()
-                .map(node -> new NodeSummary(
-                        node.name(),
-                        node.online(),
-                        node.cpus(),
-                        (int) (node.memoryTotal() >> 20),
-                        (int) ((node.memoryTotal() - node.memoryUsed()) >> 20)))
+                .map(node ->
+                        new NodeSummary(node.name(), node.online(), node.cpus(), (int) (node.memoryTotal() >> 20), (int)
+                                ((node.memoryTotal() - node.memoryUsed()) >> 20)))
                 .toList());
     }
 }

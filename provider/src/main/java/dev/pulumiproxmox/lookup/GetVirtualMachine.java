@@ -26,7 +26,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The function {@code getVirtualMachine}. */
-public record GetVirtualMachine(Connection connection) implements Lookup<GetVirtualMachine.Arguments, GetVirtualMachine.Result> {
+public record GetVirtualMachine(Connection connection)
+        implements Lookup<GetVirtualMachine.Arguments, GetVirtualMachine.Result> {
     private static final Pattern MAC = Pattern.compile("(?:\\p{XDigit}{2}:){5}\\p{XDigit}{2}");
     private static final int NAMED_MATCHES = 10;
 
@@ -73,12 +74,17 @@ public record GetVirtualMachine(Connection connection) implements Lookup<GetVirt
         VmFilter filter = arguments.filter();
         VmDirectory directory = VmDirectory.open(connection, filter, call);
         List<VirtualMachineSummary> candidates = directory.candidates(filter, arguments.vmId());
-        List<VirtualMachineSummary> found = candidates.stream().filter(filter::matches).toList();
+        List<VirtualMachineSummary> found =
+                candidates.stream().filter(filter::matches).toList();
         if (found.isEmpty()) throw noMatch(arguments, candidates, directory);
         if (found.size() > 1) throw ambiguous(found);
         VirtualMachineSummary vm = found.get(0);
-        JsonNode json = directory.cluster().api().get(
-                directory.watch(), ApiRequest.get("read VM " + vm.vmId(), ApiPath.vm(vm.node(), vm.vmId(), "config")));
+        JsonNode json = directory
+                .cluster()
+                .api()
+                .get(
+                        directory.watch(),
+                        ApiRequest.get("read VM " + vm.vmId(), ApiPath.vm(vm.node(), vm.vmId(), "config")));
         Map<String, String> config = new TreeMap<>();
         Map<String, String> macs = new TreeMap<>();
         json.forEachEntry((key, value) -> {
@@ -86,18 +92,22 @@ public record GetVirtualMachine(Connection connection) implements Lookup<GetVirt
             Matcher mac = MAC.matcher(value.asText());
             if (key.matches("net\\d+") && mac.find()) macs.put(key, mac.group().toUpperCase(Locale.ROOT));
         });
-        String uuid = PropertyString.parse(config.getOrDefault("smbios1", ""), null).get("uuid").orElse(null);
+        String uuid = PropertyString.parse(config.getOrDefault("smbios1", ""), null)
+                .get("uuid")
+                .orElse(null);
         return new Result(vm, config.get("description"), uuid, macs, config);
     }
 
     @Override
     public void check(Props<Arguments> arguments, Problems problems) {
         if (arguments.tree().fields().isEmpty()) {
-            problems.error(PropertyPath.of("vmId"), "nothing says which VM to find", "Give vmId, name or another filter");
+            problems.error(
+                    PropertyPath.of("vmId"), "nothing says which VM to find", "Give vmId, name or another filter");
         }
     }
 
-    private static UserError noMatch(Arguments arguments, List<VirtualMachineSummary> candidates, VmDirectory directory) {
+    private static UserError noMatch(
+            Arguments arguments, List<VirtualMachineSummary> candidates, VmDirectory directory) {
         Integer vmId = arguments.vmId();
         String name = arguments.filter().name();
         String unseen = "Check the filters, and that the token has VM.Audit on the VM";
@@ -106,11 +116,13 @@ public record GetVirtualMachine(Connection connection) implements Lookup<GetVirt
                     ? new UserError(PropertyPath.of("vmId"), "there is no VM " + vmId, "Check the id")
                     : new UserError(PropertyPath.of("vmId"), vmId + " is in use, but not by a VM that matches", unseen);
         }
-        List<String> names = candidates.stream().map(VirtualMachineSummary::name).toList();
+        List<String> names =
+                candidates.stream().map(VirtualMachineSummary::name).toList();
         if (name == null || names.stream().anyMatch(name::equalsIgnoreCase)) {
             return new UserError(PropertyPath.ROOT, "No VM passes all the filters", unseen);
         }
-        return new UserError(PropertyPath.of("name"), "no VM matches \"" + name + "\"", Spelling.suggest(name, names, unseen));
+        return new UserError(
+                PropertyPath.of("name"), "no VM matches \"" + name + "\"", Spelling.suggest(name, names, unseen));
     }
 
     private static UserError ambiguous(List<VirtualMachineSummary> found) {
@@ -118,6 +130,7 @@ public record GetVirtualMachine(Connection connection) implements Lookup<GetVirt
                 .limit(NAMED_MATCHES)
                 .map(vm -> vm.vmId() + " (" + vm.name() + " on " + vm.node() + ")")
                 .collect(Collectors.joining(", ", "", found.size() > NAMED_MATCHES ? " and more" : ""));
-        return new UserError(PropertyPath.ROOT, found.size() + " VMs match: " + some, "Give vmId, or narrow the filters");
+        return new UserError(
+                PropertyPath.ROOT, found.size() + " VMs match: " + some, "Give vmId, or narrow the filters");
     }
 }

@@ -9,7 +9,8 @@ import dev.pulumiproxmox.protocol.model.Inline;
 import java.util.List;
 
 /** The function {@code getVirtualMachines}. */
-public record GetVirtualMachines(Connection connection) implements Lookup<GetVirtualMachines.Arguments, GetVirtualMachines.Result> {
+public record GetVirtualMachines(Connection connection)
+        implements Lookup<GetVirtualMachines.Arguments, GetVirtualMachines.Result> {
     @Doc("Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.")
     @Example(
             """

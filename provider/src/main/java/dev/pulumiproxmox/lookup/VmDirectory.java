@@ -45,7 +45,8 @@ record VmDirectory(Cluster cluster, Watch watch) {
     private Optional<Map<Integer, Listed.NodeVm>> current(String node) {
         Listed.Node member = cluster.nodes().get(watch).get(node);
         try {
-            if (member == null || member.online()) return Optional.of(cluster.vmsOn(node).fresh(watch));
+            if (member == null || member.online())
+                return Optional.of(cluster.vmsOn(node).fresh(watch));
         } catch (PveException.Unreachable e) {
             watch.progress(e.getMessage());
         }

@@ -18,7 +18,10 @@ public record VmFilter(
                 List<String> tags,
         @Doc("Only VMs on this node.") @Matches(value = "\\S+", fix = "Use a node's short name, such as pve1") @Nullable
                 String node,
-        @Doc("Only VMs in this pool. The token needs Pool.Audit on it.") @Matches(value = "\\S+", fix = "Use a pool's id") @Nullable String pool,
+        @Doc("Only VMs in this pool. The token needs Pool.Audit on it.")
+                @Matches(value = "\\S+", fix = "Use a pool's id")
+                @Nullable
+                String pool,
         @Doc("Only templates if true, none if false.") @Nullable Boolean template) {
 
     /** The parts that the cluster's list knows without lag. */

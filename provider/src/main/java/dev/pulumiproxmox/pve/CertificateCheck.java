@@ -74,7 +74,8 @@ final class CertificateCheck implements X509TrustManager {
         try {
             Certificate seen = session.getPeerCertificates()[0];
             if (acceptsAsItIs(seen) || standard.verify(host, session)) return true;
-            throw new Untrusted("is not made out to " + host, seen, "use a name that the certificate holds as endpoint");
+            throw new Untrusted(
+                    "is not made out to " + host, seen, "use a name that the certificate holds as endpoint");
         } catch (SSLPeerUnverifiedException e) {
             return false;
         }

@@ -68,7 +68,8 @@ public final class Cluster {
 
     /** Forbidden without Sys.Audit on the node. */
     public SharedRead<Listed.Dns> dns(String node) {
-        return shared(ApiRequest.get("read the DNS settings of node " + node, ApiPath.node(node, "dns")), Listed.Dns::of);
+        return shared(
+                ApiRequest.get("read the DNS settings of node " + node, ApiPath.node(node, "dns")), Listed.Dns::of);
     }
 
     public SharedRead<Listed.Version> version() {

@@ -56,7 +56,8 @@ public final class Permissions {
     /** Whether the privilege is held on some path below this one. */
     public boolean hasBelow(String path, String privilege) {
         return paths.entrySet().stream()
-                .anyMatch(entry -> entry.getKey().startsWith(path + "/") && entry.getValue().containsKey(privilege));
+                .anyMatch(entry -> entry.getKey().startsWith(path + "/")
+                        && entry.getValue().containsKey(privilege));
     }
 
     /** If not, lists leave the storage out although it may exist. */

@@ -83,7 +83,8 @@ public final class Proxies {
 
     private static boolean inNetwork(String host, String cidr) {
         int slash = cidr.lastIndexOf('/');
-        byte[] network = literal(cidr.substring(0, slash)).map(InetAddress::getAddress).orElse(new byte[0]);
+        byte[] network =
+                literal(cidr.substring(0, slash)).map(InetAddress::getAddress).orElse(new byte[0]);
         int hostBits = network.length * 8 - Integer.parseInt(cidr.substring(slash + 1));
         return literal(host)
                 .map(InetAddress::getAddress)

@@ -44,7 +44,10 @@ record Reply(int status, String phrase, JsonNode body) {
     JsonNode data(ApiRequest request) {
         if (status == 200 && body.has("data")) return body.path("data");
         Map<String, String> errors = new TreeMap<>();
-        body.path("errors").properties().forEach(error -> errors.put(error.getKey(), oneLine(error.getValue().asText())));
+        body.path("errors")
+                .properties()
+                .forEach(error ->
+                        errors.put(error.getKey(), oneLine(error.getValue().asText())));
         throw new PveException.Refused(request.purpose(), status, Redaction.apply(explain(errors)), errors);
     }
 

@@ -60,8 +60,10 @@ final class Session {
         }
         return new Ticket(
                 Map.of(
-                        "Cookie", "PVEAuthCookie=" + data.path("ticket").asText(),
-                        "CSRFPreventionToken", data.path("CSRFPreventionToken").asText()),
+                        "Cookie",
+                        "PVEAuthCookie=" + data.path("ticket").asText(),
+                        "CSRFPreventionToken",
+                        data.path("CSRFPreventionToken").asText()),
                 Instant.now());
     }
 
@@ -71,6 +73,9 @@ final class Session {
                 ? "Check apiToken: its id and secret, that it has not expired, and that its user is enabled"
                 : "Check username, its realm and password";
         return new PveException.Refused(
-                purpose, 401, "Proxmox refused the " + credentials + " (401 authentication failed). " + advice, Map.of());
+                purpose,
+                401,
+                "Proxmox refused the " + credentials + " (401 authentication failed). " + advice,
+                Map.of());
     }
 }

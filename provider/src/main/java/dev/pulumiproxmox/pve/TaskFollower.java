@@ -55,7 +55,11 @@ final class TaskFollower {
                 readLog();
                 watch.progress("%s: %s (task %s on %s, %ds)"
                         .formatted(
-                                purpose, log.percentage().orElse("running"), task.type(), task.node(), lastReport / 1000));
+                                purpose,
+                                log.percentage().orElse("running"),
+                                task.type(),
+                                task.node(),
+                                lastReport / 1000));
             }
             // A tenth of the time so far: we notice the end at most a tenth late, however long the task takes.
             pause(Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));

@@ -55,6 +55,8 @@ final class TaskLog {
     /** The exit status, followed by the log's own account where that says nothing. */
     String reason(String exitStatus) {
         String status = Redaction.apply(exitStatus.strip());
-        return needsExplaining(status) && !trouble.isEmpty() ? status + " (" + String.join("; ", trouble) + ")" : status;
+        return needsExplaining(status) && !trouble.isEmpty()
+                ? status + " (" + String.join("; ", trouble) + ")"
+                : status;
     }
 }

@@ -70,7 +70,12 @@ public final class WebDownload {
             String answer = ("the server answered " + response.code() + " " + response.message()).strip();
             if (response.code() >= 500 || response.code() == 429) throw new IOException(answer);
             if (response.code() != 200) throw new Denied(answer);
-            Meter.copy(watch, PURPOSE, response.body().contentLength(), response.body().byteStream(), target.begin());
+            Meter.copy(
+                    watch,
+                    PURPOSE,
+                    response.body().contentLength(),
+                    response.body().byteStream(),
+                    target.begin());
         }
     }
 }

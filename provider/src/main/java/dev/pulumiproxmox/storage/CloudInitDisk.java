@@ -110,7 +110,9 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Props<CloudInitDiskOutputs> outputs = steps.preview(inputs.previewAs(outputType()), site, file, placement);
         outputs = Outputs.with(outputs, "instanceId", seed == null ? null : seed.instanceId());
         outputs = Outputs.with(
-                outputs, "sha256", seed == null ? null : Checksum.sha256(seed.iso()).hex());
+                outputs,
+                "sha256",
+                seed == null ? null : Checksum.sha256(seed.iso()).hex());
         return markSecrets(inputs, outputs);
     }
 
@@ -137,8 +139,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
                 ? VolumeId.file(site.storage(), CONTENT, inputs.value().fileName(urn))
                 : old.file().file();
         Function<FileState, Props<CloudInitDiskOutputs>> outputs = state -> markSecrets(
-                inputs,
-                Props.of(new CloudInitDiskOutputs(state, iso.checksum().hex(), seed.instanceId(), urn)));
+                inputs, Props.of(new CloudInitDiskOutputs(state, iso.checksum().hex(), seed.instanceId(), urn)));
         var writer = new Copies.Writer() {
             @Override
             public void write(String node, VolumeId target, @Nullable Long found) {

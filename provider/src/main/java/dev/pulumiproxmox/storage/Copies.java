@@ -106,7 +106,8 @@ final class Copies {
                 Long size = files.listAround(node, state.file()).fresh(watch).get(state.file());
                 if (size == null) return;
                 if (!state.owns(node, size)) {
-                    watch.warn(state.fileId() + " on node " + node + " is no longer the file that was stored, so it stays.");
+                    watch.warn(state.fileId() + " on node " + node
+                            + " is no longer the file that was stored, so it stays.");
                     return;
                 }
             }

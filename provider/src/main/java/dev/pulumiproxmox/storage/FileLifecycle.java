@@ -47,7 +47,8 @@ final class FileLifecycle {
     /** Fails, before anything is fetched or written, with all that stands in the way. */
     Site site(String content, Placement wanted, @Nullable FileState old) {
         Preflight checks = checks();
-        Optional<Site> site = new Sites(checks, content).find(old == null ? wanted.storage() : old.storage(), wanted.nodes());
+        Optional<Site> site =
+                new Sites(checks, content).find(old == null ? wanted.storage() : old.storage(), wanted.nodes());
         if (site.isPresent() && connection.preflight(call).isPresent()) {
             String storage = site.get().storage();
             Sites.needToWrite(checks, storage);

@@ -84,7 +84,8 @@ public final class FileNames {
                 .replaceAll("\\p{M}", "")
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("[^a-z0-9]+", "-");
-        String cut = plain.substring(0, Math.min(plain.length(), READABLE_LENGTH)).replaceAll("^-|-$", "");
+        String cut =
+                plain.substring(0, Math.min(plain.length(), READABLE_LENGTH)).replaceAll("^-|-$", "");
         return cut.isEmpty() ? "pulumi" : cut;
     }
 }

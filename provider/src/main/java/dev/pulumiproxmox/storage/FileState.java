@@ -30,7 +30,13 @@ public record FileState(
         Map<String, Double> sorted = new TreeMap<>();
         sizes.forEach((node, size) -> sorted.put(node, size.doubleValue()));
         return new FileState(
-                file.toString(), file.fileName(), file.storage(), List.copyOf(sorted.keySet()), shared, sorted, incomplete);
+                file.toString(),
+                file.fileName(),
+                file.storage(),
+                List.copyOf(sorted.keySet()),
+                shared,
+                sorted,
+                incomplete);
     }
 
     VolumeId file() {

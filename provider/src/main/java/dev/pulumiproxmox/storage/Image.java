@@ -78,8 +78,8 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
             new Survey(steps.checks(), file)
                     .copies(site.get().holders()).keySet().stream()
                             .findFirst()
-                            .ifPresent(node ->
-                                    call.warn("fileName: " + Copies.takenCause(file, node) + ". " + Copies.takenFix(file) + "."));
+                            .ifPresent(node -> call.warn(
+                                    "fileName: " + Copies.takenCause(file, node) + ". " + Copies.takenFix(file) + "."));
         }
         Props<ImageOutputs> outputs = steps.preview(inputs.previewAs(outputType()), site, file, image.placement());
         return Outputs.secretWith(inputs, Outputs.with(outputs, "contentType", content));
@@ -111,7 +111,8 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
             var job = new Job(inputs, image.placement(), steps, site, writer, call);
             try {
                 // Most images whose name does not tell are qcow2, and Proxmox refuses one that is not.
-                outputs = job.store(fileFor(image, site.storage(), image.extension().orElse("qcow2"), call), null);
+                outputs = job.store(
+                        fileFor(image, site.storage(), image.extension().orElse("qcow2"), call), null);
             } catch (ImageWriter.WrongFormat actual) {
                 if (image.extension().isPresent()) throw actual;
                 outputs = job.store(fileFor(image, site.storage(), actual.format, call), null);
@@ -191,7 +192,13 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         private final ImageWriter writer;
         private final Call call;
 
-        Job(Props<ImageInputs> inputs, Placement placement, FileLifecycle steps, Site site, ImageWriter writer, Call call) {
+        Job(
+                Props<ImageInputs> inputs,
+                Placement placement,
+                FileLifecycle steps,
+                Site site,
+                ImageWriter writer,
+                Call call) {
             this.inputs = inputs;
             this.placement = placement;
             this.steps = steps;

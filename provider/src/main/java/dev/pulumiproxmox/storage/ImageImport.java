@@ -18,8 +18,9 @@ record ImageImport(ImageInputs inputs, FileState state) {
     static Optional<ImageImport> find(String id, Preflight checks, Call call) {
         Matcher parts = ID.matcher(id.strip());
         if (!parts.matches()) {
-            throw new UserError("\"" + id + "\" is not an image's id. Give its file id, such as local:import/debian.qcow2 "
-                    + "or local:iso/debian.iso, with pve1/ in front for the copy on one node.");
+            throw new UserError(
+                    "\"" + id + "\" is not an image's id. Give its file id, such as local:import/debian.qcow2 "
+                            + "or local:iso/debian.iso, with pve1/ in front for the copy on one node.");
         }
         VolumeId file = VolumeId.file(parts.group(2), parts.group(3), parts.group(4));
         String node = parts.group(1);
@@ -28,12 +29,14 @@ record ImageImport(ImageInputs inputs, FileState state) {
         if (node != null) checks.node(PropertyPath.ROOT, node);
         checks.needAny("/storage/" + file.storage(), "Datastore.Audit", "Datastore.AllocateSpace");
         checks.report(call);
-        Map<String, Long> sizes = survey.copies(
-                candidates.stream().filter(name -> node == null || name.equals(node)).toList());
+        Map<String, Long> sizes = survey.copies(candidates.stream()
+                .filter(name -> node == null || name.equals(node))
+                .toList());
         if (sizes.isEmpty()) return Optional.empty();
         if (sizes.values().stream().distinct().count() > 1) {
-            throw new UserError("The nodes " + String.join(", ", sizes.keySet()) + " have different files under the name "
-                    + file + ". Import one node's, as in " + sizes.keySet().iterator().next() + "/" + file + ".");
+            throw new UserError("The nodes " + String.join(", ", sizes.keySet())
+                    + " have different files under the name " + file + ". Import one node's, as in "
+                    + sizes.keySet().iterator().next() + "/" + file + ".");
         }
         boolean shared = checks.storage(Sites.STORAGE, sizes.keySet().iterator().next(), file.storage(), file.content())
                 .orElseThrow()

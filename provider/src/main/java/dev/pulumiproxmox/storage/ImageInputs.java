@@ -13,10 +13,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-@Doc("A disk image or an installer ISO on a storage, from a URL or a local file. Stock images work as published: `.img` "
-        + "names, and `.gz`, `.xz`, `.zst` and `.bz2` files. Replacing an image never replaces the VMs that were made "
-        + "from it. To import one, give its file id, such as `local:import/debian.qcow2`, or `pve1/` and the file id "
-        + "for one node's copy.")
+@Doc(
+        "A disk image or an installer ISO on a storage, from a URL or a local file. Stock images work as published: `.img` "
+                + "names, and `.gz`, `.xz`, `.zst` and `.bz2` files. Replacing an image never replaces the VMs that were made "
+                + "from it. To import one, give its file id, such as `local:import/debian.qcow2`, or `pve1/` and the file id "
+                + "for one node's copy.")
 @Example(
         """
         resources:
@@ -34,12 +35,15 @@ public record ImageInputs(
         @Doc("Where to download the image. The nodes fetch it themselves where they can; the provider fetches and "
                         + "uploads it if it is compressed, if the URL is secret, or if the token lacks Sys.AccessNetwork. "
                         + "Excludes `source`.")
-                @Matches(value = "(?i)https?://[^\\s/?#]+(?:[/?#]\\S*)?", fix = "Use an http or https URL, with %20 for a space")
+                @Matches(
+                        value = "(?i)https?://[^\\s/?#]+(?:[/?#]\\S*)?",
+                        fix = "Use an http or https URL, with %20 for a space")
                 @Nullable
                 String url,
         @Doc("A file on the machine that runs Pulumi, to upload. Excludes `url`.") @Nullable FileAsset source,
-        @Doc("The checksum of the file as published, before any unpacking: `sha256:` and the digits, or the digits "
-                        + "alone. MD5, SHA-1, SHA-224, SHA-384 and SHA-512 work too. A new checksum fetches the image again.")
+        @Doc(
+                        "The checksum of the file as published, before any unpacking: `sha256:` and the digits, or the digits "
+                                + "alone. MD5, SHA-1, SHA-224, SHA-384 and SHA-512 work too. A new checksum fetches the image again.")
                 @Nullable
                 String checksum,
         @Doc("`import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in "
@@ -49,9 +53,10 @@ public record ImageInputs(
                         values = {"import", "iso"})
                 @Nullable
                 String contentType,
-        @Doc("The file's name on the storage. Default: a name that no other file has, so that a new image arrives before "
-                        + "the old one goes. Under a declared name the old file is deleted first, and a file that is already "
-                        + "there is never overwritten.")
+        @Doc(
+                        "The file's name on the storage. Default: a name that no other file has, so that a new image arrives before "
+                                + "the old one goes. Under a declared name the old file is deleted first, and a file that is already "
+                                + "there is never overwritten.")
                 @Matches(
                         value = "(?!.*\\.\\.)\\w[\\w.-]{0,199}",
                         fix = "Use at most 200 letters, digits, hyphens, underscores and single dots")
@@ -90,16 +95,19 @@ public record ImageInputs(
 
     String fileName(String name, String urn, String extension) {
         if (fileName != null) return fileName;
-        String identity = origin() + "\n" + expectedChecksum().map(Checksum::toString).orElse("");
+        String identity =
+                origin() + "\n" + expectedChecksum().map(Checksum::toString).orElse("");
         return FileNames.image(
-                name, urn, Checksum.sha256(identity.getBytes(StandardCharsets.UTF_8)).hex(), extension);
+                name,
+                urn,
+                Checksum.sha256(identity.getBytes(StandardCharsets.UTF_8)).hex(),
+                extension);
     }
 
     /** An asset counts by its content alone: the engine hides its path from a diff. */
     String origin() {
-        Stream<@Nullable String> candidates = source == null
-                ? Stream.of(url)
-                : Stream.of(source.hash(), source.path(), source.uri(), source.text());
+        Stream<@Nullable String> candidates =
+                source == null ? Stream.of(url) : Stream.of(source.hash(), source.path(), source.uri(), source.text());
         return candidates
                 .filter(text -> text != null && !text.isEmpty())
                 .findFirst()

@@ -36,7 +36,8 @@ final class ImageRules {
             problems.warning(URL, "it holds a login, which would stand in the state as plain text", "Make it a secret");
         }
         checkKind(inputs.has(URL) ? URL : SOURCE, image.sourceName(), problems);
-        if (image.fileName() != null && !inputs.isUnknown(CONTENT_TYPE)) checkFileName(image, image.fileName(), problems);
+        if (image.fileName() != null && !inputs.isUnknown(CONTENT_TYPE))
+            checkFileName(image, image.fileName(), problems);
     }
 
     static void reportNoSource(Problems problems) {
@@ -105,7 +106,6 @@ final class ImageRules {
         if (moves) replaces.add(Sites.STORAGE);
         boolean keepsNodes = !hasSource(inputs) && !inputs.has(Sites.NODES);
         boolean nodes = !keepsNodes && wanted.placement().changesNodes(inputs, before.placement(), live);
-        return new Changes(
-                nodes ? Set.of(Sites.NODES) : Set.of(), replaces, !replaces.isEmpty() && sameName && !moves);
+        return new Changes(nodes ? Set.of(Sites.NODES) : Set.of(), replaces, !replaces.isEmpty() && sameName && !moves);
     }
 }

@@ -45,6 +45,8 @@ final class Outputs {
             inputs = inputs.with(Sites.NODES, Value.Items.ofTexts(left));
         }
         return new Stored<>(
-                stored.id(), inputs, Props.of(outputs).withSecrets(stored.outputs().secrets()));
+                stored.id(),
+                inputs,
+                Props.of(outputs).withSecrets(stored.outputs().secrets()));
     }
 }

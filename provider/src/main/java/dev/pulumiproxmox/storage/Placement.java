@@ -16,7 +16,9 @@ public record Placement(
                 String storage,
         @Doc("The nodes that need the file. Default: every online node that has the storage. A shared storage gets "
                         + "one copy. Changing it adds and removes copies in place.")
-                @Matches(value = "[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?", fix = "Use a node's short name, such as pve1")
+                @Matches(
+                        value = "[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?",
+                        fix = "Use a node's short name, such as pve1")
                 @Nullable
                 List<String> nodes) {
 

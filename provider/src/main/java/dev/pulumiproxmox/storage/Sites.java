@@ -33,7 +33,9 @@ record Sites(Preflight checks, String content) {
             return Optional.empty();
         }
         return Optional.of(new Site(
-                name, views.get(0).shared(), views.stream().map(Listed.Storage::node).toList()));
+                name,
+                views.get(0).shared(),
+                views.stream().map(Listed.Storage::node).toList()));
     }
 
     /** Where nothing suits, {@code local} is the storage whose fault is most useful to hear. */

@@ -32,7 +32,8 @@ final class Spool extends OutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-        boolean hole = length > 0 && length <= ZEROS.length && Arrays.equals(bytes, offset, offset + length, ZEROS, 0, length);
+        boolean hole =
+                length > 0 && length <= ZEROS.length && Arrays.equals(bytes, offset, offset + length, ZEROS, 0, length);
         // The last byte of a hole is written, so that the file has its full length.
         int skipped = hole ? length - 1 : 0;
         size += skipped;

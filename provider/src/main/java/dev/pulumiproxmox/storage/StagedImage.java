@@ -90,7 +90,8 @@ final class StagedImage implements AutoCloseable {
             }
         }
         if (packing == null && named != null) {
-            throw new UserError(path, "its name ends in ." + named.extension + ", but it is not packed so", "Check the source");
+            throw new UserError(
+                    path, "its name ends in ." + named.extension + ", but it is not packed so", "Check the source");
         }
         if (packing != null) result = unpack(packing, published);
         start = new String(firstBytes(Objects.requireNonNull(result).source()), StandardCharsets.ISO_8859_1);
@@ -106,7 +107,8 @@ final class StagedImage implements AutoCloseable {
         FileAsset asset = Objects.requireNonNull(image.source());
         String uri = Objects.requireNonNullElse(asset.uri(), "");
         String file = Objects.requireNonNullElse(asset.path(), "");
-        if (uri.startsWith("file:")) return () -> Files.newInputStream(Path.of(URI.create(uri).getPath()));
+        if (uri.startsWith("file:"))
+            return () -> Files.newInputStream(Path.of(URI.create(uri).getPath()));
         if (!uri.isEmpty()) return download(uri);
         if (!file.isEmpty()) return () -> Files.newInputStream(Path.of(file));
         byte[] text = Objects.requireNonNullElse(asset.text(), "").getBytes(StandardCharsets.UTF_8);

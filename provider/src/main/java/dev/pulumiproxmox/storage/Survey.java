@@ -42,7 +42,8 @@ record Survey(Preflight checks, VolumeId file) {
         if (sizes.isEmpty()) return Optional.empty();
         Set<String> wanted = new TreeSet<>(declaredNodes != null ? declaredNodes : List.of());
         if (declaredNodes == null && everywhere) wanted.addAll(nodesWithStorage());
-        return Optional.of(FileState.of(file, false, sizes, damaged || !sizes.keySet().containsAll(wanted)));
+        return Optional.of(
+                FileState.of(file, false, sizes, damaged || !sizes.keySet().containsAll(wanted)));
     }
 
     private Optional<FileState> compareShared(FileState stored) {

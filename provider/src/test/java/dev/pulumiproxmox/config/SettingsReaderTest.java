@@ -23,7 +23,10 @@ class SettingsReaderTest {
     private static final String FINGERPRINT = "AB:".repeat(31) + "AB";
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             pve1                                    | https://pve1:8006
             ' PVE1.example.com:8443/ '              | https://pve1.example.com:8443
             192.0.2.11                              | https://192.0.2.11:8006
@@ -38,14 +41,24 @@ class SettingsReaderTest {
     }
 
     static Stream<Arguments> logins() {
-        var both = Map.of("PM_API_TOKEN_ID", "t@pve!a", "PM_API_TOKEN_SECRET", "s\n", "PM_USER", "u@pve", "PM_PASS", "p");
+        var both =
+                Map.of("PM_API_TOKEN_ID", "t@pve!a", "PM_API_TOKEN_SECRET", "s\n", "PM_USER", "u@pve", "PM_PASS", "p");
         return Stream.of(
                 arguments(Map.of(), both, new Credentials.Token("t@pve!a", "s")),
                 arguments(Map.of("username", "me@pam"), both, new Credentials.Password("me@pam", "p")),
-                arguments(Map.of("apiToken", "PVEAPIToken=a@b.c@ldap!x=y\r\n"), both, new Credentials.Token("a@b.c@ldap!x", "y")),
+                arguments(
+                        Map.of("apiToken", "PVEAPIToken=a@b.c@ldap!x=y\r\n"),
+                        both,
+                        new Credentials.Token("a@b.c@ldap!x", "y")),
                 arguments(
                         Map.of(),
-                        Map.of("PROXMOX_VE_API_TOKEN", "", "PROXMOX_VE_USERNAME", "u@pve", "PROXMOX_VE_PASSWORD", " p w\n"),
+                        Map.of(
+                                "PROXMOX_VE_API_TOKEN",
+                                "",
+                                "PROXMOX_VE_USERNAME",
+                                "u@pve",
+                                "PROXMOX_VE_PASSWORD",
+                                " p w\n"),
                         new Credentials.Password("u@pve", " p w")));
     }
 
@@ -84,21 +97,29 @@ class SettingsReaderTest {
                 arguments(Map.of("username", "a@pve"), "password: username needs one."),
                 arguments(Map.of("tlsFingerprints", List.of("AB:CD")), "tlsFingerprints[0]: it is not a SHA-256"),
                 arguments(Map.of("caCertificate", "/etc/ca.pem"), "caCertificate: it holds no PEM certificate."),
-                arguments(Map.of("caCertificate", "-----BEGIN CERTIFICATE-----\nAA"), "caCertificate: it holds a damaged"),
+                arguments(
+                        Map.of("caCertificate", "-----BEGIN CERTIFICATE-----\nAA"),
+                        "caCertificate: it holds a damaged"),
                 arguments(Map.of("headers", Map.of("A", "hunter2\r\nB: c")), "headers.A: it holds a line break"),
                 arguments(Map.of("headers", Map.of("A: hunter2", "")), "headers: a key is not a header's name."),
-                arguments(Map.of("headers", Map.of("authorization", "x")), "headers.authorization: it would take the place"));
+                arguments(
+                        Map.of("headers", Map.of("authorization", "x")),
+                        "headers.authorization: it would take the place"));
     }
 
     @ParameterizedTest
     @MethodSource("faults")
     void aFaultNamesItsPropertyAndNoSecret(Map<String, Object> config, String message) {
-        assertThatThrownBy(() -> read(config, BPG)).hasMessageStartingWith(message).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> read(config, BPG))
+                .hasMessageStartingWith(message)
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
     void allThatIsMissingOrWrongComesAtOnce() {
-        assertThatThrownBy(() -> read(Map.of(), Map.of("PROXMOX_VE_INSECURE", "maybe"))).hasMessage("""
+        assertThatThrownBy(() -> read(Map.of(), Map.of("PROXMOX_VE_INSECURE", "maybe")))
+                .hasMessage(
+                        """
                 endpoint: the provider does not know where Proxmox is. Run `pulumi config set proxmox:endpoint \
                 pve1.example.com`, or set PROXMOX_VE_ENDPOINT.
                 apiToken: the provider has no credentials. Run `pulumi config set --secret proxmox:apiToken`, set \

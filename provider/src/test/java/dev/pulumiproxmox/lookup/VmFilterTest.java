@@ -9,8 +9,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 class VmFilterTest {
     @ParameterizedTest
     @CsvSource({
-        "WEB-1.lab, true", "web-1, false", "web-*, true", "*.lab, true", "*, true", "w*1*b, true", "web-1?lab, false",
-        "web*web, false", "web-1.lab*lab, false"
+        "WEB-1.lab, true",
+        "web-1, false",
+        "web-*, true",
+        "*.lab, true",
+        "*, true",
+        "w*1*b, true",
+        "web-1?lab, false",
+        "web*web, false",
+        "web-1.lab*lab, false"
     })
     void aStarIsTheOnlyWildcard(String pattern, boolean matches) {
         var vm = new VirtualMachineSummary(100, "Web-1.lab", "pve1", null, List.of(), false, "running");

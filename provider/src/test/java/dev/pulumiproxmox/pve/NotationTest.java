@@ -16,8 +16,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NotationTest {
     @ParameterizedTest
     @CsvSource({
-        "20G, 20G", "20480M, 20G", "512m, 512M", "1.5T, 1536G", "20GiB, 20G", "20 gb, 20G", "20Gi, 20G", "' 40 ', 40G",
-        "0.5, 512M", "10486K, 10486K", "2048T, 2048T", "0.001K, 2", "0, 0"
+        "20G, 20G",
+        "20480M, 20G",
+        "512m, 512M",
+        "1.5T, 1536G",
+        "20GiB, 20G",
+        "20 gb, 20G",
+        "20Gi, 20G",
+        "' 40 ', 40G",
+        "0.5, 512M",
+        "10486K, 10486K",
+        "2048T, 2048T",
+        "0.001K, 2",
+        "0, 0"
     })
     void sizesPrintInTheLargestExactUnit(String typed, String printed) {
         assertThat(DiskSize.parse(typed).orElseThrow()).hasToString(printed);
@@ -30,7 +41,8 @@ class NotationTest {
     }
 
     @Property(seed = "1")
-    void proxmoxReadsBackWhatIsPrinted(@ForAll @LongRange(max = 1L << 30) long count, @ForAll @LongRange(max = 30) long shift) {
+    void proxmoxReadsBackWhatIsPrinted(
+            @ForAll @LongRange(max = 1L << 30) long count, @ForAll @LongRange(max = 30) long shift) {
         var size = new DiskSize(count << shift);
         assertThat(DiskSize.parseProxmox(size.toString())).contains(size);
         assertThat(DiskSize.parse(size.gibibytes())).contains(size);
@@ -64,8 +76,11 @@ class NotationTest {
 
     @ParameterizedTest
     @CsvSource({
-        "data:cloudinit, true", "lvm:vm-1-cloudinit, true", "data:100/vm-100-cloudinit.qcow2, true",
-        "local:iso/cloudinit.iso, false", "lvm:vm-1-disk-0, false"
+        "data:cloudinit, true",
+        "lvm:vm-1-cloudinit, true",
+        "data:100/vm-100-cloudinit.qcow2, true",
+        "local:iso/cloudinit.iso, false",
+        "lvm:vm-1-disk-0, false"
     })
     void proxmoxsOwnSeedIsKnownByName(String text, boolean seed) {
         assertThat(VolumeId.parse(text).orElseThrow().isCloudInitDrive()).isEqualTo(seed);
@@ -78,7 +93,8 @@ class NotationTest {
                 .hasToString("lvm:vm-1-disk-0,discard=ignore,serial=YQ==,ssd=1");
         assertThat(PropertyString.parse("virtio,bridge=vmbr0", null)).hasToString("virtio,bridge=vmbr0");
         assertThat(PropertyString.parse(" ", "order").options()).isEmpty();
-        assertThat(PropertyString.empty("file").with("file", "local:iso/a=b.iso")).hasToString("file=local:iso/a=b.iso");
+        assertThat(PropertyString.empty("file").with("file", "local:iso/a=b.iso"))
+                .hasToString("file=local:iso/a=b.iso");
     }
 
     @ParameterizedTest

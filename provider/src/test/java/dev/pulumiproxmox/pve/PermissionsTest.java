@@ -33,8 +33,10 @@ class PermissionsTest {
 
     @Test
     void onlyRootsOwnLoginIsRoot() {
-        assertThat(new Permissions(new Credentials.Password("root@pam", "s"), Map.of()).isRoot()).isTrue();
-        assertThat(new Permissions(new Credentials.Token("root@pam!a", "s"), Map.of()).isRoot()).isFalse();
+        assertThat(new Permissions(new Credentials.Password("root@pam", "s"), Map.of()).isRoot())
+                .isTrue();
+        assertThat(new Permissions(new Credentials.Token("root@pam!a", "s"), Map.of()).isRoot())
+                .isFalse();
     }
 
     @Test

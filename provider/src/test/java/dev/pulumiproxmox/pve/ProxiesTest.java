@@ -12,7 +12,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ProxiesTest {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             https://pve.example:8006     |                    | true
             https://pve.example:8006     | *                  | false
             https://pve.example:8006     | other, PVE.example | false
@@ -31,7 +34,8 @@ class ProxiesTest {
             http://pve.example           |                    | false
             """)
     void theVariablesDecide(URI url, String noProxy, boolean proxied) {
-        var proxies = new Proxies(Map.of("https_proxy", "proxy.example:3128", "NO_PROXY", noProxy == null ? "" : noProxy));
+        var proxies =
+                new Proxies(Map.of("https_proxy", "proxy.example:3128", "NO_PROXY", noProxy == null ? "" : noProxy));
         assertThat(proxies.forUrl(url))
                 .isEqualTo(proxied ? Optional.of(URI.create("http://proxy.example:3128")) : Optional.empty());
     }

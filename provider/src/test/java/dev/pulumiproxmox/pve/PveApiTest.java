@@ -42,7 +42,8 @@ class PveApiTest {
 
         @Override
         public void check(String waitingFor) {
-            if (cancelled || (cancelWhenAsked && !server.requests.isEmpty())) throw new PveException.Cancelled(waitingFor);
+            if (cancelled || (cancelWhenAsked && !server.requests.isEmpty()))
+                throw new PveException.Cancelled(waitingFor);
         }
 
         @Override
@@ -87,7 +88,8 @@ class PveApiTest {
                 "500 cfs-lock 'storage-a' error: got lock request timeout"
             })
     void aWriteThatDidNothingIsSentAgain(String status) throws IOException {
-        assertThat(api(answer(status, ""), data("7")).write(watch, WRITE).asInt()).isEqualTo(7);
+        assertThat(api(answer(status, ""), data("7")).write(watch, WRITE).asInt())
+                .isEqualTo(7);
     }
 
     @Test
@@ -102,7 +104,8 @@ class PveApiTest {
     @Test
     void namesAndValuesStayText() throws IOException {
         PveApi api = api(data("null"), data("null"));
-        api.write(watch, ApiRequest.delete("drop it", ApiPath.of("a", "b/../c?d")).with("purge", true));
+        api.write(
+                watch, ApiRequest.delete("drop it", ApiPath.of("a", "b/../c?d")).with("purge", true));
         api.write(watch, WRITE.with("description", "a&b=c+d"));
         assertThat(server.requests.get(0))
                 .startsWith("DELETE /api2/json/a/b%2F..%2Fc%3Fd?purge=1 ")
@@ -118,13 +121,17 @@ class PveApiTest {
         try (var elsewhere = new ScriptedServer(data("1"))) {
             PveApi api = api(answer("302 Found\r\nLocation: " + elsewhere.url() + "/login?state=KEY", ""));
             assertThatThrownBy(() -> api.get(watch, READ))
-                    .hasMessageStartingWith("Could not read it: the endpoint redirects to " + elsewhere.url() + "/login, and");
+                    .hasMessageStartingWith(
+                            "Could not read it: the endpoint redirects to " + elsewhere.url() + "/login, and");
             assertThat(elsewhere.requests).isEmpty();
         }
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             500 VM is locked | {"data":null}                                | VM is locked.
             500 Error        | {"message":"no quorum!\\n"}                   | no quorum!
             400 Bad          | {"errors":{"b":"too low\\n","a":"not valid"}} | Proxmox refused a: not valid; b: too low.
@@ -137,7 +144,11 @@ class PveApiTest {
 
     @Test
     void aTaskIsFollowedOnItsOwnNodeAndItsWarningsAreShown() throws IOException {
-        api(TASK, data("{\"status\":\"running\"}"), ended("WARNINGS: 1"), data("[{\"n\":1,\"t\":\"WARN: no efidisk\"}]"))
+        api(
+                        TASK,
+                        data("{\"status\":\"running\"}"),
+                        ended("WARNINGS: 1"),
+                        data("[{\"n\":1,\"t\":\"WARN: no efidisk\"}]"))
                 .run(watch, WRITE);
         assertThat(server.requests.get(1)).startsWith("GET /api2/json/nodes/pve3/tasks/" + UPID + "/status ");
         assertThat(warnings).containsExactly("change it: no efidisk");

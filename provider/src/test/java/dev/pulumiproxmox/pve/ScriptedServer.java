@@ -35,7 +35,8 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     static String answer(String statusAndHeaders, String body) {
-        return "HTTP/1.1 " + statusAndHeaders + "\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
+        return "HTTP/1.1 " + statusAndHeaders + "\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n"
+                + body;
     }
 
     static String data(String json) {

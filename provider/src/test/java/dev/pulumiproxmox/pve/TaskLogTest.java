@@ -10,7 +10,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TaskLogTest {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             transferred 1.0 GiB of 10.0 GiB (10.02%)                     | 10%
             65536K ........ ........ ........ ........ 37% 50.0M 4s      | 37%
             drive-scsi0: transferred 2.0 GiB of 2.0 GiB (100.00%) in 9s  | 100%
@@ -34,7 +37,8 @@ class TaskLogTest {
 
     @Test
     void linksLoseTheirKeys() {
-        assertThat(logOf("ERROR 403 for 'https://me:pw@example.com/a.iso?sig=KEY'").reason("download failed: exit code 8"))
+        assertThat(logOf("ERROR 403 for 'https://me:pw@example.com/a.iso?sig=KEY'")
+                        .reason("download failed: exit code 8"))
                 .isEqualTo("download failed: exit code 8 (ERROR 403 for 'https://example.com/a.iso')");
     }
 

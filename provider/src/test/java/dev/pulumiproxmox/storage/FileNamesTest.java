@@ -24,7 +24,8 @@ class FileNamesTest {
         assertThat(seed.vmId()).isEqualTo(120);
         assertThat(seed.belongsTo(URN)).isTrue();
         assertThat(seed.belongsTo(URN.replace("dev", "prod"))).isFalse();
-        assertThat(FileNames.parseSeed(FileNames.cloudInitDisk("seed-vm120", URN, HASH))).isEmpty();
+        assertThat(FileNames.parseSeed(FileNames.cloudInitDisk("seed-vm120", URN, HASH)))
+                .isEmpty();
         assertThat(FileNames.isGenerated("debian-12-image.qcow2")).isFalse();
     }
 

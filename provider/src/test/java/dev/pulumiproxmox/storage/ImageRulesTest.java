@@ -25,8 +25,8 @@ class ImageRulesTest {
     private static final String SUM = "ab".repeat(32);
     private static final FileState LIVE =
             FileState.of(VolumeId.file("local", "import", "a.qcow2"), false, Map.of("pve1", 9L, "pve2", 9L), false);
-    private static final Props<ImageInputs> BASE = Props.of(
-            new ImageInputs(URL, null, SUM, null, "a.qcow2", new Placement("local", List.of("pve1", "pve2"))));
+    private static final Props<ImageInputs> BASE =
+            Props.of(new ImageInputs(URL, null, SUM, null, "a.qcow2", new Placement("local", List.of("pve1", "pve2"))));
 
     static Stream<Arguments> edits() {
         return Stream.of(
@@ -61,7 +61,10 @@ class ImageRulesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             url         | https://example.com/a.tar.xz | url: a .tar file is an archive, not an image.
             url         | https://example.com/a.vhdx   | url: Proxmox does not import .vhdx files through its API.
             checksum    | sha256:abc                   | checksum: it is not a checksum
@@ -72,7 +75,11 @@ class ImageRulesTest {
     void badInputIsRefused(String property, String value, String message) {
         var problems = new Problems();
         ImageRules.check(BASE.with(PropertyPath.of(property), text(value)), problems);
-        assertThat(problems.errors()).singleElement().extracting(Problem::message).asString().startsWith(message);
+        assertThat(problems.errors())
+                .singleElement()
+                .extracting(Problem::message)
+                .asString()
+                .startsWith(message);
     }
 
     private static Value text(String value) {

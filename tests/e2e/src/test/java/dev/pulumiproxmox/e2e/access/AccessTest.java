@@ -43,13 +43,17 @@ class AccessTest extends ClusterTest {
 
     @Test
     void aMissingEndpointFailsInPreviewEvenWithoutPreflight() {
-        assertThat(withoutEnvironment().config("preflight", false).failingPreview().errors())
+        assertThat(withoutEnvironment()
+                        .config("preflight", false)
+                        .failingPreview()
+                        .errors())
                 .contains("endpoint: the provider does not know where Proxmox is. Run `pulumi config set");
     }
 
     @Test
     void aRefusedTokenIsNamedWithoutItsSecret() {
-        Run run = stack.env("PROXMOX_VE_API_TOKEN", "pulumi@pve!admin=" + WRONG_SECRET).failingPreview();
+        Run run = stack.env("PROXMOX_VE_API_TOKEN", "pulumi@pve!admin=" + WRONG_SECRET)
+                .failingPreview();
 
         assertThat(run.errors()).contains("Proxmox refused the API token pulumi@pve!admin", "Check apiToken");
         assertThat(run.toString()).doesNotContain(WRONG_SECRET);
@@ -58,7 +62,9 @@ class AccessTest extends ClusterTest {
     @Test
     void aWrongPasswordIsTriedOnce() {
         stack.resource("other", "CloudInitDisk", "hostname: db");
-        Run run = stack.config("username", Simulator.USER).config("password", "hunter2").failingPreview();
+        Run run = stack.config("username", Simulator.USER)
+                .config("password", "hunter2")
+                .failingPreview();
 
         assertThat(run.errors()).contains("Proxmox refused the user pulumi@pve").doesNotContain("hunter2");
         assertThat(simulator.requests().all()).hasSize(1);
@@ -83,14 +89,16 @@ class AccessTest extends ClusterTest {
                 .contains("its TLS certificate is not trusted", simulator.tlsFingerprint(), "tlsFingerprints");
 
         stack.config("tlsFingerprints", List.of("ab".repeat(32))).env("PROXMOX_VE_INSECURE", "true");
-        assertThat(stack.failingPreview().errors()).contains("is not one of tlsFingerprints", simulator.tlsFingerprint());
+        assertThat(stack.failingPreview().errors())
+                .contains("is not one of tlsFingerprints", simulator.tlsFingerprint());
         assertThat(simulator.requests().all()).isEmpty();
     }
 
     @Test
     void theClustersAuthorityIsEnough() {
         stack.env("PROXMOX_VE_TLS_FINGERPRINT", null);
-        stack.config("caCertificate", "\uFEFF" + simulator.caPem().replace("\n", "\r\n")).up();
+        stack.config("caCertificate", "\uFEFF" + simulator.caPem().replace("\n", "\r\n"))
+                .up();
 
         assertThat(pve.volumes("pve1", "shared")).hasSize(1);
     }
@@ -98,15 +106,17 @@ class AccessTest extends ClusterTest {
     @Test
     void aProxyIsUsedWithItsLoginAndAnAuthorityVouchesOnlyForNames() throws IOException {
         try (var proxy = new Tunnel(URI.create(simulator.endpoint()).getPort())) {
-            stack.config("endpoint", "pve.test").env("https_proxy", "http://me:p%40ss@" + proxy.address()).up();
-            assertThat(proxy.heads)
-                    .isNotEmpty()
-                    .allSatisfy(head -> assertThat(head)
-                            .startsWith("CONNECT pve.test:8006 ")
-                            .contains("Proxy-Authorization: Basic bWU6cEBzcw==")
-                            .doesNotContain("PVEAPIToken"));
+            stack.config("endpoint", "pve.test")
+                    .env("https_proxy", "http://me:p%40ss@" + proxy.address())
+                    .up();
+            assertThat(proxy.heads).isNotEmpty().allSatisfy(head -> assertThat(head)
+                    .startsWith("CONNECT pve.test:8006 ")
+                    .contains("Proxy-Authorization: Basic bWU6cEBzcw==")
+                    .doesNotContain("PVEAPIToken"));
 
-            assertThat(stack.config("caCertificate", simulator.caPem()).run("refresh").errors())
+            assertThat(stack.config("caCertificate", simulator.caPem())
+                            .run("refresh")
+                            .errors())
                     .contains("its TLS certificate is not made out to pve.test", simulator.tlsFingerprint());
         }
     }
@@ -115,7 +125,8 @@ class AccessTest extends ClusterTest {
     void aFallbackTakesOverAndNoResourceIsReplaced() {
         stack.up();
         simulator.nodeDown("pve1");
-        assertThat(stack.run("refresh").errors()).contains(simulator.endpoint() + " is unreachable (Connection refused)");
+        assertThat(stack.run("refresh").errors())
+                .contains(simulator.endpoint() + " is unreachable (Connection refused)");
 
         stack.config("fallbackEndpoints", List.of(simulator.endpoint("pve2"))).resource("other", "CloudInitDisk", "");
         assertThat(stack.up().changes()).containsExactly("create other");
@@ -141,7 +152,8 @@ class AccessTest extends ClusterTest {
         simulator.faults().task("imgcopy").takes(Duration.ofHours(1));
         simulator.faults().on("GET", ".+/status").after(stack::cancel);
 
-        assertThat(stack.failingUp("--skip-preview").errors()).contains("Cancelled while waiting for Proxmox to upload");
+        assertThat(stack.failingUp("--skip-preview").errors())
+                .contains("Cancelled while waiting for Proxmox to upload");
         assertThat(stack.resources()).containsExactly("seed");
     }
 
@@ -161,7 +173,8 @@ class AccessTest extends ClusterTest {
 
         assertThat(pve.volumes("pve1", "shared")).containsExactly(cli.text("seed.fileId"));
         assertThat(cli.storedState()).doesNotContain("hunter2", simulator.apiToken());
-        assertThat(cli.config("endpoint", simulator.endpoint("pve3")).preview().op("seed")).isEqualTo("same");
+        assertThat(cli.config("endpoint", simulator.endpoint("pve3")).preview().op("seed"))
+                .isEqualTo("same");
     }
 
     private Stack withoutEnvironment() {

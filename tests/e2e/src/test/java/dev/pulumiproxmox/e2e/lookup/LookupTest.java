@@ -18,14 +18,28 @@ class LookupTest extends ClusterTest {
     @BeforeEach
     void makeVms() {
         pve.post("/pools", "poolid", "lab");
-        pve.vm(100, "name", "Web-1", "tags", "web;prod", "pool", "lab", "description", "front", "cipassword", "hunter2");
+        pve.vm(
+                100,
+                "name",
+                "Web-1",
+                "tags",
+                "web;prod",
+                "pool",
+                "lab",
+                "description",
+                "front",
+                "cipassword",
+                "hunter2");
         pve.vm(101, "name", "web-2", "tags", "web", "node", "pve2");
         pve.template(9000, "name", "debian-12");
         pve.power(101, "start");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             {}                          | [100, 101, 9000]
             name: web-1                 | [100]
             name: web-*                 | [100, 101]
@@ -36,7 +50,8 @@ class LookupTest extends ClusterTest {
             {template: false, name: d*} | []
             """)
     void filtersCombine(String filter, String ids) {
-        assertThat(stack.invoke("getVirtualMachines", filter).findValuesAsText("vmId")).hasToString(ids);
+        assertThat(stack.invoke("getVirtualMachines", filter).findValuesAsText("vmId"))
+                .hasToString(ids);
     }
 
     @Test
@@ -50,11 +65,15 @@ class LookupTest extends ClusterTest {
                 .containsEntry("smbios1", "uuid=" + vm.path("uuid").asText())
                 .containsEntry("net0", "virtio=" + vm.at("/macAddresses/net0").asText() + ",bridge=vmbr0");
         assertThat(vm.path("config").has("cipassword")).isFalse();
-        assertThat(stack.invoke("getVirtualMachine", "vmId: 101").path("status").asText()).isEqualTo("running");
+        assertThat(stack.invoke("getVirtualMachine", "vmId: 101").path("status").asText())
+                .isEqualTo("running");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             {}                          | vmId: nothing says which VM to find.
             vmId: 102                   | vmId: there is no VM 102.
             {vmId: 100, template: true} | vmId: 100 is in use, but not by a VM that matches.
@@ -80,7 +99,8 @@ class LookupTest extends ClusterTest {
     @Test
     @Tag("cli")
     void theRealCliCallsEachFunction() {
-        Stack cli = cli().program("""
+        Stack cli = cli().program(
+                        """
                 variables:
                   one: {fn::invoke: {function: "proxmox:getVirtualMachine", arguments: {name: debian-12}}}
                   many: {fn::invoke: {function: "proxmox:getVirtualMachines", arguments: {tags: [web]}}}

@@ -16,7 +16,9 @@ class CloudInitDiskTest extends ClusterTest {
 
     @Test
     void s14DisksWithTheSameUserDataAreSeparateSeeds() {
-        stack.resource("web-1", "CloudInitDisk", USER_DATA).resource("web-2", "CloudInitDisk", USER_DATA).up();
+        stack.resource("web-1", "CloudInitDisk", USER_DATA)
+                .resource("web-2", "CloudInitDisk", USER_DATA)
+                .up();
 
         for (String name : List.of("web-1", "web-2")) {
             byte[] iso = simulator.volumeBytes("pve1", stack.text(name + ".fileId"));
@@ -50,12 +52,15 @@ class CloudInitDiskTest extends ClusterTest {
 
     @Test
     void anotherSpellingIsNoChangeAndEveryCopyKeepsTheChecksum() {
-        stack.resource("seed", "CloudInitDisk", "{storage: local, nodes: [pve1], " + USER_DATA + "}").up();
+        stack.resource("seed", "CloudInitDisk", "{storage: local, nodes: [pve1], " + USER_DATA + "}")
+                .up();
 
-        stack.set("seed.userData", "\uFEFF#cloud-config\r\npackages: [nginx]\r\n").set("seed.name", "seed");
+        stack.set("seed.userData", "\uFEFF#cloud-config\r\npackages: [nginx]\r\n")
+                .set("seed.name", "seed");
         assertThat(stack.up().changes()).isEmpty();
 
-        assertThat(stack.set("seed.nodes", List.of("pve1", "pve2")).up().op("seed")).isEqualTo("update");
+        assertThat(stack.set("seed.nodes", List.of("pve1", "pve2")).up().op("seed"))
+                .isEqualTo("update");
         assertThat(List.of("pve1", "pve2"))
                 .map(node -> ImageFixture.sha256(simulator.volumeBytes(node, stack.text("seed.fileId"))))
                 .containsOnly(stack.text("seed.sha256"));
@@ -94,18 +99,21 @@ class CloudInitDiskTest extends ClusterTest {
 
     @Test
     void whatIsMadeFromAPasswordIsSecret() {
-        Run run = stack.resource("seed", "CloudInitDisk", "{user: dev, password: hunter2}").up();
+        Run run = stack.resource("seed", "CloudInitDisk", "{user: dev, password: hunter2}")
+                .up();
         stack.assertSettled();
 
         assertThat(stack.isSecret("seed.instanceId")).isFalse();
         assertThat(run.toString()).doesNotContain("hunter2");
-        assertThat(stack.storedState()).doesNotContain("hunter2", stack.text("seed.sha256"), stack.text("seed.fileName"));
+        assertThat(stack.storedState())
+                .doesNotContain("hunter2", stack.text("seed.sha256"), stack.text("seed.fileName"));
     }
 
     @Test
     void contentFromAnotherResourceMayBeUnknownInThePreview() {
         stack.resource("first", "CloudInitDisk", USER_DATA).config("preflight", false);
-        stack.resource("second", "CloudInitDisk", "{hostname: '${first.storage}', nodes: '${first.nodes}'}").up();
+        stack.resource("second", "CloudInitDisk", "{hostname: '${first.storage}', nodes: '${first.nodes}'}")
+                .up();
 
         assertThat(new String(simulator.volumeBytes("pve1", stack.text("second.fileId")), ISO_8859_1))
                 .containsPattern("local-hostname: .?shared");

@@ -20,7 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What stands in an image's way, before and during its transfer. */
 class ImageFaultTest extends ImageFixture {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             storage: lokal                     | storage: node pve1 has no storage "lokal". Did you mean "local"?
             storage: local-lvm                 | storage: storage local-lvm does not take import content. Use local or shared.
             {nodes: [pve1, pv2], storage: nas} | nodes[1]: the cluster has no node "pv2". Did you mean "pve2"?
@@ -80,7 +83,8 @@ class ImageFaultTest extends ImageFixture {
     @Test
     void aFailureOnOneNodeIsFinishedByTheNextRunEvenAfterARefresh() {
         simulator.faults().task("download").fails("No space left on device");
-        assertThat(image("{storage: local, fileName: a.qcow2}").failingUp().errors()).contains("No space left on device");
+        assertThat(image("{storage: local, fileName: a.qcow2}").failingUp().errors())
+                .contains("No space left on device");
         assertThat(holders()).hasSize(2);
 
         stack.refresh();
@@ -96,7 +100,8 @@ class ImageFaultTest extends ImageFixture {
         simulator.faults().task("download").takes(Duration.ofMinutes(10));
         image("fileName: a.qcow2").option("image", "customTimeouts", Map.of("create", "3s"));
         Run run = stack.failingUp("--skip-preview");
-        assertThat(run.errors()).contains("Timed out after 3s while waiting for Proxmox to download shared:import/a.qcow2");
+        assertThat(run.errors())
+                .contains("Timed out after 3s while waiting for Proxmox to download shared:import/a.qcow2");
 
         stack.refresh();
         assertThat(stack.resources()).containsExactly("image");
@@ -112,7 +117,8 @@ class ImageFaultTest extends ImageFixture {
         simulator.faults().on("GET", ".+/status").after(stack::cancel);
         image("").failingUp("--skip-preview");
 
-        RequestFault wait = simulator.faults().on("GET", ".+/status").before(() -> simulator.skip(Duration.ofMinutes(10)));
+        RequestFault wait =
+                simulator.faults().on("GET", ".+/status").before(() -> simulator.skip(Duration.ofMinutes(10)));
         stack.destroy();
 
         assertThat(wait.fired()).isEqualTo(1);
@@ -154,10 +160,14 @@ class ImageFaultTest extends ImageFixture {
         simulator.faults().on("GET", ".+/log").after(() -> simulator.skip(Duration.ofMinutes(5)));
 
         assertThat(image("fileName: a.qcow2").up().progress())
-                .containsPattern("download shared:import/a.qcow2 on node pve1: \\d+% \\(task download on pve1, \\d+s\\)");
+                .containsPattern(
+                        "download shared:import/a.qcow2 on node pve1: \\d+% \\(task download on pve1, \\d+s\\)");
     }
 
     private void runCommandsIn(String message) {
-        message.lines().map(String::strip).filter(line -> line.startsWith("pveum")).forEach(simulator::pveum);
+        message.lines()
+                .map(String::strip)
+                .filter(line -> line.startsWith("pveum"))
+                .forEach(simulator::pveum);
     }
 }

@@ -39,7 +39,9 @@ abstract class ImageFixture extends ClusterTest {
 
     /** The nodes whose {@code local} holds any file. */
     List<String> holders() {
-        return NODES.stream().filter(node -> !pve.volumes(node, "local").isEmpty()).toList();
+        return NODES.stream()
+                .filter(node -> !pve.volumes(node, "local").isEmpty())
+                .toList();
     }
 
     List<LoggedRequest> transfers() {

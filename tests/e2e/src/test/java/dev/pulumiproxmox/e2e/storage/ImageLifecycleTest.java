@@ -29,7 +29,8 @@ class ImageLifecycleTest extends ImageFixture {
         assertThat(holders()).containsExactly("pve1", "pve2");
 
         simulator.requests().clear();
-        assertThat(stack.set("image.nodes", List.of("pve3", "pve2")).up().diff("image")).isEqualTo(Map.of("nodes", "update"));
+        assertThat(stack.set("image.nodes", List.of("pve3", "pve2")).up().diff("image"))
+                .isEqualTo(Map.of("nodes", "update"));
         assertThat(holders()).containsExactly("pve2", "pve3");
         assertThat(transfers()).hasSize(1);
         stack.assertSettled();
@@ -178,9 +179,13 @@ class ImageLifecycleTest extends ImageFixture {
         simulator.putFile("pve2", "local:iso/a.img", new byte[2]);
 
         assertThat(stack.importResource("image", "Image", "a.img").errors()).contains("is not an image's id");
-        assertThat(stack.importResource("image", "Image", "local:iso/b.iso").errors()).contains("does not exist");
-        assertThat(stack.importResource("image", "Image", "local:iso/a.img").errors()).contains("have different files");
-        assertThat(stack.importResource("image", "Image", "pve2/local:iso/a.img").errors()).isEmpty();
+        assertThat(stack.importResource("image", "Image", "local:iso/b.iso").errors())
+                .contains("does not exist");
+        assertThat(stack.importResource("image", "Image", "local:iso/a.img").errors())
+                .contains("have different files");
+        assertThat(stack.importResource("image", "Image", "pve2/local:iso/a.img")
+                        .errors())
+                .isEmpty();
         assertThat(stack.text("image.contentType")).isEqualTo("iso");
         stack.assertSettled();
     }
@@ -190,10 +195,16 @@ class ImageLifecycleTest extends ImageFixture {
     void theRealCliUploadsAndImports(@TempDir Path folder) throws IOException {
         simulator.putFile("pve1", "shared:iso/old.iso", new byte[10]);
         Stack cli = cli().resource("image", "Image", "");
-        cli.set("image.source", Map.of("fn::fileAsset", Files.write(folder.resolve("a.img"), QCOW2).toString())).up();
+        cli.set(
+                        "image.source",
+                        Map.of(
+                                "fn::fileAsset",
+                                Files.write(folder.resolve("a.img"), QCOW2).toString()))
+                .up();
         assertThat(simulator.volumeBytes("pve1", cli.text("image.fileId"))).isEqualTo(QCOW2);
 
-        assertThat(cli.importResource("old", "Image", "shared:iso/old.iso").errors()).isEmpty();
+        assertThat(cli.importResource("old", "Image", "shared:iso/old.iso").errors())
+                .isEmpty();
         cli.assertSettled();
     }
 }

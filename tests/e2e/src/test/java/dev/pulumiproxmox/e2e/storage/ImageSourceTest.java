@@ -70,7 +70,8 @@ class ImageSourceTest extends ImageFixture {
     void aPackedImageIsFetchedOnceAndUnpackedForEveryNode(String packing) throws IOException {
         byte[] packed = packInTwoStreams(packing, RAW);
         stack.env("TMPDIR", folder.toString());
-        image("talos.raw." + packing, packed, "{storage: local, checksum: 'sha256:" + sha256(packed) + "'}").up();
+        image("talos.raw." + packing, packed, "{storage: local, checksum: 'sha256:" + sha256(packed) + "'}")
+                .up();
 
         assertThat(NODES).allSatisfy(node -> assertThat(stored(node)).isEqualTo(RAW));
         assertThat(mirror.fetchers).containsExactly("provider");
@@ -81,21 +82,26 @@ class ImageSourceTest extends ImageFixture {
     @ValueSource(strings = {"gz", "xz", "zst", "bz2"})
     void aPackedImageThatIsCutShortIsNotStored(String packing) throws IOException {
         byte[] packed = packInTwoStreams(packing, RAW);
-        Run run = image("a.raw." + packing, Arrays.copyOf(packed, packed.length - 20), "").failingUp();
+        Run run = image("a.raw." + packing, Arrays.copyOf(packed, packed.length - 20), "")
+                .failingUp();
 
         assertThat(run.errors()).contains("url: the image cannot be read");
         assertThat(transfers()).isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             a.raw.xz  | plain                 | url: its name ends in .xz, but it is not packed so.
             latest    | <!DOCTYPE html><html> | url: it is a web page, not an image.
             latest    | ''                    | url: the file is empty.
             a.qcow2   | plain                 | Image is not in qcow2 format
             """)
     void whatIsNoImageIsRefused(String name, String content, String message) {
-        assertThat(image(name, content.getBytes(UTF_8), "").failingUp().errors()).contains(message);
+        assertThat(image(name, content.getBytes(UTF_8), "").failingUp().errors())
+                .contains(message);
         assertThat(stack.resources()).isEmpty();
         assertThat(pve.volumes("pve1", "shared")).isEmpty();
     }
@@ -105,27 +111,36 @@ class ImageSourceTest extends ImageFixture {
     void aWrongChecksumOrLinkLeavesNothing(String name) {
         assertThat(image(name, QCOW2, "checksum: " + "a".repeat(64)).failingUp().errors())
                 .contains("checksum mismatch", sha256(QCOW2));
-        assertThat(stack.set("image.url", mirror.url("no/" + name)).failingUp().errors()).contains("404");
+        assertThat(stack.set("image.url", mirror.url("no/" + name)).failingUp().errors())
+                .contains("404");
         assertThat(stack.resources()).isEmpty();
         assertThat(pve.volumes("pve1", "shared")).isEmpty();
     }
 
     @Test
     void aLocalFileCountsByItsContent() throws IOException {
-        stack.resource("image", "Image", "").set("image.source", asset("a.img", QCOW2)).up();
+        stack.resource("image", "Image", "")
+                .set("image.source", asset("a.img", QCOW2))
+                .up();
         String first = fileId();
         assertThat(stored("pve1")).isEqualTo(QCOW2);
 
-        assertThat(stack.set("image.source", asset("moved.img", QCOW2)).up().changes()).isEmpty();
+        assertThat(stack.set("image.source", asset("moved.img", QCOW2)).up().changes())
+                .isEmpty();
 
-        assertThat(stack.set("image.source", asset("moved.img", blankQcow2(3))).up().op("image")).isEqualTo("replace");
+        assertThat(stack.set("image.source", asset("moved.img", blankQcow2(3)))
+                        .up()
+                        .op("image"))
+                .isEqualTo("replace");
         assertThat(pve.volumes("pve1", "shared")).containsExactly(fileId()).doesNotContain(first);
         assertThat(stack.number("image.sizeMb")).isEqualTo(3072);
     }
 
     @Test
     void aQcow2FileIsNeverStoredAsRaw() throws IOException {
-        Run run = stack.resource("image", "Image", "").set("image.source", asset("a.raw", QCOW2)).failingUp();
+        Run run = stack.resource("image", "Image", "")
+                .set("image.source", asset("a.raw", QCOW2))
+                .failingUp();
         assertThat(run.errors()).contains("source: its name says raw, but the image's bytes are qcow2.");
     }
 
@@ -152,10 +167,13 @@ class ImageSourceTest extends ImageFixture {
     void aSecretUrlReachesNeitherProxmoxNorTheState() {
         stack.config("headers", secret(Map.of("X-Gate", "for-proxmox-only")));
         String url = mirror.publish("a.qcow2", QCOW2).replace("//", "//me:hunter2@") + "?sig=hunter3";
-        Run run = stack.resource("image", "Image", "").set("image.url", secret(url)).up();
+        Run run = stack.resource("image", "Image", "")
+                .set("image.url", secret(url))
+                .up();
 
         assertThat(stack.isSecret("image.fileId")).isTrue();
-        assertThat(run + stack.storedState() + simulator.requests().all() + simulator.tasks()).doesNotContain("hunter");
+        assertThat(run + stack.storedState() + simulator.requests().all() + simulator.tasks())
+                .doesNotContain("hunter");
         assertThat(stack.storedState()).doesNotContain(stack.text("image.fileName"));
         assertThat(mirror.headers).singleElement().satisfies(headers -> assertThat(headers)
                 .containsEntry("Authorization", List.of("Basic bWU6aHVudGVyMg=="))

@@ -47,7 +47,8 @@ final class Mirror implements AutoCloseable {
 
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
-            boolean provider = "pulumi-proxmox".equals(exchange.getRequestHeaders().getFirst("User-Agent"));
+            boolean provider =
+                    "pulumi-proxmox".equals(exchange.getRequestHeaders().getFirst("User-Agent"));
             fetchers.add(provider ? "provider" : "node");
             headers.add(exchange.getRequestHeaders());
             if (hiddenFromNodes && !provider) return;
