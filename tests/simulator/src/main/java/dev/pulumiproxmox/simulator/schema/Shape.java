@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -107,7 +107,7 @@ public final class Shape {
     }
 
     /** Reads a property string without judging its values. */
-    public SortedMap<String, String> parse(String properties) {
+    public NavigableMap<String, String> parse(String properties) {
         var options = new TreeMap<String, String>();
         for (String part : Text.split(properties, ',')) {
             int equals = part.indexOf('=');
@@ -128,7 +128,7 @@ public final class Shape {
     }
 
     /** Reads a property string, and refuses a bad one. Faults are named {@code path.option}. */
-    public SortedMap<String, String> check(String path, String properties) {
+    public NavigableMap<String, String> check(String path, String properties) {
         var options = parse(properties);
         var faults = new StringBuilder();
         problems(options).forEach((name, problem) -> faults.append("\n" + path + "." + name + ": " + problem));

@@ -10,7 +10,7 @@ import dev.pulumiproxmox.simulator.task.Task;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** Copies a VM. The id is only taken inside the task, so several clones can be given the same one. */
@@ -67,7 +67,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
 
     private void build(Vm source, Task task) {
         task.log("creating a clone of VM " + sourceId + " with ID " + newId());
-        SortedMap<String, String> config = inherited(source);
+        NavigableMap<String, String> config = inherited(source);
         Vm clone = cluster.vms.add(newId(), node, "clone");
         clone.config.put("description", " qmclone temporary file");
         Runnable write = () -> {
@@ -103,7 +103,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
     }
 
     /** All but the disks, with an identity of its own. */
-    private SortedMap<String, String> inherited(Vm source) {
+    private NavigableMap<String, String> inherited(Vm source) {
         var config = new TreeMap<>(source.config);
         source.allDrives().stream().filter(drive -> !drive.isRemovable()).forEach(drive -> config.remove(drive.slot()));
         config.subMap("net0", "net:").replaceAll((key, nic) -> Values.nic(nic, true));

@@ -7,7 +7,7 @@ import dev.pulumiproxmox.simulator.schema.DriveShapes;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
         };
     }
 
-    private void build(Vm vm, SortedMap<String, String> settings, DiskMaker disks, Task task) {
+    private void build(Vm vm, NavigableMap<String, String> settings, DiskMaker disks, Task task) {
         List<Drive> drives = Drive.allIn(settings);
         for (Drive drive : drives) {
             settings.put(

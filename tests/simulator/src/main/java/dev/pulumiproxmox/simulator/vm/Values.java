@@ -7,7 +7,7 @@ import dev.pulumiproxmox.simulator.schema.DeviceShapes;
 import dev.pulumiproxmox.simulator.task.Work;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -22,7 +22,7 @@ final class Values {
     private Values() {}
 
     /** Resolves the {@code cdrom} alias, and refuses bad SSH keys. */
-    static SortedMap<String, String> received(Map<String, String> sent) {
+    static NavigableMap<String, String> received(Map<String, String> sent) {
         var settings = new TreeMap<>(sent);
         String cdrom = settings.remove("cdrom");
         if (cdrom != null) {

@@ -14,9 +14,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,12 +27,12 @@ public final class Vm {
     private final int id;
     private String node;
 
-    final SortedMap<String, String> config = new TreeMap<>();
-    final SortedMap<String, String> pending = new TreeMap<>();
+    final NavigableMap<String, String> config = new TreeMap<>();
+    final NavigableMap<String, String> pending = new TreeMap<>();
     /** Keys that wait to be deleted, and whether their volume goes too. */
-    final SortedMap<String, Boolean> pendingDeletes = new TreeMap<>();
+    final NavigableMap<String, Boolean> pendingDeletes = new TreeMap<>();
     /** What the cloud-init drive still holds for keys that changed while the VM ran. */
-    final SortedMap<String, Optional<String>> inCloudInitDrive = new TreeMap<>();
+    final NavigableMap<String, Optional<String>> inCloudInitDrive = new TreeMap<>();
 
     @Nullable
     Guest guest;
