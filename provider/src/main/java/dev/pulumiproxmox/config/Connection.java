@@ -59,7 +59,11 @@ public final class Connection implements Configurable<ProviderConfig> {
                 .toList();
     }
 
-    /** @throws UserError if the endpoint or the credentials are missing or wrong */
+    /**
+     * The run's one view of the cluster.
+     *
+     * @throws UserError if the endpoint or the credentials are missing or wrong
+     */
     public synchronized Cluster cluster() {
         if (cluster == null) {
             if (!isKnown()) {
@@ -96,7 +100,11 @@ public final class Connection implements Configurable<ProviderConfig> {
         return watch(call, DEFAULT_LIMIT);
     }
 
-    /** @param defaultLimit applies when the resource has no {@code customTimeouts} */
+    /**
+     * A watch with a limit of its own.
+     *
+     * @param defaultLimit applies when the resource has no {@code customTimeouts}
+     */
     public Watch watch(Call call, Duration defaultLimit) {
         return new CallWatch(call, defaultLimit);
     }

@@ -105,7 +105,11 @@ public final class Listed {
         }
     }
 
-    /** @param vnet whether SDN made it; else its privileges are under {@code /sdn/zones/localnetwork} */
+    /**
+     * What a NIC can be attached to.
+     *
+     * @param vnet whether SDN made it; else its privileges are under {@code /sdn/zones/localnetwork}
+     */
     public record Bridge(String name, boolean vnet) {
         static Bridge of(JsonNode json) {
             return new Bridge(
@@ -124,7 +128,11 @@ public final class Listed {
         }
     }
 
-    /** @param version such as {@code 9.2.11}, of which {@code release} is {@code 9.2} */
+    /**
+     * A version of Proxmox VE.
+     *
+     * @param version such as {@code 9.2.11}, of which {@code release} is {@code 9.2}
+     */
     public record Version(String version, String release, String repoId) {
         static Version of(JsonNode json) {
             return new Version(

@@ -11,6 +11,8 @@ public final class Meter {
     private Meter() {}
 
     /**
+     * Copies to the end of the stream.
+     *
      * @param total how many bytes to expect, or -1
      * @return how many there were
      */

@@ -26,6 +26,8 @@ final class Transport {
     }
 
     /**
+     * Sends until Proxmox answers.
+     *
      * @param repeatable whether sending it twice does no harm
      * @return Proxmox's own answer, which may be a refusal
      */

@@ -22,7 +22,11 @@ public record VolumeId(String storage, String name) {
         return parts.matches() ? Optional.of(new VolumeId(parts.group(1), parts.group(2))) : Optional.empty();
     }
 
-    /** @param content {@code iso} or {@code import} */
+    /**
+     * A file that no VM owns.
+     *
+     * @param content {@code iso} or {@code import}
+     */
     public static VolumeId file(String storage, String content, String fileName) {
         return new VolumeId(storage, content + "/" + fileName);
     }

@@ -35,7 +35,11 @@ public final class WebDownload {
         client = HttpClients.builder(proxies).build();
     }
 
-    /** @throws IOException with a message that holds nothing of the URL, which may be secret */
+    /**
+     * Starts afresh when a transfer breaks off.
+     *
+     * @throws IOException with a message that holds nothing of the URL, which may be secret
+     */
     public void fetch(Watch watch, String url, Target target) throws IOException {
         HttpUrl parsed = HttpUrl.parse(url);
         if (parsed == null) throw new IOException("its URL is not valid");

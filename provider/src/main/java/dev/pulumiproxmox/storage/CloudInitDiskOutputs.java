@@ -4,7 +4,11 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Hidden;
 import dev.pulumiproxmox.protocol.model.Inline;
 
-/** @param birthUrn the URN that the seed's identity came from, which an alias may since have changed */
+/**
+ * What a stored seed offers to other resources.
+ *
+ * @param birthUrn the URN that the seed's identity came from, which an alias may since have changed
+ */
 public record CloudInitDiskOutputs(
         @Inline FileState file,
         @Doc("The SHA-256 of the ISO. Like `fileId`, it is secret if any of the content is.") String sha256,

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Copies {
     /** Knows the file's bytes. */
     interface Writer {
-        /** @param found the size of what an earlier run left under this name, which may be only a part */
+        /**
+         * Returns once the node has the whole file.
+         *
+         * @param found the size of what an earlier run left under this name, which may be only a part
+         */
         void write(String node, VolumeId file, @Nullable Long found);
 
         /** Whether a killed run's copy may still be on its way, and is worth waiting for. */

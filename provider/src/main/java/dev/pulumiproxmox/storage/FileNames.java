@@ -49,7 +49,7 @@ public final class FileNames {
         return compose(name, "image", urn, sha256, extension);
     }
 
-    /** @param file a file name or a whole volume id */
+    /** Takes a file name or a whole volume id. */
     public static Optional<Seed> parseSeed(String file) {
         Matcher parts = SEED.matcher(file);
         return parts.matches()
@@ -57,7 +57,7 @@ public final class FileNames {
                 : Optional.empty();
     }
 
-    /** @param file a file name or a whole volume id */
+    /** Takes a file name or a whole volume id. */
     public static boolean isCloudInitDisk(String file) {
         return CLOUD_INIT_DISK.matcher(file).matches();
     }
