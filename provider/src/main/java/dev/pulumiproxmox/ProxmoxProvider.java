@@ -14,6 +14,7 @@ import dev.pulumiproxmox.protocol.Resource;
 import dev.pulumiproxmox.protocol.rpc.ProviderService;
 import dev.pulumiproxmox.storage.CloudInitDisk;
 import dev.pulumiproxmox.storage.Image;
+import dev.pulumiproxmox.vm.VirtualMachine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -40,6 +41,7 @@ public final class ProxmoxProvider {
     static Definition definition(Map<String, String> environment) {
         Connection connection = new Connection(environment);
         List<Resource<?, ?>> resources = new ArrayList<>();
+        resources.add(new VirtualMachine(connection));
         resources.add(new Image(connection));
         resources.add(new CloudInitDisk(connection));
         List<Lookup<?, ?>> lookups = new ArrayList<>();

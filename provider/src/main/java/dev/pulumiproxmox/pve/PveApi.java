@@ -17,11 +17,13 @@ public final class PveApi {
     private static final int LOCK_ATTEMPTS = 40;
 
     private final Session session;
+    private final String login;
     private final int maxTasksPerNode;
     private final Map<String, Semaphore> taskSlots = new ConcurrentHashMap<>();
 
     public PveApi(ClientSettings settings) {
         session = new Session(settings);
+        login = settings.credentials().id();
         maxTasksPerNode = settings.maxTasksPerNode();
     }
 
@@ -61,6 +63,15 @@ public final class PveApi {
         Predicate<String> wanted =
                 types.length == 0 ? type -> !type.matches(".*(proxy|shell)") : List.of(types)::contains;
         return awaitTasks(watch, activeTasks(node).with("vmid", vmId), task -> wanted.test(task.type()));
+    }
+
+    /** Waits for the tasks of these types that our own login has running on a node, such as those of a run that died. */
+    public boolean awaitOwnTasks(Watch watch, String node, String... types) {
+        return awaitTasks(
+                watch,
+                activeTasks(node),
+                task -> task.upid().endsWith(":" + login + ":")
+                        && List.of(types).contains(task.type()));
     }
 
     boolean awaitTasks(Watch watch, ApiRequest listing, Predicate<TaskId> wanted) {

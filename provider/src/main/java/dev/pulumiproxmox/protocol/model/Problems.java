@@ -17,6 +17,11 @@ public final class Problems {
         warnings.add(new Problem(path, cause, fix));
     }
 
+    public void addAll(Problems other) {
+        errors.addAll(other.errors);
+        warnings.addAll(other.warnings);
+    }
+
     public List<Problem> errors() {
         return List.copyOf(errors);
     }

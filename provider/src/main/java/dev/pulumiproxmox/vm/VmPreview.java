@@ -1,0 +1,159 @@
+package dev.pulumiproxmox.vm;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Spelling;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.vm.apply.ImageSizes;
+import dev.pulumiproxmox.vm.apply.Sites;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.birth.Conception;
+import dev.pulumiproxmox.vm.birth.Nursery;
+import dev.pulumiproxmox.vm.birth.Placement;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Planner;
+import dev.pulumiproxmox.vm.plan.Site;
+import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.preflight.Needs;
+import dev.pulumiproxmox.vm.preflight.Privileges;
+import dev.pulumiproxmox.vm.state.VmState;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the cluster, in a preview, what a create or an update would run into. */
+record VmPreview(Connection connection, Nursery nursery) {
+    private static final PropertyPath CLONE_FROM = PropertyPath.of("cloneFrom");
+
+    void checkCreate(Props<VmArgs> inputs, Call call) {
+        Goal.Identity identity = Goal.Identity.of(call);
+        VmArgs args = inputs.value();
+        Preflight preflight = connection.preflight(call).orElse(null);
+        if (preflight != null) {
+            checkCreate(preflight, identity, inputs);
+        } else if (!inputs.has(CLONE_FROM)) {
+            call.report(Conception.offline(identity, inputs).problems());
+        }
+        connection.memory().planVm(args.vmId(), Conception.nameOf(identity, args));
+        if (preflight != null) {
+            preflight.report(call);
+        }
+    }
+
+    private void checkCreate(Preflight preflight, Goal.Identity identity, Props<VmArgs> inputs) {
+        VmArgs args = inputs.value();
+        Placement placement = new Placement(preflight.cluster(), preflight.watch(), connection.memory(), nursery);
+        LiveVm source = source(preflight, placement, inputs);
+        boolean guessing = source == null && inputs.has(CLONE_FROM);
+        // Without the node, the rest is checked on whichever would do.
+        Props<VmArgs> placed = args.node() == null || preflight.node(PropertyPath.of("node"), args.node())
+                ? inputs
+                : inputs.with(PropertyPath.of("node"), null);
+        Conception conception = placement.conceive(identity, placed, source, null);
+        Privileges privileges = new Privileges(preflight, conception.goal(), conception.start());
+        privileges.toCreate(source);
+        if (args.pool() != null) {
+            checkPool(preflight, args.pool());
+        }
+        if (args.vmId() != null
+                && preflight.cluster().vms().get(preflight.watch()).containsKey(args.vmId())) {
+            preflight
+                    .problems()
+                    .warning(
+                            PropertyPath.of("vmId"),
+                            "VM " + args.vmId()
+                                    + " exists. The create will fail, unless this run deletes that VM first or resumes it",
+                            "If it is not this resource's, choose another id or import it");
+        }
+        checkPlan(preflight, conception.goal(), conception.start(), conception.plan(), guessing);
+    }
+
+    /** Null if the VM is no clone, or its source is missing or yet to be made. */
+    private @Nullable LiveVm source(Preflight preflight, Placement placement, Props<VmArgs> inputs) {
+        CloneFrom cloneFrom = inputs.value().cloneFrom();
+        if (cloneFrom == null || inputs.isUnknown(CLONE_FROM)) {
+            return null;
+        }
+        boolean planned = cloneFrom.vmId() != null
+                ? connection.memory().willCreateVm(cloneFrom.vmId())
+                : connection.memory().willCreateVm(String.valueOf(cloneFrom.name()));
+        try {
+            return planned ? null : placement.sourceOf(cloneFrom);
+        } catch (UserError missing) {
+            if (cloneFrom.vmId() != null && !preflight.permissions().maySeeVm(cloneFrom.vmId())) {
+                preflight.need("/vms/" + cloneFrom.vmId(), "VM.Audit", "VM.Clone");
+            }
+            preflight.problems().error(PropertyPath.ROOT, String.valueOf(missing.getMessage()), "");
+            return null;
+        }
+    }
+
+    /** @param live the VM as it is now, which is asked for only if the cluster may be */
+    Plan checkUpdate(Edit<VmArgs, VmState> edit, Function<Watch, LiveVm> live, Call call) {
+        Preflight preflight = connection.preflight(call).orElse(null);
+        VmState state = edit.old().outputs().value();
+        LiveVm vm = preflight == null ? state.recall() : live.apply(preflight.watch());
+        Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, vm);
+        if (preflight == null) {
+            Plan plan = Planner.plan(goal, vm, Site.offline(state.memory()));
+            call.report(plan.problems());
+            return plan;
+        }
+        Plan plan = Planner.plan(goal, vm, Sites.load(preflight.cluster(), preflight.watch(), goal, vm));
+        plan.steps().stream()
+                .flatMap(step -> step instanceof Step.ChangePool pool ? Stream.ofNullable(pool.to()) : Stream.empty())
+                .forEach(pool -> checkPool(preflight, pool));
+        checkPlan(preflight, goal, vm, plan, false);
+        preflight.report(call);
+        return plan;
+    }
+
+    /** @param guessing whether the plan stands on the defaults for want of the clone source, so that its own findings are idle */
+    private static void checkPlan(Preflight preflight, Goal goal, LiveVm vm, Plan plan, boolean guessing) {
+        Needs needs = new Needs(preflight, goal, vm, plan);
+        needs.storages();
+        needs.files();
+        needs.bridges(!guessing);
+        new Privileges(preflight, goal, vm).toRun(plan);
+        if (!guessing) {
+            ImageSizes.check(
+                    preflight.cluster(),
+                    preflight.watch(),
+                    goal,
+                    plan,
+                    Objects.requireNonNullElse(goal.node(), vm.node()));
+            preflight.problems().addAll(plan.problems());
+        }
+    }
+
+    private static void checkPool(Preflight preflight, String pool) {
+        if (preflight.permissions().has("/pool/" + pool, "Pool.Audit")) {
+            List<String> pools = preflight
+                    .cluster()
+                    .shared(ApiRequest.get("list the pools", ApiPath.of("pools")), json -> json.valueStream()
+                            .map(entry -> entry.path("poolid").asText())
+                            .toList())
+                    .get(preflight.watch());
+            if (!pools.contains(pool)) {
+                preflight
+                        .problems()
+                        .error(
+                                PropertyPath.of("pool"),
+                                "the cluster has no pool \"" + pool + "\"",
+                                Spelling.suggest(pool, pools, "Create it with `pveum pool add " + pool + "`"));
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.pulumiproxmox.vm.apply;
+
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.vm.config.Address;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Planner;
+import dev.pulumiproxmox.vm.plan.Site;
+import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans, acts and looks again until nothing differs. Since every step follows from a look at the VM, a lost reply, an
+ * edit by someone else and a run that died half way all need the same cure: another look.
+ */
+final class Converger {
+    /** How often the same step may be tried: enough for a lost reply and a few edits by others. */
+    private static final int ATTEMPTS = 5;
+
+    private final StepRunner runner;
+    private final Call call;
+    private final SeedFiles seedFiles;
+    private final Set<Step> done = new HashSet<>();
+    private final Map<Step, Integer> attempts = new HashMap<>();
+    private Goal goal;
+    private LiveVm vm;
+    private @Nullable SeedMemory seed;
+
+    Converger(StepRunner runner, Call call, SeedFiles seedFiles, Goal goal, LiveVm vm) {
+        this.runner = runner;
+        this.call = call;
+        this.seedFiles = seedFiles;
+        this.goal = goal;
+        this.vm = vm;
+        this.seed = goal.memory().seed();
+    }
+
+    void converge() {
+        VmReader reader = runner.reader();
+        Site site = Sites.load(reader.cluster(), reader.watch(), goal, vm);
+        while (true) {
+            vm = reader.unlocked(vm);
+            seedFiles.notice(vm);
+            Plan plan = Planner.plan(goal, vm, site);
+            if (attempts.isEmpty()) {
+                ImageSizes.check(reader.cluster(), reader.watch(), goal, plan, vm.node());
+            }
+            call.report(plan.problems());
+            seed = plan.seed();
+            List<Step> steps = plan.steps().stream()
+                    .filter(step -> !(step.isInvisible() && done.contains(step)))
+                    .toList();
+            if (steps.isEmpty()) {
+                return;
+            }
+            runUntilReveal(steps);
+        }
+    }
+
+    private void runUntilReveal(List<Step> steps) {
+        VmReader reader = runner.reader();
+        for (Step step : steps) {
+            reader.watch().check("the next step on VM " + vm.id());
+            int attempt = attempts.merge(step, 1, Integer::sum);
+            if (attempt > ATTEMPTS) {
+                throw new UserError(
+                        "VM " + vm.id() + " does not keep what was written to it: " + describe(step)
+                                + ". Something else may be changing it, or Proxmox may spell the value in a way that this provider does not know.");
+            }
+            if (step instanceof Step.Eject eject) {
+                goal = goal.afterEjecting(eject.slot());
+            } else if (step instanceof Step.Upload upload) {
+                seedFiles.notice(upload.node(), upload.file());
+            }
+            try {
+                vm = runner.run(step, goal, vm);
+                done.add(step);
+            } catch (PveException failure) {
+                recover(failure, attempt);
+                return;
+            }
+            if (step.reveals()) {
+                break;
+            }
+        }
+        if (vm.digest().isEmpty()) {
+            vm = reader.reread(vm);
+        }
+    }
+
+    /** Writes the real description over the marker, which is the last write of a birth. */
+    void unmark(StepRunner with) {
+        Marker marker = goal.identity().marker();
+        for (int attempt = 1; marker.isOn(vm.config()); attempt++) {
+            Address description = Address.of("description");
+            String added = marker.restOf(vm.config());
+            String text = goal.declared().wishes().containsKey(description)
+                    ? goal.declared().text(description)
+                    : added.isEmpty() ? goal.baseline().get(description) : added;
+            try {
+                with.write(vm, Step.Write.of(description.key(), text));
+                vm = vm.with(description.key(), text).withoutDigest();
+            } catch (PveException failure) {
+                if (attempt == ATTEMPTS || !isCuredByLooking(failure)) throw failure;
+                vm = with.reader().reread(vm);
+            }
+        }
+    }
+
+    private void recover(PveException failure, int attempt) {
+        if (attempt == ATTEMPTS || !isCuredByLooking(failure)) {
+            throw failure;
+        }
+        VmReader reader = runner.reader();
+        if (failure instanceof PveException.OutcomeUnknown) {
+            reader.watch().progress("a reply was lost: checking what became of VM " + vm.id());
+            reader.watch().pause(Duration.ofMillis(100L * attempt), "Proxmox to finish with VM " + vm.id());
+            reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
+        }
+        vm = reader.withPower(reader.reread(vm));
+    }
+
+    private static boolean isCuredByLooking(PveException failure) {
+        return failure instanceof PveException.OutcomeUnknown
+                || Stream.of(
+                                "checksum mismatch",
+                                "file change by other user",
+                                "VM is locked",
+                                "detected modified configuration")
+                        .anyMatch(failure::says)
+                || (failure.says("Configuration file") && failure.says("does not exist"));
+    }
+
+    /** Takes a last look after a failure, so that state tells what was done. What cannot be seen stays as it was. */
+    void lookBack(StepRunner unhurried) {
+        try {
+            vm = unhurried.reader().withPower(unhurried.reader().reread(vm));
+            // State is about to hold the VM. A marker would make a replacement take it for its own.
+            if (!vm.config().has("lock")) {
+                unmark(unhurried);
+            }
+        } catch (PveException | UserError unseen) {
+            call.progress("VM " + vm.id() + " could not be read after the failure");
+        }
+    }
+
+    private static String describe(Step step) {
+        return step instanceof Step.Write write
+                ? String.join(", ", write.keys())
+                : step.getClass().getSimpleName().toLowerCase(Locale.ROOT);
+    }
+
+    void see(LiveVm now) {
+        vm = now;
+    }
+
+    LiveVm vm() {
+        return vm;
+    }
+
+    Goal goal() {
+        return goal;
+    }
+
+    @Nullable
+    SeedMemory seed() {
+        return seed;
+    }
+
+    boolean hasActed() {
+        return !attempts.isEmpty();
+    }
+
+    boolean hasBooted() {
+        return attempts.containsKey(new Step.Start()) || attempts.containsKey(new Step.Reboot());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.pulumiproxmox.vm.apply;
+
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.PartialFailure;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.vm.args.CloudInit;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.args.WaitFor;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.guest.GuestAgent;
+import dev.pulumiproxmox.vm.guest.GuestWait;
+import dev.pulumiproxmox.vm.output.OutputForecast;
+import dev.pulumiproxmox.vm.output.VmOutputs;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Sources;
+import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.state.VmMemory;
+import dev.pulumiproxmox.vm.state.VmState;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Brings an existing VM to its goal, waits for its guest, and says what to store, also when that fails. */
+public record Reconciler(Cluster cluster, Watch watch, Call call) {
+    /** @param known the addresses from the last run */
+    public Props<VmState> run(Goal goal, LiveVm start, GuestAddresses known) {
+        VmReader reader = new VmReader(cluster, watch);
+        StepRunner runner = runner(reader);
+        SeedFiles seedFiles = new SeedFiles(reader, goal.identity().urn(), start.id());
+        seedFiles.remember(goal.memory(), start.node());
+        Converger converger = new Converger(runner, call, seedFiles, goal, start);
+        Map<String, String> sources = Sources.after(goal, start.config());
+        try {
+            converger.converge();
+            boolean hadSeed = goal.args().cloudInit() != null || goal.memory().seed() != null;
+            converger.see(seedFiles.clear(converger.vm(), hadSeed && !isBuiltinOnly(goal), runner));
+            GuestAddresses addresses = addresses(converger, known);
+            converger.unmark(runner);
+            return VmOutputs.of(
+                    goal.inputs(),
+                    converger.vm(),
+                    goal.memory().seeing(converger.vm()).with(sources, converger.seed(), null),
+                    addresses);
+        } catch (RuntimeException failure) {
+            if (goal.stage() == Stage.SETTLED && !converger.hasActed()) {
+                throw failure;
+            }
+            converger.lookBack(runner(new VmReader(cluster, Watch.NONE)));
+            LiveVm vm = converger.vm();
+            VmMemory memory = goal.memory()
+                    .seeing(vm)
+                    .with(
+                            sources,
+                            seedAfterFailure(goal, vm, converger.seed()),
+                            converger.goal().unfinished());
+            throw new PartialFailure(
+                    Integer.toString(vm.id()),
+                    VmOutputs.of(goal.inputs(), vm, memory, vm.running() ? known : GuestAddresses.NONE),
+                    failure);
+        }
+    }
+
+    private static boolean isBuiltinOnly(Goal goal) {
+        SeedMemory last = goal.memory().seed();
+        CloudInit wanted = goal.args().cloudInit();
+        return goal.stage() != Stage.UNFINISHED
+                && (last == null || last.delivery() == Delivery.BUILTIN)
+                && (wanted == null || wanted.delivery() == Delivery.BUILTIN);
+    }
+
+    /** The old seed's slot is remembered for as long as it holds a drive, so that the next run can still clear it. */
+    private static @Nullable SeedMemory seedAfterFailure(Goal goal, LiveVm vm, @Nullable SeedMemory planned) {
+        SeedMemory last = goal.memory().seed();
+        if (planned == null
+                || (last != null
+                        && !last.slot().equals(planned.slot())
+                        && vm.config().has(last.slot()))) {
+            return last;
+        }
+        return planned.undelivered(last);
+    }
+
+    private GuestAddresses addresses(Converger converger, GuestAddresses known) {
+        Goal goal = converger.goal();
+        LiveVm vm = converger.vm();
+        if (!vm.running()) {
+            return GuestAddresses.NONE;
+        }
+        GuestAgent agent = new GuestAgent(cluster.api(), watch, vm);
+        WaitFor wait = GuestWait.effective(goal.args());
+        if (converger.hasBooted() || goal.stage() != Stage.SETTLED || goal.isEdited(PropertyPath.of("waitFor"))) {
+            return new GuestWait(agent, call)
+                    .await(wait, known.primary())
+                    .orElse(converger.hasBooted() ? GuestAddresses.NONE : known);
+        }
+        // The preview has promised that the addresses stay, unless the update touched the network.
+        return OutputForecast.mayReaddress(goal, known)
+                ? agent.glance(known.primary()).orElse(known)
+                : known;
+    }
+
+    private StepRunner runner(VmReader reader) {
+        return new StepRunner(reader, PowerControl.of(reader, call));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.pulumiproxmox.vm.apply;
+
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.SeedContent;
+import dev.pulumiproxmox.vm.plan.Site;
+import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Asks the cluster what a plan needs to know of it. The answers are shared by the whole run. */
+public final class Sites {
+    private Sites() {}
+
+    public static Site load(Cluster cluster, Watch watch, Goal goal, LiveVm vm) {
+        String target = Objects.requireNonNullElse(goal.node(), vm.node());
+        Map<String, Listed.Node> nodes = cluster.nodes().get(watch);
+        if (!nodes.containsKey(target)) {
+            throw new UserError(
+                    PropertyPath.of("node"),
+                    "the cluster has no node \"" + target + "\"",
+                    Preflight.hint(target, nodes.keySet()));
+        } else if (!target.equals(vm.node()) && !nodes.get(target).online()) {
+            throw new UserError(
+                    PropertyPath.of("node"), "node " + target + " is offline", "Bring it back, or choose another");
+        }
+        Map<String, Map<String, Listed.Storage>> storages = new HashMap<>();
+        for (String node : List.of(vm.node(), target)) {
+            storages.put(node, cluster.storages(node).get(watch));
+        }
+        Set<String> uploadable = goal.args().cloudInit() == null
+                ? Set.of()
+                : cluster.storages(target).get(watch).keySet().stream()
+                        .filter(name ->
+                                cluster.permissions().get(watch).has("/storage/" + name, "Datastore.AllocateTemplate"))
+                        .collect(Collectors.toSet());
+        SeedMemory.Dns dns = !SeedContent.needsNodeDns(goal)
+                ? null
+                : cluster.dns(target)
+                        .ifAllowed(watch)
+                        .map(found -> new SeedMemory.Dns(found.servers(), found.searchDomains()))
+                        .orElse(null);
+        return new Site(
+                storages,
+                uploadable,
+                nodes.size() > 1,
+                dns,
+                goal.stage() != Stage.UNBORN && hasLostSeed(cluster, watch, vm));
+    }
+
+    /** Whether the VM's own ISO is missing from its node, in which case it could not start. */
+    public static boolean hasLostSeed(Cluster cluster, Watch watch, LiveVm vm) {
+        return vm.config().drives().stream()
+                .flatMap(drive -> drive.volume().stream())
+                .filter(file -> FileNames.parseSeed(file.name())
+                        .filter(name -> name.vmId() == vm.id())
+                        .isPresent())
+                .anyMatch(file -> cluster.files()
+                                .listAround(vm.node(), file)
+                                .ifAllowed(watch)
+                                .filter(files -> !files.containsKey(file))
+                                .isPresent()
+                        && !cluster.files().exists(watch, vm.node(), file));
+    }
+}

@@ -1,0 +1,143 @@
+package dev.pulumiproxmox.vm.apply;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/** Finds and reads VMs. Only a fresh answer ever decides that one is gone. */
+public record VmReader(Cluster cluster, Watch watch) {
+    /** How long a lock may outlast the tasks that we can see. */
+    private static final int LOCK_POLLS = 20;
+
+    /** A VM's power as its node reports it now. */
+    public record Power(boolean running, boolean paused, boolean highlyAvailable, long processId) {}
+
+    /** The VM with this id wherever it is, shown as stopped; empty if the id is free or a container's. */
+    public Optional<LiveVm> find(int id) {
+        SortedMap<Integer, Listed.Vm> listing = cluster.vms().get(watch);
+        for (int attempt = 1; ; attempt++) {
+            Listed.Vm listed = listing.get(id);
+            try {
+                if (listed != null && listed.qemu()) {
+                    return Optional.of(read(listed.node(), id).with(VmConfig.POOL, listed.pool()));
+                } else if (attempt > 1 && (listed != null || cluster.isIdFree(watch, id))) {
+                    return Optional.empty();
+                } else if (attempt > 2) {
+                    throw new UserError(
+                            "VM %d exists, but this login may not see it. Grant VM.Audit on /vms/%d or on its pool."
+                                    .formatted(id, id));
+                }
+            } catch (PveException.Refused refused) {
+                if (attempt > 3 || !(refused.vmNotOnNode() || refused.forbidden())) throw refused;
+            } catch (PveException.Unreachable unreachable) {
+                // HA may have restarted it elsewhere by now.
+                Listed.Vm now = cluster.vms().fresh(watch).get(id);
+                if (attempt > 1 || now == null || listed == null || now.node().equals(listed.node())) throw unreachable;
+            }
+            listing = cluster.vms().fresh(watch);
+        }
+    }
+
+    /** The same VM again, also if it has moved. Its power and pool are taken to be unchanged. */
+    public LiveVm reread(LiveVm vm) {
+        LiveVm now;
+        try {
+            now = read(vm.node(), vm.id()).with(VmConfig.POOL, vm.config().get(VmConfig.POOL));
+        } catch (PveException.Refused refused) {
+            if (!refused.vmNotOnNode()) throw refused;
+            now = find(vm.id())
+                    .map(found -> found.with(VmConfig.POOL, vm.config().get(VmConfig.POOL)))
+                    .orElseThrow(() -> vanished(vm.id()));
+        }
+        if (!vm.config().uuid().isEmpty() && !now.config().isMachine(vm.config().uuid())) {
+            throw vanished(vm.id());
+        }
+        return now.withRunning(vm.running());
+    }
+
+    /** The VM once no task holds it. */
+    public LiveVm unlocked(LiveVm vm) {
+        LiveVm now = vm;
+        for (int poll = 0; now.config().has("lock"); poll++) {
+            String lock = now.config().values().get("lock");
+            if (poll == LOCK_POLLS) {
+                throw new UserError(
+                        "VM %d is locked (%s). Run again when that has ended; if nothing is running, `qm unlock %d` clears the lock."
+                                .formatted(vm.id(), lock, vm.id()));
+            }
+            watch.progress("waiting for the " + lock + " lock of VM " + vm.id());
+            if (!cluster.api().awaitTasks(watch, now.node(), now.id())
+                    && !cluster.api().awaitOwnTasks(watch, now.node(), "qmclone")) {
+                watch.pause(Duration.ofMillis(50L * (poll + 1)), "the " + lock + " lock of VM " + vm.id());
+            }
+            now = reread(now);
+        }
+        return now;
+    }
+
+    public Power power(LiveVm vm) {
+        JsonNode status = cluster.api()
+                .get(
+                        watch,
+                        ApiRequest.get(
+                                "read the status of VM " + vm.id(),
+                                ApiPath.vm(vm.node(), vm.id(), "status", "current")));
+        boolean running = status.path("status").asText().equals("running");
+        return new Power(
+                running,
+                running && !status.path("qmpstatus").asText("running").equals("running"),
+                status.path("ha").path("managed").asInt() != 0,
+                status.path("pid").asLong());
+    }
+
+    public LiveVm withPower(LiveVm vm) {
+        return vm.withRunning(power(vm).running());
+    }
+
+    /** As {@link #withPower}, from one list for all the VMs of a node. */
+    public LiveVm withListedPower(LiveVm vm) {
+        Listed.NodeVm listed = cluster.vmsOn(vm.node()).get(watch).get(vm.id());
+        return listed == null ? withPower(vm) : vm.withRunning(listed.status().equals("running"));
+    }
+
+    /** One request tells the running values, the pending ones and the digest. */
+    public LiveVm read(String node, int id) {
+        Map<String, String> config = new HashMap<>();
+        Map<String, String> current = new HashMap<>();
+        for (JsonNode entry : cluster.api()
+                .get(watch, ApiRequest.get("read VM " + id + " on node " + node, ApiPath.vm(node, id, "pending")))) {
+            String key = entry.path("key").asText();
+            JsonNode wanted = entry.path(entry.hasNonNull("pending") ? "pending" : "value");
+            if (entry.path("value").isValueNode()
+                    && !entry.path("value").asText("").isEmpty()) {
+                current.put(key, entry.path("value").asText());
+            }
+            if (entry.path("delete").asInt() == 0
+                    && wanted.isValueNode()
+                    && !wanted.asText("").isEmpty()) {
+                config.put(key, wanted.asText());
+            }
+        }
+        String digest = Objects.requireNonNullElse(current.remove("digest"), "");
+        config.remove("digest");
+        return new LiveVm(id, node, false, new VmConfig(config), new VmConfig(current), digest);
+    }
+
+    private static UserError vanished(int id) {
+        return new UserError(
+                "VM " + id + " was destroyed during this run. Run `pulumi up --refresh` to create it again.");
+    }
+}

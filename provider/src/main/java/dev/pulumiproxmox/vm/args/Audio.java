@@ -1,0 +1,22 @@
+package dev.pulumiproxmox.vm.args;
+
+import dev.pulumiproxmox.protocol.model.Doc;
+import dev.pulumiproxmox.protocol.model.OneOf;
+import org.jspecify.annotations.Nullable;
+
+@Doc("A sound card.")
+public record Audio(
+        @Doc("The card that the guest sees; a new one is `ich9-intel-hda`.")
+                @Pve(value = ".device", born = "ich9-intel-hda")
+                @OneOf(
+                        name = "AudioDevice",
+                        values = {"ich9-intel-hda", "intel-hda", "AC97"})
+                @Nullable
+                String device,
+        @Doc("Where its sound goes.")
+                @Pve(value = ".driver", unset = "spice")
+                @OneOf(
+                        name = "AudioDriver",
+                        values = {"spice", "none"})
+                @Nullable
+                String driver) {}

@@ -1,0 +1,29 @@
+package dev.pulumiproxmox.vm.args;
+
+import dev.pulumiproxmox.protocol.model.Doc;
+import dev.pulumiproxmox.protocol.model.Matches;
+import dev.pulumiproxmox.protocol.model.Range;
+import org.jspecify.annotations.Nullable;
+
+@Doc("The VM or template that a VM is copied from. It matters at birth only.")
+public record CloneFrom(
+        @Doc("The id of the source, which may be on any node. Give this or `name`.")
+                @Range(min = 100, max = 999999999)
+                @Nullable
+                Integer vmId,
+        @Doc("The name of the source. Among several of that name, the one template is taken.")
+                @Matches(value = Forms.DNS_NAME, fix = "Give the name of a VM or template")
+                @Nullable
+                String name,
+        @Doc("Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local"
+                        + " storage.")
+                @Nullable
+                Boolean full,
+        @Doc("Where the copied disks go. By default each stays on the storage of its source.")
+                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Nullable
+                String storage) {
+    public boolean isFull() {
+        return !Boolean.FALSE.equals(full);
+    }
+}

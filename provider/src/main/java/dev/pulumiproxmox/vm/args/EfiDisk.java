@@ -1,0 +1,30 @@
+package dev.pulumiproxmox.vm.args;
+
+import dev.pulumiproxmox.protocol.model.Doc;
+import dev.pulumiproxmox.protocol.model.Matches;
+import dev.pulumiproxmox.protocol.model.OneOf;
+import org.jspecify.annotations.Nullable;
+
+@Doc("The disk that keeps the EFI variables of a VM with `bios: ovmf`.")
+public record EfiDisk(
+        @Doc("The storage that holds it; a change moves it.")
+                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Nullable
+                String storage,
+        @Doc("The file format when it is created or moved.")
+                @OneOf(
+                        name = "DiskFormat",
+                        values = {"raw", "qcow2", "vmdk"})
+                @Nullable
+                String format,
+        @Doc("The size of the firmware; a new disk is `4m`. It cannot change later.")
+                @Pve(value = ".efitype", unset = "2m", born = "4m", fixed = true)
+                @OneOf(
+                        name = "EfiType",
+                        values = {"2m", "4m"})
+                @Nullable
+                String type,
+        @Doc("Starts with the usual Secure Boot keys, and Secure Boot on. It cannot change later.")
+                @Pve(value = ".pre-enrolled-keys", unset = "0", fixed = true)
+                @Nullable
+                Boolean preEnrolledKeys) {}

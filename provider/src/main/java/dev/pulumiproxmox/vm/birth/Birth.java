@@ -1,0 +1,110 @@
+package dev.pulumiproxmox.vm.birth;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.Created;
+import dev.pulumiproxmox.protocol.PartialFailure;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.vm.apply.ImageSizes;
+import dev.pulumiproxmox.vm.apply.Reconciler;
+import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.output.VmOutputs;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.preflight.Needs;
+import dev.pulumiproxmox.vm.state.VmMemory;
+import dev.pulumiproxmox.vm.state.VmState;
+import org.jspecify.annotations.Nullable;
+
+/** Creates a VM, or finishes the one that an earlier run began. */
+public final class Birth {
+    private final Connection connection;
+    private final Nursery nursery;
+    private final Leftovers leftovers = new Leftovers();
+
+    public Birth(Connection connection, Nursery nursery) {
+        this.connection = connection;
+        this.nursery = nursery;
+    }
+
+    public Created<VmState> create(Props<VmArgs> inputs, Call call) {
+        Cluster cluster = connection.cluster();
+        Watch watch = connection.watch(call);
+        VmReader reader = new VmReader(cluster, watch);
+        Placement placement = new Placement(cluster, watch, connection.memory(), nursery);
+        Goal.Identity identity = Goal.Identity.of(call);
+        VmArgs args = inputs.value();
+        String name = Conception.nameOf(identity, args);
+
+        LiveVm vm = leftovers.find(reader, identity.marker(), name, args.vmId()).orElse(null);
+        LiveVm source = args.cloneFrom() == null ? null : sourceOf(placement, args.cloneFrom(), vm);
+        Conception conception = placement.conceive(identity, inputs, source, vm == null ? null : vm.node());
+        try {
+            vm = vm == null ? make(reader, conception) : resume(reader, vm, call);
+        } catch (Maker.Interrupted interrupted) {
+            Goal goal = goalOf(conception, interrupted.vm);
+            VmMemory memory =
+                    goal.memory().seeing(interrupted.vm).with(goal.memory().sources(), null, goal.unfinished());
+            nursery.record(interrupted.vm, name);
+            throw new PartialFailure(
+                    Integer.toString(interrupted.vm.id()),
+                    VmOutputs.of(inputs, interrupted.vm, memory, GuestAddresses.NONE),
+                    interrupted.failure);
+        }
+        nursery.record(vm, name);
+        return new Created<>(
+                Integer.toString(vm.id()),
+                new Reconciler(cluster, watch, call).run(goalOf(conception, vm), vm, GuestAddresses.NONE));
+    }
+
+    /** A half-made clone stands in for a source that has gone since. */
+    private static LiveVm sourceOf(Placement placement, CloneFrom cloneFrom, @Nullable LiveVm leftover) {
+        try {
+            return placement.sourceOf(cloneFrom);
+        } catch (UserError missing) {
+            if (leftover == null) throw missing;
+            return leftover.with("description", null).with(VmConfig.POOL, null);
+        }
+    }
+
+    private LiveVm make(VmReader reader, Conception conception) {
+        // What would leave a stray VM is refused even when there was no preview.
+        Preflight storages = new Preflight(reader.cluster(), reader.watch(), connection.memory());
+        new Needs(storages, conception.goal(), conception.start(), conception.plan()).storages();
+        ImageSizes.check(
+                reader.cluster(),
+                reader.watch(),
+                conception.goal(),
+                conception.plan(),
+                conception.route().node());
+        conception.plan().problems().addAll(storages.problems());
+        conception.plan().problems().throwIfErrors();
+        return new Maker(reader, nursery, conception).make();
+    }
+
+    private static LiveVm resume(VmReader reader, LiveVm vm, Call call) {
+        call.info("Resuming VM " + vm.id() + ", which an earlier run left unfinished.");
+        reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
+        return reader.withPower(reader.reread(vm));
+    }
+
+    private static Goal goalOf(Conception conception, LiveVm vm) {
+        Goal planned = conception.goal();
+        VmConfig baseline = conception.route().source() == null
+                ? Baselines.afterCreate(planned.inputs(), vm.config())
+                : planned.baseline();
+        return Goal.afterBirth(
+                planned.identity(),
+                planned.inputs(),
+                baseline,
+                conception.route().node());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.pulumiproxmox.vm.birth;
+
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What the VMs that one run creates know of each other, so that they neither collide nor crowd one node. */
+public final class Nursery {
+    private final Set<Integer> claimedIds = ConcurrentHashMap.newKeySet();
+    private final Set<String> bornUuids = ConcurrentHashMap.newKeySet();
+    private final Map<String, Integer> bornByName = new ConcurrentHashMap<>();
+    private final Map<String, Long> promisedMb = new HashMap<>();
+
+    /** Keeps automatic ids off one that the program declares. */
+    public void reserve(int vmId) {
+        claimedIds.add(vmId);
+    }
+
+    int claimId(int lowest, Set<Integer> taken) {
+        int id = lowest;
+        while (taken.contains(id) || !claimedIds.add(id)) {
+            id++;
+        }
+        return id;
+    }
+
+    /** The node with most free memory, less what this run has put there. Among equals, the first. */
+    synchronized String place(List<Listed.Node> nodes, long memoryMb) {
+        Comparator<Listed.Node> byLoad = Comparator.comparingLong(
+                node -> promisedMb.getOrDefault(node.name(), 0L) - ((node.memoryTotal() - node.memoryUsed()) >> 20));
+        String chosen = Collections.min(nodes, byLoad).name();
+        promisedMb.merge(chosen, memoryMb, Long::sum);
+        return chosen;
+    }
+
+    void record(LiveVm vm, String name) {
+        bornUuids.add(vm.config().uuid());
+        bornByName.put(name, vm.id());
+    }
+
+    /** Whether a Create of this run returned the machine, so that the Delete of its predecessor must spare it. */
+    public boolean hasBorne(String uuid) {
+        return !uuid.isEmpty() && bornUuids.contains(uuid);
+    }
+
+    Optional<Integer> bornAs(String name) {
+        return Optional.ofNullable(bornByName.get(name));
+    }
+}

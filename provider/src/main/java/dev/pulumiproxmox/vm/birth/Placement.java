@@ -1,0 +1,95 @@
+package dev.pulumiproxmox.vm.birth;
+
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.config.RunMemory;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.HostDevices;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.preflight.Needs;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a VM on the node that the program names, or else on the emptiest one that has all that it needs. */
+public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery nursery) {
+    /** @throws UserError if the clone source is not there */
+    public LiveVm sourceOf(CloneFrom cloneFrom) {
+        return new CloneSources(cluster, watch, nursery).find(cloneFrom);
+    }
+
+    /** @param present where an earlier run has left the VM, which is kept if it will do */
+    public Conception conceive(
+            Goal.Identity identity, Props<VmArgs> inputs, @Nullable LiveVm source, @Nullable String present) {
+        String declared = inputs.value().node();
+        if (declared != null) {
+            Preflight node = new Preflight(cluster, watch, memory);
+            node.node(PropertyPath.of("node"), declared);
+            node.problems().throwIfErrors();
+            return Conception.on(declared, cluster, watch, identity, inputs, source);
+        }
+        // Among equals the source's own node comes first, which saves a migration.
+        List<Listed.Node> online = cluster.nodes().get(watch).values().stream()
+                .filter(node -> node.online()
+                        && (source == null || !isBound(source) || node.name().equals(source.node())))
+                .sorted(Comparator.comparing(
+                        node -> source == null || !node.name().equals(source.node())))
+                .toList();
+        Map<String, Conception> plans = new HashMap<>();
+        TreeMap<Integer, List<Listed.Node>> byObstacles = new TreeMap<>();
+        RuntimeException silence = new UserError("No node that could hold the VM is online.");
+        for (Listed.Node node : online) {
+            try {
+                Conception conception = Conception.on(node.name(), cluster, watch, identity, inputs, source);
+                byObstacles
+                        .computeIfAbsent(obstacles(conception), count -> new ArrayList<>())
+                        .add(node);
+                plans.put(node.name(), conception);
+            } catch (PveException.Unreachable down) {
+                silence = down;
+            }
+        }
+        if (byObstacles.isEmpty()) {
+            throw silence;
+        }
+        // If every node lacks something, the nearest miss gives the most useful error.
+        List<Listed.Node> best = byObstacles.firstEntry().getValue();
+        VmConfig result =
+                Objects.requireNonNull(plans.get(best.get(0).name())).plan().result();
+        boolean stays = best.stream().anyMatch(node -> node.name().equals(present));
+        return Objects.requireNonNull(plans.get(
+                stays
+                        ? present
+                        : nursery.place(best, Boolean.TRUE.equals(inputs.value().template()) ? 0 : result.memoryMb())));
+    }
+
+    private int obstacles(Conception conception) {
+        Preflight preflight = new Preflight(cluster, watch, memory);
+        Needs needs = new Needs(preflight, conception.goal(), conception.start(), conception.plan());
+        needs.storages();
+        needs.files();
+        needs.bridges(true);
+        return preflight.problems().errors().size()
+                + conception.plan().problems().errors().size();
+    }
+
+    /** A host's own device means something else, or nothing, on another node. */
+    private static boolean isBound(LiveVm source) {
+        VmConfig config = source.config();
+        return config.keys().stream().anyMatch(key -> HostDevices.isRaw(key, config.options(key)));
+    }
+}

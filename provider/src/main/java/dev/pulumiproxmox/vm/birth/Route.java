@@ -1,0 +1,83 @@
+package dev.pulumiproxmox.vm.birth;
+
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.OptionSyntax;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.plan.VolumePlanner;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a VM comes to its node. Proxmox clones to another node only from shared storage to shared storage; otherwise the
+ * clone is made beside its source and then migrated.
+ *
+ * @param source null for a VM that is not a clone
+ * @param bornOn the node that the VM is first on
+ * @param storage where the clone's disks are copied to; null for where the source's are
+ */
+public record Route(@Nullable LiveVm source, String bornOn, String node, @Nullable String storage) {
+    static Route direct(String node) {
+        return new Route(null, node, node, null);
+    }
+
+    static Route ofClone(
+            LiveVm source,
+            String node,
+            Goal goal,
+            Map<String, Listed.Storage> besideSource,
+            Map<String, Listed.Storage> onNode) {
+        String storage =
+                wantedStorage(source, goal).filter(besideSource::containsKey).orElse(null);
+        boolean allShared = Stream.concat(
+                        source.config().drives().stream().flatMap(drive -> drive.storage().stream()),
+                        Stream.ofNullable(storage))
+                .allMatch(name -> onNode.containsKey(name) && onNode.get(name).shared());
+        return new Route(source, allShared ? node : source.node(), node, storage);
+    }
+
+    /** If all disks are to end up on one storage, they are copied straight there. */
+    private static Optional<String> wantedStorage(LiveVm source, Goal goal) {
+        CloneFrom cloneFrom = Objects.requireNonNull(goal.args().cloneFrom());
+        List<Drive> disks = source.config().drives().stream()
+                .filter(drive -> !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
+                .toList();
+        Set<Optional<String>> destinations = disks.stream()
+                .map(drive -> VolumePlanner.destination(goal, drive.slot()))
+                .collect(Collectors.toSet());
+        Optional<String> common =
+                destinations.size() == 1 ? destinations.iterator().next() : Optional.empty();
+        return common.or(() -> Optional.ofNullable(cloneFrom.storage())).filter(name -> cloneFrom.isFull());
+    }
+
+    /** The clone as it will be when it is made, under its source's id. */
+    LiveVm foreseeClone(String name, boolean linked) {
+        LiveVm original = Objects.requireNonNull(source);
+        VmConfig config = Baselines.copied(original.config()).with("name", name);
+        for (Drive drive : config.drives()) {
+            if (drive.travels()) {
+                String volume = drive.isBuiltinSeed() ? "cloudinit" : drive.slot();
+                String base = linked && !drive.isCdrom() && !drive.slot().equals("tpmstate0")
+                        ? "base-" + original.id() + "-disk/"
+                        : "";
+                Map<String, String> options = config.options(drive.slot());
+                options.put(
+                        "file",
+                        Objects.requireNonNullElse(storage, drive.storage().orElseThrow()) + ":" + base + "vm-"
+                                + original.id() + "-" + volume);
+                config = config.with(drive.slot(), OptionSyntax.print(drive.slot(), options));
+            }
+        }
+        return LiveVm.stopped(original.id(), bornOn, config);
+    }
+}

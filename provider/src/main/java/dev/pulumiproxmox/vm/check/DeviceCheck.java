@@ -1,0 +1,170 @@
+package dev.pulumiproxmox.vm.check;
+
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.vm.args.Cdrom;
+import dev.pulumiproxmox.vm.args.Disk;
+import dev.pulumiproxmox.vm.args.Meaning;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Catalog;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.Spellings;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.SeedDrive;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The input errors of a VM's devices. */
+final class DeviceCheck {
+    private static final DiskSize SMALLEST = new DiskSize(1L << 20);
+    private static final DiskSize LARGEST = new DiskSize(1L << 50);
+
+    private DeviceCheck() {}
+
+    static void check(Props<VmArgs> inputs, Declared declared, Problems problems) {
+        VmArgs args = inputs.value();
+        Objects.requireNonNullElse(args.disks(), Map.<String, Disk>of())
+                .forEach((slot, disk) -> checkDisk(inputs, slot, disk, problems));
+        Objects.requireNonNullElse(args.cdroms(), Map.<String, Cdrom>of())
+                .forEach((slot, cdrom) -> checkCdrom(inputs, slot, cdrom, problems));
+        Map<String, PropertyPath> macs = new HashMap<>();
+        declared.wishes().values().forEach(wish -> checkOption(wish, macs, problems));
+        declared.devices().values().stream()
+                .filter(device -> inputs.has(device.child("host")) && inputs.has(device.child("mapping")))
+                .forEach(device -> problems.error(device, "host and mapping exclude each other", "Keep one"));
+        checkRemovals(args, declared, problems);
+    }
+
+    private static void checkDisk(Props<VmArgs> inputs, String slot, Disk disk, Problems problems) {
+        PropertyPath path = PropertyPath.of("disks", slot);
+        if (disk.size() != null) {
+            DiskSize size = DiskSize.parse(disk.size()).orElse(null);
+            String subject = inputs.isSecret(path.child("size")) || disk.size().length() > 40
+                    ? "the value"
+                    : '"' + disk.size().strip() + '"';
+            if (size == null || size.compareTo(SMALLEST) < 0 || size.compareTo(LARGEST) > 0) {
+                problems.error(
+                        path.child("size"),
+                        subject + (size == null ? " is not a size" : " is not between 1M and 1024T"),
+                        "Give one such as 20G or 512M; a bare number is GiB");
+            }
+        }
+        if (inputs.has(path.child("volume"))) {
+            Stream.of("storage", "size", "fileId", "format")
+                    .map(path::child)
+                    .filter(inputs::has)
+                    .forEach(other -> problems.error(
+                            other,
+                            "volume attaches a disk that exists, as it is",
+                            "Remove " + other.last() + ", or volume"));
+        }
+        if (volume(disk.volume())
+                .filter(volume -> !volume.content().equals("images") || volume.isCloudInitDrive())
+                .isPresent()) {
+            problems.error(
+                    path.child("volume"),
+                    "it is no VM disk",
+                    "Fill a disk from an image with fileId, attach an ISO under cdroms, and a seed with cloudInit");
+        }
+        if (volume(disk.fileId())
+                .filter(file -> !Set.of("import", "images").contains(file.content()))
+                .isPresent()) {
+            problems.error(
+                    path.child("fileId"),
+                    "Proxmox fills a disk only from import content or from another disk",
+                    "Give the Image contentType: import, or attach an ISO under cdroms");
+        }
+        if (disk.serial() != null && SeedDrive.isDiskSeed(new Drive(slot, Map.of("serial", disk.serial())))) {
+            problems.error(
+                    path.child("serial"),
+                    "a disk with this serial number would be taken for a seed, and destroyed",
+                    "Choose another");
+        }
+    }
+
+    private static void checkCdrom(Props<VmArgs> inputs, String slot, Cdrom cdrom, Problems problems) {
+        PropertyPath path = PropertyPath.of("cdroms", slot);
+        if (inputs.value().disks() != null && inputs.value().disks().containsKey(slot)) {
+            problems.error(path, slot + " is under disks too", "Give each its own slot");
+        }
+        volume(cdrom.fileId()).ifPresent(file -> {
+            if (file.isCloudInitDrive() || FileNames.parseSeed(file.name()).isPresent()) {
+                problems.error(
+                        path.child("fileId"),
+                        "a VM's own seed is not attached by hand",
+                        "Declare cloudInit, with delivery: builtin for Proxmox's own drive");
+            } else if (!file.content().equals("iso")) {
+                problems.error(
+                        path.child("fileId"),
+                        "a CD-ROM drive takes only iso content",
+                        "Give the Image contentType: iso");
+            } else if (FileNames.isCloudInitDisk(file.name()) && inputs.has(BuiltinSettings.CLOUD_INIT)) {
+                problems.error(
+                        path.child("fileId"),
+                        "with cloudInit the guest would see two seeds",
+                        "Attach the CloudInitDisk with cloudInit.fileId");
+            }
+        });
+    }
+
+    private static void checkOption(Declared.Wish wish, Map<String, PropertyPath> macs, Problems problems) {
+        Setting setting = wish.setting();
+        String text = wish.text();
+        if (text == null) {
+            return;
+        }
+        if (!setting.fitsItsBus() && !setting.isSame(text, null)) {
+            problems.error(
+                    setting.path(),
+                    "Proxmox has no such option on the "
+                            + Slots.family(setting.address().key()) + " bus",
+                    "Remove it, or use a slot on " + setting.buses().replace("|", " or "));
+        } else if (setting.meaning() == Meaning.MAC && macs.putIfAbsent(text, setting.path()) != null) {
+            problems.error(setting.path(), macs.get(text) + " is the same address", "Give each card its own");
+        } else if (setting.meaning() == Meaning.RANGES
+                && Spellings.words(text).stream().anyMatch(range -> setting.isSame(range, null))) {
+            problems.error(setting.path(), "a range in it ends below its start", "Write the lower number first");
+        } else if (setting.path().last().equals("trunks")
+                && Spellings.words(text.replace('-', ';')).stream()
+                        .mapToInt(Integer::parseInt)
+                        .anyMatch(id -> id < 1 || id > 4094)) {
+            problems.error(setting.path(), "a VLAN in it is not between 1 and 4094", "Correct it");
+        }
+    }
+
+    private static void checkRemovals(VmArgs args, Declared declared, Problems problems) {
+        List<String> slots = Objects.requireNonNullElse(args.removeDevices(), List.of());
+        for (int i = 0; i < slots.size(); i++) {
+            PropertyPath path = PropertyPath.of("removeDevices").index(i);
+            String slot = slots.get(i).strip().toLowerCase(Locale.ROOT);
+            if (Catalog.kindOf(slot, VmConfig.EMPTY).isEmpty()) {
+                problems.error(
+                        path, "it is not the slot of a device", "Give one such as ide2, net1, efidisk0 or serial0");
+            } else if (declared.devices().containsKey(slot)) {
+                problems.error(
+                        path,
+                        slot + " is declared too, as " + declared.devices().get(slot),
+                        "Keep one of the two");
+            }
+        }
+    }
+
+    private static Optional<VolumeId> volume(@Nullable String text) {
+        return Optional.ofNullable(text).flatMap(VolumeId::parse);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.pulumiproxmox.vm.check;
+
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Catalog;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.OptionSyntax;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.Spellings;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** The input errors of a VM that no single annotation can tell. */
+public final class VmCheck {
+    private static final int LONGEST_DESCRIPTION = 8192;
+    /** Proxmox takes 512 characters of SMBIOS settings, of which the UUID and the flag for base64 need 51. */
+    private static final int LONGEST_SMBIOS = 461;
+
+    private static final Set<String> REQUEST_PARAMETERS = Set.of(
+            "archive",
+            "background_delay",
+            "bwlimit",
+            "delete",
+            "digest",
+            "force",
+            "ha-managed",
+            "import-working-storage",
+            "live-restore",
+            "node",
+            "revert",
+            "skiplock",
+            "start",
+            "storage",
+            "unique",
+            "vmid");
+
+    private VmCheck() {}
+
+    public static void check(Props<VmArgs> inputs, Problems problems) {
+        VmArgs args = inputs.value();
+        Declared declared = Declared.of(inputs);
+        checkCloneFrom(inputs, problems);
+        DeviceCheck.check(inputs, declared, problems);
+        CloudInitCheck.check(inputs, declared, problems);
+        if (Boolean.TRUE.equals(args.template()) && Boolean.TRUE.equals(args.started())) {
+            problems.error(PropertyPath.of("started"), "a template never boots", "Remove started, or template");
+        }
+        if (args.description() != null && args.description().length() > LONGEST_DESCRIPTION) {
+            problems.error(
+                    PropertyPath.of("description"),
+                    "it has " + args.description().length() + " characters",
+                    "Proxmox keeps up to " + LONGEST_DESCRIPTION);
+        }
+        Map<String, String> smbios = new HashMap<>();
+        declared.wishes()
+                .forEach((address, wish) -> smbios.compute(
+                        address.option(), (option, old) -> address.key().equals("smbios1") ? wish.text() : old));
+        if (OptionSyntax.print("smbios1", smbios).length() > LONGEST_SMBIOS + ",base64=1".length()) {
+            problems.error(
+                    PropertyPath.of("smbios"),
+                    "the fields are too long together",
+                    "Keep them to about 300 characters in all");
+        }
+        List<String> order = Spellings.words(declared.text(VmConfig.BOOT_ORDER));
+        if (Set.copyOf(order).size() < order.size()) {
+            problems.error(PropertyPath.of("bootOrder"), "a slot stands in it twice", "Keep one");
+        }
+        Objects.requireNonNullElse(args.extraConfig(), Map.<String, String>of())
+                .keySet()
+                .forEach(key -> checkRawKey(key, problems));
+    }
+
+    private static void checkCloneFrom(Props<VmArgs> inputs, Problems problems) {
+        PropertyPath path = PropertyPath.of("cloneFrom");
+        CloneFrom source = inputs.value().cloneFrom();
+        if (source == null) {
+            return;
+        }
+        if (inputs.has(path.child("vmId")) == inputs.has(path.child("name"))) {
+            problems.error(path, "it must name one source", "Give either vmId or name");
+        }
+        if (!source.isFull() && inputs.has(path.child("storage"))) {
+            problems.error(
+                    path.child("storage"),
+                    "a linked clone stays on the storage of its template",
+                    "Remove storage, or full: false");
+        }
+        if (source.vmId() != null && source.vmId().equals(inputs.value().vmId())) {
+            problems.error(path.child("vmId"), "a VM cannot be a clone of itself", "Give the clone another vmId");
+        }
+    }
+
+    private static void checkRawKey(String key, Problems problems) {
+        PropertyPath path = PropertyPath.of("extraConfig", key);
+        Optional<PropertyPath> typed = Catalog.propertyOf(key);
+        String reason = REQUEST_PARAMETERS.contains(key)
+                ? "it is a parameter of a request, not a setting"
+                : Catalog.LEFT_OUT.get(Slots.family(key));
+        if (typed.isPresent()) {
+            problems.error(
+                    path,
+                    "this key has a property of its own",
+                    "Use " + typed.get().steps().get(0));
+        } else if (reason != null) {
+            problems.error(path, "it cannot be set, because " + reason, "Remove it");
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.pulumiproxmox.vm.config;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a program says of a VM's configuration, which is all that the provider owns of it. An unknown value is left out.
+ *
+ * @param devices the path of each declared device, by key
+ */
+public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devices) {
+    /** @param text null asks for the setting to be unset */
+    public record Wish(Setting setting, @Nullable String text) {
+        public boolean isMetBy(VmConfig config) {
+            return setting.isMet(text, config.get(setting.address()));
+        }
+    }
+
+    private static final Value BUILTIN = new Value.Text("builtin");
+
+    public static Declared of(Props<VmArgs> inputs) {
+        Declared declared = new Declared(new LinkedHashMap<>(), new TreeMap<>());
+        boolean builtin = BUILTIN.equals(inputs.at(BuiltinSettings.CLOUD_INIT.child("delivery")));
+        inputs.tree().fields().forEach((name, value) -> declared.collect(PropertyPath.of(name), value, builtin));
+        return declared;
+    }
+
+    private void collect(PropertyPath path, Value value, boolean builtin) {
+        if (value instanceof Value.Fields object) {
+            Catalog.deviceAt(path).ifPresent(key -> devices.put(key, path));
+            object.fields().forEach((name, child) -> collect(path.child(name), child, builtin));
+            if (PropertyPath.of("cloudInit", "networks", "*").covers(path)
+                    && !object.fields().containsKey("ipv4")
+                    && !object.fields().containsKey("ipv6")) {
+                collect(path.child("ipv4"), new Value.Text("dhcp"), builtin);
+            }
+        } else if (!value.hasUnknown() && counts(path, value, builtin)) {
+            Catalog.settingAt(path)
+                    .ifPresent(
+                            setting -> wishes.putIfAbsent(setting.address(), new Wish(setting, setting.write(value))));
+        }
+    }
+
+    private static boolean counts(PropertyPath path, Value value, boolean builtin) {
+        if (!BuiltinSettings.CLOUD_INIT.covers(path)) {
+            return true;
+        }
+        return path.last().equals("installGuestAgent") ? value.equals(new Value.Bool(true)) : builtin;
+    }
+
+    /** What is owned, without the values, for {@link #owning}. */
+    public List<String> paths() {
+        return Stream.concat(devices.values().stream(), wishes.values().stream().map(wish -> wish.setting()
+                        .path()))
+                .map(PropertyPath::toString)
+                .toList();
+    }
+
+    /** This, and also whatever stands at the paths. */
+    public Declared owning(List<String> paths) {
+        Declared more = new Declared(new LinkedHashMap<>(wishes), new TreeMap<>(devices));
+        for (String text : paths) {
+            PropertyPath path = PropertyPath.parse(text);
+            Catalog.deviceAt(path).ifPresent(key -> more.devices.putIfAbsent(key, path));
+            Catalog.settingAt(path)
+                    .ifPresent(setting -> more.wishes.putIfAbsent(setting.address(), new Wish(setting, null)));
+        }
+        return more;
+    }
+
+    public @Nullable String text(Address address) {
+        Wish wish = wishes.get(address);
+        return wish == null ? null : wish.text();
+    }
+
+    /** The property to name in a message about a key. */
+    public Optional<PropertyPath> pathOf(String key) {
+        return Optional.ofNullable(devices.get(key)).or(() -> wishes.values().stream()
+                .map(Wish::setting)
+                .filter(setting -> setting.address().key().equals(key))
+                .map(Setting::path)
+                .findFirst());
+    }
+}

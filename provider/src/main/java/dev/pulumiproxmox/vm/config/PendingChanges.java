@@ -1,0 +1,35 @@
+package dev.pulumiproxmox.vm.config;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import java.util.List;
+import java.util.Optional;
+
+/** Names the properties whose new value waits for the VM's next start. */
+public final class PendingChanges {
+    private PendingChanges() {}
+
+    /** A key that no property stands for is named as Proxmox names it. */
+    public static List<PropertyPath> of(LiveVm vm) {
+        return vm.pendingKeys().stream()
+                .flatMap(key -> of(key, vm).stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private static List<PropertyPath> of(String key, LiveVm vm) {
+        VmConfig holder = vm.config().has(key) ? vm.config() : vm.current();
+        Optional<PropertyPath> device = Catalog.kindOf(key, holder).map(kind -> kind.pathOf(key));
+        if (device.isPresent() && vm.config().has(key) != vm.current().has(key)) {
+            return List.of(device.get());
+        }
+        List<PropertyPath> settings = Catalog.settingsOf(key, holder).stream()
+                .filter(setting -> !setting.isSame(
+                        vm.config().get(setting.address()), vm.current().get(setting.address())))
+                .map(Setting::path)
+                .toList();
+        return settings.isEmpty()
+                ? List.of(device.or(() -> Catalog.propertyOf(key)).orElse(PropertyPath.of(key)))
+                : settings;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pulumiproxmox.vm.config;
+
+import java.util.Set;
+
+/** What a configuration key's name tells. */
+public final class Slots {
+    private static final Set<String> BUSES = Set.of("ide", "sata", "scsi", "virtio");
+
+    private Slots() {}
+
+    /** The key less its number: {@code scsi} for {@code scsi3}. */
+    public static String family(String key) {
+        int end = key.length();
+        while (end > 0 && Character.isDigit(key.charAt(end - 1))) {
+            end--;
+        }
+        return key.substring(0, end);
+    }
+
+    public static boolean isNumbered(String key, String family) {
+        return key.length() > family.length() && family(key).equals(family);
+    }
+
+    /** A slot that takes a disk or a CD-ROM. */
+    public static boolean isOnBus(String key) {
+        return BUSES.stream().anyMatch(bus -> isNumbered(key, bus));
+    }
+
+    /** What Proxmox calls a drive: the EFI disk and the TPM's state are among them. */
+    public static boolean isDrive(String key) {
+        return isOnBus(key) || key.equals("efidisk0") || key.equals("tpmstate0");
+    }
+
+    public static boolean isNic(String key) {
+        return isNumbered(key, "net");
+    }
+
+    public static boolean isUnused(String key) {
+        return isNumbered(key, "unused");
+    }
+}

@@ -1,0 +1,140 @@
+package dev.pulumiproxmox.vm.config;
+
+import dev.pulumiproxmox.pve.VolumeId;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A VM's configuration as Proxmox spells it. Its pool, which Proxmox keeps elsewhere, stands here as one more key. */
+public record VmConfig(Map<String, String> values) {
+    public static final VmConfig EMPTY = new VmConfig(Map.of());
+    public static final String POOL = "pool";
+    public static final Address BOOT_ORDER = new Address("boot", "order");
+
+    public VmConfig {
+        values = Collections.unmodifiableMap(new TreeMap<>(values));
+    }
+
+    public Set<String> keys() {
+        return values.keySet();
+    }
+
+    public boolean has(String key) {
+        return values.containsKey(key);
+    }
+
+    public @Nullable String get(String key) {
+        return values.get(key);
+    }
+
+    public @Nullable String get(Address address) {
+        return address.isWholeKey()
+                ? get(address.key())
+                : options(address.key()).get(address.option());
+    }
+
+    public String get(String key, String option, String unset) {
+        return options(key).getOrDefault(option, unset);
+    }
+
+    /** A copy of the key's options that the caller may change. */
+    public Map<String, String> options(String key) {
+        return OptionSyntax.parse(key, values.getOrDefault(key, ""));
+    }
+
+    /** A copy with the key set, or removed if the text is null. */
+    public VmConfig with(String key, @Nullable String text) {
+        Map<String, String> changed = new HashMap<>(values);
+        changed.compute(key, (name, old) -> text);
+        return new VmConfig(changed);
+    }
+
+    public VmConfig only(Predicate<String> keys) {
+        Map<String, String> kept = new HashMap<>(values);
+        kept.keySet().removeIf(keys.negate());
+        return new VmConfig(kept);
+    }
+
+    public Optional<Drive> drive(String key) {
+        return has(key) && (Slots.isDrive(key) || Slots.isUnused(key))
+                ? Optional.of(new Drive(key, options(key)))
+                : Optional.empty();
+    }
+
+    /** Disks, CD-ROMs, the EFI disk and the TPM's state. */
+    public List<Drive> drives() {
+        return keys().stream()
+                .filter(Slots::isDrive)
+                .flatMap(key -> drive(key).stream())
+                .toList();
+    }
+
+    public List<Drive> unusedDrives() {
+        return keys().stream()
+                .filter(Slots::isUnused)
+                .flatMap(key -> drive(key).stream())
+                .toList();
+    }
+
+    /** Whether any drive, attached or detached, holds the volume. */
+    public boolean holds(VolumeId volume) {
+        return Stream.concat(drives().stream(), unusedDrives().stream())
+                .anyMatch(drive -> drive.file().equals(volume.toString()));
+    }
+
+    /** By slot, in upper case. A card that Proxmox has yet to give one is left out. */
+    public Map<String, String> macAddresses() {
+        Map<String, String> macs = new TreeMap<>();
+        keys().stream()
+                .filter(Slots::isNic)
+                .forEach(slot -> macs.put(slot, get(slot, "macaddr", "").toUpperCase(Locale.ROOT)));
+        macs.values().removeIf(String::isEmpty);
+        return macs;
+    }
+
+    public List<String> bootOrder() {
+        return Spellings.words(get(BOOT_ORDER));
+    }
+
+    /** What proves which machine this is; empty for one that has neither a UUID nor a generation id. */
+    public String uuid() {
+        return get("smbios1", "uuid", generationId()).toLowerCase(Locale.ROOT);
+    }
+
+    public boolean isMachine(String uuid) {
+        return uuid.equals(uuid()) || (!uuid.isEmpty() && uuid.equalsIgnoreCase(generationId()));
+    }
+
+    private String generationId() {
+        String id = values.getOrDefault("vmgenid", "");
+        return id.length() > 1 ? id : "";
+    }
+
+    public boolean isOn(String key) {
+        return Spellings.isTrue(get(key));
+    }
+
+    public boolean isTemplate() {
+        return isOn("template");
+    }
+
+    public boolean isWindows() {
+        return values.getOrDefault("ostype", "").startsWith("w");
+    }
+
+    public boolean hasAgent() {
+        return Spellings.isTrue(get("agent", "enabled", "0"));
+    }
+
+    public long memoryMb() {
+        return Long.parseLong(get("memory", "current", "512"));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.pulumiproxmox.vm.guest;
+
+import dev.pulumiproxmox.cloudinit.Addresses;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.args.WaitFor;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The addresses of a guest, by slot.
+ *
+ * @param primary the IPv4 address to connect to
+ */
+public record GuestAddresses(Map<String, List<String>> ipv4, Map<String, List<String>> ipv6, @Nullable String primary) {
+    public static final GuestAddresses NONE = new GuestAddresses(Map.of(), Map.of(), null);
+
+    private static final Pattern UNREACHABLE =
+            Pattern.compile("(127\\.|169\\.254\\.|0\\.).*|::1?|fe[89ab]\\p{XDigit}:.*");
+    /** The names of bonds, bridges and VLANs that carry a card's traffic under a MAC of their own. */
+    private static final Pattern UPLINK = Pattern.compile("(bond|br|vmbr|team|vlan|eth|en[a-z])[0-9][a-z0-9.]*");
+
+    private static final Comparator<String> BY_NUMBER =
+            Comparator.comparingInt(String::length).thenComparing(slot -> slot);
+
+    /** The static addresses that a program gives through cloud-init. */
+    public static GuestAddresses declared(VmArgs args) {
+        Map<String, List<String>> ipv4 = new TreeMap<>(BY_NUMBER);
+        Map<String, List<String>> ipv6 = new TreeMap<>(BY_NUMBER);
+        Optional.ofNullable(args.cloudInit())
+                .map(cloudInit -> cloudInit.content().networks())
+                .orElse(Map.of())
+                .forEach((slot, network) -> {
+                    network.staticIpv4().ifPresent(address -> ipv4.put(slot, List.of(address)));
+                    network.staticIpv6().ifPresent(address -> ipv6.put(slot, List.of(address)));
+                });
+        return new GuestAddresses(ipv4, ipv6, all(ipv4).findFirst().orElse(null));
+    }
+
+    /** What the agent reports. Matching by MAC leaves out container bridges, tunnels and the like. */
+    public static GuestAddresses reported(
+            List<GuestInterface> interfaces, Map<String, String> macsBySlot, @Nullable String lastPrimary) {
+        Map<String, List<String>> ipv4 = new TreeMap<>(BY_NUMBER);
+        Map<String, List<String>> ipv6 = new TreeMap<>(BY_NUMBER);
+        macsBySlot.forEach((slot, mac) -> {
+            List<String> own = usable(interfaces.stream()
+                    .filter(nic -> nic.mac().equals(mac) && !nic.name().matches("(docker|cni|virbr|lxcbr|podman).*")));
+            ipv4.put(
+                    slot, own.stream().filter(address -> !address.contains(":")).toList());
+            ipv6.put(slot, own.stream().filter(address -> address.contains(":")).toList());
+        });
+        ipv4.values().removeIf(List::isEmpty);
+        ipv6.values().removeIf(List::isEmpty);
+        List<String> candidates = Stream.concat(
+                        all(ipv4),
+                        usable(interfaces.stream().filter(nic -> UPLINK.matcher(nic.name())
+                                        .matches()))
+                                .stream())
+                .filter(address -> !address.contains(":"))
+                .toList();
+        boolean stillHeld = lastPrimary != null && candidates.contains(lastPrimary);
+        return new GuestAddresses(
+                ipv4,
+                ipv6,
+                stillHeld ? lastPrimary : candidates.stream().findFirst().orElse(null));
+    }
+
+    /** These, with the declared ones where nothing was reported. A declared address is always the one to connect to. */
+    public GuestAddresses over(GuestAddresses declared) {
+        Map<String, List<String>> allIpv4 = new TreeMap<>(declared.ipv4);
+        Map<String, List<String>> allIpv6 = new TreeMap<>(declared.ipv6);
+        allIpv4.putAll(ipv4);
+        allIpv6.putAll(ipv6);
+        return new GuestAddresses(allIpv4, allIpv6, declared.primary != null ? declared.primary : primary);
+    }
+
+    /** Whether they are what a wait asks for. */
+    public boolean satisfy(WaitFor wait) {
+        return wait == WaitFor.IP ? primary != null : wait != WaitFor.IPV6 || !ipv6.isEmpty();
+    }
+
+    private static List<String> usable(Stream<GuestInterface> interfaces) {
+        return interfaces
+                .flatMap(nic -> nic.addresses().stream())
+                .map(address -> Addresses.canonical(address.replaceFirst("%.*", "")))
+                .filter(address -> !UNREACHABLE.matcher(address).matches())
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<String> all(Map<String, List<String>> bySlot) {
+        return bySlot.values().stream().flatMap(List::stream);
+    }
+}

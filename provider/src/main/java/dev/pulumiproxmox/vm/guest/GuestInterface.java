@@ -1,0 +1,6 @@
+package dev.pulumiproxmox.vm.guest;
+
+import java.util.List;
+
+/** A network interface as the guest agent reports it. The MAC is in upper case. */
+public record GuestInterface(String name, String mac, List<String> addresses) {}

@@ -1,0 +1,110 @@
+package dev.pulumiproxmox.vm.output;
+
+import dev.pulumiproxmox.protocol.model.InputCheck;
+import dev.pulumiproxmox.protocol.model.Problem;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.vm.args.Meaning;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.birth.Baselines;
+import dev.pulumiproxmox.vm.config.Catalog;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.ReadBack;
+import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.VolumeWish;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The inputs that a refresh or an import stores. */
+public final class LiveInputs {
+    private LiveInputs() {}
+
+    /** The program's own spelling, except where the VM has drifted from it. */
+    public static Props<VmArgs> refreshed(Props<VmArgs> inputs, LiveVm vm) {
+        VmConfig config = vm.config();
+        Declared declared = Declared.of(inputs);
+        Props<VmArgs> result = inputs;
+        for (Declared.Wish wish : declared.wishes().values()) {
+            Setting setting = wish.setting();
+            // Turning that off in state would change the seed, though only the agent's channel has drifted.
+            if (!wish.isMetBy(config) && !setting.path().last().equals("installGuestAgent")) {
+                result = result.with(setting.path(), setting.read(config.get(setting.address())));
+            }
+        }
+        for (Map.Entry<String, PropertyPath> device : declared.devices().entrySet()) {
+            String key = device.getKey();
+            if (!config.has(key) || !Catalog.kindOf(key, config).equals(Catalog.kindAt(device.getValue()))) {
+                result = result.with(device.getValue(), null);
+            } else if (config.drive(key).filter(drive -> !drive.isCdrom()).isPresent()) {
+                result = withVolume(result, device.getValue(), config.drive(key).orElseThrow());
+            }
+        }
+        if (inputs.value().started() != null) {
+            result = result.with(PropertyPath.of("started"), new Value.Bool(vm.running()));
+        }
+        if (inputs.value().template() != null) {
+            result = result.with(PropertyPath.of("template"), new Value.Bool(config.isTemplate()));
+        }
+        return result;
+    }
+
+    private static Props<VmArgs> withVolume(Props<VmArgs> inputs, PropertyPath device, Drive drive) {
+        VolumeWish wish = VolumeWish.at(inputs, device);
+        Props<VmArgs> result = inputs;
+        if (wish.storage() != null) {
+            result = result.with(
+                    device.child("storage"),
+                    drive.storage().map(Value.Text::new).orElse(null));
+        }
+        DiskSize size = drive.size().orElse(null);
+        if (wish.size() != null && size != null && size.compareTo(wish.size()) < 0) {
+            result = result.with(device.child("size"), new Value.Text(size.toString()));
+        }
+        return wish.isAttachedTo(drive) ? result : result.with(device.child("volume"), new Value.Text(drive.file()));
+    }
+
+    /** What a person would write: no defaults, nothing that Proxmox chose, and no seed, which stays as it is undeclared. */
+    public static Props<VmArgs> imported(LiveVm vm) {
+        VmConfig config = Baselines.of(vm.config());
+        Props<VmArgs> inputs =
+                new Props<>(VmArgs.class, ReadBack.of(config, new Declared(Map.of(), Map.of()), Set.of()), Set.of());
+        for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
+            Setting setting = wish.setting();
+            if (setting.isSame(wish.text(), null) || setting.meaning() == Meaning.MAC) {
+                inputs = without(inputs, setting.path());
+            }
+        }
+        for (Drive drive : config.drives()) {
+            for (String property : drive.isOwnedBy(vm.id()) ? List.of("volume") : List.of("storage", "size")) {
+                inputs = inputs.with(PropertyPath.of("disks", drive.slot(), property), null);
+            }
+        }
+        // A value that only a newer Proxmox knows would not pass the check, and is safe undeclared.
+        Problems refused = new Problems();
+        InputCheck.run(inputs, refused);
+        for (Problem problem : refused.errors()) {
+            inputs = without(
+                    inputs,
+                    problem.path().last().matches("[0-9]+") ? problem.path().parent() : problem.path());
+        }
+        return inputs.with(PropertyPath.of("node"), new Value.Text(vm.node()))
+                .with(PropertyPath.of("vmId"), new Value.Num(vm.id()))
+                .with(PropertyPath.of("template"), vm.config().isTemplate() ? new Value.Bool(true) : null);
+    }
+
+    /** Also drops a group that is left empty. An empty device still says that the device is there. */
+    private static Props<VmArgs> without(Props<VmArgs> inputs, PropertyPath path) {
+        Props<VmArgs> result = inputs.with(path, null);
+        boolean emptyGroup = path.steps().size() > 1
+                && Value.Fields.EMPTY.equals(result.at(path.parent()))
+                && (Catalog.kindAt(path).isEmpty() || path.steps().size() > 3);
+        return emptyGroup ? result.with(path.parent(), null) : result;
+    }
+}

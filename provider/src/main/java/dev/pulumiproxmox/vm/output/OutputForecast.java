@@ -1,0 +1,135 @@
+package dev.pulumiproxmox.vm.output;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Hotplug;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.state.VmState;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The outputs of a preview. Whatever will not change stays known, so that dependants stay quiet. */
+public final class OutputForecast {
+    private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
+    private static final PropertyPath IPV4_ADDRESS = PropertyPath.of("ipv4Address");
+
+    private OutputForecast() {}
+
+    public static Props<VmState> ofCreate(Props<VmArgs> inputs) {
+        Props<VmState> outputs = inputs.previewAs(VmState.class);
+        // An object comes back with more in it than the program gave, so its other properties would read as absent.
+        for (Map.Entry<String, Value> input : inputs.tree().fields().entrySet()) {
+            if (input.getValue() instanceof Value.Fields || input.getValue() instanceof Value.Items) {
+                outputs = outputs.withUnknown(input.getKey());
+            }
+        }
+        return withDeclaredAddress(outputs, inputs).withSecrets(VmOutputs.derivedSecrets(inputs));
+    }
+
+    public static Props<VmState> ofUpdate(Goal goal, VmState state, Plan plan) {
+        LiveVm before = state.recall();
+        boolean running = plan.has(Step.Start.class) || (before.running() && !plan.has(Step.Stop.class));
+        VmConfig config = plan.has(Step.Convert.class) ? plan.result().with("template", "1") : plan.result();
+        LiveVm after = new LiveVm(before.id(), before.node(), running, config, config, "");
+        GuestAddresses known = running ? state.reportedAddresses() : GuestAddresses.NONE;
+        Props<VmState> outputs = VmOutputs.of(
+                goal.inputs(), after, state.memory().with(state.memory().sources(), plan.seed(), null), known);
+
+        Set<PropertyPath> unknown = new HashSet<>(Goal.unknowns(goal.inputs()));
+        unknown.remove(PropertyPath.of("vmId"));
+        plan.steps().forEach(step -> unknown.addAll(unsettledBy(step, goal, plan)));
+        config.keys().stream()
+                .filter(slot -> Slots.isNic(slot) && !config.macAddresses().containsKey(slot))
+                .forEach(slot -> {
+                    unknown.add(PropertyPath.of("networks", slot, "mac"));
+                    unknown.add(PropertyPath.of("macAddresses", slot));
+                });
+        if (goal.inputs().isUnknown(PropertyPath.of("networks"))) {
+            unknown.add(PropertyPath.of("macAddresses"));
+        }
+        if (goal.inputs().isUnknown(PropertyPath.of("started"))) {
+            unknown.add(PropertyPath.of("status"));
+        }
+        if (goal.inputs().isUnknown(CLOUD_INIT)) {
+            unknown.add(CLOUD_INIT);
+        }
+        boolean boots = plan.has(Step.Start.class) || plan.has(Step.Reboot.class) || goal.stage() != Stage.SETTLED;
+        if (running
+                && config.hasAgent()
+                && (boots || goal.isEdited(PropertyPath.of("waitFor")) || mayReaddress(goal, known))) {
+            Stream.of("ipv4Address", "ipv4Addresses", "ipv6Addresses")
+                    .map(PropertyPath::of)
+                    .forEach(unknown::add);
+        }
+        boolean mayPend = running
+                && (boots
+                        || !unknown.isEmpty()
+                        || config.keys().stream().anyMatch(key -> Hotplug.waits(key, before.config(), config))
+                        || before.config().keys().stream().anyMatch(key -> Hotplug.waits(key, before.config(), config))
+                        || (!before.pendingKeys().isEmpty() && !plan.steps().isEmpty()));
+        outputs = outputs.with(
+                PropertyPath.of("pendingChanges"),
+                mayPend ? Value.UNKNOWN : Value.Items.ofTexts(running ? state.pendingChanges() : List.of()));
+        for (PropertyPath path : unknown) {
+            if (path.steps().size() == 1 || outputs.at(path.parent()) instanceof Value.Fields) {
+                outputs = outputs.with(path, Value.UNKNOWN);
+            }
+        }
+        return withDeclaredAddress(outputs, goal.inputs());
+    }
+
+    /** Whether an update that boots nothing may still bring other addresses. */
+    public static boolean mayReaddress(Goal goal, GuestAddresses known) {
+        return known.primary() == null
+                || goal.isEdited(PropertyPath.of("networks"))
+                || goal.isEdited(PropertyPath.of("removeDevices"));
+    }
+
+    private static List<PropertyPath> unsettledBy(Step step, Goal goal, Plan plan) {
+        if (step instanceof Step.Migrate || step instanceof Step.Convert) {
+            // Both may rename any volume.
+            Stream<PropertyPath> volumes = plan.result().drives().stream().map(drive -> disk(drive.slot(), "volume"));
+            return Stream.concat(
+                            volumes, Stream.of(PropertyPath.of("node")).filter(node -> step instanceof Step.Migrate))
+                    .toList();
+        } else if (step instanceof Step.Move move) {
+            PropertyPath device =
+                    goal.declared().devices().getOrDefault(move.slot(), PropertyPath.of("disks", move.slot()));
+            return List.of(device.child("storage"), disk(move.slot(), "volume"), disk(move.slot(), "size"));
+        } else if (step instanceof Step.Grow grow) {
+            return List.of(disk(grow.slot(), "size"));
+        } else if (step instanceof Step.Write write) {
+            return new VmConfig(write.sets())
+                    .drives().stream()
+                            .filter(drive -> drive.size().isEmpty() && !drive.isCdrom())
+                            .flatMap(drive -> Stream.of(disk(drive.slot(), "volume"), disk(drive.slot(), "size")))
+                            .toList();
+        }
+        return List.of();
+    }
+
+    private static PropertyPath disk(String slot, String property) {
+        return PropertyPath.of("disks", slot, property);
+    }
+
+    private static Props<VmState> withDeclaredAddress(Props<VmState> outputs, Props<VmArgs> inputs) {
+        String declared = GuestAddresses.declared(inputs.value()).primary();
+        if (inputs.isUnknown(CLOUD_INIT.child("networks"))) {
+            return outputs.withUnknown("ipv4Address", "ipv4Addresses", "ipv6Addresses");
+        }
+        return declared == null ? outputs : outputs.with(IPV4_ADDRESS, new Value.Text(declared));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.config.Catalog;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.DeviceKind;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.OptionSyntax;
+import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Decides which devices come and go. Their options are {@link OptionPlanner}'s. */
+final class DevicePlanner {
+    private static final PropertyPath REMOVE_DEVICES = PropertyPath.of("removeDevices");
+
+    private DevicePlanner() {}
+
+    static void plan(Draft draft) {
+        Goal goal = draft.goal();
+        goal.removals().stream().filter(draft.config()::has).forEach(key -> remove(draft, key, REMOVE_DEVICES));
+        goal.owned().devices().forEach((key, path) -> {
+            boolean left = !path.equals(goal.declared().devices().get(key)) && !goal.isFrozen(path);
+            if (left && holds(draft.config(), key, path)) {
+                release(draft, key, path);
+            }
+        });
+        goal.declared().devices().forEach((key, path) -> {
+            if (!goal.isFrozen(path) && !holds(draft.config(), key, path)) {
+                add(draft, key, path);
+            }
+        });
+    }
+
+    /** Whether the key holds the kind of device that the path declares: a disk is no CD-ROM. */
+    static boolean holds(VmConfig config, String key, PropertyPath path) {
+        return config.has(key) && Catalog.kindOf(key, config).equals(Catalog.kindAt(path));
+    }
+
+    private static void release(Draft draft, String key, PropertyPath path) {
+        if (!holds(draft.goal().baseline(), key, path)) {
+            remove(draft, key, path);
+        } else if (!draft.goal().declared().devices().containsKey(key)) {
+            draft.warn(
+                    path,
+                    "the VM had " + key + " before the program declared it, so it stays",
+                    "To take it off, list it in removeDevices");
+        }
+    }
+
+    private static void remove(Draft draft, String key, PropertyPath why) {
+        draft.config()
+                .drive(key)
+                .filter(drive ->
+                        !drive.isCdrom() && drive.isOwnedBy(draft.live().id()))
+                .ifPresent(drive -> draft.warn(
+                        why,
+                        (draft.goal().stage() == Stage.UNBORN ? "the copy of " + key : drive.file())
+                                + " is detached from " + key + " and kept as an unused disk",
+                        "Delete it in Proxmox when its data is no longer needed"));
+        draft.vacate(key, why);
+    }
+
+    private static void add(Draft draft, String key, PropertyPath path) {
+        Drive occupant = draft.config().drive(key).orElse(null);
+        if (occupant != null && !occupant.isCdrom()) {
+            draft.refuse(
+                    path,
+                    key + " holds the disk " + occupant.file(),
+                    "Choose a free slot, or first take the disk off with removeDevices");
+            return;
+        } else if (occupant != null) {
+            draft.vacate(key, path);
+        }
+        DeviceKind kind = Catalog.kindAt(path).orElseThrow();
+        Map<String, String> options = new LinkedHashMap<>();
+        for (Setting setting : kind.settingsOf(key)) {
+            Declared.Wish wish = draft.goal().declared().wishes().get(setting.address());
+            String text = wish == null ? setting.born() : wish.text();
+            if (text != null && !text.isEmpty() && setting.fitsItsBus()) {
+                options.put(setting.address().option(), text);
+            }
+        }
+        boolean needsSource = Slots.isNumbered(key, "hostpci") || Slots.isNumbered(key, "usb");
+        if (needsSource
+                && !draft.goal().inputs().has(path.child("host"))
+                && !draft.goal().inputs().has(path.child("mapping"))) {
+            draft.refuse(
+                    path,
+                    "the VM has no " + key + ", and nothing says which device to pass through",
+                    "Give a mapping or a host");
+        }
+        if (kind.isCdrom()) {
+            options.put("media", "cdrom");
+        } else if (Slots.isDrive(key)) {
+            options.putAll(VolumePlanner.request(draft, key, path));
+        }
+        draft.set(key, OptionSyntax.print(key, options), List.of(path));
+    }
+}

@@ -1,0 +1,143 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A plan in the making: the configuration as the parts of the planner have left it so far, and why. */
+public final class Draft {
+    /** When a step runs. Those of one phase keep the order in which they were added. */
+    public enum Phase {
+        FLUSH,
+        STOP,
+        UNPROTECT,
+        STAGE,
+        EJECT,
+        DESTROY,
+        VACATE,
+        MIGRATE,
+        UPLOAD,
+        PASSWORD,
+        WRITE,
+        VOLUMES,
+        FINISH
+    }
+
+    private final Goal goal;
+    private final LiveVm live;
+    private final Site site;
+    private final Problems problems = new Problems();
+    private final Map<Phase, List<Step>> steps = new java.util.EnumMap<>(Phase.class);
+    private final Map<String, Set<PropertyPath>> reasons = new TreeMap<>();
+    private final Set<PropertyPath> changes = new TreeSet<>();
+    private final Set<String> vacated = new TreeSet<>();
+    private VmConfig config;
+
+    Draft(Goal goal, LiveVm live, Site site) {
+        this.goal = goal;
+        this.live = live;
+        this.site = site;
+        this.config = live.config();
+    }
+
+    public Goal goal() {
+        return goal;
+    }
+
+    public LiveVm live() {
+        return live;
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public VmConfig config() {
+        return config;
+    }
+
+    /** The node that the VM will be on. */
+    public String node() {
+        return Objects.requireNonNullElse(goal.node(), live.node());
+    }
+
+    public boolean migrates() {
+        return !node().equals(live.node());
+    }
+
+    /** Whether the VM runs while it is written to. */
+    public boolean isHot() {
+        return live.running() && !steps.containsKey(Phase.STOP);
+    }
+
+    /** Sets a key, or with null deletes it. */
+    public void set(String key, @Nullable String text, Collection<PropertyPath> why) {
+        config = config.with(key, text);
+        reasons.computeIfAbsent(key, first -> new TreeSet<>()).addAll(why);
+        changes.addAll(why);
+    }
+
+    /** Takes a device off, so that its slot may be used again. */
+    public void vacate(String key, PropertyPath why) {
+        vacated.add(key);
+        set(key, null, List.of(why));
+    }
+
+    public void add(Phase phase, Step step, PropertyPath why) {
+        add(phase, step);
+        changes.add(why);
+    }
+
+    /** Adds a step that only serves others, and so is no change by itself. */
+    public void add(Phase phase, Step step) {
+        steps.computeIfAbsent(phase, first -> new ArrayList<>()).add(step);
+    }
+
+    /** Notes a change that needs no step, or none yet. */
+    public void change(PropertyPath path) {
+        changes.add(path);
+    }
+
+    public void refuse(PropertyPath path, String cause, String fix) {
+        problems.error(path, cause, fix);
+        changes.add(path);
+    }
+
+    public void warn(PropertyPath path, String cause, String fix) {
+        problems.warning(path, cause, fix);
+    }
+
+    /** For checks that report by themselves. */
+    public Problems problems() {
+        return problems;
+    }
+
+    Set<String> vacated() {
+        return vacated;
+    }
+
+    /** The keys that were set or deleted, each with the properties that asked for it. */
+    public Map<String, Set<PropertyPath>> reasons() {
+        return reasons;
+    }
+
+    List<Step> steps() {
+        return steps.values().stream().flatMap(List::stream).toList();
+    }
+
+    Plan finish(@Nullable SeedMemory seed) {
+        problems.errors().forEach(error -> changes.add(error.path()));
+        return new Plan(steps(), changes, problems, config, seed);
+    }
+}

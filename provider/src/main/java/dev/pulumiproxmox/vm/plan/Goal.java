@@ -1,0 +1,194 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.VmMemory;
+import dev.pulumiproxmox.vm.state.VmState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a VM should become, and what is known of its past.
+ *
+ * @param previous the inputs of the last run
+ * @param owned what earlier runs declared
+ * @param frozen paths that are neither compared nor written: ignored ones, and in a preview unknown ones
+ * @param node where the VM must go; null to leave it where it is
+ *
+ */
+public record Goal(
+        Identity identity,
+        Stage stage,
+        Props<VmArgs> inputs,
+        Declared declared,
+        Props<VmArgs> previous,
+        Declared owned,
+        VmMemory memory,
+        List<PropertyPath> frozen,
+        @Nullable String node,
+        Untouched untouched) {
+
+    /**
+     * What our own writes hide, as it was before them.
+     *
+     * @param bootOrder Proxmox appends to it each CD-ROM that is written
+     * @param isProtected protection is lifted to remove a seed
+     * @param seedSlots a drive whose seed was ejected looks like any empty one
+     */
+    public record Untouched(List<String> bootOrder, boolean isProtected, List<String> seedSlots) {}
+
+    /** The resource that a VM belongs to. */
+    public record Identity(String urn, String name, Marker marker) {
+        public static Identity of(Call call) {
+            return new Identity(call.urn(), call.name(), Marker.of(call.urn()));
+        }
+    }
+
+    public static Goal beforeBirth(Identity identity, Props<VmArgs> inputs, VmConfig baseline, String node) {
+        Props<VmArgs> nothing = new Props<>(VmArgs.class, Value.Fields.EMPTY, Set.of());
+        return birth(identity, Stage.UNBORN, inputs, nothing, baseline, node);
+    }
+
+    public static Goal afterBirth(Identity identity, Props<VmArgs> inputs, VmConfig baseline, String node) {
+        return birth(identity, Stage.NEWBORN, inputs, inputs, baseline, node);
+    }
+
+    private static Goal birth(
+            Identity identity,
+            Stage stage,
+            Props<VmArgs> inputs,
+            Props<VmArgs> previous,
+            VmConfig baseline,
+            String node) {
+        VmMemory memory = VmMemory.meeting(baseline, Sources.atBirth(inputs.value(), baseline));
+        return new Goal(
+                identity,
+                stage,
+                inputs,
+                Declared.of(inputs),
+                previous,
+                Declared.of(previous),
+                memory,
+                unknowns(inputs),
+                node,
+                new Untouched(baseline.bootOrder(), baseline.isOn("protection"), List.of()));
+    }
+
+    public static Goal ofEdit(Identity identity, Edit<VmArgs, VmState> edit, LiveVm live) {
+        VmMemory memory = edit.old().outputs().value().memory();
+        VmMemory.Unfinished unfinished = memory.unfinished();
+        Stage stage = unfinished == null ? Stage.SETTLED : unfinished.birth() ? Stage.NEWBORN : Stage.UNFINISHED;
+        Props<VmArgs> previous = edit.old().inputs();
+        Declared owned = Declared.of(previous).owning(unfinished == null ? List.of() : unfinished.owned());
+        List<PropertyPath> frozen = new ArrayList<>(unknowns(edit.inputs()));
+        if (!stage.isBirth()) {
+            frozen.addAll(edit.ignored());
+        }
+        // Only an edit migrates: a VM that HA or an administrator has moved stays where it is.
+        String node = edit.inputs().value().node();
+        boolean moves =
+                stage.isBirth() || !Objects.equals(node, previous.value().node());
+        if (node == null && unfinished != null) {
+            node = unfinished.node();
+        }
+        VmConfig last = new VmConfig(memory.config());
+        Untouched untouched = new Untouched(
+                (stage.isBirth() ? new VmConfig(memory.baseline()) : live.config()).bootOrder(),
+                live.config().isOn("protection")
+                        || last.isOn("protection")
+                        || (unfinished != null && unfinished.wasProtected()),
+                unfinished == null ? List.of() : unfinished.emptied());
+        return new Goal(
+                identity,
+                stage,
+                edit.inputs(),
+                Declared.of(edit.inputs()),
+                previous,
+                owned,
+                memory.rebasedOn(live),
+                frozen,
+                moves ? node : null,
+                untouched);
+    }
+
+    public Goal afterEjecting(String slot) {
+        List<String> slots = Stream.concat(untouched.seedSlots.stream(), Stream.of(slot))
+                .distinct()
+                .toList();
+        return new Goal(
+                identity,
+                stage,
+                inputs,
+                declared,
+                previous,
+                owned,
+                memory,
+                frozen,
+                node,
+                new Untouched(untouched.bootOrder, untouched.isProtected, slots));
+    }
+
+    /** What the next run must know if this one fails. */
+    public VmMemory.Unfinished unfinished() {
+        List<String> paths = Stream.concat(owned.paths().stream(), declared.paths().stream())
+                .distinct()
+                .toList();
+        return new VmMemory.Unfinished(
+                stage.isBirth(), paths, untouched.seedSlots, untouched.isProtected, stage.isBirth() ? node : null);
+    }
+
+    /** The unknown values. A list with one in it is unknown as a whole. */
+    public static List<PropertyPath> unknowns(Props<VmArgs> inputs) {
+        return unknowns(inputs.tree(), PropertyPath.ROOT).toList();
+    }
+
+    private static Stream<PropertyPath> unknowns(Value value, PropertyPath path) {
+        if (!value.hasUnknown()) {
+            return Stream.empty();
+        }
+        return value instanceof Value.Fields object
+                ? object.fields().entrySet().stream()
+                        .flatMap(entry -> unknowns(entry.getValue(), path.child(entry.getKey())))
+                : Stream.of(path);
+    }
+
+    public VmArgs args() {
+        return inputs.value();
+    }
+
+    public VmConfig baseline() {
+        return new VmConfig(memory.baseline());
+    }
+
+    public boolean isFrozen(PropertyPath path) {
+        return frozen.stream().anyMatch(above -> above.covers(path));
+    }
+
+    /** The slots under {@code removeDevices}. */
+    public List<String> removals() {
+        List<String> slots = args().removeDevices();
+        return slots == null || isFrozen(PropertyPath.of("removeDevices"))
+                ? List.of()
+                : slots.stream()
+                        .map(slot -> slot.strip().toLowerCase(Locale.ROOT))
+                        .toList();
+    }
+
+    /** Whether the program's value at the path is new in this run. */
+    public boolean isEdited(PropertyPath path) {
+        return !Objects.equals(inputs.at(path), previous.at(path));
+    }
+}

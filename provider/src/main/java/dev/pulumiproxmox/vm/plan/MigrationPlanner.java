@@ -1,0 +1,90 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.vm.config.Address;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Plans the move to another node, and clears away or refuses what would block it. */
+final class MigrationPlanner {
+    private static final PropertyPath NODE = PropertyPath.of("node");
+
+    private MigrationPlanner() {}
+
+    static void plan(Draft draft) {
+        if (!draft.migrates()) {
+            return;
+        }
+        Map<String, String> storages = new TreeMap<>();
+        VmConfig config = draft.live().config();
+        for (Drive drive : Stream.concat(config.drives().stream(), config.unusedDrives().stream())
+                .toList()) {
+            Listed.Storage source = drive.storage()
+                    .flatMap(name -> draft.site().storage(draft.live().node(), name))
+                    .orElse(null);
+            boolean leaves = draft.vacated().contains(drive.slot());
+            if (source == null || (leaves && (drive.isCdrom() || SeedDrive.isDiskSeed(drive)))) {
+                continue;
+            }
+            boolean onTarget = draft.site().storage(draft.node(), source.name()).isPresent();
+            if (source.shared() && onTarget) {
+                continue;
+            } else if (!drive.travels()) {
+                planIso(draft, drive);
+            } else if (!drive.isOwnedBy(draft.live().id())
+                    || drive.volume().orElseThrow().isLinkedClone()) {
+                draft.refuse(
+                        NODE,
+                        drive.file() + " in " + drive.slot()
+                                + " is a linked clone or another VM's volume, and cannot leave node "
+                                + draft.live().node(),
+                        "Keep the VM there, or put the disk on shared storage first");
+            } else if (!onTarget) {
+                planStorage(draft, source, storages);
+            }
+        }
+        draft.add(Draft.Phase.MIGRATE, new Step.Migrate(draft.node(), storages), NODE);
+    }
+
+    /** Proxmox refuses a local ISO even if the target has the same file. One of ours is put back on arrival. */
+    private static void planIso(Draft draft, Drive drive) {
+        Address medium = new Address(drive.slot(), "file");
+        Declared.Wish wish = draft.goal().declared().wishes().get(medium);
+        if (draft.reasons().containsKey(drive.slot())
+                || (wish != null && !draft.goal().isFrozen(wish.setting().path()))) {
+            draft.add(Draft.Phase.EJECT, new Step.Eject(drive.slot()));
+        } else {
+            draft.refuse(
+                    NODE,
+                    drive.slot() + " holds " + drive.file() + ", which node " + draft.node() + " cannot reach from "
+                            + draft.live().node(),
+                    "Declare it under cdroms, or list " + drive.slot() + " in removeDevices");
+        }
+    }
+
+    /** Proxmox maps whole storages, so all of this one's volumes go where the program wants any of them. */
+    private static void planStorage(Draft draft, Listed.Storage source, Map<String, String> storages) {
+        Optional<String> destination = draft.live().config().drives().stream()
+                .filter(drive -> drive.storage().equals(Optional.of(source.name())))
+                .flatMap(drive -> VolumePlanner.destination(draft.goal(), drive.slot()).stream())
+                .filter(name -> !name.equals(source.name()))
+                .findFirst();
+        if (destination.isPresent() && !source.shared()) {
+            storages.put(source.name(), destination.get());
+        } else {
+            draft.refuse(
+                    NODE,
+                    "the VM has a disk on storage " + source.name() + " of node "
+                            + draft.live().node() + ", which node " + draft.node() + " does not have",
+                    source.shared()
+                            ? "Move the disk to a storage that both have first"
+                            : "Give that disk a storage that " + draft.node() + " has");
+        }
+    }
+}

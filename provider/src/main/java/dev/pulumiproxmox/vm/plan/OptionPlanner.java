@@ -1,0 +1,118 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.vm.args.Meaning;
+import dev.pulumiproxmox.vm.config.Address;
+import dev.pulumiproxmox.vm.config.Catalog;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.OptionSyntax;
+import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets each declared value, and returns each that has left the program to its baseline. It changes one option at a time,
+ * so that whatever else stands in the same property string survives.
+ */
+final class OptionPlanner {
+    /** Writing the first takes away the second, which Proxmox would refuse beside it. */
+    private static final Map<String, String> DISPLACES = Map.of("host", "mapping", "mapping", "host");
+
+    private OptionPlanner() {}
+
+    static void plan(Draft draft) {
+        Goal goal = draft.goal();
+        for (Declared.Wish old : goal.owned().wishes().values()) {
+            Setting setting = old.setting();
+            if (!goal.declared().wishes().containsKey(setting.address())
+                    && !setting.is(Setting.Trait.KEPT)
+                    && isOpen(draft, setting)) {
+                String first = baselineOf(draft, setting);
+                if (!setting.isSame(first, draft.config().get(setting.address()))) {
+                    set(draft, setting, first);
+                }
+            }
+        }
+        for (Declared.Wish wish : goal.declared().wishes().values()) {
+            if (isOpen(draft, wish.setting())) {
+                grant(draft, wish);
+            }
+        }
+    }
+
+    private static boolean isOpen(Draft draft, Setting setting) {
+        String key = setting.address().key();
+        boolean underConstruction =
+                key.equals("description") && draft.goal().identity().marker().isOn(draft.config());
+        boolean deviceIsGone =
+                Catalog.kindAt(setting.path()).isPresent() && !DevicePlanner.holds(draft.config(), key, setting.path());
+        return !draft.goal().isFrozen(setting.path()) && !underConstruction && !deviceIsGone;
+    }
+
+    private static void grant(Draft draft, Declared.Wish wish) {
+        Setting setting = wish.setting();
+        boolean met = wish.isMetBy(draft.config());
+        if (setting.meaning() == Meaning.PASSWORD && wish.text() != null) {
+            // Proxmox never shows a password, so only the program can tell that it has changed.
+            boolean edited = !wish.text().equals(draft.goal().owned().text(setting.address()));
+            if (!met || edited || draft.goal().stage() != Stage.SETTLED) {
+                draft.add(Draft.Phase.PASSWORD, new Step.SetPassword(), setting.path());
+            }
+        } else if (!met && setting.is(Setting.Trait.FIXED)) {
+            draft.refuse(
+                    setting.path(),
+                    "it was fixed when " + setting.address().key() + " was created",
+                    "Declare the present value, or list " + setting.address().key()
+                            + " in removeDevices for one run and then add it anew");
+        } else if (!met) {
+            set(draft, setting, wish.text());
+        }
+    }
+
+    private static @Nullable String baselineOf(Draft draft, Setting setting) {
+        VmConfig baseline = draft.goal().baseline();
+        Address address = setting.address();
+        if (setting.meaning() == Meaning.PASSWORD) {
+            return null;
+        } else if (address.equals(VmConfig.BOOT_ORDER)) {
+            List<String> order =
+                    baseline.bootOrder().stream().filter(draft.config()::has).toList();
+            return order.isEmpty() ? null : String.join(";", order);
+        } else if (Catalog.kindAt(setting.path()).isPresent() && !baseline.has(address.key())) {
+            return setting.born().isEmpty() ? null : setting.born();
+        }
+        return baseline.get(address);
+    }
+
+    private static void set(Draft draft, Setting setting, @Nullable String text) {
+        Address address = setting.address();
+        draft.set(
+                address.key(),
+                address.isWholeKey() ? text : withOption(draft.config(), address, text),
+                List.of(setting.path()));
+    }
+
+    /** The key's whole text with one option changed; null if nothing is left of it. */
+    static @Nullable String withOption(VmConfig config, Address address, @Nullable String text) {
+        String key = address.key();
+        Map<String, String> options = config.options(key);
+        options.compute(address.option(), (option, old) -> text);
+        if (text != null) {
+            options.remove(
+                    address.equals(VmConfig.BOOT_ORDER) ? "legacy" : DISPLACES.getOrDefault(address.option(), ""));
+        }
+        if (address.option().equals("file")) {
+            options.remove("size");
+        }
+        if (Catalog.kindOf(key, config).isEmpty()) {
+            if (options.isEmpty()) {
+                return null;
+            }
+            Catalog.settingsOf(key, config).stream()
+                    .filter(required -> !required.born().isEmpty())
+                    .forEach(required -> options.putIfAbsent(required.address().option(), required.born()));
+        }
+        return OptionSyntax.print(key, options);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+
+/** Works out what differs between a VM and its goal, and the steps that close the gap. Diff, Create and Update share it. */
+public final class Planner {
+    private Planner() {}
+
+    public static Plan plan(Goal goal, LiveVm live, Site site) {
+        Draft draft = new Draft(goal, live, site);
+        PowerPlanner.planStop(draft);
+        SeedPlanner seeds = new SeedPlanner(draft);
+        seeds.yieldDeclaredSlots();
+        DevicePlanner.plan(draft);
+        OptionPlanner.plan(draft);
+        VolumePlanner.plan(draft);
+        SeedMemory seed = seeds.plan();
+        MigrationPlanner.plan(draft);
+        BootOrderPlanner.plan(draft, seed);
+        Sources.plan(draft);
+        Coherence.check(draft);
+        WritePlanner.plan(draft);
+        PowerPlanner.planRest(draft, seed);
+        return draft.finish(seed);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.Address;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.PendingChanges;
+import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a VM stops, starts, reboots or becomes a template. */
+final class PowerPlanner {
+    private static final PropertyPath STARTED = PropertyPath.of("started");
+    private static final PropertyPath TEMPLATE = PropertyPath.of("template");
+
+    private PowerPlanner() {}
+
+    /** A VM that is to stop does so first, so that nothing is left pending. */
+    static void planStop(Draft draft) {
+        if (draft.live().running() && (converts(draft) || is(draft, STARTED, false))) {
+            draft.add(Draft.Phase.STOP, new Step.Stop(), converts(draft) ? TEMPLATE : STARTED);
+        }
+    }
+
+    static void planRest(Draft draft, @Nullable SeedMemory seed) {
+        Goal goal = draft.goal();
+        boolean template = draft.live().config().isTemplate();
+        if (converts(draft)) {
+            draft.add(Draft.Phase.FINISH, new Step.Convert(), TEMPLATE);
+        } else if (template && (is(draft, TEMPLATE, false) || is(draft, STARTED, true))) {
+            draft.refuse(
+                    is(draft, STARTED, true) ? STARTED : TEMPLATE,
+                    "VM " + draft.live().id() + " is a template, which cannot be undone or started",
+                    "Clone it with cloneFrom to get a VM that runs");
+        } else if (draft.isHot()) {
+            planReboot(draft, seed);
+        } else if (!template && !draft.live().running()) {
+            boolean undeclared = !goal.inputs().has(STARTED) && !goal.inputs().isUnknown(TEMPLATE);
+            if (is(draft, STARTED, true) || (undeclared && goal.stage().isBirth())) {
+                draft.add(Draft.Phase.FINISH, new Step.Start(), STARTED);
+            }
+        }
+    }
+
+    private static void planReboot(Draft draft, @Nullable SeedMemory seed) {
+        Goal goal = draft.goal();
+        Set<PropertyPath> waiting = new TreeSet<>();
+        draft.reasons().forEach((key, paths) -> {
+            if (Hotplug.waits(key, draft.live().current(), draft.config())) {
+                waiting.addAll(paths);
+            }
+        });
+        boolean newContent = SeedPlanner.hasNewContent(goal, seed);
+        if (seed != null && seed.delivery() == Delivery.BUILTIN && (newContent || goal.stage() == Stage.UNFINISHED)) {
+            draft.add(Draft.Phase.FINISH, new Step.Regenerate());
+        }
+        if (!Boolean.TRUE.equals(goal.args().rebootOnChange())) {
+            waiting.forEach(path -> draft.warn(
+                    path,
+                    "the change waits for a reboot of VM " + draft.live().id(),
+                    "Reboot it when it suits you, or set rebootOnChange"));
+            return;
+        }
+        // What an administrator has left pending is no reason to reboot.
+        List<PropertyPath> pending = PendingChanges.of(draft.live()).stream()
+                .filter(path -> isOurs(draft, path, seed))
+                .toList();
+        pending.forEach(draft::change);
+        waiting.addAll(pending);
+        if (newContent) {
+            waiting.add(BuiltinSettings.CLOUD_INIT);
+        }
+        if (!waiting.isEmpty()) {
+            draft.add(Draft.Phase.FINISH, new Step.Reboot());
+            draft.warn(
+                    PropertyPath.of("rebootOnChange"), "VM " + draft.live().id() + " reboots to apply this change", "");
+        }
+    }
+
+    private static boolean isOurs(Draft draft, PropertyPath pending, @Nullable SeedMemory seed) {
+        Goal goal = draft.goal();
+        Stream<String> slots = Stream.concat(
+                goal.removals().stream(),
+                Stream.of(seed, goal.memory().seed()).filter(Objects::nonNull).map(SeedMemory::slot));
+        boolean named = Stream.of(goal.declared(), goal.owned())
+                .anyMatch(declared -> declared.devices().containsValue(pending)
+                        || declared.wishes().values().stream().anyMatch(wish -> isAbout(wish.setting(), pending)));
+        return !goal.isFrozen(pending) && (named || slots.anyMatch(pending.last()::equals));
+    }
+
+    private static boolean isAbout(Setting setting, PropertyPath pending) {
+        Address address = setting.address();
+        return setting.path().equals(pending)
+                || pending.equals(PropertyPath.of(address.key(), address.option()))
+                || pending.equals(PropertyPath.of(address.key()));
+    }
+
+    private static boolean converts(Draft draft) {
+        return is(draft, TEMPLATE, true) && !draft.live().config().isTemplate();
+    }
+
+    private static boolean is(Draft draft, PropertyPath path, boolean value) {
+        return new Value.Bool(value).equals(draft.goal().inputs().at(path))
+                && !draft.goal().isFrozen(path);
+    }
+}

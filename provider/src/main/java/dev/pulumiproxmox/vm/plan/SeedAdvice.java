@@ -1,0 +1,86 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+
+/** Warns of the ways in which a new seed would fail without a word. */
+final class SeedAdvice {
+    private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
+
+    private SeedAdvice() {}
+
+    static void onAttach(Draft draft, SeedWish wish, String slot) {
+        VmConfig config = draft.config();
+        if (!SeedSlots.isVisible(config, slot) && !config.isWindows()) {
+            draft.warn(
+                    CLOUD_INIT,
+                    "the kernel of a cloud image may have no driver for " + slot
+                            + " on this machine, and would boot without its seed",
+                    "Use delivery: disk, or scsiController: virtio-scsi-single");
+        }
+        if (wish.delivery() == Delivery.BUILTIN) {
+            if (config.keys().stream().noneMatch(key -> Slots.isNumbered(key, "ipconfig"))
+                    && config.has("net0")
+                    && !config.options("cicustom").containsKey("network")) {
+                draft.warn(
+                        CLOUD_INIT.child("networks"),
+                        "Proxmox's own drive leaves a card that has no entry here unconfigured",
+                        "For DHCP, add net0: { ipv4: dhcp }");
+            }
+        } else if (!wish.isFile()) {
+            onBuilt(draft, wish);
+        }
+    }
+
+    private static void onBuilt(Draft draft, SeedWish wish) {
+        Goal goal = draft.goal();
+        SeedMemory last = goal.memory().seed();
+        Seed seed = wish.content().seed();
+        wish.upload()
+                .filter(upload ->
+                        wish.delivery() == Delivery.CDROM && draft.site().clustered())
+                .flatMap(upload ->
+                        draft.site().storage(draft.node(), upload.file().storage()))
+                .filter(storage -> !storage.shared())
+                .ifPresent(storage -> draft.warn(
+                        CLOUD_INIT,
+                        "an ISO on the local storage " + storage.name() + " blocks migration by hand or by HA",
+                        "Use delivery: disk, or a shared storage"));
+        if (seed != null
+                && last != null
+                && !goal.stage().isBirth()
+                && !seed.fingerprint().equals(last.fingerprint())
+                && seed.instanceId().equals(last.instanceId())) {
+            draft.warn(
+                    CLOUD_INIT,
+                    "the instance id stays the same, so a guest that has booted will not run its first-boot steps again",
+                    "Set rerunOnChange, or a new instanceId, if it should");
+        }
+        SeedMemory.Dns dns = wish.content().nodeDns();
+        if (SeedContent.needsNodeDns(goal) && dns != null && dns.servers().isEmpty()) {
+            draft.warn(
+                    CLOUD_INIT.child("dnsServers"),
+                    "the guest has a static address and no DNS server, and the node's could not be read",
+                    "List one here");
+        }
+        if (last == null || last.delivery() == Delivery.BUILTIN) {
+            if (goal.baseline().has("cipassword") && !goal.inputs().has(CLOUD_INIT.child("password"))) {
+                draft.warn(
+                        CLOUD_INIT.child("password"),
+                        "the inherited cloud-init password cannot be read, so this seed does not carry it",
+                        "Give it here, or use delivery: builtin");
+            }
+            if (goal.baseline().has("cicustom")) {
+                draft.warn(
+                        CLOUD_INIT,
+                        "the inherited snippets cannot be read, so this seed does not carry them",
+                        "Give their text as userData or vendorData, or use delivery: builtin");
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.cloudinit.CloudInitContent;
+import dev.pulumiproxmox.cloudinit.ContentCheck;
+import dev.pulumiproxmox.cloudinit.GuestNetwork;
+import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.cloudinit.SeedContext;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.args.CloudInit;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Spellings;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program's cloud-init content, completed with what the VM, its template and its node add.
+ *
+ * @param seed null if we build none, or if something that goes into it is not known yet
+ * @param awaitsMac whether it configures a card that Proxmox has yet to give a MAC
+ */
+public record SeedContent(@Nullable Seed seed, boolean awaitsMac, String hostname, SeedMemory.@Nullable Dns nodeDns) {
+    private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
+
+    static SeedContent of(Draft draft, CloudInit cloudInit, boolean built) {
+        Goal goal = draft.goal();
+        VmConfig config = draft.config();
+        CloudInitContent content = cloudInit.content();
+        SeedMemory last = goal.memory().seed();
+        String hostname = hostname(draft);
+        Set<String> slots = Objects.requireNonNullElse(content.networks(), Map.<String, GuestNetwork>of())
+                .keySet();
+        if (!goal.inputs().isUnknown(PropertyPath.of("networks"))) {
+            slots.stream()
+                    .filter(slot -> !config.has(slot))
+                    .forEach(slot -> draft.refuse(
+                            CLOUD_INIT.child("networks").child(slot),
+                            "the VM has no " + slot,
+                            "Add that card under networks, or use a slot that it has"));
+        }
+        SeedMemory.Dns nodeDns = last == null ? null : last.nodeDns();
+        if (!built) {
+            return new SeedContent(null, false, hostname, nodeDns);
+        }
+        if (nodeDns == null && needsNodeDns(goal) && draft.site().isKnown()) {
+            nodeDns = Objects.requireNonNullElse(draft.site().dns(), new SeedMemory.Dns(List.of(), List.of()));
+        }
+        ContentCheck.checkForGuest(content, config.isWindows(), CLOUD_INIT, goal.inputs()::isUnknown, draft.problems());
+        Map<String, String> macs = config.macAddresses();
+        boolean awaitsMac = slots.stream().anyMatch(slot -> config.has(slot) && !macs.containsKey(slot));
+        boolean unknown = awaitsMac
+                || goal.inputs().isUnknown(CLOUD_INIT)
+                || !macs.keySet().containsAll(slots);
+        SeedContext context =
+                new SeedContext(config.uuid(), hostname, config.isWindows(), macs, inherited(goal, nodeDns));
+        return new SeedContent(unknown ? null : Seed.of(content, context), awaitsMac, hostname, nodeDns);
+    }
+
+    /** Static addresses get no DNS server from DHCP, so they get the node's unless something names another. */
+    public static boolean needsNodeDns(Goal goal) {
+        CloudInit cloudInit = goal.args().cloudInit();
+        if (cloudInit == null
+                || cloudInit.delivery() == Delivery.BUILTIN
+                || goal.baseline().has("nameserver")) {
+            return false;
+        }
+        List<String> servers = cloudInit.content().dnsServers();
+        return (servers == null || servers.isEmpty())
+                && Objects.requireNonNullElse(cloudInit.content().networks(), Map.<String, GuestNetwork>of())
+                        .values()
+                        .stream()
+                        .anyMatch(network -> network.staticIpv4().isPresent()
+                                || network.staticIpv6().isPresent());
+    }
+
+    private static String hostname(Draft draft) {
+        Goal goal = draft.goal();
+        SeedMemory last = goal.memory().seed();
+        String declared = goal.args().name();
+        if (declared != null && !goal.isFrozen(PropertyPath.of("name"))) {
+            return declared;
+        }
+        return last != null
+                ? last.hostname()
+                : draft.config().values().getOrDefault("name", goal.identity().name());
+    }
+
+    private static SeedContext.Inherited inherited(Goal goal, SeedMemory.@Nullable Dns nodeDns) {
+        VmConfig baseline = goal.baseline();
+        List<String> servers = Spellings.words(baseline.get("nameserver"));
+        List<String> domains = Spellings.words(baseline.get("searchdomain"));
+        if (nodeDns != null && needsNodeDns(goal)) {
+            servers = nodeDns.servers();
+            domains = domains.isEmpty() ? nodeDns.searchDomains() : domains;
+        }
+        return new SeedContext.Inherited(baseline.get("ciuser"), BuiltinSettings.sshKeysOf(baseline), servers, domains);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A drive that a guest would take for its cloud-init seed. */
+public record SeedDrive(Drive drive, Kind kind) {
+    /** With ten digits of the content's hash it fills the 20 characters of a serial number. */
+    static final String SERIAL_PREFIX = "pulumiseed";
+
+    public enum Kind {
+        BUILTIN,
+        /** An ISO that we built for one VM. */
+        ISO,
+        /** The same, imported as a disk. */
+        DISK,
+        /** A {@code CloudInitDisk}, or whatever else stands in the slot where we last put a seed. */
+        FILE
+    }
+
+    public static boolean isDiskSeed(Drive drive) {
+        return !drive.isCdrom() && drive.options().getOrDefault("serial", "").matches(SERIAL_PREFIX + "[0-9a-f]{10}");
+    }
+
+    /** The seeds that can be told by their looks alone. */
+    public static Optional<SeedDrive> recognise(Drive drive) {
+        Kind kind = drive.isBuiltinSeed()
+                ? Kind.BUILTIN
+                : isDiskSeed(drive)
+                        ? Kind.DISK
+                        : FileNames.parseSeed(drive.file()).isPresent()
+                                ? Kind.ISO
+                                : FileNames.isCloudInitDisk(drive.file()) ? Kind.FILE : null;
+        return Optional.ofNullable(kind).map(found -> new SeedDrive(drive, found));
+    }
+
+    /** The seeds of a configuration. A {@code CloudInitDisk} that the program has put under {@code cdroms} is a CD-ROM. */
+    public static List<SeedDrive> in(VmConfig config, @Nullable SeedMemory last, Set<String> declaredSlots) {
+        String ourSlot = last == null ? "" : last.slot();
+        return config.drives().stream()
+                .flatMap(drive -> recognise(drive)
+                        .or(() -> Optional.of(new SeedDrive(drive, Kind.FILE))
+                                .filter(seed -> drive.isCdrom() && drive.slot().equals(ourSlot)))
+                        .stream())
+                .filter(seed -> seed.kind != Kind.FILE || !declaredSlots.contains(seed.drive.slot()))
+                .toList();
+    }
+
+    static List<SeedDrive> on(Draft draft) {
+        Goal goal = draft.goal();
+        Set<String> declared = new HashSet<>(goal.declared().devices().keySet());
+        declared.addAll(goal.owned().devices().keySet());
+        List<SeedDrive> seeds =
+                new ArrayList<>(in(draft.live().config(), goal.memory().seed(), declared));
+        // A program's own ISO is a seed wherever it is attached, also before state can tell the slot.
+        Set<String> files = Stream.of(goal.args(), goal.previous().value())
+                .flatMap(args -> Stream.ofNullable(args.cloudInit()))
+                .flatMap(cloudInit -> Stream.ofNullable(cloudInit.fileId()))
+                .collect(Collectors.toSet());
+        draft.live().config().drives().stream()
+                .filter(drive -> files.contains(drive.file())
+                        || (drive.file().equals("none")
+                                && goal.untouched().seedSlots().contains(drive.slot())))
+                .filter(drive -> !declared.contains(drive.slot()))
+                .filter(drive -> seeds.stream().noneMatch(seed -> seed.drive.equals(drive)))
+                .toList()
+                .forEach(drive -> seeds.add(new SeedDrive(drive, Kind.FILE)));
+        return seeds;
+    }
+
+    public String slot() {
+        return drive.slot();
+    }
+}

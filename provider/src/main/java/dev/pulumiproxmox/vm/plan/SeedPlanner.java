@@ -1,0 +1,159 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.vm.args.CloudInit;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Leaves a VM with exactly the one seed that the program asks for, or takes ours away. */
+public final class SeedPlanner {
+    private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
+
+    private final Draft draft;
+    private final Goal goal;
+    private final List<SeedDrive> attached;
+
+    SeedPlanner(Draft draft) {
+        this.draft = draft;
+        this.goal = draft.goal();
+        this.attached = new ArrayList<>(SeedDrive.on(draft));
+    }
+
+    /** Takes a seed out of any slot that the program declares a device in, or lists for removal. */
+    void yieldDeclaredSlots() {
+        for (SeedDrive seed : List.copyOf(attached)) {
+            PropertyPath device = goal.declared().devices().get(seed.slot());
+            if (device != null && !goal.isFrozen(device)) {
+                remove(seed, device);
+            } else if (goal.removals().contains(seed.slot())) {
+                remove(seed, PropertyPath.of("removeDevices"));
+            }
+        }
+    }
+
+    @Nullable
+    SeedMemory plan() {
+        CloudInit cloudInit = goal.args().cloudInit();
+        if (goal.isFrozen(CLOUD_INIT)
+                || goal.inputs().isUnknown(CLOUD_INIT.child("delivery"))
+                || goal.inputs().isUnknown(CLOUD_INIT.child("slot"))) {
+            return goal.memory().seed();
+        } else if (cloudInit == null) {
+            withdraw();
+            return null;
+        }
+        SeedWish wish = SeedWish.of(draft, cloudInit, attached);
+        List<PropertyPath> why = reasons();
+        SeedDrive kept = attached.stream().filter(wish::isMetBy).findFirst().orElse(null);
+        String slot = kept != null ? kept.slot() : SeedSlots.choose(draft, wish, attached);
+        if (kept == null && wish.awaitsMac()) {
+            // The write that adds the card reveals its MAC, and the next plan builds the seed.
+            why.forEach(draft::change);
+            wish.upload().ifPresent(upload -> draft.add(Draft.Phase.FINISH, upload));
+            return wish.memory(slot);
+        }
+        List.copyOf(attached).stream()
+                .filter(seed -> !seed.slot().equals(slot))
+                .forEach(seed -> remove(seed, why.get(0)));
+        if (kept == null) {
+            attach(wish, slot, why);
+        } else {
+            keep(wish, kept);
+        }
+        return wish.memory(slot);
+    }
+
+    /** Whether the guest has something new to read. */
+    static boolean hasNewContent(Goal goal, @Nullable SeedMemory seed) {
+        SeedMemory last = goal.memory().seed();
+        if (seed == null || goal.stage().isBirth()) {
+            return false;
+        } else if (seed.delivery() == Delivery.BUILTIN) {
+            return Stream.of(goal.declared(), goal.owned())
+                    .flatMap(declared -> declared.wishes().values().stream())
+                    .map(Declared.Wish::setting)
+                    .filter(setting -> BuiltinSettings.isKey(setting.address().key()))
+                    .anyMatch(setting -> !setting.isSame(
+                                    goal.declared().text(setting.address()),
+                                    goal.owned().text(setting.address()))
+                            && !(last == null
+                                    && setting.isMet(
+                                            goal.declared().text(setting.address()),
+                                            new VmConfig(goal.memory().config()).get(setting.address()))));
+        }
+        return last == null || !last.fingerprint().equals(seed.fingerprint());
+    }
+
+    /** The edited properties under {@code cloudInit}; if there are none, it has drifted as a whole. */
+    private List<PropertyPath> reasons() {
+        List<PropertyPath> edited = goal.previous().differences(goal.inputs(), CLOUD_INIT);
+        return edited.isEmpty() ? List.of(CLOUD_INIT) : edited;
+    }
+
+    private void withdraw() {
+        SeedMemory last = goal.memory().seed();
+        CloudInit before = goal.previous().value().cloudInit();
+        boolean hadBuiltin = (last != null && last.delivery() == Delivery.BUILTIN)
+                || (before != null && before.delivery() == Delivery.BUILTIN);
+        boolean hadOther = last != null || before != null || goal.stage().isBirth();
+        List.copyOf(attached).stream()
+                .filter(seed -> seed.kind() == SeedDrive.Kind.BUILTIN ? hadBuiltin : hadOther)
+                .forEach(seed -> remove(seed, CLOUD_INIT));
+    }
+
+    private void keep(SeedWish wish, SeedDrive kept) {
+        boolean staysBehind = draft.migrates()
+                && !kept.drive().travels()
+                && kept.drive()
+                        .storage()
+                        .flatMap(name -> draft.site().storage(draft.node(), name))
+                        .filter(Listed.Storage::shared)
+                        .isEmpty();
+        if (staysBehind) {
+            attach(wish, kept.slot(), List.of(PropertyPath.of("node")));
+        } else if (kept.kind() == SeedDrive.Kind.ISO && draft.site().lostSeed()) {
+            // Under the name that the drive holds, which a rename of the resource has not changed.
+            wish.upload()
+                    .ifPresent(upload -> draft.add(
+                            Draft.Phase.UPLOAD,
+                            new Step.Upload(draft.node(), kept.drive().volume().orElseThrow(), upload.seed()),
+                            CLOUD_INIT));
+        }
+    }
+
+    private void attach(SeedWish wish, String slot, List<PropertyPath> why) {
+        // The new file is there before the old seed lets go, so that a failed upload costs nothing.
+        wish.upload().ifPresent(upload -> draft.add(draft.migrates() ? Draft.Phase.UPLOAD : Draft.Phase.STAGE, upload));
+        SeedDrive occupant = attached.stream()
+                .filter(seed -> seed.slot().equals(slot))
+                .findFirst()
+                .orElse(null);
+        if (occupant != null && (occupant.kind() == SeedDrive.Kind.DISK || wish.delivery() == Delivery.DISK)) {
+            remove(occupant, why.get(0));
+        } else if (occupant != null
+                && occupant.kind() == SeedDrive.Kind.BUILTIN
+                && (draft.isHot() || wish.delivery() == Delivery.BUILTIN)) {
+            // Swapped for an ISO on a running VM, its volume would leak.
+            draft.add(Draft.Phase.EJECT, new Step.Eject(slot));
+        }
+        draft.set(slot, wish.driveText(), why);
+        SeedAdvice.onAttach(draft, wish, slot);
+    }
+
+    private void remove(SeedDrive seed, PropertyPath why) {
+        if (seed.drive().isCdrom() && !seed.drive().file().equals("none") && SeedSlots.lingers(draft, seed.slot())) {
+            // The drive stays until the next start, but the guest must not find a second seed in it.
+            draft.add(Draft.Phase.EJECT, new Step.Eject(seed.slot()));
+        }
+        draft.vacate(seed.slot(), why);
+        attached.remove(seed);
+    }
+}

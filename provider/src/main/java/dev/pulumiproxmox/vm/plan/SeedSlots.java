@@ -1,0 +1,112 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Chooses where a seed is attached. */
+final class SeedSlots {
+    private static final PropertyPath SLOT = BuiltinSettings.CLOUD_INIT.child("slot");
+
+    private SeedSlots() {}
+
+    static String choose(Draft draft, SeedWish wish, List<SeedDrive> attached) {
+        Predicate<String> usable = slot -> isUsable(draft, slot, wish, attached);
+        String declared = wish.slot().orElse(null);
+        if (declared != null) {
+            if (!usable.test(declared)) {
+                boolean seedThere =
+                        attached.stream().anyMatch(seed -> seed.slot().equals(declared));
+                draft.refuse(
+                        SLOT,
+                        seedThere || !draft.config().has(declared)
+                                ? "the running VM cannot let go of what is in " + declared
+                                : declared + " is taken by " + draft.config().get(declared, "file", ""),
+                        "Choose a free slot, or leave it out to have one chosen");
+            } else if (declared.startsWith("virtio") && wish.delivery() != Delivery.DISK) {
+                draft.refuse(
+                        SLOT, "a virtio slot cannot hold a CD-ROM", "Use a scsi, ide or sata slot, or delivery: disk");
+            }
+            return declared;
+        }
+        SeedMemory last = draft.goal().memory().seed();
+        Stream<String> same = last != null && (last.delivery() == Delivery.DISK) == (wish.delivery() == Delivery.DISK)
+                ? Stream.of(last.slot())
+                : Stream.empty();
+        Stream<String> present = attached.stream()
+                .filter(seed -> seed.kind() != SeedDrive.Kind.BUILTIN
+                        && seed.drive().isCdrom() == (wish.delivery() != Delivery.DISK))
+                .map(SeedDrive::slot)
+                .filter(slot -> isVisible(draft.config(), slot));
+        return Stream.of(same, present, candidates(draft.config(), wish.delivery()))
+                .flatMap(slots -> slots)
+                .filter(usable)
+                .findFirst()
+                .orElseGet(() -> {
+                    draft.refuse(SLOT, "the VM has no free slot for the seed", "Free one with removeDevices");
+                    return "ide0";
+                });
+    }
+
+    /** From the top, since programs and CSI drivers fill slots from the bottom. */
+    private static Stream<String> candidates(VmConfig config, Delivery delivery) {
+        Stream<String> scsi = hasVirtioScsi(config) ? descending("scsi", 30) : Stream.empty();
+        if (delivery == Delivery.DISK) {
+            return Stream.concat(scsi, descending("virtio", 15));
+        }
+        Stream<String> ide = isPc(config) ? descending("ide", 3) : Stream.of("ide2", "ide0");
+        return Stream.of(scsi, ide, descending("sata", 5)).flatMap(slots -> slots);
+    }
+
+    private static boolean isUsable(Draft draft, String slot, SeedWish wish, List<SeedDrive> attached) {
+        SeedDrive seed = attached.stream()
+                .filter(other -> other.slot().equals(slot))
+                .findFirst()
+                .orElse(null);
+        if (draft.goal().removals().contains(slot)
+                || (seed == null && draft.config().has(slot))) {
+            return false;
+        }
+        // One medium swaps for another at once. Anything else needs the running VM to let go of the slot.
+        boolean swaps = wish.delivery() != Delivery.DISK
+                && draft.live().current().drive(slot).filter(Drive::isCdrom).isPresent();
+        return swaps || !lingers(draft, slot);
+    }
+
+    /** Whether a drive that is deleted from the slot stays there until the next start. */
+    static boolean lingers(Draft draft, String slot) {
+        VmConfig running = draft.live().current();
+        return draft.isHot() && Hotplug.waits(slot, running, running.with(slot, null));
+    }
+
+    /** Cloud kernels have drivers for virtio and for the old IDE controller, but not all have AHCI, and none LSI. */
+    static boolean isVisible(VmConfig config, String slot) {
+        return switch (Slots.family(slot)) {
+            case "virtio" -> true;
+            case "scsi" -> hasVirtioScsi(config);
+            case "ide" -> isPc(config);
+            default -> false;
+        };
+    }
+
+    private static boolean hasVirtioScsi(VmConfig config) {
+        return config.values().getOrDefault("scsihw", "").startsWith("virtio-scsi");
+    }
+
+    private static boolean isPc(VmConfig config) {
+        String machine = config.get("machine", "type", "pc");
+        return machine.startsWith("pc") && !machine.contains("q35");
+    }
+
+    private static Stream<String> descending(String bus, int highest) {
+        return IntStream.rangeClosed(0, highest).mapToObj(step -> bus + (highest - step));
+    }
+}

@@ -1,0 +1,194 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.Checksum;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.vm.args.CloudInit;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The seed that a program asks for, with its delivery and storage settled. */
+final class SeedWish {
+    private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
+    private static final String UNKNOWN_HASH = "0".repeat(64);
+
+    private final Draft draft;
+    private final CloudInit cloudInit;
+    private final List<SeedDrive> attached;
+    private final Delivery delivery;
+    private final SeedContent content;
+
+    private SeedWish(Draft draft, CloudInit cloudInit, List<SeedDrive> attached, Delivery delivery) {
+        this.draft = draft;
+        this.cloudInit = cloudInit;
+        this.attached = List.copyOf(attached);
+        this.delivery = delivery;
+        this.content = SeedContent.of(draft, cloudInit, delivery != Delivery.BUILTIN && !isFile());
+    }
+
+    static SeedWish of(Draft draft, CloudInit cloudInit, List<SeedDrive> attached) {
+        return new SeedWish(draft, cloudInit, attached, deliveryOf(draft, cloudInit, attached));
+    }
+
+    private static Delivery deliveryOf(Draft draft, CloudInit cloudInit, List<SeedDrive> attached) {
+        String storage = cloudInit.storage();
+        if (cloudInit.delivery() != null || storage == null) {
+            return Objects.requireNonNullElse(cloudInit.delivery(), Delivery.CDROM);
+        }
+        // Offline, only the last run knows whether the storage takes ISOs.
+        boolean wasChosen = !draft.goal().previous().has(CLOUD_INIT.child("delivery"));
+        boolean diskIsThere = attached.stream()
+                .anyMatch(seed -> seed.kind() == SeedDrive.Kind.DISK
+                        && seed.drive().storage().equals(Optional.of(storage)));
+        boolean takesNoIsos = draft.site()
+                .storage(draft.node(), storage)
+                .filter(found -> !found.takes("iso"))
+                .isPresent();
+        return (wasChosen && diskIsThere) || takesNoIsos ? Delivery.DISK : Delivery.CDROM;
+    }
+
+    Delivery delivery() {
+        return delivery;
+    }
+
+    CloudInit cloudInit() {
+        return cloudInit;
+    }
+
+    SeedContent content() {
+        return content;
+    }
+
+    boolean isFile() {
+        return draft.goal().inputs().has(CLOUD_INIT.child("fileId"));
+    }
+
+    boolean awaitsMac() {
+        return content.awaitsMac();
+    }
+
+    Optional<String> slot() {
+        return Optional.ofNullable(cloudInit.slot()).map(slot -> slot.toLowerCase(Locale.ROOT));
+    }
+
+    boolean isMetBy(SeedDrive seed) {
+        Drive drive = seed.drive();
+        boolean placed = slot().map(seed.slot()::equals).orElse(true)
+                && (cloudInit.storage() == null
+                        || draft.goal().isFrozen(CLOUD_INIT.child("storage"))
+                        || drive.storage().equals(Optional.of(cloudInit.storage())));
+        if (isFile()) {
+            return placed && drive.file().equals(cloudInit.fileId());
+        }
+        return placed
+                && switch (delivery) {
+                    case BUILTIN -> seed.kind() == SeedDrive.Kind.BUILTIN;
+                    case DISK ->
+                        seed.kind() == SeedDrive.Kind.DISK
+                                && serial().equals(drive.options().get("serial"));
+                    case CDROM ->
+                        FileNames.parseSeed(drive.file())
+                                .filter(name -> name.vmId() == draft.live().id()
+                                        && name.contentHash().equals(FileNames.contentHash(hash())))
+                                .isPresent();
+                };
+    }
+
+    Optional<Step.Upload> upload() {
+        if (isFile() || delivery == Delivery.BUILTIN) {
+            return Optional.empty();
+        }
+        boolean iso = delivery == Delivery.CDROM;
+        Goal.Identity resource = draft.goal().identity();
+        String name = FileNames.seed(resource.name(), draft.live().id(), resource.urn(), hash(), iso ? "iso" : "raw");
+        String storage = iso ? storage("iso") : choose("import", CLOUD_INIT.child("delivery"));
+        return Optional.of(
+                new Step.Upload(draft.node(), VolumeId.file(storage, iso ? "iso" : "import", name), content.seed()));
+    }
+
+    String driveText() {
+        if (isFile()) {
+            return Objects.requireNonNullElse(cloudInit.fileId(), "none") + ",media=cdrom";
+        }
+        return switch (delivery) {
+            case BUILTIN -> storage("images") + ":cloudinit,media=cdrom";
+            case CDROM -> upload().orElseThrow().file() + ",media=cdrom";
+            case DISK ->
+                storage("images") + ":0,import-from=" + upload().orElseThrow().file() + ",serial=" + serial();
+        };
+    }
+
+    SeedMemory memory(String slot) {
+        Seed seed = content.seed();
+        String fingerprint = seed != null ? seed.fingerprint() : Objects.requireNonNullElse(cloudInit.fileId(), "");
+        return new SeedMemory(
+                slot,
+                delivery,
+                fingerprint,
+                seed == null ? "" : seed.instanceId(),
+                content.hostname(),
+                content.nodeDns(),
+                false);
+    }
+
+    /** It holds the UUID, so that no clone takes its source's seed for its own. */
+    private String hash() {
+        Seed seed = content.seed();
+        return seed == null
+                ? UNKNOWN_HASH
+                : Checksum.sha256((draft.config().uuid() + seed.fingerprint()).getBytes(StandardCharsets.UTF_8))
+                        .hex();
+    }
+
+    private String serial() {
+        return SeedDrive.SERIAL_PREFIX + hash().substring(0, 10);
+    }
+
+    private String storage(String contentType) {
+        if (draft.goal().inputs().has(CLOUD_INIT.child("storage"))) {
+            return Objects.requireNonNullElse(cloudInit.storage(), Site.UNKNOWN_STORAGE);
+        }
+        return attached.stream()
+                .filter(seed -> !draft.goal().stage().isBirth() && seed.kind() != SeedDrive.Kind.FILE)
+                .flatMap(seed -> seed.drive().volume().stream())
+                .filter(volume -> volume.content().equals(contentType)
+                        && draft.site().storage(draft.node(), volume.storage()).isPresent())
+                .map(VolumeId::storage)
+                .findFirst()
+                .orElseGet(() -> choose(contentType, CLOUD_INIT.child("storage")));
+    }
+
+    private String choose(String contentType, PropertyPath why) {
+        Site site = draft.site();
+        if (contentType.equals("images")) {
+            return site.taking(draft.node(), contentType)
+                    .filter(Listed.Storage::shared)
+                    .map(Listed.Storage::name)
+                    .findFirst()
+                    .orElseGet(() -> VolumePlanner.defaultStorage(draft, why));
+        }
+        Optional<Listed.Storage> best = site.taking(draft.node(), contentType)
+                .min(Comparator.comparing(
+                                (Listed.Storage storage) -> !site.uploadable().contains(storage.name()))
+                        .thenComparing(storage -> !storage.shared()));
+        if (best.isEmpty() && site.isKnown()) {
+            draft.refuse(
+                    why,
+                    "node " + draft.node() + " has no storage for " + contentType
+                            + " content that this login can see, and the seed is uploaded as such",
+                    "Allow that content on a storage and grant Datastore.Audit and Datastore.AllocateTemplate on it, or use delivery: builtin");
+        }
+        return best.map(Listed.Storage::name).orElse(Site.UNKNOWN_STORAGE);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.Disk;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** {@code cloneFrom} and each disk's {@code fileId}: they matter at birth, and Proxmox does not remember them. */
+public final class Sources {
+    private static final PropertyPath CLONE_FROM = PropertyPath.of("cloneFrom");
+
+    private Sources() {}
+
+    static Map<String, String> atBirth(VmArgs args, VmConfig baseline) {
+        Map<String, String> sources = new TreeMap<>(Map.of(CLONE_FROM.toString(), ""));
+        baseline.keys().stream()
+                .filter(Slots::isOnBus)
+                .forEach(slot -> sources.put(fileIdOf(slot).toString(), ""));
+        declared(args).forEach((path, text) -> sources.put(path.toString(), text));
+        return sources;
+    }
+
+    /** What to remember after a run that began with the VM as {@code before}. */
+    public static Map<String, String> after(Goal goal, VmConfig before) {
+        Map<String, String> sources = new TreeMap<>(goal.memory().sources());
+        declared(goal.previous().value()).forEach((path, text) -> sources.putIfAbsent(path.toString(), text));
+        Objects.requireNonNullElse(goal.args().disks(), Map.<String, Disk>of()).forEach((slot, disk) -> {
+            if (!DevicePlanner.holds(before, slot, fileIdOf(slot))) {
+                sources.put(fileIdOf(slot).toString(), Objects.requireNonNullElse(disk.fileId(), ""));
+            }
+        });
+        return sources;
+    }
+
+    /** Whether an unknown at this path is a source that an imported VM never had, and so cannot be a change. */
+    public static boolean isNewToImport(Goal goal, PropertyPath unknown) {
+        PropertyPath source = CLONE_FROM.covers(unknown) ? CLONE_FROM : unknown;
+        boolean isSource = source.equals(CLONE_FROM) || fileIdOf("*").covers(source);
+        return isSource
+                && !goal.previous().has(source)
+                && !goal.memory().sources().containsKey(source.toString());
+    }
+
+    static void plan(Draft draft) {
+        Goal goal = draft.goal();
+        if (goal.stage() == Stage.UNBORN) {
+            return;
+        }
+        Map<PropertyPath, String> last = declared(goal.previous().value());
+        declared(goal.args()).forEach((path, text) -> {
+            boolean newDisk = !path.equals(CLONE_FROM)
+                    && !DevicePlanner.holds(draft.live().config(), path.steps().get(1), path);
+            if (newDisk || goal.inputs().isUnknown(path) || goal.isFrozen(path)) {
+                return;
+            }
+            String born = goal.memory().sources().get(path.toString());
+            String before = last.getOrDefault(path, born);
+            boolean edited = before != null && !before.equals(text);
+            if (edited) {
+                goal.previous().differences(goal.inputs(), path).forEach(draft::change);
+            }
+            // Clones of a stale template would be stale too, so that warning repeats.
+            boolean stale = born == null ? edited : !born.equals(text);
+            if (stale && (edited || draft.live().config().isTemplate())) {
+                draft.warn(
+                        path,
+                        "it matters at birth only, so VM " + draft.live().id() + " keeps the disks that it has",
+                        "To rebuild it, and lose those disks, list " + path
+                                + " in the replaceOnChanges option or run `pulumi up --replace '"
+                                + goal.identity().urn() + "'`");
+            }
+        });
+    }
+
+    private static Map<PropertyPath, String> declared(VmArgs args) {
+        Map<PropertyPath, String> sources = new TreeMap<>();
+        CloneFrom clone = args.cloneFrom();
+        if (clone != null) {
+            sources.put(
+                    CLONE_FROM,
+                    (clone.vmId() != null ? "id " + clone.vmId() : "name " + clone.name())
+                            + (clone.isFull() ? "" : ", linked")
+                            + (clone.storage() == null ? "" : ", on " + clone.storage()));
+        }
+        Objects.requireNonNullElse(args.disks(), Map.<String, Disk>of()).forEach((slot, disk) -> {
+            if (disk.fileId() != null) {
+                sources.put(fileIdOf(slot), disk.fileId());
+            }
+        });
+        return sources;
+    }
+
+    private static PropertyPath fileIdOf(String slot) {
+        return PropertyPath.of("disks", slot, "fileId");
+    }
+}

@@ -1,0 +1,196 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Address;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.Slots;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where each declared disk's volume is and how large, and refuses whatever would lose data. */
+public final class VolumePlanner {
+    /** The most that a storage rounds a size up by: one LVM extent. */
+    private static final long ROUNDING_BYTES = 4L << 20;
+
+    private VolumePlanner() {}
+
+    /** The options that ask Proxmox for the volume of a new drive. */
+    static Map<String, String> request(Draft draft, String key, PropertyPath path) {
+        Props<VmArgs> inputs = draft.goal().inputs();
+        VolumeWish wish = VolumeWish.at(inputs, path);
+        if (wish.volume() != null || inputs.has(path.child("volume"))) {
+            return Map.of("file", Objects.requireNonNullElse(wish.volume(), "none"));
+        }
+        boolean sized = Slots.isOnBus(key) && !inputs.has(path.child("fileId"));
+        if (sized && !inputs.has(path.child("size"))) {
+            draft.refuse(
+                    path,
+                    "the VM has no disk in " + key + ", and nothing says what to put there",
+                    "Give a size, a fileId or a volume");
+        }
+        String storage = inputs.has(path.child("storage"))
+                ? Objects.requireNonNullElse(wish.storage(), Site.UNKNOWN_STORAGE)
+                : defaultStorage(draft, path.child("storage"));
+        Map<String, String> options = new LinkedHashMap<>();
+        options.put(
+                "file",
+                storage + ":"
+                        + (wish.fileId() != null
+                                ? "0"
+                                : sized && wish.size() != null ? wish.size().gibibytes() : "1"));
+        if (wish.fileId() != null) options.put("import-from", wish.fileId());
+        if (wish.format() != null) options.put("format", wish.format());
+        return options;
+    }
+
+    /** The storage of the VM's other disks, or else the emptiest. */
+    public static String defaultStorage(Draft draft, PropertyPath path) {
+        if (!draft.site().isKnown()) {
+            return Site.UNKNOWN_STORAGE;
+        }
+        Goal goal = draft.goal();
+        List<Listed.Storage> usable =
+                draft.site().taking(draft.node(), "images").toList();
+        Stream<String> declared = goal.declared().devices().keySet().stream()
+                .filter(Slots::isDrive)
+                .flatMap(key -> destination(goal, key).stream());
+        Stream<String> present = draft.config().drives().stream()
+                .filter(drive -> !drive.isCdrom())
+                .flatMap(drive -> drive.storage().stream());
+        Optional<String> chosen = Stream.of(declared, cloneStorage(goal).stream(), present)
+                .flatMap(names -> names)
+                .filter(name ->
+                        usable.stream().anyMatch(storage -> storage.name().equals(name)))
+                .findFirst()
+                .or(() -> usable.stream()
+                        .max(Comparator.comparingLong(Listed.Storage::freeBytes))
+                        .map(Listed.Storage::name));
+        if (chosen.isEmpty()) {
+            draft.refuse(
+                    path,
+                    "node " + draft.node() + " has no storage for disks that this login can see",
+                    "Name one, or grant Datastore.AllocateSpace on one");
+        }
+        return chosen.orElse(Site.UNKNOWN_STORAGE);
+    }
+
+    /** The storage that the program wants a drive on, if it says. */
+    public static Optional<String> destination(Goal goal, String key) {
+        return Optional.ofNullable(goal.declared().devices().get(key))
+                .filter(path -> !goal.isFrozen(path.child("storage")))
+                .map(path -> VolumeWish.at(goal.inputs(), path).storage())
+                .or(() -> cloneStorage(goal).filter(storage -> goal.baseline().has(key)));
+    }
+
+    static Optional<String> cloneStorage(Goal goal) {
+        return Optional.ofNullable(goal.args().cloneFrom())
+                .filter(source -> goal.stage().isBirth())
+                .map(CloneFrom::storage);
+    }
+
+    static void plan(Draft draft) {
+        for (Drive drive : draft.config().drives()) {
+            PropertyPath path = draft.goal().declared().devices().get(drive.slot());
+            if (drive.isCdrom()
+                    || drive.isAllocation()
+                    || draft.vacated().contains(drive.slot())
+                    || !draft.live().config().has(drive.slot())) {
+                continue;
+            }
+            if (path == null) {
+                planMove(draft, drive, PropertyPath.of("cloneFrom", "storage"), null);
+            } else if (DevicePlanner.holds(draft.config(), drive.slot(), path)) {
+                planExisting(draft, drive, path);
+            }
+        }
+    }
+
+    private static void planExisting(Draft draft, Drive drive, PropertyPath path) {
+        Goal goal = draft.goal();
+        VolumeWish wish = VolumeWish.at(goal.inputs(), path);
+        if (goal.stage() == Stage.UNBORN && goal.inputs().has(path.child("fileId"))) {
+            draft.refuse(
+                    path.child("fileId"),
+                    "the clone gets its " + drive.slot() + " from its source",
+                    "Remove fileId, or put the image in another slot");
+        }
+        if (!wish.isAttachedTo(drive) && !goal.isFrozen(path.child("volume"))) {
+            if (drive.isOwnedBy(draft.live().id())) {
+                draft.warn(
+                        path.child("volume"),
+                        drive.file() + " is detached from " + drive.slot() + " and kept as an unused disk",
+                        "Delete it in Proxmox when its data is no longer needed");
+            }
+            draft.set(
+                    drive.slot(),
+                    OptionPlanner.withOption(draft.config(), new Address(drive.slot(), "file"), wish.volume()),
+                    List.of(path.child("volume")));
+        }
+        planMove(draft, drive, path.child("storage"), wish.format());
+        if (wish.size() != null && !goal.isFrozen(path.child("size"))) {
+            planSize(draft, drive, path, wish.size());
+        }
+    }
+
+    private static void planMove(Draft draft, Drive drive, PropertyPath why, @Nullable String format) {
+        String from = drive.storage().orElse("");
+        destination(draft.goal(), drive.slot())
+                .filter(storage -> !storage.equals(from))
+                .ifPresent(storage -> {
+                    if (!drive.isOwnedBy(draft.live().id())) {
+                        refuseForeign(draft, drive, why, "moved");
+                    } else if (drive.slot().equals("tpmstate0") && draft.isHot()) {
+                        draft.refuse(
+                                why,
+                                "Proxmox cannot move a TPM's state while the VM runs",
+                                "Set started to false for this run");
+                    } else {
+                        draft.add(Draft.Phase.VOLUMES, new Step.Move(drive.slot(), from, storage, format), why);
+                    }
+                });
+    }
+
+    private static void planSize(Draft draft, Drive drive, PropertyPath device, DiskSize wanted) {
+        PropertyPath path = device.child("size");
+        boolean edited =
+                !wanted.equals(VolumeWish.at(draft.goal().previous(), device).size());
+        DiskSize actual = drive.size().orElse(null);
+        if (actual == null ? edited : actual.compareTo(wanted) < 0) {
+            if (drive.isOwnedBy(draft.live().id())) {
+                String storage = destination(draft.goal(), drive.slot())
+                        .or(drive::storage)
+                        .orElseThrow();
+                draft.add(Draft.Phase.VOLUMES, new Step.Grow(drive.slot(), storage, wanted), path);
+            } else {
+                refuseForeign(draft, drive, path, "grown");
+            }
+        } else if (actual != null && edited && isShrink(actual, wanted)) {
+            draft.refuse(
+                    path,
+                    "Proxmox cannot shrink " + drive.slot() + " from " + actual + " to " + wanted,
+                    "Set it to " + actual + " or more, or add a smaller disk and copy the data over");
+        }
+    }
+
+    public static boolean isShrink(DiskSize actual, DiskSize wanted) {
+        return actual.bytes() - wanted.bytes() >= ROUNDING_BYTES;
+    }
+
+    private static void refuseForeign(Draft draft, Drive drive, PropertyPath path, String done) {
+        draft.refuse(
+                path,
+                drive.file() + " does not belong to this VM, so it is never " + done,
+                "Declare it by volume, and change it where it is owned");
+    }
+}

@@ -1,0 +1,107 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Gathers the drafted keys into as few writes as Proxmox allows. */
+final class WritePlanner {
+    private static final String PROTECTION = "protection";
+
+    private WritePlanner() {}
+
+    static void plan(Draft draft) {
+        VmConfig live = draft.live().config();
+        VmConfig config = draft.config();
+        if (draft.goal().stage() != Stage.SETTLED) {
+            draft.live().pendingKeys().stream()
+                    .filter(key -> Stream.of(
+                                    draft.goal().declared(), draft.goal().owned())
+                            .anyMatch(declared -> declared.pathOf(key).isPresent()))
+                    .findFirst()
+                    .ifPresent(key -> draft.add(Draft.Phase.FLUSH, new Step.Flush(key)));
+        }
+        Map<String, String> sets = new TreeMap<>();
+        List<String> deletes = new ArrayList<>();
+        for (String key : draft.reasons().keySet()) {
+            String text = config.get(key);
+            if (key.equals(VmConfig.POOL)) {
+                draft.add(Draft.Phase.VOLUMES, new Step.ChangePool(live.get(key), text));
+            } else if (text != null) {
+                sets.put(key, text);
+            } else if (live.has(key) && !draft.vacated().contains(key)) {
+                deletes.add(key);
+            }
+        }
+        List<String> seedDisks = draft.vacated().stream()
+                .filter(key -> live.drive(key).filter(SeedDrive::isDiskSeed).isPresent())
+                .toList();
+        List<String> leaving =
+                draft.vacated().stream().filter(key -> !seedDisks.contains(key)).toList();
+        // A slot is free for another device, and Proxmox's cloud-init drive for another slot, only after a write of its
+        // own.
+        boolean vacateFirst = draft.migrates()
+                || leaving.stream().anyMatch(config::has)
+                || config.drives().stream().anyMatch(drive -> drive.isBuiltinSeed() && drive.isAllocation());
+
+        Map<String, String> protect = planProtection(draft);
+        boolean removesLast = leaving.isEmpty();
+        if (!seedDisks.isEmpty()) {
+            draft.add(Draft.Phase.DESTROY, new Step.Write(removesLast ? protect : Map.of(), seedDisks, true));
+        }
+        if (vacateFirst && !leaving.isEmpty()) {
+            draft.add(Draft.Phase.VACATE, new Step.Write(protect, leaving, false));
+        } else if (!leaving.isEmpty()) {
+            deletes.addAll(leaving);
+            sets.putAll(protect);
+        }
+        if (!sets.isEmpty() || !deletes.isEmpty()) {
+            draft.add(Draft.Phase.WRITE, new Step.Write(sets, deletes, false));
+        }
+    }
+
+    /**
+     * Protection forbids the removal of any drive, and must be lifted in an earlier write. It is lifted for a seed and for
+     * a newborn, which holds no data yet. Returns what the last removal must set to put it back.
+     */
+    private static Map<String, String> planProtection(Draft draft) {
+        Goal goal = draft.goal();
+        VmConfig live = draft.live().config();
+        List<Drive> removed = draft.vacated().stream()
+                .flatMap(key -> live.drive(key).stream())
+                .toList();
+        if (removed.isEmpty()) {
+            return Map.of();
+        }
+
+        List<String> seeds =
+                SeedDrive.on(draft).stream().map(seed -> seed.drive().slot()).toList();
+        boolean exempt = goal.stage().isBirth() || removed.stream().allMatch(drive -> seeds.contains(drive.slot()));
+        boolean managed = !goal.isFrozen(PropertyPath.of(PROTECTION))
+                && Stream.of(goal.declared(), goal.owned())
+                        .anyMatch(declared -> declared.pathOf(PROTECTION).isPresent());
+        // While a removal is still to come, the protection that the VM had may have been lifted by ourselves.
+        boolean liftedByUs = exempt && !managed && goal.untouched().isProtected();
+        boolean stays = draft.config().isOn(PROTECTION) || liftedByUs;
+        if (live.isOn(PROTECTION) && stays && !exempt) {
+            removed.stream()
+                    .filter(drive -> !seeds.contains(drive.slot()))
+                    .forEach(drive -> draft.refuse(
+                            draft.reasons()
+                                    .getOrDefault(drive.slot(), Set.of())
+                                    .iterator()
+                                    .next(),
+                            "VM " + draft.live().id() + " is protected, so Proxmox will not remove " + drive.slot(),
+                            "Set protection to false for this run"));
+        } else if (live.isOn(PROTECTION)) {
+            draft.add(Draft.Phase.UNPROTECT, Step.Write.of(PROTECTION, "0"));
+        }
+        return stays ? Map.of(PROTECTION, "1") : Map.of();
+    }
+}

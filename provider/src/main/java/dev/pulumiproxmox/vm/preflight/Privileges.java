@@ -1,0 +1,215 @@
+package dev.pulumiproxmox.vm.preflight;
+
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.vm.args.WaitFor;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Catalog;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.HostDevices;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.guest.GuestWait;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Site;
+import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.plan.Step;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The privileges that a plan needs, and no others. */
+public final class Privileges {
+    private static final String AS_ROOT =
+            "Log in with username root@pam and its password, or have an administrator set it and leave it out of the program";
+
+    private final Preflight preflight;
+    private final Goal goal;
+    private final LiveVm vm;
+    private final String vmPath;
+
+    /** @param vm as it is before the plan */
+    public Privileges(Preflight preflight, Goal goal, LiveVm vm) {
+        this.preflight = preflight;
+        this.goal = goal;
+        this.vm = vm;
+        Integer id = goal.stage() == Stage.UNBORN ? goal.args().vmId() : Integer.valueOf(vm.id());
+        this.vmPath = id == null ? "/vms" : "/vms/" + id;
+    }
+
+    /** @param source null for a VM that is not a clone, or whose source is yet to be made */
+    public void toCreate(@Nullable LiveVm source) {
+        onVm("VM.Allocate", "VM.Audit", "VM.Config.Options");
+        if (source != null) {
+            preflight.need("/vms/" + source.id(), "VM.Clone");
+            vm.config().drives().stream()
+                    .filter(Drive::travels)
+                    .forEach(drive -> onStorage(drive.storage().orElseThrow(), "Datastore.AllocateSpace"));
+            source.config()
+                    .keys()
+                    .forEach(key -> toUseHostDevice(key, source.config(), PropertyPath.of("cloneFrom"), false));
+        } else if (!goal.inputs().has(PropertyPath.of("cloneFrom"))) {
+            vm.config().keys().stream()
+                    .filter(key -> !key.equals(VmConfig.POOL))
+                    .forEach(key -> toWrite(key, vm.config()));
+        }
+    }
+
+    public void toRun(Plan plan) {
+        for (Step step : plan.steps()) {
+            if (step instanceof Step.Write write) {
+                write.keys().stream().filter(vm.config()::has).forEach(key -> toWrite(key, vm.config()));
+                write.sets().keySet().forEach(key -> toWrite(key, new VmConfig(write.sets())));
+                new VmConfig(write.sets()).drives().forEach(this::toAttach);
+            } else if (step instanceof Step.Upload upload) {
+                toUpload(upload.file());
+            } else if (step instanceof Step.Move move) {
+                onVm("VM.Config.Disk");
+                onStorage(move.storage(), "Datastore.AllocateSpace");
+            } else if (step instanceof Step.Grow grow) {
+                onVm("VM.Config.Disk");
+                onStorage(grow.storage(), "Datastore.AllocateSpace");
+            } else if (step instanceof Step.Migrate migrate) {
+                onVm("VM.Migrate");
+                migrate.storages().values().forEach(storage -> onStorage(storage, "Datastore.AllocateSpace"));
+            } else if (step instanceof Step.ChangePool pool) {
+                Stream.of(pool.from(), pool.to())
+                        .filter(Objects::nonNull)
+                        .forEach(name -> preflight.need("/pool/" + name, "Pool.Allocate"));
+                onVm("VM.Allocate");
+            } else if (step instanceof Step.Convert) {
+                onVm("VM.Allocate");
+            } else if (step instanceof Step.SetPassword || step instanceof Step.Regenerate) {
+                onVm("VM.Config.Cloudinit");
+            } else if (step instanceof Step.Start || step instanceof Step.Stop || step instanceof Step.Reboot) {
+                onVm("VM.PowerMgmt");
+            }
+        }
+        if (plan.has(Step.Start.class) || plan.has(Step.Reboot.class)) {
+            toWait(plan);
+        }
+    }
+
+    private void toWrite(String key, VmConfig config) {
+        PropertyPath path =
+                goal.declared().pathOf(key).or(() -> goal.owned().pathOf(key)).orElse(PropertyPath.of("removeDevices"));
+        List<String> privileges = KeyPrivileges.of(key, config);
+        // What a key of a newer Proxmox needs cannot be known.
+        if (privileges.isEmpty() && Catalog.propertyOf(key).isPresent()) {
+            preflight.needRoot(path, AS_ROOT);
+        }
+        privileges.forEach(this::onVm);
+        if (key.equals("startup")) {
+            preflight.need("/", "Sys.Modify");
+        }
+        boolean onlyDetached = Slots.isDrive(key)
+                && Objects.equals(config.get(key), vm.config().get(key));
+        if (!onlyDetached) {
+            toUseHostDevice(key, config, path, true);
+        }
+    }
+
+    private void toUseHostDevice(String key, VmConfig config, PropertyPath path, boolean written) {
+        Map<String, String> options = config.options(key);
+        String family = Slots.family(key);
+        boolean mappable = family.equals("hostpci") || family.equals("usb");
+        if (HostDevices.isRaw(key, options) && (written || mappable)) {
+            preflight.needRoot(
+                    path,
+                    mappable
+                            ? "Pass " + key
+                                    + " through with a resource mapping, or log in with username root@pam and its password"
+                            : AS_ROOT);
+        } else if (mappable && options.containsKey("mapping")) {
+            preflight.need("/mapping/" + family.replace("host", "") + "/" + options.get("mapping"), "Mapping.Use");
+        } else if (family.equals("virtiofs") && options.containsKey("dirid")) {
+            preflight.need("/mapping/dir/" + options.get("dirid"), "Mapping.Use");
+        } else if (family.equals("rng") && "/dev/hwrng".equals(options.get("source"))) {
+            preflight.need("/mapping/hwrng", "Mapping.Use");
+        }
+    }
+
+    private void toAttach(Drive drive) {
+        if (drive.isAllocation() && !drive.isBuiltinSeed()) {
+            onStorage(drive.storage().orElseThrow(), "Datastore.AllocateSpace");
+        } else if (drive.file().equals("cdrom")) {
+            preflight.need("/", "Sys.Console");
+        }
+        VolumeId.parse(drive.options().getOrDefault("import-from", drive.file()))
+                .filter(file ->
+                        !file.content().equals("images") && !file.storage().equals(Site.UNKNOWN_STORAGE))
+                .ifPresent(file -> preflight.needAny(
+                        "/storage/" + file.storage(),
+                        "Datastore.Audit",
+                        "Datastore.AllocateSpace",
+                        "Datastore.Allocate"));
+    }
+
+    private void toUpload(VolumeId file) {
+        onStorage(file.storage(), "Datastore.AllocateTemplate");
+        if (!file.storage().equals(Site.UNKNOWN_STORAGE)
+                && !preflight.permissions().has("/storage/" + file.storage(), "Datastore.Allocate")) {
+            preflight
+                    .problems()
+                    .warning(
+                            BuiltinSettings.CLOUD_INIT,
+                            "this login can upload a seed to " + file.storage()
+                                    + " but not delete it, so old ones will stay",
+                            "Grant Datastore.Allocate on /storage/" + file.storage());
+        }
+    }
+
+    /** Only a warning: the VM is whole without the wait, which then ends at once. */
+    private void toWait(Plan plan) {
+        WaitFor wait = GuestWait.effective(goal.args());
+        if (wait == WaitFor.NONE || wait == WaitFor.RUNNING || !plan.result().hasAgent()) {
+            return;
+        }
+        String privilege = preflight.cluster().version().get(preflight.watch()).major() < 9
+                ? "VM.Monitor"
+                : wait == WaitFor.CLOUD_INIT ? "VM.GuestAgent.FileRead" : "VM.GuestAgent.Audit";
+        if (!holds(privilege) && !holds("VM.GuestAgent.Unrestricted")) {
+            preflight
+                    .problems()
+                    .warning(
+                            PropertyPath.of("waitFor"),
+                            "the wait will fail, since asking the guest agent needs " + privilege + " on "
+                                    + grantPath(),
+                            "To grant it, run on a node:\n  "
+                                    + String.join(
+                                            "\n  ",
+                                            preflight
+                                                    .permissions()
+                                                    .commandsToGrant(Map.of(grantPath(), Set.of(privilege)))));
+        }
+    }
+
+    private void onVm(String... privileges) {
+        Stream.of(privileges)
+                .filter(privilege -> !holds(privilege))
+                .forEach(privilege -> preflight.need(grantPath(), privilege));
+    }
+
+    private boolean holds(String privilege) {
+        return preflight.permissions().has(vmPath, privilege)
+                || preflight.permissions().has(grantPath(), privilege);
+    }
+
+    /** A VM has the rights of its pool, which is the narrowest place to grant them to one that has no id yet. */
+    private String grantPath() {
+        String pool = vm.config().get(VmConfig.POOL);
+        return pool == null ? vmPath : "/pool/" + pool;
+    }
+
+    private void onStorage(String storage, String privilege) {
+        if (!storage.equals(Site.UNKNOWN_STORAGE)) {
+            preflight.need("/storage/" + storage, privilege);
+        }
+    }
+}

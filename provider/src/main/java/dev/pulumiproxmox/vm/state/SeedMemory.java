@@ -1,0 +1,40 @@
+package dev.pulumiproxmox.vm.state;
+
+import dev.pulumiproxmox.vm.args.Delivery;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the provider remembers of a VM's seed. It is part of the released state format.
+ *
+ * @param fingerprint of the content that the last finished run delivered; empty for one that we do not build
+ * @param hostname the default host name, which must not follow a rename by hand
+ * @param nodeDns taken from the node when a static address first needed it, and fixed from then on
+ * @param lost whether a refresh found the ISO gone
+ */
+public record SeedMemory(
+        String slot,
+        Delivery delivery,
+        String fingerprint,
+        String instanceId,
+        String hostname,
+        @Nullable Dns nodeDns,
+        boolean lost) {
+    public record Dns(List<String> servers, List<String> searchDomains) {}
+
+    public SeedMemory withLost(boolean now) {
+        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, now);
+    }
+
+    /** This seed's place, for a run that failed before the guest had its content. */
+    public SeedMemory undelivered(@Nullable SeedMemory before) {
+        return new SeedMemory(
+                slot,
+                delivery,
+                before == null ? "" : before.fingerprint,
+                before == null ? "" : before.instanceId,
+                hostname,
+                nodeDns,
+                false);
+    }
+}

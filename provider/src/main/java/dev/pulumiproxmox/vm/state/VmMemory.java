@@ -1,0 +1,78 @@
+package dev.pulumiproxmox.vm.state;
+
+import dev.pulumiproxmox.vm.config.Catalog;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the provider must remember of a VM between runs. It is part of the released state format.
+ *
+ * @param config the configuration when it was last seen, with pending changes applied
+ * @param current the running value of each pending key; empty text for one that is not there yet
+ * @param baseline the configuration when the provider first met the VM
+ * @param sources what {@code cloneFrom} and each disk's {@code fileId} were at birth, by path; empty text for none
+ */
+public record VmMemory(
+        Map<String, String> config,
+        Map<String, String> current,
+        Map<String, String> baseline,
+        Map<String, String> sources,
+        @Nullable SeedMemory seed,
+        @Nullable Unfinished unfinished) {
+
+    /**
+     * Left by a create or update that failed. The engine's own mark does not survive a refresh.
+     *
+     * @param owned the paths that the failed runs declared, since the engine keeps only the inputs from before them
+     * @param emptied the slots whose seed they ejected, which no longer look like a seed's
+     * @param wasProtected whether they may have lifted the VM's protection
+     * @param node where a newborn was placed
+     */
+    public record Unfinished(
+            boolean birth, List<String> owned, List<String> emptied, boolean wasProtected, @Nullable String node) {}
+
+    /** For a VM that the provider meets for the first time. */
+    public static VmMemory meeting(VmConfig baseline, Map<String, String> sources) {
+        return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null);
+    }
+
+    public LiveVm recall(int id, String node, boolean running) {
+        Map<String, String> before = new HashMap<>(config);
+        before.putAll(current);
+        before.values().removeIf(String::isEmpty);
+        return new LiveVm(id, node, running, new VmConfig(config), new VmConfig(before), "");
+    }
+
+    /** After a look at the VM. An inherited device that is gone leaves the baseline: the next in its slot is ours. */
+    public VmMemory seeing(LiveVm vm) {
+        Map<String, String> running = new TreeMap<>();
+        vm.pendingKeys().forEach(key -> running.put(key, vm.current().values().getOrDefault(key, "")));
+        VmConfig first = new VmConfig(baseline);
+        // A clone shows its disks only once they are copied.
+        VmConfig remaining = first.only(key -> vm.config().has("lock")
+                || Catalog.kindOf(key, first).isEmpty()
+                || (vm.config().has(key) && Catalog.kindOf(key, first).equals(Catalog.kindOf(key, vm.config()))));
+        return new VmMemory(
+                vm.config().only(key -> !key.equals("lock")).values(),
+                running,
+                remaining.values(),
+                sources,
+                seed,
+                unfinished);
+    }
+
+    /** With the baseline that {@link #seeing} would leave, but still the configuration of the last run. */
+    public VmMemory rebasedOn(LiveVm vm) {
+        return new VmMemory(config, current, seeing(vm).baseline, sources, seed, unfinished);
+    }
+
+    public VmMemory with(
+            Map<String, String> newSources, @Nullable SeedMemory newSeed, @Nullable Unfinished stillUnfinished) {
+        return new VmMemory(config, current, baseline, newSources, newSeed, stillUnfinished);
+    }
+}

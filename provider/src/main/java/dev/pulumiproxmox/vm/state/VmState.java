@@ -1,0 +1,58 @@
+package dev.pulumiproxmox.vm.state;
+
+import dev.pulumiproxmox.protocol.model.Doc;
+import dev.pulumiproxmox.protocol.model.Hidden;
+import dev.pulumiproxmox.protocol.model.Inline;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The outputs of a VM: its settings with their live values, and what only a live VM can tell. */
+public record VmState(
+        @Inline @Nullable VmArgs settings,
+        @Doc("The node that it is on now.") String node,
+        @Doc("Its id.") int vmId,
+        @Doc("Its name in Proxmox; empty if it has none.") String name,
+        @Doc("Whether it is a template.") boolean template,
+        @Doc("Whether it is running.") boolean started,
+        @Doc("`running` or `stopped`.") String status,
+        @Doc("Its SMBIOS UUID, or else its generation id, which proves that it is still the same machine.") String uuid,
+        @Doc("The properties, such as `memory.sizeMb`, whose new value waits for a reboot.")
+                List<String> pendingChanges,
+        @Doc("The MAC address of each network card, by slot.") Map<String, String> macAddresses,
+        @Doc(
+                        "The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one.")
+                Map<String, List<String>> ipv4Addresses,
+        @Doc("The IPv6 addresses of each network card, by slot, without the link-local ones.")
+                Map<String, List<String>> ipv6Addresses,
+        @Doc(
+                        "The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it.")
+                @Nullable
+                String ipv4Address,
+        @Hidden VmMemory memory) {
+
+    /** The VM as it was when this state was written. */
+    public LiveVm recall() {
+        return memory.recall(vmId, node, started);
+    }
+
+    /** A create that failed before it could read the UUID has only its marker as proof. */
+    public boolean isMachine(LiveVm vm, Marker marker) {
+        boolean unread = uuid.isEmpty()
+                && memory.unfinished() != null
+                && memory.unfinished().birth();
+        return unread ? marker.isOn(vm.config()) : vm.config().isMachine(uuid);
+    }
+
+    /** The addresses, unless the VM has no agent and they can only be declared ones. */
+    public GuestAddresses reportedAddresses() {
+        if (recall().current().hasAgent()) {
+            return new GuestAddresses(ipv4Addresses, ipv6Addresses, ipv4Address);
+        }
+        return GuestAddresses.NONE;
+    }
+}
