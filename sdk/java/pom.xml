@@ -35,6 +35,8 @@
   </dependencies>
 
   <build>
+    <!-- This is how the linters reach the example. -->
+    <testSourceDirectory>../../examples/java/src/main/java</testSourceDirectory>
     <resources>
       <resource>
         <directory>src/main/resources</directory>

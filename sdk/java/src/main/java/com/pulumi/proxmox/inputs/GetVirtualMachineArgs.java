@@ -49,14 +49,14 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
     }
 
     /**
-     * Only VMs in this pool.
+     * Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable Output<String> pool;
 
     /**
-     * @return Only VMs in this pool.
+     * @return Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<Output<String>> pool() {
@@ -180,7 +180,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param pool Only VMs in this pool.
+         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -191,7 +191,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param pool Only VMs in this pool.
+         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 

@@ -48,14 +48,14 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
     }
 
     /**
-     * Only VMs in this pool.
+     * Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable String pool;
 
     /**
-     * @return Only VMs in this pool.
+     * @return Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<String> pool() {
@@ -159,7 +159,7 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * @param pool Only VMs in this pool.
+         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 

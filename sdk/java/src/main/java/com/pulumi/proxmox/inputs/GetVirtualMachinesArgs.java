@@ -48,14 +48,14 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
     }
 
     /**
-     * Only VMs in this pool.
+     * Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable Output<String> pool;
 
     /**
-     * @return Only VMs in this pool.
+     * @return Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<Output<String>> pool() {
@@ -163,7 +163,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param pool Only VMs in this pool.
+         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -174,7 +174,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param pool Only VMs in this pool.
+         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 

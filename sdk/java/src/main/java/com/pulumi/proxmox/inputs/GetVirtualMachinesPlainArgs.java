@@ -47,14 +47,14 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
     }
 
     /**
-     * Only VMs in this pool.
+     * Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable String pool;
 
     /**
-     * @return Only VMs in this pool.
+     * @return Only VMs in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<String> pool() {
@@ -142,7 +142,7 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
         }
 
         /**
-         * @param pool Only VMs in this pool.
+         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 

@@ -42,7 +42,7 @@ public final class GetVirtualMachineResult {
      */
     private String node;
     /**
-     * @return The pool that it is in, if any.
+     * @return The pool that it is in, if any and if the token has Pool.Audit on it.
      * 
      */
     private @Nullable String pool;
@@ -109,7 +109,7 @@ public final class GetVirtualMachineResult {
         return this.node;
     }
     /**
-     * @return The pool that it is in, if any.
+     * @return The pool that it is in, if any and if the token has Pool.Audit on it.
      * 
      */
     public Optional<String> pool() {

@@ -26,7 +26,7 @@ public final class VirtualMachineSummary {
      */
     private String node;
     /**
-     * @return The pool that it is in, if any.
+     * @return The pool that it is in, if any and if the token has Pool.Audit on it.
      * 
      */
     private @Nullable String pool;
@@ -67,7 +67,7 @@ public final class VirtualMachineSummary {
         return this.node;
     }
     /**
-     * @return The pool that it is in, if any.
+     * @return The pool that it is in, if any and if the token has Pool.Audit on it.
      * 
      */
     public Optional<String> pool() {

@@ -18,7 +18,7 @@ public final class ImageServer implements AutoCloseable {
 
     public ImageServer(Path image) throws IOException {
         this.image = image;
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", this::send);
         server.start();
     }
