@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.protocol.rpc;
 
+import java.util.regex.Pattern;
 import com.google.protobuf.Struct;
 import dev.pulumiproxmox.protocol.Changes;
 import dev.pulumiproxmox.protocol.Configurable;
@@ -67,7 +68,11 @@ record ConfigEndpoint<C extends Record>(Configurable<C> config) {
             PropertyPath path = PropertyPath.of(property.name());
             boolean compound = property.shape() instanceof Shape.ListOf || property.shape() instanceof Shape.MapOf;
             if (compound && given.at(path) instanceof Value.Text json) {
-                given = given.with(path, ConfigJson.parse(json.value()));
+                // `pulumi config set` with plain text means a list of what stands between its commas.
+                boolean plainList = property.shape() instanceof Shape.ListOf && !json.value().strip().startsWith("[");
+                given = given.with(path, plainList
+                        ? Value.Items.ofTexts(Pattern.compile(",").splitAsStream(json.value()).map(String::strip).filter(item -> !item.isEmpty()).toList())
+                        : ConfigJson.parse(json.value()));
             }
         }
         Props<C> checked = call.guard(InputCheck.run(given, problems));
