@@ -43,7 +43,7 @@ public record Cpu(
                 Double limit,
         @Doc("Its weight against other guests when the host is busy.")
                 @Pve("cpuunits")
-                @Range(min = 1, max = 262144)
+                @Range(min = 1, max = 10000)
                 @Nullable
                 Integer units,
         @Doc("Shows the guest a NUMA topology. Hot-plugging memory needs it.")

@@ -57,5 +57,5 @@ public record Network(
                 @Pve(value = ".rate", unset = "0")
                 @Range(min = 0)
                 @Nullable
-                Double rateMbps,
+                Double rate,
         @Doc("Pulls its cable.") @Pve(value = ".link_down", unset = "0") @Nullable Boolean linkDown) {}

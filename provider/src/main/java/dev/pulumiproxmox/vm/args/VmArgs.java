@@ -216,7 +216,7 @@ public record VmArgs(
                 @Pve(value = "migrate_speed", unset = "0")
                 @Range(min = 0)
                 @Nullable
-                Integer migrateSpeedMbps,
+                Integer migrateSpeed,
         @Doc("Where its memory is saved for snapshots and hibernation.")
                 @Pve("vmstatestorage")
                 @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
