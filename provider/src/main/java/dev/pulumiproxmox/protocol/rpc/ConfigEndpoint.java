@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.protocol.rpc;
 
-import java.util.regex.Pattern;
 import com.google.protobuf.Struct;
 import dev.pulumiproxmox.protocol.Changes;
 import dev.pulumiproxmox.protocol.Configurable;
@@ -13,6 +12,7 @@ import dev.pulumiproxmox.protocol.model.Shape;
 import dev.pulumiproxmox.protocol.model.Value;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pulumirpc.Provider.CheckRequest;
@@ -69,10 +69,17 @@ record ConfigEndpoint<C extends Record>(Configurable<C> config) {
             boolean compound = property.shape() instanceof Shape.ListOf || property.shape() instanceof Shape.MapOf;
             if (compound && given.at(path) instanceof Value.Text json) {
                 // `pulumi config set` with plain text means a list of what stands between its commas.
-                boolean plainList = property.shape() instanceof Shape.ListOf && !json.value().strip().startsWith("[");
-                given = given.with(path, plainList
-                        ? Value.Items.ofTexts(Pattern.compile(",").splitAsStream(json.value()).map(String::strip).filter(item -> !item.isEmpty()).toList())
-                        : ConfigJson.parse(json.value()));
+                boolean plainList = property.shape() instanceof Shape.ListOf
+                        && !json.value().strip().startsWith("[");
+                given = given.with(
+                        path,
+                        plainList
+                                ? Value.Items.ofTexts(Pattern.compile(",")
+                                        .splitAsStream(json.value())
+                                        .map(String::strip)
+                                        .filter(item -> !item.isEmpty())
+                                        .toList())
+                                : ConfigJson.parse(json.value()));
             }
         }
         Props<C> checked = call.guard(InputCheck.run(given, problems));

@@ -1,18 +1,23 @@
 package dev.pulumiproxmox.protocol.model;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class InputCheckTest {
-    enum Speed { SLOW, VERY_FAST }
+    enum Speed {
+        SLOW,
+        VERY_FAST
+    }
 
     record Part(@Required @Nullable String kind, @Secret @Range(min = 1000) @Nullable Integer pin) {}
 
@@ -55,7 +60,10 @@ class InputCheckTest {
                 arguments("tags", List.of("a", "b,c"), "tags[1]: \"b,c\" is not valid here. Use letters."),
                 arguments("parts", Map.of("p10", Map.of()), "parts.p10: there is no such slot or key. Use p0 to p9."),
                 arguments("parts", Map.of("p1", Map.of()), "parts.p1.kind: it is required. Add it."),
-                arguments("parts", Map.of("p1", Map.of("kind", "a", "pin", 123)), "parts.p1.pin: the value is too small. Use 1000 or more."));
+                arguments(
+                        "parts",
+                        Map.of("p1", Map.of("kind", "a", "pin", 123)),
+                        "parts.p1.pin: the value is too small. Use 1000 or more."));
     }
 
     @ParameterizedTest
@@ -83,7 +91,8 @@ class InputCheckTest {
         Props<Sample> checked = InputCheck.run(new Props<>(Sample.class, tree, Set.of()), problems);
 
         assertThat(problems.errors()).isEmpty();
-        assertThat(checked.value()).isEqualTo(new Sample(null, null, null, null, null, Map.of("p1", new Part(null, null))));
+        assertThat(checked.value())
+                .isEqualTo(new Sample(null, null, null, null, null, Map.of("p1", new Part(null, null))));
         assertThat(checked.isUnknown(PropertyPath.of("parts", "p2", "kind"))).isTrue();
     }
 

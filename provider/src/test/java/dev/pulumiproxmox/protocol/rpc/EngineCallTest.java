@@ -1,17 +1,20 @@
 package dev.pulumiproxmox.protocol.rpc;
 
-import java.util.ArrayList;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Secret;
-import org.junit.jupiter.api.Test;
 import dev.pulumiproxmox.protocol.model.UserError;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class EngineCallTest {
     record Login(String user, @Secret String password) {}
 
     private final List<String> said = new ArrayList<>();
-    private final EngineCall call = new EngineCall(new EngineCall.Run((severity, urn, message, ephemeral) -> said.add(message)), "urn", 0);
+    private final EngineCall call =
+            new EngineCall(new EngineCall.Run((severity, urn, message, ephemeral) -> said.add(message)), "urn", 0);
 
     @Test
     void noMessageOrFailureHoldsASecretOfTheRequest() {
@@ -34,6 +37,8 @@ class EngineCallTest {
 
     @Test
     void anUnforeseenFailureIsOneLineThatSaysWhere() {
-        assertThat(call.explain(new IllegalStateException("odd"))).contains("odd", "EngineCallTest.java").doesNotContain("\n");
+        assertThat(call.explain(new IllegalStateException("odd")))
+                .contains("odd", "EngineCallTest.java")
+                .doesNotContain("\n");
     }
 }

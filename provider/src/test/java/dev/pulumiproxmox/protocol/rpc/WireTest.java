@@ -1,19 +1,21 @@
 package dev.pulumiproxmox.protocol.rpc;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import dev.pulumiproxmox.protocol.model.Value;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+
 class WireTest {
     record Anything() {}
 
@@ -33,7 +35,9 @@ class WireTest {
         PropertyPath keys = PropertyPath.of("keys");
         Value.Fields tree = Value.Fields.EMPTY.with(keys, Value.Items.ofTexts(List.of("a", "b")));
 
-        assertThat(Wire.read(Wire.write(new Props<>(Anything.class, tree, Set.of(keys.index(1)))), Anything.class).secrets()).containsExactly(keys);
+        assertThat(Wire.read(Wire.write(new Props<>(Anything.class, tree, Set.of(keys.index(1)))), Anything.class)
+                        .secrets())
+                .containsExactly(keys);
     }
 
     @Provide
@@ -42,16 +46,24 @@ class WireTest {
     }
 
     private static Arbitrary<Value.Fields> objects(int depth) {
-        Arbitrary<Value> leaf = Arbitraries.of(Value.UNKNOWN, new Value.Bool(true), new Value.Num(1.5), new Value.Text(""), new Value.Text("ü\n"));
-        Arbitrary<Value> value = depth == 0 ? leaf : Arbitraries.oneOf(List.of(leaf, leaf.list().ofMaxSize(3).map(Value.Items::new), objects(depth - 1)));
-        return Arbitraries.maps(Arbitraries.of("a", "b", "c.d", "value"), value).ofMaxSize(3).map(Value.Fields::new);
+        Arbitrary<Value> leaf = Arbitraries.of(
+                Value.UNKNOWN, new Value.Bool(true), new Value.Num(1.5), new Value.Text(""), new Value.Text("ü\n"));
+        Arbitrary<Value> value = depth == 0
+                ? leaf
+                : Arbitraries.oneOf(List.of(leaf, leaf.list().ofMaxSize(3).map(Value.Items::new), objects(depth - 1)));
+        return Arbitraries.maps(Arbitraries.of("a", "b", "c.d", "value"), value)
+                .ofMaxSize(3)
+                .map(Value.Fields::new);
     }
 
     private static Stream<PropertyPath> pathsIn(Value value, PropertyPath path) {
         if (!(value instanceof Value.Fields object)) {
             return Stream.empty();
         }
-        return new TreeMap<>(object.fields()).entrySet().stream().flatMap(entry ->
-                Stream.concat(Stream.of(path.child(entry.getKey())), pathsIn(entry.getValue(), path.child(entry.getKey()))));
+        return new TreeMap<>(object.fields())
+                .entrySet().stream()
+                        .flatMap(entry -> Stream.concat(
+                                Stream.of(path.child(entry.getKey())),
+                                pathsIn(entry.getValue(), path.child(entry.getKey()))));
     }
 }
