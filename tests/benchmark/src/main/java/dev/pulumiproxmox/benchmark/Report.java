@@ -30,6 +30,7 @@ final class Report {
         report.text.append("| --- | --- | ---: | ---: | ---: | ---: | ---: |\n");
         for (Results.Contest contest : results.contests()) {
             report.detail(name(contest.operation()), "this provider, Pulumi", contest.ours());
+            report.detail("", "the same, no checkpoints", contest.withoutCheckpoints());
             contest.peer().ifPresent(peer -> report.detail("", "bpg, OpenTofu", peer));
         }
         return report.text.toString();

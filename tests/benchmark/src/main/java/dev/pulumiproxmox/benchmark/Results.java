@@ -32,7 +32,7 @@ record Results(
     private static final int PARALLELISM = 10;
 
     /** One operation by both tools. Each step is the round with the median wall time. */
-    record Contest(Operation operation, Step ours, Optional<Step> peer) {}
+    record Contest(Operation operation, Step ours, Step withoutCheckpoints, Optional<Step> peer) {}
 
     static Results measure(Path launcher, Optional<OpenTofu> peer, int fleet, int rounds, Path scratch)
             throws IOException, InterruptedException {
@@ -44,19 +44,20 @@ record Results(
 
         List<Step> slow = new ArrayList<>();
         List<Trial.Result> ours = new ArrayList<>();
+        List<Trial.Result> lean = new ArrayList<>();
         List<Trial.Result> theirs = new ArrayList<>();
-        Job job = new Job(fleet, PARALLELISM, true);
         for (int round = 0; round < rounds; round++) {
             slow.add(new Trial(new Pulumi(true), new Job(SLOW_VMS, SLOW_VMS, false), Duration.ZERO, SLOW_TASK)
                     .run(scratch, CREATE_WITHOUT_PREVIEW)
                     .of(CREATE_WITHOUT_PREVIEW));
-            ours.add(new Trial(new Pulumi(true), job, LATENCY, Duration.ZERO).run(scratch, CREATE, REFRESH, DESTROY));
+            ours.add(contend(new Pulumi(true), fleet, scratch));
+            lean.add(contend(new Pulumi(false), fleet, scratch));
             if (peer.isPresent()) {
-                theirs.add(new Trial(peer.get(), job, LATENCY, Duration.ZERO).run(scratch, CREATE, REFRESH, DESTROY));
+                theirs.add(contend(peer.get(), fleet, scratch));
             }
         }
         List<Contest> contests = List.of(CREATE, REFRESH, DESTROY).stream()
-                .map(it -> new Contest(it, median(ours, it), peer.map(present -> median(theirs, it))))
+                .map(it -> new Contest(it, median(ours, it), median(lean, it), peer.map(present -> median(theirs, it))))
                 .toList();
         return new Results(fleet, startUp, single, medium, large, Median.of(slow, Step::apiSeconds), contests);
     }
@@ -65,6 +66,10 @@ record Results(
     private static Trial.Result scale(int vms, Path scratch) throws IOException, InterruptedException {
         return new Trial(new Pulumi(false), new Job(vms, PARALLELISM, false), Duration.ZERO, Duration.ZERO)
                 .run(scratch, CREATE, PREVIEW, REFRESH);
+    }
+
+    private static Trial.Result contend(Tool tool, int vms, Path scratch) throws IOException, InterruptedException {
+        return new Trial(tool, new Job(vms, PARALLELISM, true), LATENCY, Duration.ZERO).run(scratch, CREATE, REFRESH, DESTROY);
     }
 
     private static Step median(List<Trial.Result> rounds, Operation operation) {

@@ -60,7 +60,7 @@ class ReportTest {
                 scale,
                 scale,
                 slow,
-                List.of(new Results.Contest(REFRESH, step(100, 0, 3), peer)));
+                List.of(new Results.Contest(REFRESH, step(100, 0, 3), step(100, 0, 1), peer)));
     }
 
     private static Step step(int requests, int polls, double seconds) {
