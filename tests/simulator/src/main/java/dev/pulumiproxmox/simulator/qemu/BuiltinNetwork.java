@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The network document of Proxmox's own cloud-init drive. A NIC without an {@code ipconfig} is left out. */
+/** The network document of Proxmox's own cloud-init drive. A NIC that has no address settings is left out. */
 record BuiltinNetwork(Map<String, String> config) {
     private record Address(boolean v6, String value, Optional<String> gateway) {
         boolean isStatic() {
