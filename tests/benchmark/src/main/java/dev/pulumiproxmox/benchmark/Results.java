@@ -69,7 +69,8 @@ record Results(
     }
 
     private static Trial.Result contend(Tool tool, int vms, Path scratch) throws IOException, InterruptedException {
-        return new Trial(tool, new Job(vms, PARALLELISM, true), LATENCY, Duration.ZERO).run(scratch, CREATE, REFRESH, DESTROY);
+        return new Trial(tool, new Job(vms, PARALLELISM, true), LATENCY, Duration.ZERO)
+                .run(scratch, CREATE, REFRESH, DESTROY);
     }
 
     private static Step median(List<Trial.Result> rounds, Operation operation) {
