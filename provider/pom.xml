@@ -85,7 +85,7 @@
       <version>1.27</version>
       <scope>provided</scope>
     </dependency>
-    <!-- To unpack images, in plain Java: gzip and bzip2, xz, and zstd. -->
+    <!-- To unpack images. The zstd decoder in plain Java cannot read what `zstd -T0 -22` or pzstd writes. -->
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
@@ -97,9 +97,9 @@
       <version>1.10</version>
     </dependency>
     <dependency>
-      <groupId>io.airlift</groupId>
-      <artifactId>aircompressor</artifactId>
-      <version>2.0.3</version>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-6</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

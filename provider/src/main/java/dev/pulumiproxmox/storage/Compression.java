@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.storage;
 
-import io.airlift.compress.zstd.ZstdInputStream;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HexFormat;
@@ -14,7 +14,8 @@ import org.tukaani.xz.XZInputStream;
 enum Compression {
     GZIP("gz", "1f8b08"),
     XZ("xz", "fd377a585a00"),
-    ZSTD("zst", "28b52ffd"),
+    /** pzstd starts with a frame that is to be skipped. */
+    ZSTD("zst", "28b52ffd|5.2a4d18"),
     BZIP2("bz2", "425a68");
 
     /** Enough for {@code xz -9}, whose dictionary takes 64 MiB. */
@@ -36,11 +37,15 @@ enum Compression {
 
     static Optional<Compression> ofBytes(byte[] start) {
         String hex = HexFormat.of().formatHex(start);
-        return Stream.of(values()).filter(kind -> hex.startsWith(kind.magic)).findFirst();
+        return Stream.of(values()).filter(kind -> hex.matches("(" + kind.magic + ").*")).findFirst();
     }
 
     InputStream unpack(InputStream packed) throws IOException {
-        return Readers.open(this, packed);
+        try {
+            return Readers.open(this, packed);
+        } catch (LinkageError e) {
+            throw new IOException("the ." + extension + " library does not load on this machine: " + e.getMessage(), e);
+        }
     }
 
     /** Apart, so that checking a name loads none of the libraries. Parallel packers write several streams in a row. */
@@ -53,7 +58,7 @@ enum Compression {
                             .setDecompressConcatenated(true)
                             .get();
                 case XZ -> new XZInputStream(packed, XZ_MEMORY_KIB);
-                case ZSTD -> new ZstdInputStream(packed);
+                case ZSTD -> new ZstdInputStreamNoFinalizer(packed);
                 case BZIP2 -> new BZip2CompressorInputStream(packed, true);
             };
         }

@@ -9,7 +9,6 @@ import dev.pulumiproxmox.pve.Meter;
 import dev.pulumiproxmox.pve.Payload;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.pve.WebDownload;
-import io.airlift.compress.MalformedInputException;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -142,8 +141,6 @@ final class StagedImage implements AutoCloseable {
                 return new Payload(size, Checksum.of("sha256", digest.digest()), spool::open);
             } catch (EOFException e) {
                 throw new IOException("the ." + packing.extension + " file is cut short", e);
-            } catch (MalformedInputException e) {
-                throw new IOException(e.getMessage(), e);
             }
         }
     }

@@ -5,8 +5,8 @@ import static dev.pulumiproxmox.simulator.image.ImageServer.blankQcow2;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import dev.pulumiproxmox.e2e.harness.Run;
-import io.airlift.compress.zstd.ZstdOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -196,12 +196,14 @@ class ImageSourceTest extends ImageFixture {
 
     private static byte[] packInTwoStreams(String packing, byte[] bytes) throws IOException {
         var packed = new ByteArrayOutputStream();
+        // As pzstd does, begin with a frame that holds no data.
+        if (packing.equals("zst")) packed.write(new byte[] {0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0});
         for (int half = 0; half < 2; half++) {
             try (OutputStream out =
                     switch (packing) {
                         case "gz" -> new GZIPOutputStream(packed);
                         case "xz" -> new XZOutputStream(packed, new LZMA2Options(1));
-                        case "zst" -> new ZstdOutputStream(packed);
+                        case "zst" -> new ZstdOutputStream(packed).setLong(25);
                         default -> new BZip2CompressorOutputStream(packed);
                     }) {
                 out.write(bytes, half * bytes.length / 2, bytes.length / 2);
