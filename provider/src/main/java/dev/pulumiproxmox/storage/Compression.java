@@ -37,7 +37,9 @@ enum Compression {
 
     static Optional<Compression> ofBytes(byte[] start) {
         String hex = HexFormat.of().formatHex(start);
-        return Stream.of(values()).filter(kind -> hex.matches("(" + kind.magic + ").*")).findFirst();
+        return Stream.of(values())
+                .filter(kind -> hex.matches("(" + kind.magic + ").*"))
+                .findFirst();
     }
 
     InputStream unpack(InputStream packed) throws IOException {
