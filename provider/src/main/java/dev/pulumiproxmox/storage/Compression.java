@@ -1,8 +1,10 @@
 package dev.pulumiproxmox.storage;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -60,9 +62,15 @@ enum Compression {
                             .setDecompressConcatenated(true)
                             .get();
                 case XZ -> new XZInputStream(packed, XZ_MEMORY_KIB);
-                case ZSTD -> new ZstdInputStreamNoFinalizer(packed);
+                case ZSTD -> new ZstdInputStreamNoFinalizer(withEmptyFrame(packed));
                 case BZIP2 -> new BZip2CompressorInputStream(packed, true);
             };
+        }
+
+        /** The library misses a cut that comes shortly after the end of a frame, unless it has to read once more. */
+        private static InputStream withEmptyFrame(InputStream zstd) {
+            return new SequenceInputStream(
+                    zstd, new ByteArrayInputStream(HexFormat.of().parseHex("502a4d1800000000")));
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import dev.pulumiproxmox.simulator.fault.RequestFault;
 import java.io.IOException;
 import java.net.URI;
@@ -73,13 +74,19 @@ class AccessTest extends ClusterTest {
     @Test
     void aTicketThatExpiresIsRenewedAndTheSameTaskFollowed() {
         stack.config("username", Simulator.USER).config("password", simulator.password());
-        simulator.faults().on("GET", ".+/storage/shared/content").after(simulator::expireTickets);
-        simulator.faults().on("POST", ".+/upload").nth(2).after(simulator::expireTickets);
+        simulator.faults().on("POST", ".+/upload").after(simulator::expireTickets);
         stack.up("--skip-preview");
 
-        assertThat(simulator.requests().matching("POST", "/access/ticket")).hasSize(3);
+        assertThat(simulator.requests().matching("POST", "/access/ticket")).hasSize(2);
         assertThat(simulator.tasks()).hasSize(1);
-        assertThat(pve.volumes("pve1", "shared")).hasSize(1);
+
+        simulator.faults().on("GET", ".+/storage").after(simulator::expireTickets);
+        stack.destroy();
+
+        assertThat(simulator.requests().matching("DELETE", ".+"))
+                .map(LoggedRequest::status)
+                .endsWith(401, 200);
+        assertThat(pve.volumes("pve1", "shared")).isEmpty();
     }
 
     @Test
