@@ -505,15 +505,15 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
      * Limit on the speed of a migration, in MB/s; 0 for none.
      * 
      */
-    @Export(name="migrateSpeedMbps", refs={Integer.class}, tree="[0]")
-    private Output</* @Nullable */ Integer> migrateSpeedMbps;
+    @Export(name="migrateSpeed", refs={Integer.class}, tree="[0]")
+    private Output</* @Nullable */ Integer> migrateSpeed;
 
     /**
      * @return Limit on the speed of a migration, in MB/s; 0 for none.
      * 
      */
-    public Output<Optional<Integer>> migrateSpeedMbps() {
-        return Codegen.optional(this.migrateSpeedMbps);
+    public Output<Optional<Integer>> migrateSpeed() {
+        return Codegen.optional(this.migrateSpeed);
     }
     /**
      * Its name in Proxmox; empty if it has none.

@@ -477,15 +477,15 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
      * Limit on the speed of a migration, in MB/s; 0 for none.
      * 
      */
-    @Import(name="migrateSpeedMbps")
-    private @Nullable Output<Integer> migrateSpeedMbps;
+    @Import(name="migrateSpeed")
+    private @Nullable Output<Integer> migrateSpeed;
 
     /**
      * @return Limit on the speed of a migration, in MB/s; 0 for none.
      * 
      */
-    public Optional<Output<Integer>> migrateSpeedMbps() {
-        return Optional.ofNullable(this.migrateSpeedMbps);
+    public Optional<Output<Integer>> migrateSpeed() {
+        return Optional.ofNullable(this.migrateSpeed);
     }
 
     /**
@@ -1014,7 +1014,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         this.machineOptions = $.machineOptions;
         this.memory = $.memory;
         this.migrateDowntimeSeconds = $.migrateDowntimeSeconds;
-        this.migrateSpeedMbps = $.migrateSpeedMbps;
+        this.migrateSpeed = $.migrateSpeed;
         this.name = $.name;
         this.networks = $.networks;
         this.node = $.node;
@@ -1717,24 +1717,24 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param migrateSpeedMbps Limit on the speed of a migration, in MB/s; 0 for none.
+         * @param migrateSpeed Limit on the speed of a migration, in MB/s; 0 for none.
          * 
          * @return builder
          * 
          */
-        public Builder migrateSpeedMbps(@Nullable Output<Integer> migrateSpeedMbps) {
-            $.migrateSpeedMbps = migrateSpeedMbps;
+        public Builder migrateSpeed(@Nullable Output<Integer> migrateSpeed) {
+            $.migrateSpeed = migrateSpeed;
             return this;
         }
 
         /**
-         * @param migrateSpeedMbps Limit on the speed of a migration, in MB/s; 0 for none.
+         * @param migrateSpeed Limit on the speed of a migration, in MB/s; 0 for none.
          * 
          * @return builder
          * 
          */
-        public Builder migrateSpeedMbps(Integer migrateSpeedMbps) {
-            return migrateSpeedMbps(Output.of(migrateSpeedMbps));
+        public Builder migrateSpeed(Integer migrateSpeed) {
+            return migrateSpeed(Output.of(migrateSpeed));
         }
 
         /**

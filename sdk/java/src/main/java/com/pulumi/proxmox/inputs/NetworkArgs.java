@@ -134,15 +134,15 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
      * Limit on its traffic, in megabytes a second.
      * 
      */
-    @Import(name="rateMbps")
-    private @Nullable Output<Double> rateMbps;
+    @Import(name="rate")
+    private @Nullable Output<Double> rate;
 
     /**
      * @return Limit on its traffic, in megabytes a second.
      * 
      */
-    public Optional<Output<Double>> rateMbps() {
-        return Optional.ofNullable(this.rateMbps);
+    public Optional<Output<Double>> rate() {
+        return Optional.ofNullable(this.rate);
     }
 
     /**
@@ -185,7 +185,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         this.model = $.model;
         this.mtu = $.mtu;
         this.queues = $.queues;
-        this.rateMbps = $.rateMbps;
+        this.rate = $.rate;
         this.trunks = $.trunks;
         this.vlan = $.vlan;
     }
@@ -376,24 +376,24 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param rateMbps Limit on its traffic, in megabytes a second.
+         * @param rate Limit on its traffic, in megabytes a second.
          * 
          * @return builder
          * 
          */
-        public Builder rateMbps(@Nullable Output<Double> rateMbps) {
-            $.rateMbps = rateMbps;
+        public Builder rate(@Nullable Output<Double> rate) {
+            $.rate = rate;
             return this;
         }
 
         /**
-         * @param rateMbps Limit on its traffic, in megabytes a second.
+         * @param rate Limit on its traffic, in megabytes a second.
          * 
          * @return builder
          * 
          */
-        public Builder rateMbps(Double rateMbps) {
-            return rateMbps(Output.of(rateMbps));
+        public Builder rate(Double rate) {
+            return rate(Output.of(rate));
         }
 
         /**

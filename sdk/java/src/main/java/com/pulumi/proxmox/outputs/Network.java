@@ -54,7 +54,7 @@ public final class Network {
      * @return Limit on its traffic, in megabytes a second.
      * 
      */
-    private @Nullable Double rateMbps;
+    private @Nullable Double rate;
     /**
      * @return VLANs that pass through tagged, such as `10` or `20-29`.
      * 
@@ -120,8 +120,8 @@ public final class Network {
      * @return Limit on its traffic, in megabytes a second.
      * 
      */
-    public Optional<Double> rateMbps() {
-        return Optional.ofNullable(this.rateMbps);
+    public Optional<Double> rate() {
+        return Optional.ofNullable(this.rate);
     }
     /**
      * @return VLANs that pass through tagged, such as `10` or `20-29`.
@@ -154,7 +154,7 @@ public final class Network {
         private @Nullable String model;
         private @Nullable Integer mtu;
         private @Nullable Integer queues;
-        private @Nullable Double rateMbps;
+        private @Nullable Double rate;
         private @Nullable List<String> trunks;
         private @Nullable Integer vlan;
         public Builder() {}
@@ -167,7 +167,7 @@ public final class Network {
     	      this.model = defaults.model;
     	      this.mtu = defaults.mtu;
     	      this.queues = defaults.queues;
-    	      this.rateMbps = defaults.rateMbps;
+    	      this.rate = defaults.rate;
     	      this.trunks = defaults.trunks;
     	      this.vlan = defaults.vlan;
         }
@@ -215,9 +215,9 @@ public final class Network {
             return this;
         }
         @CustomType.Setter
-        public Builder rateMbps(@Nullable Double rateMbps) {
+        public Builder rate(@Nullable Double rate) {
 
-            this.rateMbps = rateMbps;
+            this.rate = rate;
             return this;
         }
         @CustomType.Setter
@@ -244,7 +244,7 @@ public final class Network {
             _resultValue.model = model;
             _resultValue.mtu = mtu;
             _resultValue.queues = queues;
-            _resultValue.rateMbps = rateMbps;
+            _resultValue.rate = rate;
             _resultValue.trunks = trunks;
             _resultValue.vlan = vlan;
             return _resultValue;

@@ -7,12 +7,14 @@ import java.util.stream.Collectors;
 /** What one preview, up, refresh, destroy or import did and said. Of an up, it covers the last phase that ran. */
 public record Run(boolean succeeded, List<Step> steps, List<Message> messages) {
     /**
+     * One step of the engine.
+     *
      * @param op Pulumi's word: same, create, update, delete, import, replace, create-replacement or delete-replaced
      * @param diff from property path to add, update or delete, with {@code -replace} appended where it replaces
      */
     public record Step(String op, String resource, Map<String, String> diff) {}
 
-    /** @param severity error, warning, info, or progress for an ephemeral line */
+    /** A diagnostic. Its severity is error, warning, info, or progress for an ephemeral line */
     public record Message(String severity, String resource, String text) {}
 
     /** The steps that change something, in order, each like {@code "update vm"}. */

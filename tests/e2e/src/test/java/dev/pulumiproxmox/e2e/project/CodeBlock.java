@@ -22,8 +22,9 @@ record CodeBlock(String place, String code, boolean offline) {
     /** The reference is left out: its programs are the schema's. */
     static List<CodeBlock> all(String language) throws IOException {
         List<CodeBlock> blocks = new ArrayList<>();
-        try (Stream<Path> pages = Stream.concat(Files.list(Project.ROOT), Files.list(Project.ROOT.resolve("docs")))) {
-            for (Path page : pages.sorted().toList()) {
+        try (Stream<Path> top = Files.list(Project.ROOT);
+                Stream<Path> manual = Files.list(Project.ROOT.resolve("docs"))) {
+            for (Path page : Stream.concat(top, manual).sorted().toList()) {
                 if (page.toString().endsWith(".md") && !page.endsWith("reference.md")) {
                     blocks.addAll(in(page.getFileName().toString(), Files.readString(page), language));
                 }

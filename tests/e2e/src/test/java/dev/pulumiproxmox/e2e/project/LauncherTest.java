@@ -33,11 +33,11 @@ class LauncherTest extends ClusterTest {
 
     @Test
     void withoutJavaItSaysWhatToInstall(@TempDir Path bin) {
-        Command.run(bin, Map.of(), "bash", "-c", "ln -s \"$(command -v dirname)\" .");
         Path launcher = Project.ROOT.resolve("provider/src/main/launcher/pulumi-resource-proxmox");
 
-        Command.Result result =
-                new Command(bin, Map.of("PATH", bin.toString(), "JAVA_HOME", ""), List.of(launcher.toString())).await();
+        Command.Result result = new Command(
+                        bin, Map.of("PATH", BarePath.in(bin), "JAVA_HOME", ""), List.of(launcher.toString()))
+                .await();
 
         assertThat(result.exitCode()).isOne();
         assertThat(result.stdout()).isEmpty();

@@ -64,12 +64,9 @@ class ReleaseTest extends ClusterTest {
     }
 
     @Test
-    void thePlatformArchiveNeedsNoJava(@TempDir Path folder) throws IOException {
-        Path bin = Files.createDirectory(folder.resolve("bin"));
-        String link = "for tool in pulumi cat dirname ls mv rm; do ln -s \"$(command -v $tool)\" .; done";
-        Command.run(bin, Project.tools(), "bash", "-c", link);
+    void thePlatformArchiveNeedsNoJava(@TempDir Path folder, @TempDir Path bin) throws IOException {
         CliStack cli = example("yaml", folder);
-        cli.env("PATH", bin.toString()).env("JAVA_HOME", "");
+        cli.env("PATH", BarePath.in(bin)).env("JAVA_HOME", "");
 
         install(cli, PLATFORM);
         cli.up();
