@@ -49,14 +49,16 @@ class MadeUpGuestTest extends SimulatorFixture {
     }
 
     @Test
-    void isOffWhenItsRebootTaskEnds() {
+    void isOffWhenItsRebootTaskEndsAndComesBackAsANewProcess() {
         create(RUNNING);
+        int pid = admin.get(VM + "/status/current").path("pid").asInt();
 
         admin.post(VM + "/status/reboot");
 
         assertThat(status(100)).isEqualTo("stopped");
         simulator.skip(Duration.ofSeconds(1));
         assertThat(status(100)).isEqualTo("running");
+        assertThat(admin.get(VM + "/status/current").path("pid").asInt()).isGreaterThan(pid);
     }
 
     @ParameterizedTest

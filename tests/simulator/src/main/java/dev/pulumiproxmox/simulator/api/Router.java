@@ -27,6 +27,7 @@ final class Router {
             VmApi::register,
             ConfigApi::register,
             DiskApi::register,
+            SnapshotApi::register,
             PowerApi::register,
             MigrationApi::register,
             AgentApi::register));

@@ -30,7 +30,10 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
                     "can't clone to non-shared storage '" + storage + "'");
         }
         source.checkLock();
-        ApiError.failIf(params.containsKey("snapname"), "snapshot '" + params.get("snapname") + "' does not exist");
+        if (params.containsKey("snapname")) {
+            Snapshots.kept(source, params.get("snapname"));
+            throw ApiError.failure("the simulator does not clone from snapshots");
+        }
         for (String parameter : List.of("storage", "format")) {
             ApiError.failIf(
                     params.containsKey(parameter) && !isFull(source),
@@ -112,6 +115,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
         config.put("smbios1", DeviceShapes.SMBIOS.print(smbios));
         config.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : Values.newUuid());
         config.remove("template");
+        config.remove("parent");
         config.put("lock", "clone");
         config.put("name", params.getOrDefault("name", "Copy-of-VM-" + config.getOrDefault("name", "" + sourceId)));
         if (!params.getOrDefault("description", "").isEmpty()) {

@@ -51,6 +51,8 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                         && params.getOrDefault("format", format).equals(format),
                 "you can't move to the same storage with same format");
         cluster.storages.store(node, param("storage")).spec().requireImages();
+        ApiError.failIf(
+                isOn("delete") && vm.sharesVolume(drive), "you can't move a disk with snapshots and delete the source");
         return vm;
     }
 
@@ -118,6 +120,7 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                 "Target disk key '" + targetSlot() + "' is already in use for VM '" + targetId + "'");
         Drive drive = drive(source);
         ApiError.failIf(drive.isRemovable(), "CD drive contents can't be moved to another VM");
+        ApiError.failIf(source.sharesVolume(drive), "Can't move disk used by a snapshot to another VM");
         ApiError.failIf(
                 source.isRunning() && !drive.isUnused(),
                 "Cannot move disk to another VM while the source VM is running - detach first");

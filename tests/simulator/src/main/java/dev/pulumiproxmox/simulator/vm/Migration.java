@@ -17,6 +17,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Moves a VM to another node. Its guest keeps running.
@@ -60,6 +61,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             task.labour(Duration.ZERO, done -> stamped(progress(done)));
             local.forEach(this::transfer);
             vm.moveTo(target);
+            vm.newProcess(cluster);
             log("migration finished successfully " + duration(began));
         } catch (ApiError e) {
             log("ERROR: " + e.describe());
@@ -106,6 +108,10 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         var place = cluster.storages.locate(vm.node(), drive.file());
         int owner = place.volume().name().owner();
         ApiError.failIf(owner != vm.id(), "owned by other VM (owner = VM " + owner + ")");
+        if (vm.snapshotDrives().stream().anyMatch(kept -> kept.file().equals(drive.file())) && !drive.isCloudInit()) {
+            ApiError.failIf(vm.isRunning(), "online storage migration not possible if non-replicated snapshot exists");
+            ApiError.failIf(place.store().spec().type() == StorageType.LVMTHIN, "non-migratable snapshot exists");
+        }
         ApiError.failIf(place.store().hasLinkedClones(place.name()), "referenced by linked clone(s)");
         ApiError.failIf(
                 isMirrored(drive) && !withLocalDisks,
@@ -141,7 +147,9 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         Volume arrived = old.name().isBase() ? store.makeBase(copy) : copy;
         source.free();
         log("volume '" + drive.file() + "' is '" + arrived.id() + "' on the target");
-        for (Map<String, String> section : List.of(vm.config, vm.pending)) {
+        for (Map<String, String> section : Stream.concat(
+                        Stream.of(vm.config, vm.pending), vm.snapshots.values().stream())
+                .toList()) {
             section.replaceAll((key, value) -> {
                 boolean holdsIt = (DriveShapes.isDrive(key) || key.startsWith("unused"))
                         && Drive.parse(key, value).file().equals(drive.file());

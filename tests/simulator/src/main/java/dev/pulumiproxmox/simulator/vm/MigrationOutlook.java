@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What ties a VM to its node. */
 public record MigrationOutlook(Cluster cluster, Vm vm) {
@@ -42,7 +43,8 @@ public record MigrationOutlook(Cluster cluster, Vm vm) {
     /** One drive for each volume that other nodes cannot see. */
     List<Drive> localDrives() {
         var byVolume = new TreeMap<String, Drive>();
-        for (Drive drive : vm.allDrives()) {
+        for (Drive drive : Stream.concat(vm.allDrives().stream(), vm.snapshotDrives().stream())
+                .toList()) {
             boolean isLocal = drive.hasVolume()
                     ? !cluster.storages.specOf(drive.file()).isShared()
                     : !drive.file().equals("none") && !drive.option("shared").equals("1");

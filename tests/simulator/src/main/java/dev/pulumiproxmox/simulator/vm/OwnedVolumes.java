@@ -26,9 +26,7 @@ record OwnedVolumes(Storages storages, Vm vm) {
         if (owns(drive)) {
             caller.requireSpace(Storages.storageOf(drive.file()));
             ApiError.failIf(
-                    Drive.allIn(vm.config).stream()
-                            .anyMatch(other -> other.file().equals(drive.file())
-                                    && !other.slot().equals(drive.slot())),
+                    vm.sharesVolume(drive),
                     "unable to delete '" + drive.file() + "' - volume is still in use (snapshot?)");
             free(drive);
         }

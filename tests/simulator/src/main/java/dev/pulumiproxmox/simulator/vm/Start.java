@@ -80,7 +80,7 @@ public record Start(Cluster cluster, Task task) {
         } catch (IOException e) {
             throw ApiError.failure("start failed: " + e.getMessage());
         }
-        vm.startedAt = cluster.timeline.seconds();
+        vm.newProcess(cluster);
         vm.paused = vm.value("freeze").equals("1");
     }
 }

@@ -10,6 +10,7 @@ public record Templating(Cluster cluster, String node, int vmId, @Nullable Strin
     public Vm check() {
         Vm vm = cluster.vms.load(node, vmId);
         vm.checkLock();
+        ApiError.failIf(!vm.snapshots.isEmpty(), "unable to create template, because VM contains snapshots");
         ApiError.failIf(vm.isTemplate() && slot == null, "you can't convert a template to a template");
         ApiError.failIf(vm.isRunning(), "you can't convert a VM to template if VM is running");
         return vm;

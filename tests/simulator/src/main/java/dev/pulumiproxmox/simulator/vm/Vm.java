@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.simulator.vm;
 
+import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Text;
@@ -12,6 +13,7 @@ import dev.pulumiproxmox.simulator.schema.VmKeys;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -34,9 +36,13 @@ public final class Vm {
     /** What the cloud-init drive still holds for keys that changed while the VM ran. */
     final NavigableMap<String, Optional<String>> inCloudInitDrive = new TreeMap<>();
 
+    /** The configuration that each snapshot kept, by its name. */
+    final Map<String, Map<String, String>> snapshots = new LinkedHashMap<>();
+
     @Nullable
     Guest guest;
 
+    int pid;
     long startedAt;
     boolean paused;
 
@@ -105,8 +111,22 @@ public final class Vm {
                 .toList();
     }
 
+    List<Drive> snapshotDrives() {
+        return snapshots.values().stream()
+                .flatMap(kept -> Drive.allIn(kept).stream())
+                .toList();
+    }
+
+    /** Whether a snapshot or another slot has the drive's volume too. */
+    boolean sharesVolume(Drive drive) {
+        return Stream.concat(
+                        snapshotDrives().stream(), Drive.allIn(config).stream().filter(other -> !other.slot()
+                                .equals(drive.slot())))
+                .anyMatch(other -> other.file().equals(drive.file()));
+    }
+
     public String digest() {
-        return Digests.sha1("" + config + pending + pendingDeletes + inCloudInitDrive);
+        return Digests.sha1("" + config + pending + pendingDeletes + inCloudInitDrive + snapshots);
     }
 
     public void checkDigest(@Nullable String expected, String complaint) {
@@ -119,6 +139,12 @@ public final class Vm {
 
     public void checkProtection(String refused) {
         ApiError.failIf(value("protection").equals("1"), refused + " - protection mode enabled");
+    }
+
+    /** Each start, and each live migration, makes a new QEMU process. */
+    void newProcess(Cluster cluster) {
+        pid = cluster.vms.nextPid();
+        startedAt = cluster.timeline.seconds();
     }
 
     static long memoryMb(String memory) {

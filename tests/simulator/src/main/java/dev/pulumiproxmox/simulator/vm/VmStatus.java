@@ -23,7 +23,7 @@ public final class VmStatus {
                     .with("shares", Integer.parseInt(vm.config.getOrDefault("shares", "1000")));
         }
         if (vm.isRunning()) {
-            row.with("pid", 10_000 + vm.id())
+            row.with("pid", vm.pid)
                     .withZeros("pressurecpufull pressurecpusome pressureiofull pressureiosome pressurememoryfull"
                             + " pressurememorysome");
         }

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 public final class Vms {
     private final NavigableMap<Integer, Vm> vms = new TreeMap<>();
     private int noFreeIdBelow = 100;
+    private int lastPid = 10_000;
 
     public Collection<Vm> all() {
         return vms.values();
@@ -38,6 +39,10 @@ public final class Vms {
             noFreeIdBelow++;
         }
         return noFreeIdBelow;
+    }
+
+    int nextPid() {
+        return ++lastPid;
     }
 
     Vm add(int id, String node, String lock) {
