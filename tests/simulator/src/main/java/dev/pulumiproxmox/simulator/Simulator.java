@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** A Proxmox VE cluster on loopback, with the handles that tests need on it. Safe to use from many threads. */
@@ -48,11 +49,13 @@ public final class Simulator implements AutoCloseable {
     private final HttpsClient setupClient;
     private final String password = UUID.randomUUID().toString();
     private final String apiToken;
+    private final @Nullable SSLContext tls;
 
     /** A task as tests see it. One that still runs has no exit status, and its end is its start. */
     public record TaskRecord(Upid upid, Instant began, Instant ended, Optional<String> exitStatus, List<String> log) {}
 
     Simulator(Settings settings, @Nullable Hypervisor hypervisor, int port) throws IOException {
+        tls = settings.tls ? Tls.SHARED.context() : null;
         var timeline = new Timeline(settings.clockSpeed);
         guests = new MadeUpGuests(timeline::millis);
         cluster = new Cluster(settings, timeline, hypervisor == null ? guests : hypervisor);
@@ -85,7 +88,7 @@ public final class Simulator implements AutoCloseable {
     }
 
     public String endpoint(String node) {
-        return "https://127.0.0.1:" + server(node).port();
+        return (tls == null ? "http" : "https") + "://127.0.0.1:" + server(node).port();
     }
 
     /** {@code pulumi@pve!admin=SECRET}, which is not privilege-separated. */
@@ -250,7 +253,7 @@ public final class Simulator implements AutoCloseable {
     }
 
     private void listen(String node, int port) throws IOException {
-        servers.put(node, new HttpServer(port, Tls.SHARED.context(), new Gateway(cluster, () -> node, requests)));
+        servers.put(node, new HttpServer(port, tls, new Gateway(cluster, () -> node, requests)));
     }
 
     private HttpServer server(String node) {

@@ -73,6 +73,12 @@ public final class SimulatorBuilder {
         return this;
     }
 
+    /** Serves plain HTTP, which saves a test that starts thousands of providers as many handshakes. */
+    public SimulatorBuilder withoutTls() {
+        settings.tls = false;
+        return this;
+    }
+
     /** In place of made-up guests. The simulator closes it. */
     public SimulatorBuilder hypervisor(Hypervisor real) {
         hypervisor = real;

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 public final class EngineStack extends Stack {
     private volatile Snapshot snapshot = new Snapshot();
     private volatile Session current;
+    private volatile Snapshot previewed = new Snapshot();
 
     public EngineStack(Map<String, String> environment) {
         super(environment);
@@ -77,6 +78,11 @@ public final class EngineStack extends Stack {
                 }));
     }
 
+    /** The outputs that the last preview gave a resource, with secrets revealed. */
+    public JsonNode forecast(String resource) {
+        return Values.reveal(previewed.find(resource).orElseThrow().state().outputs());
+    }
+
     @Override
     public void cancel() {
         current.cancel();
@@ -115,6 +121,7 @@ public final class EngineStack extends Stack {
     private Run inSession(boolean preview, Flags flags, Consumer<Session> work) {
         try (var session = new Session(environment, preview ? snapshot.copy() : snapshot, preview, flags.parallel())) {
             current = session;
+            previewed = preview ? session.snapshot : previewed;
             session.attempt("", () -> session.plugin.configure(providerConfig()));
             session.attempt("", () -> work.accept(session));
             return session.result();

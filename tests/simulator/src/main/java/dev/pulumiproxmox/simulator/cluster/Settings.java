@@ -16,6 +16,7 @@ public final class Settings {
     public final Map<String, StorageSpec> storages = new LinkedHashMap<>();
     public List<String> dnsServers = List.of("192.0.2.1");
     public String searchDomain = "lab.example";
+    public boolean tls = true;
     public double clockSpeed = 1;
     public Duration latency = Duration.ZERO;
     public Function<String, Duration> taskTime = type -> Duration.ZERO;

@@ -1,0 +1,162 @@
+package dev.pulumiproxmox.e2e.vm.model;
+
+import dev.pulumiproxmox.e2e.vm.model.Device.Kind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Works out from the design's rules alone what one {@code up} must make of a VM, or why it must refuse. */
+final class Oracle {
+    /**
+     * What an {@code up} starts from.
+     *
+     * @param before the VM; at birth, as Proxmox makes it from its source
+     * @param last the inputs of the last {@code up}
+     * @param dataOf names the data on a volume; empty if there is no such volume
+     */
+    record Past(boolean birth, Places before, Places baseline, Program last, UnaryOperator<String> dataOf) {}
+
+    final Places expected;
+    final Refusals refusals = new Refusals();
+
+    /** The drives that leave their slot. */
+    private final Set<String> unplugged = new HashSet<>();
+
+    private final Past past;
+    private final Program program;
+
+    Oracle(Past past, Program program) {
+        this.past = past;
+        this.program = program;
+        expected = past.before.copy();
+        removeDevices();
+        program.devices().stream()
+                .filter(device -> !program.ignores(device.path()) && !expected.has(device))
+                .forEach(this::add);
+        expected.set("boot.order", existing(expected.bootOrder()));
+        settings();
+        program.devices().stream()
+                .filter(device -> device.hasVolume() && expected.has(device))
+                .forEach(this::volume);
+        powerAndPlace();
+        refusals.ofWhole(past, program, expected, unplugged);
+    }
+
+    private void removeDevices() {
+        program.removals().forEach(this::drop);
+        past.last.devices().stream()
+                .filter(device -> !program.has(device.path()) && !program.ignores(device.path()))
+                .filter(device -> expected.has(device) && !past.baseline.has(device))
+                .forEach(device -> drop(device.slot()));
+    }
+
+    private void drop(String slot) {
+        expected.deviceIn(slot).filter(Device::isDrive).ifPresent(drive -> unplugged.add(slot));
+        expected.drop(slot);
+    }
+
+    private void add(Device device) {
+        String slot = device.slot();
+        String path = device.path();
+        refusals.must(expected.has(Kind.DISK.in(slot)), "holds the disk");
+        drop(slot);
+        expected.add(device);
+        Knob.of(device).forEach(knob -> expected.set(knob, program.has(knob.path()) ? knob.live(program.at(knob.path())) : knob.born()));
+        Knob.of(device).stream()
+                .filter(knob -> program.ignores(knob.path()) || (knob.is("kept") && !program.has(knob.path())))
+                .forEach(knob -> expected.set(knob.place(), Places.ANY));
+        refusals.must(device.kind() == Kind.USB && !program.has(path + ".host"), "nothing says which device");
+        if (device.hasVolume()) {
+            expected.set(slot + ".storage", Places.ANY);
+            expected.set(slot + ".data", Places.ANY);
+        }
+        if (device.kind() == Kind.DISK) {
+            boolean image = program.has(path + ".fileId");
+            refusals.must(!image && !program.has(path + ".size") && !program.has(path + ".volume"), "nothing says what to put there");
+            expected.set(slot + ".mebibytes", program.ignores(path + ".size") ? Places.ANY : image ? Lab.IMAGE_GIBIBYTES * 1024 + "" : "0");
+        }
+    }
+
+    private void settings() {
+        Map<Knob, String> wishes = program.wishes();
+        Set<String> declared = wishes.keySet().stream().map(Knob::place).collect(Collectors.toSet());
+        past.last.wishes().keySet().stream()
+                .filter(knob -> !declared.contains(knob.place()) && !knob.is("kept") && !knob.is("fixed") && isOpen(knob))
+                .forEach(knob -> expected.set(knob, baselineOf(knob)));
+        wishes.forEach((knob, live) -> {
+            if (isOpen(knob)) {
+                refusals.must(knob.is("fixed") && !expected.get(knob.place()).equals(knob.meaning(live)), "it was fixed when");
+                expected.set(knob, live);
+            }
+        });
+    }
+
+    private boolean isOpen(Knob knob) {
+        return !program.ignores(knob.path())
+                && Device.COMMON.stream()
+                        .noneMatch(device -> knob.path().startsWith(device.path() + ".") && !expected.has(device));
+    }
+
+    private String baselineOf(Knob knob) {
+        if (knob.path().equals("bootOrder")) {
+            return existing(past.baseline.bootOrder());
+        } else if (knob.path().equals("cloudInit.password")) {
+            return "";
+        }
+        boolean ofOurDevice = knob.is("born") && past.baseline.get(knob.key()).isEmpty();
+        return ofOurDevice ? knob.born() : past.baseline.get(knob.place());
+    }
+
+    /** Proxmox takes a deleted device out of the boot order. */
+    private String existing(List<String> slots) {
+        return slots.stream()
+                .filter(slot -> slot.equals(Places.ANY) || !expected.get(slot).isEmpty())
+                .collect(Collectors.joining(";"));
+    }
+
+    private void volume(Device device) {
+        String slot = device.slot();
+        String path = device.path();
+        boolean existed = past.before.has(device) && !unplugged.contains(slot);
+        refusals.must(past.birth && existed && program.has(path + ".fileId"), "from its source");
+        if (program.wants(path + ".volume")) {
+            String volume = program.text(path + ".volume");
+            String data = past.dataOf.apply(volume);
+            refusals.must(data.isEmpty(), "does not exist|has no ");
+            expected.set(slot + ".data", data);
+            expected.set(slot + ".storage", volume.substring(0, volume.indexOf(':')));
+            expected.set(slot + ".mebibytes", Places.ANY);
+        }
+        boolean foreign = expected.get(slot + ".data").equals(past.dataOf.apply(Lab.FOREIGN_VOLUME));
+        if (program.wants(path + ".storage")) {
+            boolean moves = existed && !expected.get(slot + ".storage").equals(program.text(path + ".storage"));
+            refusals.must(moves && foreign, "does not belong to this VM");
+            refusals.may(moves && device.kind() == Kind.TPM && past.before.isOn("started"), "TPM's state while the VM runs");
+            expected.set(slot + ".storage", program.text(path + ".storage"));
+        }
+        if (program.wants(path + ".size")) {
+            long wanted = Sight.mebibytes(program.text(path + ".size"));
+            long actual = Long.parseLong(expected.get(slot + ".mebibytes"));
+            boolean edited = !past.last.has(path + ".size") || Sight.mebibytes(past.last.text(path + ".size")) != wanted;
+            refusals.must(wanted < actual && edited, "cannot shrink");
+            refusals.must(wanted > actual && foreign, "does not belong to this VM");
+            expected.set(slot + ".mebibytes", Long.toString(Math.max(wanted, actual)));
+        }
+    }
+
+    private void powerAndPlace() {
+        if (program.wants("node") && !program.agrees(past.last, "node")) {
+            expected.set("node", program.text("node"));
+        }
+        if (program.wants("started")) {
+            expected.set("started", program.at("started").asBoolean() ? "1" : "");
+        }
+        if (program.at("template").asBoolean()) {
+            expected.set("template", "1");
+            expected.set("started", "");
+        }
+    }
+}

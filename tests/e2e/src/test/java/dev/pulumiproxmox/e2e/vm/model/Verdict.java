@@ -1,0 +1,119 @@
+package dev.pulumiproxmox.e2e.vm.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.errorprone.annotations.FormatMethod;
+import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Values;
+import dev.pulumiproxmox.e2e.vm.model.Sight.Seed;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Holds the outcome of an {@code up} to the oracle's.
+ *
+ * @param unseen the keys that were changed by hand and not refreshed, which may therefore stay as they were
+ */
+record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen, Sight after) {
+    /** Among the unseen keys, these stand for the seeds, and for what is pending. */
+    static final String SEEDS = "(seeds)";
+
+    static final String PENDING = "(pending)";
+
+    @FormatMethod
+    static void require(boolean holds, String fault, Object... details) {
+        if (!holds) {
+            throw new AssertionError(String.format(fault, details));
+        }
+    }
+
+    /** @param origin the VM, or its source; null if there is neither */
+    static void ofRefusal(Run run, List<LoggedRequest> writes, Oracle oracle, Sight origin, Program program) {
+        require(writes.isEmpty(), "the run failed after a write: %s", run.errors());
+        boolean local = origin != null && origin.config.values().stream().anyMatch(text -> text.startsWith("local"));
+        oracle.refusals.may(local && !program.at("cloneFrom.full").asBoolean(true) && program.has("node"), "linked clone");
+        oracle.refusals.may(local && origin.id == Lab.TEMPLATE && program.has("node"), "cannot reach");
+        run.errors().lines().forEach(error -> require(oracle.refusals.explain(error), "a needless refusal: %s", error));
+    }
+
+    void ofBirth(List<Seed> inherited) {
+        requireExpected(new Places());
+        requireSeed(inherited);
+        require(!program.has("vmId") || program.at("vmId").asInt() == after.id, "the VM has another id");
+    }
+
+    void ofUpdate(Sight before, Run run, List<LoggedRequest> writes) {
+        require(after.id == before.id && Set.of("same", "update").contains(run.op("vm")), "the VM was replaced");
+        require(after.data.containsAll(before.data), "a volume was lost");
+        requireExpected(before.places);
+        if (!unseen.contains(SEEDS)) {
+            requireSeed(before.seeds);
+        }
+        if (!program.at("rebootOnChange").asBoolean()) {
+            require(
+                    before.places.isOn("started") != after.places.isOn("started")
+                            || writes.stream().noneMatch(write -> write.path().contains("/status/")),
+                    "the VM was restarted");
+        } else if (unseen.isEmpty()) {
+            program.wishes().keySet().forEach(knob -> require(
+                    program.ignores(knob.path()) || knob.isOfSeed() || !after.isPending(knob), "%s is pending despite rebootOnChange", knob));
+        }
+    }
+
+    private void requireExpected(Places before) {
+        require(!unseen.isEmpty() || oracle.refusals.required.isEmpty(), "it was not refused: %s", oracle.refusals.required);
+        Places actual = after.places.copy();
+        // Whether a seed stands in the boot order is judged with the seed.
+        actual.set("boot.order", String.join(";", actual.bootOrder().stream().filter(slot -> !actual.get(slot).isEmpty()).toList()));
+        Places expected = oracle.expected.copy();
+        expected.set("boot.order", String.join(";", expected.bootOrder().stream()
+                .filter(slot -> slot.equals(Places.ANY) || !expected.get(slot).isEmpty()).toList()));
+        Map<String, String> unmet = expected.unmetBy(actual);
+        unmet.keySet().removeIf(place -> (unseen.contains(Places.keyOf(place)) || (!unseen.isEmpty() && place.equals("boot.order")))
+                && before.get(place).equals(after.places.get(place)));
+        require(unmet.isEmpty(), "the VM has %s", unmet);
+    }
+
+    private void requireSeed(List<Seed> before) {
+        if (!program.wants("cloudInit")) {
+            boolean withdrawn = last.has("cloudInit") && !program.ignores("cloudInit");
+            List<String> stay = before.stream()
+                    .filter(seed -> !withdrawn && !program.removals().contains(seed.slot()) && oracle.expected.get(seed.slot()).isEmpty())
+                    .map(Seed::toString)
+                    .toList();
+            require(after.seeds.stream().map(Seed::toString).toList().equals(stay), "the seeds are %s, not %s", after.seeds, stay);
+            return;
+        }
+        require(after.seeds.size() == 1, "the seeds are %s", after.seeds);
+        Seed seed = after.seeds.get(0);
+        String storage = program.at("cloudInit.storage").asText(seed.storage());
+        String delivery = program.at("cloudInit.delivery").asText(storage.equals("local-lvm") ? "disk" : "cdrom");
+        String slot = program.at("cloudInit.slot").asText(seed.slot());
+        require(seed.equals(new Seed(slot, delivery, storage, seed.content())), "the seed is %s", seed);
+        String words = program.has("cloudInit.fileId") ? "own user-data" : program.text("cloudInit.user");
+        require(delivery.equals("builtin") || seed.content().contains(words), "the seed lacks '%s'", words);
+        require(
+                delivery.equals("builtin") || program.has("bootOrder") || program.ignores("bootOrder") || oracle.expected.bootOrder().contains(slot)
+                        || before.stream().anyMatch(old -> old.slot().equals(slot)) || !after.places.bootOrder().contains(slot),
+                "the seed joined the boot order");
+    }
+
+    /** Whatever a preview claims to know of the outputs must come true. */
+    static void ofForecast(JsonNode forecast, JsonNode outputs, String path) {
+        if (forecast.isObject() && outputs.isObject()) {
+            forecast.forEachEntry((name, value) -> {
+                if (!name.startsWith("__")) {
+                    ofForecast(value, outputs.path(name), path + "/" + name);
+                }
+            });
+        } else {
+            require(
+                    forecast.equals(outputs) || forecast.toString().contains(Values.UNKNOWN.asText()),
+                    "the preview gave %s as %s, but it is %s",
+                    path,
+                    forecast,
+                    outputs);
+        }
+    }
+}
