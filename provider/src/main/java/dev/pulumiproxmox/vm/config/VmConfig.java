@@ -104,6 +104,12 @@ public record VmConfig(Map<String, String> values) {
         return Spellings.words(get(BOOT_ORDER));
     }
 
+    /** Proxmox takes a device out of the boot order when it deletes it. */
+    public VmConfig withoutIdleBootSlots() {
+        List<String> order = bootOrder().stream().filter(this::has).toList();
+        return order.equals(bootOrder()) ? this : with("boot", order.isEmpty() ? null : "order=" + String.join(";", order));
+    }
+
     /** What proves which machine this is; empty for one that has neither a UUID nor a generation id. */
     public String uuid() {
         return get("smbios1", "uuid", generationId()).toLowerCase(Locale.ROOT);

@@ -65,7 +65,7 @@ record Knob(String path, String place, List<Choice> choices, JsonNode row) {
                 .filter(choice -> choice.said.equals(said))
                 .map(Choice::live)
                 .findFirst()
-                .orElseGet(() -> plain(said));
+                .orElseGet(() -> Sight.canonical(place, plain(said)));
     }
 
     @Override
@@ -75,7 +75,7 @@ record Knob(String path, String place, List<Choice> choices, JsonNode row) {
 
     private static String plain(JsonNode said) {
         if (said.isArray()) {
-            return said.valueStream().map(JsonNode::asText).sorted().collect(Collectors.joining(";"));
+            return said.valueStream().map(JsonNode::asText).collect(Collectors.joining(";"));
         }
         return said.isBoolean() ? (said.asBoolean() ? "1" : "0") : said.asText();
     }

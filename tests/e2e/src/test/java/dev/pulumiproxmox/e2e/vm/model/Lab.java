@@ -38,7 +38,7 @@ final class Lab implements AutoCloseable {
         NODES.forEach(node -> builder.node(NodeSpec.named(node).withBridges("vmbr0", "vmbr1")));
         simulator = builder.start();
         pve = new Pve(simulator.admin());
-        simulator.putFile("pve1", IMAGE, ImageServer.blankQcow2(IMAGE_GIBIBYTES));
+        simulator.admin().upload("pve1", "shared", "import", "linux.qcow2", ImageServer.blankQcow2(IMAGE_GIBIBYTES));
         simulator.putFile("pve1", OWN_SEED, "own user-data".getBytes(UTF_8));
         simulator.putFile("pve1", "shared:iso/tools.iso", new byte[2048]);
         NODES.forEach(node -> simulator.putFile(node, "local:iso/install.iso", new byte[2048]));

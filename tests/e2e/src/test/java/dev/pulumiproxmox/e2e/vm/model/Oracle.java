@@ -89,7 +89,9 @@ final class Oracle {
         wishes.forEach((knob, live) -> {
             if (isOpen(knob)) {
                 refusals.must(knob.is("fixed") && !expected.get(knob.place()).equals(knob.meaning(live)), "it was fixed when");
-                expected.set(knob, live);
+                // A machine type is met by any pinned version of itself.
+                boolean pinned = knob.path().equals("machine") && expected.get(knob.place()).startsWith("pc-" + live + "-");
+                expected.set(knob, pinned ? expected.get(knob.place()) : live);
             }
         });
     }

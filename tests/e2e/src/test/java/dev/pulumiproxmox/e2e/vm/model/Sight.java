@@ -153,7 +153,7 @@ final class Sight {
         return Math.round(Double.parseDouble(number) * (1L << (unit < 0 ? 10 : 10 * unit)));
     }
 
-    private static String canonical(String place, String value) {
+    static String canonical(String place, String value) {
         return switch (place.substring(place.indexOf('.') + 1)) {
             case "macaddr" -> value.toUpperCase(Locale.ROOT);
             case "sshkeys" -> URLDecoder.decode(value, UTF_8).strip();
