@@ -25,7 +25,8 @@ public record GetVirtualMachines(Connection connection)
     public record Arguments(@Inline VmFilter filter) {}
 
     @Doc("The VMs that were found.")
-    public record Result(@Doc("The VMs, by VMID.") List<VirtualMachineSummary> virtualMachines) {}
+    public record Result(@Doc("The VMs, by VMID.") List<VirtualMachineSummary> virtualMachines,
+ @Doc("A file for `pulumi import --file` that imports them all.") String importFile) {}
 
     @Override
     public String name() {
@@ -45,8 +46,9 @@ public record GetVirtualMachines(Connection connection)
     @Override
     public Result invoke(Arguments arguments, Call call) {
         VmFilter filter = arguments.filter();
-        return new Result(VmDirectory.open(connection, filter, call).candidates(filter, null).stream()
+        List<VirtualMachineSummary> found = VmDirectory.open(connection, filter, call).candidates(filter, null).stream()
                 .filter(filter::matches)
-                .toList());
+                .toList();
+        return new Result(found, ImportFile.of(found));
     }
 }

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm;
 
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Changes;
@@ -131,7 +132,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
                             stored.inputs(), vm, memory.with(memory.sources(), seed, memory.unfinished()), addresses);
                     return new Stored<>(
                             stored.id(),
-                            LiveInputs.refreshed(stored.inputs(), vm),
+                            LiveInputs.refreshed(stored.inputs(), vm, new VmConfig(memory.baseline())),
                             outputs.withSecrets(stored.outputs().secrets()));
                 });
     }

@@ -27,7 +27,7 @@ public final class LiveInputs {
     private LiveInputs() {}
 
     /** The program's own spelling, except where the VM has drifted from it. */
-    public static Props<VmArgs> refreshed(Props<VmArgs> inputs, LiveVm vm) {
+    public static Props<VmArgs> refreshed(Props<VmArgs> inputs, LiveVm vm, VmConfig baseline) {
         VmConfig config = vm.config();
         Declared declared = Declared.of(inputs);
         Props<VmArgs> result = inputs;
@@ -35,7 +35,11 @@ public final class LiveInputs {
             Setting setting = wish.setting();
             // Turning that off in state would change the seed, though only the agent's channel has drifted.
             if (!wish.isMetBy(config) && !setting.path().last().equals("installGuestAgent")) {
-                result = result.with(setting.path(), setting.read(config.get(setting.address())));
+                Value live = setting.read(config.get(setting.address()));
+                // What the inputs lack is not owned, and would never return to its baseline.
+                if (live != null || baseline.get(setting.address()) == null) {
+                    result = result.with(setting.path(), live);
+                }
             }
         }
         for (Map.Entry<String, PropertyPath> device : declared.devices().entrySet()) {

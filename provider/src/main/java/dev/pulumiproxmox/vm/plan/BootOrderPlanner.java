@@ -34,13 +34,25 @@ final class BootOrderPlanner {
             appended.put(seed.slot(), BuiltinSettings.CLOUD_INIT);
         }
         List<String> order = draft.config().bootOrder();
+        // Proxmox appends to the running order, and so overwrites one that was pending.
+        List<String> meant = draft.isHot() && !isReturning(goal)
+                ? goal.untouched().bootOrder()
+                : order;
         appended.keySet().retainAll(order);
-        if (!appended.isEmpty()) {
-            String kept = order.stream()
+        if (!appended.isEmpty() || !present(draft, meant).equals(present(draft, order))) {
+            String kept = meant.stream()
                     .filter(slot ->
                             !appended.containsKey(slot) && draft.config().has(slot))
                     .collect(Collectors.joining(";"));
             draft.set("boot", kept.isEmpty() ? null : "order=" + kept, appended.values());
         }
+    }
+
+    private static boolean isReturning(Goal goal) {
+        return goal.owned().wishes().containsKey(VmConfig.BOOT_ORDER) && !goal.isFrozen(PropertyPath.of("bootOrder"));
+    }
+
+    private static List<String> present(Draft draft, List<String> order) {
+        return order.stream().filter(draft.config()::has).toList();
     }
 }

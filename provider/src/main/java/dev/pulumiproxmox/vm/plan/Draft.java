@@ -27,6 +27,7 @@ public final class Draft {
         DESTROY,
         VACATE,
         MIGRATE,
+        MOVE,
         UPLOAD,
         PASSWORD,
         WRITE,
@@ -42,6 +43,7 @@ public final class Draft {
     private final Map<String, Set<PropertyPath>> reasons = new TreeMap<>();
     private final Set<PropertyPath> changes = new TreeSet<>();
     private final Set<String> vacated = new TreeSet<>();
+    private final Set<PropertyPath> deferred = new TreeSet<>();
     private VmConfig config;
 
     Draft(Goal goal, LiveVm live, Site site) {
@@ -107,6 +109,15 @@ public final class Draft {
     /** Notes a change that needs no step, or none yet. */
     public void change(PropertyPath path) {
         changes.add(path);
+    }
+
+    /** Notes a change that Proxmox can make only once the VM has rebooted. */
+    void defer(PropertyPath path) {
+        deferred.add(path);
+    }
+
+    Set<PropertyPath> deferred() {
+        return deferred;
     }
 
     public void refuse(PropertyPath path, String cause, String fix) {

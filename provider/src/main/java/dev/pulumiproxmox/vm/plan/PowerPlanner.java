@@ -34,6 +34,13 @@ final class PowerPlanner {
         boolean template = draft.live().config().isTemplate();
         if (converts(draft)) {
             draft.add(Draft.Phase.FINISH, new Step.Convert(), TEMPLATE);
+            // Proxmox would rename such a volume, and make it read-only.
+            draft.config().drives().stream()
+                    .filter(drive -> drive.travels() && !drive.isAllocation() && !drive.isOwnedBy(draft.live().id()))
+                    .forEach(drive -> draft.refuse(
+                            TEMPLATE,
+                            drive.file() + " does not belong to this VM, so it cannot become part of a template",
+                            "Take " + drive.slot() + " off first"));
         } else if (template && (is(draft, TEMPLATE, false) || is(draft, STARTED, true))) {
             draft.refuse(
                     is(draft, STARTED, true) ? STARTED : TEMPLATE,
@@ -51,7 +58,7 @@ final class PowerPlanner {
 
     private static void planReboot(Draft draft, @Nullable SeedMemory seed) {
         Goal goal = draft.goal();
-        Set<PropertyPath> waiting = new TreeSet<>();
+        Set<PropertyPath> waiting = new TreeSet<>(draft.deferred());
         draft.reasons().forEach((key, paths) -> {
             if (Hotplug.waits(key, draft.live().current(), draft.config())) {
                 waiting.addAll(paths);
@@ -73,6 +80,7 @@ final class PowerPlanner {
                 .filter(path -> isOurs(draft, path, seed))
                 .toList();
         pending.forEach(draft::change);
+        draft.deferred().forEach(draft::change);
         waiting.addAll(pending);
         if (newContent) {
             waiting.add(BuiltinSettings.CLOUD_INIT);

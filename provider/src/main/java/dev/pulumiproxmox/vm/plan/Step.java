@@ -109,10 +109,24 @@ public sealed interface Step {
         }
     }
 
-    record Move(String slot, String from, String storage, @Nullable String format) implements Step {}
+    record Move(String slot, String from, String storage, @Nullable String format) implements Step {
+        @Override
+        public boolean reveals() {
+            return true;
+        }
+    }
 
-    /** Proxmox does not record a size that the volume already has. */
-    record Grow(String slot, String storage, DiskSize size) implements Step {
+    /**
+     * Proxmox does not record a size that the volume already has.
+     *
+     * @param pending whether the slot has pending options, which must then be sent again to show the new size
+     */
+    record Grow(String slot, String storage, DiskSize size, boolean pending) implements Step {
+        @Override
+        public boolean reveals() {
+            return pending;
+        }
+
         @Override
         public boolean isInvisible() {
             return true;

@@ -155,8 +155,11 @@ public final class VolumePlanner {
                                 why,
                                 "Proxmox cannot move a TPM's state while the VM runs",
                                 "Set started to false for this run");
+                    } else if (isPending(draft, drive.slot())) {
+                        // The pending text would go on naming the volume that the move deletes.
+                        draft.defer(why);
                     } else {
-                        draft.add(Draft.Phase.VOLUMES, new Step.Move(drive.slot(), from, storage, format), why);
+                        draft.add(Draft.Phase.MOVE, new Step.Move(drive.slot(), from, storage, format), why);
                     }
                 });
     }
@@ -168,10 +171,7 @@ public final class VolumePlanner {
         DiskSize actual = drive.size().orElse(null);
         if (actual == null ? edited : actual.compareTo(wanted) < 0) {
             if (drive.isOwnedBy(draft.live().id())) {
-                String storage = destination(draft.goal(), drive.slot())
-                        .or(drive::storage)
-                        .orElseThrow();
-                draft.add(Draft.Phase.VOLUMES, new Step.Grow(drive.slot(), storage, wanted), path);
+                planGrowth(draft, drive, path, wanted);
             } else {
                 refuseForeign(draft, drive, path, "grown");
             }
@@ -181,6 +181,25 @@ public final class VolumePlanner {
                     "Proxmox cannot shrink " + drive.slot() + " from " + actual + " to " + wanted,
                     "Set it to " + actual + " or more, or add a smaller disk and copy the data over");
         }
+    }
+
+    /** Proxmox grows the volume that the running VM has in the slot, which is not the one that waits to go in. */
+    private static void planGrowth(Draft draft, Drive drive, PropertyPath path, DiskSize wanted) {
+        String slot = drive.slot();
+        boolean pending = isPending(draft, slot);
+        if (pending && !draft.live().current().get(slot, "file", "").equals(drive.file())) {
+            draft.defer(path);
+            return;
+        }
+        String storage = destination(draft.goal(), slot).or(drive::storage).orElseThrow();
+        draft.add(Draft.Phase.VOLUMES, new Step.Grow(slot, storage, wanted, pending), path);
+        if (pending) {
+            draft.add(Draft.Phase.VOLUMES, new Step.Flush(slot));
+        }
+    }
+
+    private static boolean isPending(Draft draft, String slot) {
+        return draft.isHot() && draft.live().pendingKeys().contains(slot);
     }
 
     public static boolean isShrink(DiskSize actual, DiskSize wanted) {

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.e2e.harness;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import static dev.pulumiproxmox.e2e.harness.Values.fromStruct;
 import static dev.pulumiproxmox.e2e.harness.Values.toStruct;
 
@@ -10,8 +12,14 @@ import com.google.protobuf.Empty;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Struct;
 import io.grpc.BindableService;
-import io.grpc.ManagedChannel;
-import io.grpc.Server;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
+import io.grpc.HandlerRegistry;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerMethodDefinition;
+import io.grpc.ServerServiceDefinition;
 import io.grpc.StatusRuntimeException;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
@@ -27,24 +35,43 @@ import pulumirpc.ResourceProviderGrpc;
 
 /** One instance of the provider, called over gRPC with the requests that the CLI would send. */
 final class Plugin implements AutoCloseable {
-    private final Server server;
-    private final ManagedChannel channel;
+    /** The running instances by authority. They share one server and channel, which cost more to build than a run. */
+    private static final Map<String, ServerServiceDefinition> RUNNING = new ConcurrentHashMap<>();
+
+    private static final Channel CHANNEL = connect();
+
+    private final String authority = UUID.randomUUID().toString();
     private final ResourceProviderGrpc.ResourceProviderBlockingStub stub;
     private final boolean preview;
 
     Plugin(BindableService service, boolean preview) {
+        RUNNING.put(authority, service.bindService());
+        stub = ResourceProviderGrpc.newBlockingStub(CHANNEL).withInterceptors(new ClientInterceptor() {
+            @Override
+            public <I, O> ClientCall<I, O> interceptCall(MethodDescriptor<I, O> method, CallOptions options, Channel next) {
+                return next.newCall(method, options.withAuthority(authority));
+            }
+        });
+        this.preview = preview;
+    }
+
+    private static Channel connect() {
         String name = InProcessServerBuilder.generateName();
         try {
-            server = InProcessServerBuilder.forName(name)
-                    .addService(service)
+            InProcessServerBuilder.forName(name)
+                    .directExecutor()
+                    .fallbackHandlerRegistry(new HandlerRegistry() {
+                        @Override
+                        public ServerMethodDefinition<?, ?> lookupMethod(String method, String authority) {
+                            return RUNNING.get(authority).getMethod(method);
+                        }
+                    })
                     .build()
                     .start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        channel = InProcessChannelBuilder.forName(name).build();
-        stub = ResourceProviderGrpc.newBlockingStub(channel);
-        this.preview = preview;
+        return InProcessChannelBuilder.forName(name).build();
     }
 
     void configure(JsonNode config) {
@@ -158,8 +185,7 @@ final class Plugin implements AutoCloseable {
 
     @Override
     public void close() {
-        channel.shutdownNow();
-        server.shutdownNow();
+        RUNNING.remove(authority);
     }
 
     private static Provider.CheckRequest checkRequest(Goal goal, JsonNode olds, JsonNode news) {

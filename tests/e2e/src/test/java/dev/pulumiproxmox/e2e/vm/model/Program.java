@@ -30,7 +30,7 @@ record Program(ObjectNode properties, List<String> ignored) {
                 Map.of(
                         "type", "proxmox:VirtualMachine",
                         "properties", properties,
-                        "options", Map.of("ignoreChanges", ignored))));
+                        "options", Map.of("ignoreChanges", ignored, "customTimeouts", Map.of("create", "20s", "update", "20s")))));
     }
 
     JsonNode at(String path) {

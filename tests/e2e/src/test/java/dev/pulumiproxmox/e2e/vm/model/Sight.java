@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.e2e.vm.model;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -44,7 +45,7 @@ final class Sight {
 
     final List<Seed> seeds = new ArrayList<>();
 
-    /** What the VM's disks hold, be they attached, unused or waiting to be unplugged. */
+    /** What the VM's own disks hold, be they attached, unused or waiting to be unplugged. */
     final Set<String> data = new HashSet<>();
 
     private final Simulator simulator;
@@ -91,6 +92,10 @@ final class Sight {
         return Options.parse(slot, config.getOrDefault(slot, "")).getOrDefault("file", "");
     }
 
+    boolean isPending(String key) {
+        return !Objects.equals(config.get(key), current.get(key));
+    }
+
     /** Whether the running VM has yet to get the value of a place. */
     boolean isPending(Knob knob) {
         String option = knob.place().substring(Math.min(knob.key().length() + 1, knob.place().length()));
@@ -108,7 +113,7 @@ final class Sight {
         String storage = file.substring(0, Math.max(0, file.indexOf(':')));
         if (!storage.isEmpty()) {
             String content = contentOf(file);
-            if (file.contains("cloudinit") || content.contains("user-data")) {
+            if (file.contains("cloudinit") || content.contains("user-data") || content.contains("user_data")) {
                 seedsFound.add(new Seed(key, content.isEmpty() ? "builtin" : cdrom ? "cdrom" : "disk", storage, content));
                 return;
             }
@@ -120,7 +125,7 @@ final class Sight {
             options.remove("format");
             options.put("storage", storage);
             options.put("data", simulator.volume(node, file).dataId());
-            data.add(options.get("data"));
+            if (!file.equals(Lab.FOREIGN_VOLUME)) { data.add(options.get("data")); }
             if (size != null && device != null && device.kind() == Kind.DISK) {
                 options.put("mebibytes", Long.toString(mebibytes(size)));
             }

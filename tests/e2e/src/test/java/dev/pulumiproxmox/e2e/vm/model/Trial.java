@@ -153,6 +153,8 @@ final class Trial {
         writes.forEach(write -> transcript.add("  " + write.method() + " " + write.path() + " " + write.params()));
         if (!run.succeeded()) {
             transcript.add("  refused: " + run.errors());
+            lab.simulator.tasks().stream().skip(lab.simulator.tasks().size() - 1L).filter(task -> !writes.isEmpty())
+                    .forEach(task -> transcript.add("  last task: " + task.exitStatus()));
             Verdict.ofRefusal(run, writes, oracle, birth && program.has("cloneFrom") ? template : vm, program);
             tally.accept("refused");
             return false;

@@ -72,6 +72,10 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         Map<String, String> unmet = expected.unmetBy(actual);
         unmet.keySet().removeIf(place -> (unseen.contains(Places.keyOf(place)) || (!unseen.isEmpty() && place.equals("boot.order")))
                 && before.get(place).equals(after.places.get(place)));
+        // Proxmox cannot grow or move a volume that waits for a reboot.
+        unmet.keySet().removeIf(place -> place.matches(".*\\.(storage|mebibytes)")
+                && after.isPending(Places.keyOf(place))
+                && !program.at("rebootOnChange").asBoolean());
         require(unmet.isEmpty(), "the VM has %s", unmet);
     }
 
