@@ -90,6 +90,10 @@ public final class LiveInputs {
                 inputs = inputs.with(PropertyPath.of("disks", drive.slot(), property), null);
             }
         }
+        // An order that names the seed, or a device that is gone, would tie the program to what it does not declare.
+        if (!config.bootOrder().stream().allMatch(config::has)) {
+            inputs = inputs.with(PropertyPath.of("bootOrder"), null);
+        }
         // A value that only a newer Proxmox knows would not pass the check, and is safe undeclared.
         Problems refused = new Problems();
         InputCheck.run(inputs, refused);

@@ -46,7 +46,6 @@ class ImportTest extends VmTest {
                 osType: l26
                 bios: ovmf
                 scsiController: virtio-scsi-single
-                bootOrder: [scsi0, net0]
                 memory: {sizeMb: 2048}
                 efiDisk: {storage: shared, type: 4m}
                 disks: {scsi0: {storage: shared, size: 10G}}
