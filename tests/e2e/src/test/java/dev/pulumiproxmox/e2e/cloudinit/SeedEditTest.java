@@ -1,0 +1,168 @@
+package dev.pulumiproxmox.e2e.cloudinit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.e2e.harness.ClusterTest;
+import dev.pulumiproxmox.e2e.harness.CliStack;
+import dev.pulumiproxmox.e2e.harness.Command;
+import dev.pulumiproxmox.e2e.harness.Project;
+import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Stack;
+import dev.pulumiproxmox.e2e.harness.Values;
+import dev.pulumiproxmox.simulator.SimulatorBuilder;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
+import dev.pulumiproxmox.simulator.guest.NetworkInterface;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+class SeedEditTest extends SeedTest {
+    @BeforeEach
+    void template() {
+        pve.template(9000);
+    }
+
+    @Test
+    void anEditAndARemovalAreUpdatesThatLeaveNothingBehind() {
+        List<String> before = allVolumes();
+        cloneWith("packages: [git], sshKeys: [" + SSH_KEY + "]").up();
+        String disk = simulator.dataId(VM, "scsi0");
+        String mac = mac(VM, "net0");
+        Seed first = seed(VM);
+
+        stack.set("vm.cloudInit.packages", List.of("git", "curl")).set("vm.cloudInit.sshKeys", List.of(OTHER_KEY));
+        assertThat(stack.up().changes()).containsExactly("update vm");
+        assertThat(files(VM).get("user-data")).contains("curl", OTHER_KEY).doesNotContain(SSH_KEY);
+        assertThat(seed(VM).slot()).isEqualTo(first.slot());
+        assertThat(allVolumes()).noneMatch(volume -> volume.endsWith(first.volume()));
+        stack.assertSettled();
+
+        assertThat(stack.remove("vm.cloudInit").up().changes()).containsExactly("update vm");
+        assertThat(seeds(VM)).isEmpty();
+        assertThat(simulator.dataId(VM, "scsi0")).isEqualTo(disk);
+        assertThat(mac(VM, "net0")).isEqualTo(mac);
+        assertThat(allVolumes()).hasSize(before.size() + 1);
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cdrom, cdrom", "disk, disk", "cdrom, disk", "disk, cdrom", "builtin, cdrom", "cdrom, builtin"})
+    void theVmCanStartWhereverAChangeIsCutShort(String from, String to) {
+        boolean killed = true;
+        for (int write = 1; killed; write++) {
+            useCluster(cluster());
+            template();
+            List<String> before = allVolumes();
+            cloneWith("user: old, delivery: " + from).up("--skip-preview");
+            stack.set("vm.cloudInit.user", "new").set("vm.cloudInit.delivery", to);
+            killed = upKilledAfter(stack, write, LoggedRequest::isWrite);
+            pve.power(VM, "stop");
+            pve.power(VM, "start");
+            assertThat(seeds(VM)).as("after write %d", write).hasSizeLessThan(2);
+
+            stack.up("--skip-preview");
+            assertThat(seed(VM).label().equals(BUILTIN) ? pve.config(VM).get("ciuser") : files(VM).get("user-data"))
+                    .as("after write %d", write)
+                    .contains("new");
+            assertThat(allVolumes().stream().filter(volume -> !before.contains(volume)).map(volume -> volume.substring(5)).distinct())
+                    .as("after write %d", write)
+                    .containsExactlyInAnyOrder("local-lvm:vm-120-disk-0", seed(VM).volume());
+        }
+    }
+
+    @Test
+    void theInstanceIdChangesOnlyWhenAskedTo() {
+        cloneWith("userData: \"#cloud-config\\nruncmd: [a]\\n\", password: hunter2").up();
+        String id = meta(VM, "instance-id");
+        simulator.requests().clear();
+        stack.set("vm.cloudInit.userData", "\uFEFF#cloud-config\r\nruncmd: [a]\r\n\r\n");
+        assertThat(stack.up().changes()).isEmpty();
+        assertThat(simulator.requests().writes()).isEmpty();
+
+        stack.set("vm.cloudInit.userData", "#cloud-config\nruncmd: [b]\n");
+        assertThat(stack.preview().warnings()).contains("first-boot", "rerunOnChange");
+        stack.up();
+        assertThat(meta(VM, "instance-id")).isEqualTo(id);
+
+        assertThat(stack.set("vm.cloudInit.instanceId", "web-2").up().warnings()).doesNotContain("first-boot");
+        assertThat(meta(VM, "instance-id")).isEqualTo("web-2");
+
+        stack.set("vm.cloudInit.rerunOnChange", true).up();
+        String rerun = meta(VM, "instance-id");
+        stack.set("vm.cloudInit.password", "hunter3").up();
+        assertThat(meta(VM, "instance-id")).startsWith("web-2-").isNotEqualTo(rerun);
+        assertThat(stack.storedState()).doesNotContain("hunter");
+        stack.assertSettled();
+    }
+
+    @Test
+    void twoVmsWithTheSameDataHaveSeedsOfTheirOwn() {
+        String properties = "{cloneFrom: {vmId: 9000}, cloudInit: {userData: '#cloud-config'}}";
+        stack.resource("web-1", "VirtualMachine", properties).resource("web-2", "VirtualMachine", properties).up();
+        int first = stack.number("web-1.vmId");
+        int second = stack.number("web-2.vmId");
+        assertThat(seed(first).label()).isEqualTo("cidata");
+        assertThat(files(first)).containsOnlyKeys("user-data", "meta-data");
+        assertThat(List.of(meta(first, "local-hostname"), meta(second, "local-hostname"))).containsExactly("web-1", "web-2");
+        assertThat(meta(first, "instance-id")).isNotEqualTo(meta(second, "instance-id"));
+
+        Map<String, String> kept = files(second);
+        stack.remove("web-1").up();
+        assertThat(files(second)).isEqualTo(kept);
+        stack.assertSettled();
+    }
+
+    @Test
+    void theSeedFollowsTheVmsNameAndMacs() {
+        cloneWith("networks: {net0: {ipv4: 192.0.2.10/24}}").up();
+        stack.set("vm.name", "renamed").set("vm.networks.net0.mac", "BC:24:11:00:00:AA").up();
+        assertThat(meta(VM, "local-hostname")).isEqualTo("renamed");
+        assertThat(files(VM).get("network-config")).contains("bc:24:11:00:00:aa");
+
+        stack.set("vm.networks.net1.bridge", "vmbr0").set("vm.cloudInit.networks.net1.ipv4", "dhcp").up();
+        assertThat(files(VM).get("network-config")).contains(mac(VM, "net1"));
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cdrom", "disk"})
+    void aSeedThatWasDetachedByHandComesBack(String delivery) {
+        cloneWith("user: ops, delivery: " + delivery).set("vm.started", false).up();
+        pve.configure(VM, "delete", seed(VM).slot());
+        assertThat(stack.up("--refresh").changes()).contains("update vm");
+        assertThat(files(VM).get("user-data")).contains("ops");
+        stack.assertSettled();
+    }
+
+    @Test
+    void anIsoThatWasDeletedByHandComesBack() {
+        cloneWith("user: ops").up();
+        pve.delete("/nodes/pve1/storage/shared/content/" + URLEncoder.encode(seed(VM).volume(), UTF_8));
+        stack.up("--refresh");
+        assertThat(files(VM).get("user-data")).contains("ops");
+        stack.assertSettled();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.pulumiproxmox.e2e.cloudinit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.e2e.harness.ClusterTest;
+import dev.pulumiproxmox.e2e.harness.CliStack;
+import dev.pulumiproxmox.e2e.harness.Command;
+import dev.pulumiproxmox.e2e.harness.Project;
+import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Stack;
+import dev.pulumiproxmox.e2e.harness.Values;
+import dev.pulumiproxmox.simulator.SimulatorBuilder;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
+import dev.pulumiproxmox.simulator.guest.NetworkInterface;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+class WaitTest extends SeedTest {
+    private static final String RESULT = "/run/cloud-init/result.json";
+    private static final Duration SOON = Duration.ofSeconds(1);
+
+    @BeforeEach
+    void template() {
+        pve.template(9000, "agent", "1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "running"})
+    void needsNoAgentFor(String waitFor) {
+        simulator.guests().vm(VM).agentAbsent();
+        cloneWith("installGuestAgent: true").set("vm.waitFor", waitFor).up();
+        assertThat(pve.status(VM)).isEqualTo("running");
+        assertThat(stack.output("vm.ipv4Address")).isNull();
+        stack.assertSettled();
+    }
+
+    @Test
+    void installingTheAgentTurnsItOnAndWaitsForAnAddress() {
+        pve.template(9001);
+        simulator.guests().vm(VM).agentAfter(SOON);
+        cloneWith("installGuestAgent: true").set("vm.cloneFrom.vmId", 9001).up();
+        assertThat(stack.text("vm.ipv4Address")).isEqualTo(NetworkInterface.madeUpIpv4(mac(VM, "net0")));
+        stack.assertSettled();
+    }
+
+    @Test
+    void waitsPastLinkLocalAndIpv6ForAnIpv4Address() {
+        simulator.guests().vm(VM)
+                .addressesAfter(Duration.ZERO, "169.254.3.4/16", "2001:db8::5/64")
+                .addressesAfter(SOON, "2001:db8::5/64", "192.0.2.50/24");
+        Run run = cloneWith(null).set("vm.waitFor", "ip").up();
+        assertThat(stack.text("vm.ipv4Address")).isEqualTo("192.0.2.50");
+        assertThat(run.progress()).containsIgnoringCase("waiting");
+        stack.assertSettled();
+    }
+
+    @Test
+    void waitsForAGlobalIpv6Address() {
+        simulator.guests().vm(VM).addressesAfter(SOON, "2001:db8::5/64");
+        cloneWith(null).set("vm.waitFor", "ipv6").up();
+        assertThat(stack.output("vm.ipv6Addresses.net0")).isEqualTo(List.of("2001:db8::5"));
+        stack.assertSettled();
+    }
+
+    @Test
+    void aMissingAgentEndsAtTheTimeoutAndTheNextRunFinishesTheSameVm() {
+        simulator.guests().vm(VM).agentAbsent();
+        cloneWith(null).set("vm.waitFor", "ip").option("vm", "customTimeouts", Map.of("create", "3s"));
+        assertThat(stack.failingUp().errors()).contains("guest agent");
+        String uuid = stack.text("vm.uuid");
+        stack.refresh();
+        assertThat(stack.preview().changes()).containsExactly("update vm");
+
+        simulator.guests().vm(VM).agentAfter(Duration.ZERO);
+        stack.up();
+        assertThat(stack.text("vm.uuid")).isEqualTo(uuid);
+        assertThat(stack.text("vm.ipv4Address")).isNotEmpty();
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ip, VM.GuestAgent.Audit", "cloudInit, VM.GuestAgent.FileRead"})
+    void aMissingPrivilegeIsNamedAtOnce(String waitFor, String privilege) {
+        simulator.pveum("pveum role add NoAgent --privs VM.Allocate,VM.Audit,VM.Clone,VM.PowerMgmt,VM.Config.Options,"
+                + "VM.Config.Disk,VM.Config.CDROM,VM.Config.Cloudinit,VM.Config.Network,VM.Config.HWType,SDN.Use,"
+                + "Datastore.Audit,Datastore.Allocate,Datastore.AllocateSpace,Datastore.AllocateTemplate,Sys.Audit");
+        cloneWith("user: ops").set("vm.waitFor", waitFor).config("apiToken", simulator.token("ci", "/", "NoAgent"));
+        assertThat(stack.failingPreview().errors()).contains(privilege);
+
+        assertThat(stack.config("preflight", false).failingUp().errors()).contains(privilege);
+        assertThat(stack.resources()).containsExactly("vm");
+        assertThat(simulator.requests().matching(".+", ".+/agent/.+")).hasSizeLessThan(5);
+        stack.refresh();
+    }
+
+    @Test
+    void waitsUntilCloudInitHasFinished() {
+        simulator.guests().vm(VM).fileAfter(SOON, RESULT, "{\"v1\": {\"datasource\": \"DataSourceNoCloud\", \"errors\": []}}");
+        cloneWith("user: ops").set("vm.waitFor", "cloudInit").up();
+        assertThat(simulator.requests().matching("GET", ".+/agent/file-read"))
+                .anyMatch(read -> RESULT.equals(read.params().get("file")) && read.status() == 200);
+        assertThat(stack.text("vm.ipv4Address")).isNotEmpty();
+        stack.assertSettled();
+    }
+
+    @Test
+    void failsWithCloudInitsOwnErrors() {
+        simulator.guests().vm(VM).file(RESULT, """
+                {"v1": {"datasource": "DataSourceNoCloud", "errors": ["Runparts: 1 failures (runcmd)"]}}""");
+        assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains("Runparts: 1 failures (runcmd)");
+        assertThat(stack.resources()).containsExactly("vm");
+    }
+
+    @Test
+    void noticesThatCloudInitTurnedItselfOff() {
+        simulator.guests().vm(VM).noFile(RESULT).file("/run/cloud-init/disabled", "");
+        assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains("seed");
+    }
+
+    @Test
+    void noticesThatCloudInitRanWithoutTheSeed() {
+        simulator.guests().vm(VM).file(RESULT, "{\"v1\": {\"datasource\": \"DataSourceNone\", \"errors\": []}}");
+        assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains("seed");
+    }
+
+    @Test
+    void aWaitThatNeedsTheAgentIsRefusedWhereItIsOff() {
+        pve.template(9001);
+        cloneWith(null).set("vm.cloneFrom.vmId", 9001).set("vm.waitFor", "ip");
+        assertThat(stack.failingPreview().errors()).contains("waitFor", "agent");
+    }
+}
