@@ -1,52 +1,26 @@
 package dev.pulumiproxmox.e2e.cloudinit;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.CliStack;
-import dev.pulumiproxmox.e2e.harness.Command;
-import dev.pulumiproxmox.e2e.harness.Project;
-import dev.pulumiproxmox.e2e.harness.Run;
+
 import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
-import dev.pulumiproxmox.simulator.fault.LoggedRequest;
-import dev.pulumiproxmox.simulator.guest.NetworkInterface;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class DeliveryTest extends SeedTest {
     private static final List<String> DELIVERIES = List.of("cdrom", "disk", "builtin", "fileId", "none");
 
     static Stream<Arguments> everyChangeLeavesOneSeedAndNoLeak() {
-        return DELIVERIES.stream()
-                .flatMap(from -> DELIVERIES.stream()
-                        .filter(to -> !to.equals(from))
-                        .flatMap(to -> Stream.of(arguments(from, to, false), arguments(from, to, true))));
+        return DELIVERIES.stream().flatMap(from -> DELIVERIES.stream()
+                .filter(to -> !to.equals(from))
+                .flatMap(to -> Stream.of(arguments(from, to, false), arguments(from, to, true))));
     }
 
     @ParameterizedTest(name = "{0} to {1}, running: {2}")
@@ -54,14 +28,16 @@ class DeliveryTest extends SeedTest {
     void everyChangeLeavesOneSeedAndNoLeak(String from, String to, boolean running) {
         pve.template(9000, "boot", "order=scsi0;net0");
         List<String> empty = allVolumes();
-        stack.resource("file", "CloudInitDisk", "{user: fromfile, storage: shared}").up("--skip-preview");
+        stack.resource("file", "CloudInitDisk", "{user: fromfile, storage: shared}")
+                .up("--skip-preview");
         List<String> before = allVolumes();
         deliver(from, running).up("--skip-preview");
         assertDelivered(from);
 
         assertThat(deliver(to, running).up().changes()).containsExactly("update vm");
         assertDelivered(to);
-        assertThat(simulator.requests().matching("POST", ".+/status/(stop|shutdown|reboot|reset)")).isEmpty();
+        assertThat(simulator.requests().matching("POST", ".+/status/(stop|shutdown|reboot|reset)"))
+                .isEmpty();
         stack.assertSettled();
         if (running) {
             pve.power(VM, "stop");
@@ -97,9 +73,13 @@ class DeliveryTest extends SeedTest {
 
     @Test
     void aNewVmDoesNotBootFromItsSeed() {
-        stack.resource("vm", "VirtualMachine", """
+        stack.resource(
+                        "vm",
+                        "VirtualMachine",
+                        """
                 {vmId: 120, disks: {scsi0: {storage: local-lvm, size: 4G}}, networks: {net0: {bridge: vmbr0}},
-                 cloudInit: {dnsServers: [192.0.2.53]}}""").up();
+                 cloudInit: {dnsServers: [192.0.2.53]}}""")
+                .up();
         assertThat(pve.config(VM).get("boot")).contains("scsi0").doesNotContain(seed(VM).slot());
         assertThat(files(VM).get("network-config")).contains(mac(VM, "net0"));
         assertThat(uploads()).hasSize(1);
@@ -114,7 +94,8 @@ class DeliveryTest extends SeedTest {
         "lsi, q35, cdrom, ide, true",
         "lsi, q35, disk, virtio, false"
     })
-    void theSlotIsOneThatACloudKernelSees(String controller, String machine, String delivery, String bus, boolean warns) {
+    void theSlotIsOneThatACloudKernelSees(
+            String controller, String machine, String delivery, String bus, boolean warns) {
         pve.template(9000, "scsihw", controller, "machine", machine, "bios", "ovmf", "efidisk0", "local-lvm:1");
         String warnings = cloneWith("user: a, delivery: " + delivery).preview().warnings();
         assertThat(warnings.contains("delivery: disk")).as(warnings).isEqualTo(warns);
@@ -129,7 +110,8 @@ class DeliveryTest extends SeedTest {
     @Test
     void theSlotOfADiskIsRefusedBeforeAnyWrite() {
         pve.template(9000);
-        assertThat(cloneWith("slot: scsi0").failingUp("--skip-preview").errors()).contains("cloudInit.slot", "scsi0");
+        assertThat(cloneWith("slot: scsi0").failingUp("--skip-preview").errors())
+                .contains("cloudInit.slot", "scsi0");
         assertThat(simulator.requests().writes()).isEmpty();
     }
 
@@ -160,7 +142,10 @@ class DeliveryTest extends SeedTest {
     }
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             delivery: builtin, userData: '#cloud-config' | cloudInit.userData
             delivery: builtin, packages: [git] | cloudInit.packages
             delivery: builtin, installGuestAgent: true | cloudInit.installGuestAgent
@@ -179,11 +164,12 @@ class DeliveryTest extends SeedTest {
     }
 
     private Stack deliver(String delivery, boolean running) {
-        String cloudInit = switch (delivery) {
-            case "none" -> null;
-            case "fileId" -> "fileId: '${file.fileId}'";
-            default -> "user: from" + delivery + ", delivery: " + delivery;
-        };
+        String cloudInit =
+                switch (delivery) {
+                    case "none" -> null;
+                    case "fileId" -> "fileId: '${file.fileId}'";
+                    default -> "user: from" + delivery + ", delivery: " + delivery;
+                };
         return cloneWith(cloudInit).set("vm.started", running);
     }
 

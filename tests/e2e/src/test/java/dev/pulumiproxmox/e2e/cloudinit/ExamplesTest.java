@@ -1,44 +1,19 @@
 package dev.pulumiproxmox.e2e.cloudinit;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
-import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
-import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import dev.pulumiproxmox.simulator.guest.NetworkInterface;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.URLEncoder;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Base64;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
+
 /** Runs each example, then saves its input files as Windows editors do, which must change nothing. */
 @Tag("cli")
 class ExamplesTest extends SeedTest {
@@ -52,7 +27,8 @@ class ExamplesTest extends SeedTest {
             assertThat(userData).contains("nfs-common", "qemu-guest-agent", SSH_KEY);
             assertThat(ownPart(userData)).isEqualTo(read(cli, "user-data.yaml"));
             assertThat(meta(vmId, "local-hostname")).isEqualTo("node-" + number);
-            assertThat(cli.outputs().path("addresses").path(number - 1).asText()).isEqualTo(NetworkInterface.madeUpIpv4(mac(vmId, "net0")));
+            assertThat(cli.outputs().path("addresses").path(number - 1).asText())
+                    .isEqualTo(NetworkInterface.madeUpIpv4(mac(vmId, "net0")));
         }
         assertThat(simulator.requests().matching("POST", ".+/status/start")).hasSize(3);
 
@@ -74,11 +50,21 @@ class ExamplesTest extends SeedTest {
         Files.writeString(folder.resolve("inventory.json"), cli.pulumi("stack", "output", "inventory", "--json"));
         JsonNode inventory = Values.json(Command.run(
                         folder,
-                        Map.of("HOME", folder.toString(), "LC_ALL", "C.UTF-8", "ANSIBLE_INVENTORY_UNPARSED_FAILED", "true"),
-                        "ansible-inventory", "-i", "inventory.json", "--list")
+                        Map.of(
+                                "HOME",
+                                folder.toString(),
+                                "LC_ALL",
+                                "C.UTF-8",
+                                "ANSIBLE_INVENTORY_UNPARSED_FAILED",
+                                "true"),
+                        "ansible-inventory",
+                        "-i",
+                        "inventory.json",
+                        "--list")
                 .stdout());
         assertThat(inventory.at("/web/hosts/0").asText()).isEqualTo("web-1");
-        assertThat(inventory.at("/_meta/hostvars/web-1/ansible_host").asText()).isEqualTo(NetworkInterface.madeUpIpv4(mac(vmId, "net0")));
+        assertThat(inventory.at("/_meta/hostvars/web-1/ansible_host").asText())
+                .isEqualTo(NetworkInterface.madeUpIpv4(mac(vmId, "net0")));
     }
 
     @Test
@@ -104,13 +90,17 @@ class ExamplesTest extends SeedTest {
         clusterEnvironment().keySet().forEach(name -> cli.env(name, null));
         cli.up("--skip-preview");
         JsonNode documents = assertManifest(cli, "cloudInitNoCloud");
-        assertThat(Values.yaml(documents.path("networkdata").asText()).path("version").asInt()).isEqualTo(1);
+        assertThat(Values.yaml(documents.path("networkdata").asText())
+                        .path("version")
+                        .asInt())
+                .isEqualTo(1);
 
         resave(cli, "user-data.yaml");
         cli.pulumi("config", "set", "configDrive", "true");
         cli.up("--skip-preview");
         documents = assertManifest(cli, "cloudInitConfigDrive");
-        assertThat(Values.json(documents.path("networkdata").asText()).has("links")).isTrue();
+        assertThat(Values.json(documents.path("networkdata").asText()).has("links"))
+                .isTrue();
     }
 
     @Test
@@ -125,7 +115,8 @@ class ExamplesTest extends SeedTest {
         assertThat(cli.printed() + cli.storedState()).doesNotContain("hunter2");
         assertThat(seed(vmId).label()).isEqualTo("config-2");
         assertThat(files(vmId)).containsEntry("openstack/latest/user_data", script.replace("\n", "\r\n") + "\r\n\r\n");
-        assertThat(files(vmId).get("openstack/latest/meta_data.json")).contains("\"admin_pass\": \"hunter2!\"", "Administrator");
+        assertThat(files(vmId).get("openstack/latest/meta_data.json"))
+                .contains("\"admin_pass\": \"hunter2!\"", "Administrator");
         assertThat(files(vmId).get("openstack/latest/network_data.json")).contains(mac(vmId, "net0"), "192.0.2.30");
         assertThat(cli.outputs().path("address").asText()).isEqualTo("192.0.2.30");
         assertThat(cli.preview("--refresh").changes()).isEmpty();
@@ -134,7 +125,9 @@ class ExamplesTest extends SeedTest {
     private JsonNode assertManifest(CliStack cli, String source) throws IOException {
         JsonNode items = cli.outputs().at("/manifest/items");
         JsonNode volume = items.at("/1/spec/template/spec/volumes/1").path(source);
-        assertThat(volume.at("/secretRef/name").asText()).isEqualTo(items.at("/0/metadata/name").asText()).isNotEmpty();
+        assertThat(volume.at("/secretRef/name").asText())
+                .isEqualTo(items.at("/0/metadata/name").asText())
+                .isNotEmpty();
         JsonNode documents = items.at("/0/stringData");
         String userData = documents.path("userdata").asText();
         assertThat(userData).contains("nfs-common", SSH_KEY);

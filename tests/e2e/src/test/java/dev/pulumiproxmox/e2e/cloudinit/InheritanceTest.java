@@ -1,49 +1,30 @@
 package dev.pulumiproxmox.e2e.cloudinit;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.CliStack;
-import dev.pulumiproxmox.e2e.harness.Command;
-import dev.pulumiproxmox.e2e.harness.Project;
-import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
+
 import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
-import dev.pulumiproxmox.simulator.fault.LoggedRequest;
-import dev.pulumiproxmox.simulator.guest.NetworkInterface;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
+
 class InheritanceTest extends SeedTest {
     private void templateWithLogin(Object... more) {
-        pve.vm(9000, "ide2", "local-lvm:cloudinit", "ciuser", "debian",
-                "sshkeys", URLEncoder.encode(SSH_KEY + "\n", UTF_8).replace("+", "%20"),
-                "nameserver", "198.51.100.53", "searchdomain", "lab.example");
+        pve.vm(
+                9000,
+                "ide2",
+                "local-lvm:cloudinit",
+                "ciuser",
+                "debian",
+                "sshkeys",
+                URLEncoder.encode(SSH_KEY + "\n", UTF_8).replace("+", "%20"),
+                "nameserver",
+                "198.51.100.53",
+                "searchdomain",
+                "lab.example");
         if (more.length > 0) {
             pve.configure(9000, more);
         }
@@ -54,7 +35,9 @@ class InheritanceTest extends SeedTest {
     void anInheritedDriveGoesOnlyWhereThereIsASeed() {
         templateWithLogin();
         Map<String, String> template = pve.config(9000);
-        cloneWith("packages: [git]").resource("plain", "VirtualMachine", "{vmId: 121, cloneFrom: {vmId: 9000}}").up();
+        cloneWith("packages: [git]")
+                .resource("plain", "VirtualMachine", "{vmId: 121, cloneFrom: {vmId: 9000}}")
+                .up();
         assertThat(seed(VM).label()).isEqualTo("cidata");
         assertThat(allVolumes()).noneMatch(volume -> volume.contains("vm-120-cloudinit"));
         assertThat(seed(121).label()).isEqualTo(BUILTIN);
@@ -97,7 +80,8 @@ class InheritanceTest extends SeedTest {
                 .up();
         assertThat(seed(VM).slot()).isEqualTo("ide2");
         assertThat(pve.config(VM)).containsEntry("ciuser", "debian").containsKey("cipassword");
-        assertThat(pve.config(VM).get("ipconfig0").split(",", -1)).containsExactlyInAnyOrder("ip=192.0.2.10/24", "gw=192.0.2.1");
+        assertThat(pve.config(VM).get("ipconfig0").split(",", -1))
+                .containsExactlyInAnyOrder("ip=192.0.2.10/24", "gw=192.0.2.1");
         assertThat(pve.get(pve.path(VM) + "/cloudinit/dump", "type", "user").asText())
                 .contains("- " + OTHER_KEY + "\n")
                 .doesNotContain("hunter2", "team");
@@ -107,8 +91,10 @@ class InheritanceTest extends SeedTest {
 
     @Test
     void aNewVmsPasswordIsNeverSentWithTheCreate() {
-        stack.resource("vm", "VirtualMachine", "{vmId: 120, cloudInit: {delivery: builtin, password: hunter2}}").up();
-        assertThat(simulator.requests().matching("POST", ".+/qemu")).singleElement()
+        stack.resource("vm", "VirtualMachine", "{vmId: 120, cloudInit: {delivery: builtin, password: hunter2}}")
+                .up();
+        assertThat(simulator.requests().matching("POST", ".+/qemu"))
+                .singleElement()
                 .satisfies(create -> assertThat(create.params()).doesNotContainKey("cipassword"));
         assertThat(pve.config(VM)).containsKey("cipassword");
         stack.assertSettled();
@@ -118,7 +104,9 @@ class InheritanceTest extends SeedTest {
     @CsvSource({"cdrom, true", "cdrom, false", "disk, true", "disk, false"})
     void aCloneNeverKeepsAnotherVmsSeed(String delivery, boolean ownSeed) {
         pve.template(9000);
-        cloneWith("user: source, delivery: " + delivery).set("vm.started", false).up();
+        cloneWith("user: source, delivery: " + delivery)
+                .set("vm.started", false)
+                .up();
         Map<String, String> source = files(VM);
         stack.resource("copy", "VirtualMachine", "{vmId: 121, cloneFrom: {vmId: 120}}");
         if (ownSeed) {
@@ -140,7 +128,11 @@ class InheritanceTest extends SeedTest {
         pve.template(9000);
         cloneWith("networks: {net0: {ipv4: 192.0.2.10/24}}").up();
         String server = pve.get("/nodes/pve1/dns").path("dns1").asText();
-        assertThat(Values.yaml(files(VM).get("network-config")).at("/config/1/address/0").asText()).isNotEmpty().isEqualTo(server);
+        assertThat(Values.yaml(files(VM).get("network-config"))
+                        .at("/config/1/address/0")
+                        .asText())
+                .isNotEmpty()
+                .isEqualTo(server);
         stack.assertSettled();
     }
 

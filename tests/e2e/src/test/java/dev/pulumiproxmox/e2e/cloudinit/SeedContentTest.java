@@ -1,44 +1,14 @@
 package dev.pulumiproxmox.e2e.cloudinit;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.CliStack;
-import dev.pulumiproxmox.e2e.harness.Command;
-import dev.pulumiproxmox.e2e.harness.Project;
+
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
-import dev.pulumiproxmox.simulator.fault.LoggedRequest;
-import dev.pulumiproxmox.simulator.guest.NetworkInterface;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Base64;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class SeedContentTest extends SeedTest {
     private static final String POWERSHELL = "#ps1_sysnative\r\nWrite-Host 'ü'\r\n";
     private static final String TALOS = "version: v1alpha1\nmachine:\n  type: worker\n";
@@ -48,7 +18,10 @@ class SeedContentTest extends SeedTest {
     @ValueSource(strings = {"#cloud-config\nfinal_message: ü 日本\n", "#!/bin/sh\r\necho ü\r\n", POWERSHELL, TALOS})
     void rawDataArrivesByteForByteLessABom(String text) {
         pve.template(9000);
-        cloneWith("").set("vm.cloudInit.userData", "\uFEFF" + text).set("vm.cloudInit.networkData", NETWORK).up();
+        cloneWith("")
+                .set("vm.cloudInit.userData", "\uFEFF" + text)
+                .set("vm.cloudInit.networkData", NETWORK)
+                .up();
         assertThat(files(VM)).containsEntry("user-data", text).containsEntry("network-config", NETWORK);
         stack.assertSettled();
     }
@@ -73,14 +46,20 @@ class SeedContentTest extends SeedTest {
     @Test
     void aCloneOfAWindowsTemplateGetsAConfigDrive() {
         pve.template(9000, "ostype", "win11");
-        Run run = cloneWith("password: hunter2").set("vm.cloudInit.userData", POWERSHELL).up();
+        Run run = cloneWith("password: hunter2")
+                .set("vm.cloudInit.userData", POWERSHELL)
+                .up();
         assertThat(seed(VM).label()).isEqualTo("config-2");
         assertThat(files(VM)).containsEntry("openstack/latest/user_data", POWERSHELL);
-        assertThat(Values.json(files(VM).get("openstack/latest/meta_data.json")).path("admin_pass").asText()).isEqualTo("hunter2");
+        assertThat(Values.json(files(VM).get("openstack/latest/meta_data.json"))
+                        .path("admin_pass")
+                        .asText())
+                .isEqualTo("hunter2");
         assertThat(run + stack.storedState()).doesNotContain("hunter2");
         stack.assertSettled();
 
-        assertThat(stack.set("vm.cloudInit.format", "nocloud").failingPreview().errors()).contains("cloudInit.password", "configdrive");
+        assertThat(stack.set("vm.cloudInit.format", "nocloud").failingPreview().errors())
+                .contains("cloudInit.password", "configdrive");
         stack.remove("vm.cloudInit.password").up();
         assertThat(files(VM)).containsOnlyKeys("user-data", "meta-data").containsEntry("user-data", POWERSHELL);
     }
@@ -89,7 +68,8 @@ class SeedContentTest extends SeedTest {
     @CsvSource({"nocloud, network-config", "configdrive, openstack/latest/network_data.json"})
     void staticAddressesAreMatchedToTheRealMac(String format, String file) {
         pve.template(9000);
-        cloneWith("format: " + format + ", networks: {net0: {ipv4: 192.0.2.10/24, ipv6: '2001:DB8::10/64'}}").up();
+        cloneWith("format: " + format + ", networks: {net0: {ipv4: 192.0.2.10/24, ipv6: '2001:DB8::10/64'}}")
+                .up();
         assertThat(files(VM).get(file)).contains(mac(VM, "net0"), "192.0.2.10", "2001:db8::10");
         assertThat(stack.text("vm.ipv4Address")).isEqualTo("192.0.2.10");
         assertThat(uploads()).hasSize(1);

@@ -1,44 +1,18 @@
 package dev.pulumiproxmox.e2e.cloudinit;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.CliStack;
-import dev.pulumiproxmox.e2e.harness.Command;
-import dev.pulumiproxmox.e2e.harness.Project;
-import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
+
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
-import dev.pulumiproxmox.simulator.guest.NetworkInterface;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class SeedEditTest extends SeedTest {
     @BeforeEach
     void template() {
@@ -84,10 +58,16 @@ class SeedEditTest extends SeedTest {
             assertThat(seeds(VM)).as("after write %d", write).hasSizeLessThan(2);
 
             stack.up("--skip-preview");
-            assertThat(seed(VM).label().equals(BUILTIN) ? pve.config(VM).get("ciuser") : files(VM).get("user-data"))
+            assertThat(
+                            seed(VM).label().equals(BUILTIN)
+                                    ? pve.config(VM).get("ciuser")
+                                    : files(VM).get("user-data"))
                     .as("after write %d", write)
                     .contains("new");
-            assertThat(allVolumes().stream().filter(volume -> !before.contains(volume)).map(volume -> volume.substring(5)).distinct())
+            assertThat(allVolumes().stream()
+                            .filter(volume -> !before.contains(volume))
+                            .map(volume -> volume.substring(5))
+                            .distinct())
                     .as("after write %d", write)
                     .containsExactlyInAnyOrder("local-lvm:vm-120-disk-0", seed(VM).volume());
         }
@@ -95,7 +75,8 @@ class SeedEditTest extends SeedTest {
 
     @Test
     void theInstanceIdChangesOnlyWhenAskedTo() {
-        cloneWith("userData: \"#cloud-config\\nruncmd: [a]\\n\", password: hunter2").up();
+        cloneWith("userData: \"#cloud-config\\nruncmd: [a]\\n\", password: hunter2")
+                .up();
         String id = meta(VM, "instance-id");
         simulator.requests().clear();
         stack.set("vm.cloudInit.userData", "\uFEFF#cloud-config\r\nruncmd: [a]\r\n\r\n");
@@ -107,7 +88,8 @@ class SeedEditTest extends SeedTest {
         stack.up();
         assertThat(meta(VM, "instance-id")).isEqualTo(id);
 
-        assertThat(stack.set("vm.cloudInit.instanceId", "web-2").up().warnings()).doesNotContain("first-boot");
+        assertThat(stack.set("vm.cloudInit.instanceId", "web-2").up().warnings())
+                .doesNotContain("first-boot");
         assertThat(meta(VM, "instance-id")).isEqualTo("web-2");
 
         stack.set("vm.cloudInit.rerunOnChange", true).up();
@@ -121,12 +103,15 @@ class SeedEditTest extends SeedTest {
     @Test
     void twoVmsWithTheSameDataHaveSeedsOfTheirOwn() {
         String properties = "{cloneFrom: {vmId: 9000}, cloudInit: {userData: '#cloud-config'}}";
-        stack.resource("web-1", "VirtualMachine", properties).resource("web-2", "VirtualMachine", properties).up();
+        stack.resource("web-1", "VirtualMachine", properties)
+                .resource("web-2", "VirtualMachine", properties)
+                .up();
         int first = stack.number("web-1.vmId");
         int second = stack.number("web-2.vmId");
         assertThat(seed(first).label()).isEqualTo("cidata");
         assertThat(files(first)).containsOnlyKeys("user-data", "meta-data");
-        assertThat(List.of(meta(first, "local-hostname"), meta(second, "local-hostname"))).containsExactly("web-1", "web-2");
+        assertThat(List.of(meta(first, "local-hostname"), meta(second, "local-hostname")))
+                .containsExactly("web-1", "web-2");
         assertThat(meta(first, "instance-id")).isNotEqualTo(meta(second, "instance-id"));
 
         Map<String, String> kept = files(second);
@@ -138,11 +123,15 @@ class SeedEditTest extends SeedTest {
     @Test
     void theSeedFollowsTheVmsNameAndMacs() {
         cloneWith("networks: {net0: {ipv4: 192.0.2.10/24}}").up();
-        stack.set("vm.name", "renamed").set("vm.networks.net0.mac", "BC:24:11:00:00:AA").up();
+        stack.set("vm.name", "renamed")
+                .set("vm.networks.net0.mac", "BC:24:11:00:00:AA")
+                .up();
         assertThat(meta(VM, "local-hostname")).isEqualTo("renamed");
         assertThat(files(VM).get("network-config")).contains("bc:24:11:00:00:aa");
 
-        stack.set("vm.networks.net1.bridge", "vmbr0").set("vm.cloudInit.networks.net1.ipv4", "dhcp").up();
+        stack.set("vm.networks.net1.bridge", "vmbr0")
+                .set("vm.cloudInit.networks.net1.ipv4", "dhcp")
+                .up();
         assertThat(files(VM).get("network-config")).contains(mac(VM, "net1"));
         stack.assertSettled();
     }

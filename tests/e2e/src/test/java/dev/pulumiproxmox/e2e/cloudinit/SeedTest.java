@@ -1,26 +1,19 @@
 package dev.pulumiproxmox.e2e.cloudinit;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-import com.fasterxml.jackson.databind.JsonNode;
+
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.Command;
-import dev.pulumiproxmox.e2e.harness.Project;
-import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
-import dev.pulumiproxmox.simulator.guest.NetworkInterface;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -30,15 +23,8 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
+
 /** Looks at a VM's seeds as its guest would: by volume label, and never by the provider's names. */
 abstract class SeedTest extends ClusterTest {
     static final int VM = 120;
@@ -87,7 +73,19 @@ abstract class SeedTest extends ClusterTest {
         try {
             Path work = Files.createTempDirectory(folder, "seed");
             Files.write(work.resolve("seed.iso"), simulator.volumeBytes(seed.node(), seed.volume()));
-            Command.run(work, Map.of(), "xorriso", "-read_fs", "norock", "-osirrox", "on", "-indev", "seed.iso", "-extract", "/", "out");
+            Command.run(
+                    work,
+                    Map.of(),
+                    "xorriso",
+                    "-read_fs",
+                    "norock",
+                    "-osirrox",
+                    "on",
+                    "-indev",
+                    "seed.iso",
+                    "-extract",
+                    "/",
+                    "out");
             Path out = work.resolve("out");
             Map<String, String> files = new TreeMap<>();
             try (Stream<Path> paths = Files.walk(out)) {
@@ -124,7 +122,8 @@ abstract class SeedTest extends ClusterTest {
         if (volume.contains("-cloudinit")) {
             return Optional.of(BUILTIN);
         }
-        Optional<Path> file = volume.contains(":") ? simulator.volume(node, volume).file() : Optional.empty();
+        Optional<Path> file =
+                volume.contains(":") ? simulator.volume(node, volume).file() : Optional.empty();
         return file.map(SeedTest::volumeLabel).filter(label -> label.matches("cidata|config-2"));
     }
 

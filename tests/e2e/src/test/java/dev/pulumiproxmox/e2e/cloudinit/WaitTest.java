@@ -1,44 +1,18 @@
 package dev.pulumiproxmox.e2e.cloudinit;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.CliStack;
-import dev.pulumiproxmox.e2e.harness.Command;
-import dev.pulumiproxmox.e2e.harness.Project;
+
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
-import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import dev.pulumiproxmox.simulator.guest.NetworkInterface;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class WaitTest extends SeedTest {
     private static final String RESULT = "/run/cloud-init/result.json";
     private static final Duration SOON = Duration.ofSeconds(1);
@@ -69,7 +43,9 @@ class WaitTest extends SeedTest {
 
     @Test
     void waitsPastLinkLocalAndIpv6ForAnIpv4Address() {
-        simulator.guests().vm(VM)
+        simulator
+                .guests()
+                .vm(VM)
                 .addressesAfter(Duration.ZERO, "169.254.3.4/16", "2001:db8::5/64")
                 .addressesAfter(SOON, "2001:db8::5/64", "192.0.2.50/24");
         Run run = cloneWith(null).set("vm.waitFor", "ip").up();
@@ -119,7 +95,10 @@ class WaitTest extends SeedTest {
 
     @Test
     void waitsUntilCloudInitHasFinished() {
-        simulator.guests().vm(VM).fileAfter(SOON, RESULT, "{\"v1\": {\"datasource\": \"DataSourceNoCloud\", \"errors\": []}}");
+        simulator
+                .guests()
+                .vm(VM)
+                .fileAfter(SOON, RESULT, "{\"v1\": {\"datasource\": \"DataSourceNoCloud\", \"errors\": []}}");
         cloneWith("user: ops").set("vm.waitFor", "cloudInit").up();
         assertThat(simulator.requests().matching("GET", ".+/agent/file-read"))
                 .anyMatch(read -> RESULT.equals(read.params().get("file")) && read.status() == 200);
@@ -129,22 +108,39 @@ class WaitTest extends SeedTest {
 
     @Test
     void failsWithCloudInitsOwnErrors() {
-        simulator.guests().vm(VM).file(RESULT, """
+        simulator
+                .guests()
+                .vm(VM)
+                .file(
+                        RESULT,
+                        """
                 {"v1": {"datasource": "DataSourceNoCloud", "errors": ["Runparts: 1 failures (runcmd)"]}}""");
-        assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains("Runparts: 1 failures (runcmd)");
+        assertThat(cloneWith("user: ops")
+                        .set("vm.waitFor", "cloudInit")
+                        .failingUp()
+                        .errors())
+                .contains("Runparts: 1 failures (runcmd)");
         assertThat(stack.resources()).containsExactly("vm");
     }
 
     @Test
     void noticesThatCloudInitTurnedItselfOff() {
         simulator.guests().vm(VM).noFile(RESULT).file("/run/cloud-init/disabled", "");
-        assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains("seed");
+        assertThat(cloneWith("user: ops")
+                        .set("vm.waitFor", "cloudInit")
+                        .failingUp()
+                        .errors())
+                .contains("seed");
     }
 
     @Test
     void noticesThatCloudInitRanWithoutTheSeed() {
         simulator.guests().vm(VM).file(RESULT, "{\"v1\": {\"datasource\": \"DataSourceNone\", \"errors\": []}}");
-        assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains("seed");
+        assertThat(cloneWith("user: ops")
+                        .set("vm.waitFor", "cloudInit")
+                        .failingUp()
+                        .errors())
+                .contains("seed");
     }
 
     @Test
