@@ -38,7 +38,7 @@ public final class App {
                 .userData(userData)
                 .build());
         ctx.export("manifest", seed.applyValue(documents -> Map.of(
-                "apiVersion", "v1", "kind", "List", "items", List.of(secret(documents), virtualMachine(documents.format())))));
+                "apiVersion", "v1", "kind", "List", "items", List.of(secret(documents), virtualMachine(configDrive)))));
     }
 
     /** KubeVirt takes only small documents inline, so they go into a Secret. */
@@ -50,8 +50,8 @@ public final class App {
                 "stringData", Map.of("userdata", documents.userData(), "networkdata", documents.networkData().orElseThrow()));
     }
 
-    private static Map<String, Object> virtualMachine(SeedFormat format) {
-        var source = format == SeedFormat.Nocloud ? "cloudInitNoCloud" : "cloudInitConfigDrive";
+    private static Map<String, Object> virtualMachine(boolean configDrive) {
+        var source = configDrive ? "cloudInitConfigDrive" : "cloudInitNoCloud";
         var secret = Map.of("name", NAME);
         var volumes = List.of(
                 Map.of("name", "root", "containerDisk", Map.of("image", "quay.io/containerdisks/debian:12")),
