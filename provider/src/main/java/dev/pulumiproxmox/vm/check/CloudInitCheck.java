@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.check;
 
 import dev.pulumiproxmox.cloudinit.CloudInitContent;
 import dev.pulumiproxmox.cloudinit.ContentCheck;
+import dev.pulumiproxmox.cloudinit.GuestNetwork;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
@@ -15,6 +16,8 @@ import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Declared;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -70,6 +73,13 @@ final class CloudInitCheck {
                             "delivery: builtin cannot carry it"
                                     + (path.last().equals("hostname") ? ": Proxmox uses the VM's name" : ""),
                             "Use delivery: cdrom or disk, or remove it"));
+            Objects.requireNonNullElse(cloudInit.content().networks(), Map.<String, GuestNetwork>of()).keySet().stream()
+                    .map(CLOUD_INIT.child("networks")::child)
+                    .filter(network -> !inputs.has(network.child("ipv4")) && !inputs.has(network.child("ipv6")))
+                    .forEach(network -> problems.error(
+                            network,
+                            "Proxmox's own drive would leave this card unconfigured",
+                            "Give it ipv4 or ipv6, such as ipv4: dhcp"));
         }
         if (!builtin && deliveryKnown) {
             Stream.of("snippets", "upgrade")

@@ -85,7 +85,7 @@ public final class GuestWait {
                 throw new UserError(
                         WAIT_FOR,
                         "cloud-init failed in VM " + agent.vm().id() + ": " + String.join("; ", result.errors()),
-                        "Read /var/log/cloud-init-output.log in the guest");
+                        "Read /var/log/cloud-init-output.log in the guest. To run a mended seed, set cloudInit.rerunOnChange and rebootOnChange; to keep the guest as it is, set waitFor to running");
             } else if (result != null && result.sawSeed()) {
                 return;
             } else if (result != null

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.cloudinit.Seed;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
@@ -23,6 +24,7 @@ final class SeedAdvice {
                             + " on this machine, and would boot without its seed",
                     "Use delivery: disk, or scsiController: virtio-scsi-single");
         }
+        warnOfNewInstance(draft, wish);
         if (wish.delivery() == Delivery.BUILTIN) {
             if (config.keys().stream().noneMatch(key -> Slots.isNumbered(key, "ipconfig"))
                     && config.has("net0")
@@ -34,6 +36,22 @@ final class SeedAdvice {
             }
         } else if (!wish.isFile()) {
             onBuilt(draft, wish);
+        }
+    }
+
+    /** Proxmox's own drive, a CloudInitDisk and a seed of ours each derive their instance id in a different way. */
+    private static void warnOfNewInstance(Draft draft, SeedWish wish) {
+        SeedMemory last = draft.goal().memory().seed();
+        boolean built = wish.upload().isPresent();
+        boolean wasBuilt = last != null && !last.instanceId().isEmpty();
+        boolean staysBuiltin = wish.delivery() == Delivery.BUILTIN
+                && draft.live().config().drives().stream().anyMatch(Drive::isBuiltinSeed);
+        boolean swapsFile = wish.isFile() && draft.goal().previous().has(CLOUD_INIT.child("fileId"));
+        if (!draft.goal().stage().isBirth() && !(built && wasBuilt) && !staysBuiltin && !swapsFile) {
+            draft.warn(
+                    CLOUD_INIT,
+                    "this seed brings a new instance id, so a guest that has booted will run its first-boot steps again at its next start, and renew its SSH host keys",
+                    "");
         }
     }
 

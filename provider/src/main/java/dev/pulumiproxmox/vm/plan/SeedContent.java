@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.cloudinit.Addresses;
 import dev.pulumiproxmox.cloudinit.CloudInitContent;
 import dev.pulumiproxmox.cloudinit.ContentCheck;
 import dev.pulumiproxmox.cloudinit.GuestNetwork;
@@ -43,6 +44,7 @@ public record SeedContent(@Nullable Seed seed, boolean awaitsMac, String hostnam
                             "the VM has no " + slot,
                             "Add that card under networks, or use a slot that it has"));
         }
+        refuseOtherMacs(draft, content);
         SeedMemory.Dns nodeDns = last == null ? null : last.nodeDns();
         if (!built) {
             return new SeedContent(null, false, hostname, nodeDns);
@@ -59,6 +61,24 @@ public record SeedContent(@Nullable Seed seed, boolean awaitsMac, String hostnam
         SeedContext context =
                 new SeedContext(config.uuid(), hostname, config.isWindows(), macs, inherited(goal, nodeDns));
         return new SeedContent(unknown ? null : Seed.of(content, context), awaitsMac, hostname, nodeDns);
+    }
+
+    /** A {@code mac} in the content sets nothing, so one that is not the card's own would be silently ignored. */
+    private static void refuseOtherMacs(Draft draft, CloudInitContent content) {
+        Objects.requireNonNullElse(content.networks(), Map.<String, GuestNetwork>of())
+                .forEach((slot, network) -> {
+                    String card = draft.config().macAddresses().getOrDefault(slot, "");
+                    PropertyPath cardMac = PropertyPath.of("networks", slot, "mac");
+                    if (network.mac() != null
+                            && !Addresses.canonicalMac(network.mac()).equals(Addresses.canonicalMac(card))
+                            && draft.config().has(slot)
+                            && !draft.goal().inputs().isUnknown(cardMac)) {
+                        draft.refuse(
+                                CLOUD_INIT.child("networks").child(slot).child("mac"),
+                                "it is not the MAC of the VM's " + slot,
+                                "Remove it, since the seed takes the card's own. To choose that, set " + cardMac);
+                    }
+                });
     }
 
     /** Static addresses get no DNS server from DHCP, so they get the node's unless something names another. */

@@ -58,7 +58,10 @@ final class SeedSlots {
 
     /** From the top, since programs and CSI drivers fill slots from the bottom. */
     private static Stream<String> candidates(VmConfig config, Delivery delivery) {
-        Stream<String> scsi = hasVirtioScsi(config) ? descending("scsi", 30) : Stream.empty();
+        // Windows has no driver of its own for the controller, and only a disk on it shows that one was added.
+        boolean hasDriver =
+                !config.isWindows() || config.keys().stream().anyMatch(key -> Slots.isNumbered(key, "scsi"));
+        Stream<String> scsi = hasVirtioScsi(config) && hasDriver ? descending("scsi", 30) : Stream.empty();
         if (delivery == Delivery.DISK) {
             return Stream.concat(scsi, descending("virtio", 15));
         }

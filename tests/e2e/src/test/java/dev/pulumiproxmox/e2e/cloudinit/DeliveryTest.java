@@ -3,6 +3,7 @@ package dev.pulumiproxmox.e2e.cloudinit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import java.util.List;
 import java.util.Map;
@@ -34,14 +35,19 @@ class DeliveryTest extends SeedTest {
         deliver(from, running).up("--skip-preview");
         assertDelivered(from);
 
-        assertThat(deliver(to, running).up().changes()).containsExactly("update vm");
+        Run change = deliver(to, running).up();
+        assertThat(change.changes()).containsExactly("update vm");
+        boolean keepsId = to.equals("none") || List.of("cdrom", "disk").containsAll(List.of(from, to));
+        assertThat(change.warnings().contains("SSH host keys"))
+                .as(change.warnings())
+                .isEqualTo(!keepsId);
+        assertThat(String.valueOf(stack.output("vm.pendingChanges"))).doesNotContain("boot");
         assertDelivered(to);
         assertThat(simulator.requests().matching("POST", ".+/status/(stop|shutdown|reboot|reset)"))
                 .isEmpty();
         stack.assertSettled();
         if (running) {
-            pve.power(VM, "stop");
-            pve.power(VM, "start");
+            restart();
             assertDelivered(to);
             stack.assertSettled();
         }
@@ -154,6 +160,7 @@ class DeliveryTest extends SeedTest {
             snippets: {user: 'local:snippets/a.yaml'} | cloudInit.snippets
             networks: {net1: {ipv4: dhcp}} | cloudInit.networks.net1
             networks: {net0: {mac: '02:00:00:00:00:01'}} | cloudInit.networks.net0.mac
+            delivery: builtin, networks: {net0: {}} | cloudInit.networks.net0
             slot: virtio1 | cloudInit.slot
             storage: nowhere | cloudInit.storage
             fileId: 'local:iso/missing.iso' | cloudInit.fileId
@@ -161,6 +168,66 @@ class DeliveryTest extends SeedTest {
     void whatCannotBeDeliveredFailsInPreview(String cloudInit, String property) {
         pve.template(9000);
         assertThat(cloneWith(cloudInit).failingPreview().errors()).contains(property);
+    }
+
+    @Test
+    void windowsGetsScsiOnlyIfItHasADiskThere() {
+        pve.template(9000, "ostype", "win11", "machine", "q35", "scsi0", null, "sata0", "local-lvm:10");
+        assertThat(cloneWith("").up().warnings()).isEmpty();
+        assertThat(seed(VM).slot()).isEqualTo("ide2");
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest(name = "{0} with {1}={2}")
+    @CsvSource({
+        "cdrom, protection, 1",
+        "disk, protection, 1",
+        "builtin, protection, 1",
+        "cdrom, hotplug, 0",
+        "disk, hotplug, 0",
+        "cdrom, scsihw, lsi",
+        "builtin, scsihw, lsi"
+    })
+    void aSeedIsEditedMovedAndRemovedOnAnUnwillingVm(String delivery, String key, String value) {
+        pve.template(9000, key, key.equals("protection") ? null : value);
+        cloneWith("user: first, delivery: " + delivery).up("--skip-preview");
+        pve.configure(VM, key, value);
+        stack.set("vm.cloudInit.user", "from" + delivery).up();
+        stack.assertSettled();
+        stack.set("vm.cloudInit.slot", "sata3").up();
+        stack.assertSettled();
+        restart();
+        assertDelivered(delivery);
+        assertThat(seed(VM).slot()).isEqualTo("sata3");
+
+        stack.remove("vm.cloudInit").up();
+        stack.assertSettled();
+        restart();
+        assertThat(seeds(VM)).isEmpty();
+        assertThat(pve.config(VM)).containsEntry(key, value).doesNotContainKey("unused0");
+        assertThat(allVolumes())
+                .filteredOn(volume -> !volume.contains("9000"))
+                .containsExactly("pve1 local-lvm:vm-120-disk-0");
+        stack.assertSettled();
+    }
+
+    @Test
+    void aChangedCloudInitDiskIsSwappedIn() {
+        pve.template(9000);
+        deliver("fileId", true)
+                .resource("file", "CloudInitDisk", "{user: first}")
+                .up();
+        assertThat(stack.set("file.user", "fromfile").up().op("vm")).isEqualTo("update");
+        assertDelivered("fileId");
+        assertThat(allVolumes())
+                .filteredOn(volume -> volume.contains(":iso/"))
+                .allMatch(volume -> volume.endsWith(seed(VM).volume()));
+        stack.assertSettled();
+    }
+
+    private void restart() {
+        pve.power(VM, "stop");
+        pve.power(VM, "start");
     }
 
     private Stack deliver(String delivery, boolean running) {

@@ -154,4 +154,80 @@ class SeedEditTest extends SeedTest {
         assertThat(files(VM).get("user-data")).contains("ops");
         stack.assertSettled();
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cdrom", "disk", "builtin"})
+    void rebootOnChangeRebootsOnceForNewContent(String delivery) {
+        cloneWith("user: first, delivery: " + delivery)
+                .set("vm.rebootOnChange", true)
+                .up();
+        stack.set("vm.cloudInit.user", "second").up();
+        stack.set("vm.tags", List.of("web")).up();
+        assertThat(simulator.requests().matching("POST", ".+/status/(reboot|shutdown)"))
+                .hasSize(1);
+        assertThat(seeds(VM)).hasSize(1);
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cloudInit", "cloudInit.userData"})
+    void ignoredContentIsNeverWrittenAgain(String path) {
+        cloneWith("userData: '#!/bin/sh'")
+                .option("vm", "ignoreChanges", List.of(path))
+                .up();
+        stack.set("vm.cloudInit.userData", "#!/bin/bash")
+                .set("vm.tags", List.of("web"))
+                .up();
+        assertThat(files(VM)).containsEntry("user-data", "#!/bin/sh");
+        assertThat(uploads()).hasSize(1);
+        stack.assertSettled();
+    }
+
+    @Test
+    void aFailedUploadKeepsTheOldSeed() {
+        cloneWith("user: first").up();
+        simulator.faults().task("imgcopy").fails("no space left on device");
+        assertThat(stack.set("vm.cloudInit.user", "second").failingUp().errors())
+                .contains("no space left");
+        assertThat(files(VM).get("user-data")).contains("first");
+        stack.up("--refresh");
+        assertThat(files(VM).get("user-data")).contains("second");
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cdrom", "disk"})
+    void aReplacementHasASeedOfItsOwnAndTheOldOneGoes(String delivery) {
+        cloneWith("user: ops, delivery: " + delivery).remove("vm.vmId").up();
+        int old = stack.number("vm.vmId");
+        String id = meta(old, "instance-id");
+        stack.up("--replace=vm");
+        assertThat(meta(stack.number("vm.vmId"), "instance-id")).isNotEqualTo(id);
+        assertThat(allVolumes()).noneMatch(volume -> volume.matches(".*vm-?" + old + "-.*"));
+        stack.assertSettled();
+    }
+
+    @Test
+    void aRenameByHandLeavesTheSeedAlone() {
+        cloneWith("user: ops").up();
+        pve.configure(VM, "name", "by-hand");
+        assertThat(stack.up("--refresh").changes()).doesNotContain("update vm");
+        assertThat(meta(VM, "local-hostname")).isEqualTo("vm");
+    }
+
+    @Test
+    void anImportedVmKeepsItsOwnDriveAndLogin() {
+        pve.vm(VM, "ide2", "local-lvm:cloudinit", "ciuser", "debian", "ipconfig0", "ip=dhcp");
+        assertThat(stack.importResource("vm", "VirtualMachine", "120").succeeded())
+                .isTrue();
+        stack.assertSettled();
+        assertThat(simulator.requests().writes()).isEmpty();
+
+        assertThat(stack.set("vm.cloudInit", Map.of("packages", List.of("git")))
+                        .up()
+                        .warnings())
+                .contains("SSH host keys");
+        assertThat(files(VM).get("user-data")).contains("debian", "git");
+        stack.assertSettled();
+    }
 }

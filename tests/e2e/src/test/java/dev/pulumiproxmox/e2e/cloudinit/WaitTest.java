@@ -85,9 +85,9 @@ class WaitTest extends SeedTest {
                 + "VM.Config.Disk,VM.Config.CDROM,VM.Config.Cloudinit,VM.Config.Network,VM.Config.HWType,SDN.Use,"
                 + "Datastore.Audit,Datastore.Allocate,Datastore.AllocateSpace,Datastore.AllocateTemplate,Sys.Audit");
         cloneWith("user: ops").set("vm.waitFor", waitFor).config("apiToken", simulator.token("ci", "/", "NoAgent"));
-        assertThat(stack.failingPreview().errors()).contains(privilege);
+        assertThat(stack.preview().warnings()).contains(privilege);
 
-        assertThat(stack.config("preflight", false).failingUp().errors()).contains(privilege);
+        assertThat(stack.failingUp().errors()).contains(privilege);
         assertThat(stack.resources()).containsExactly("vm");
         assertThat(simulator.requests().matching(".+", ".+/agent/.+")).hasSizeLessThan(5);
         stack.refresh();
@@ -148,5 +148,30 @@ class WaitTest extends SeedTest {
         pve.template(9001);
         cloneWith(null).set("vm.cloneFrom.vmId", 9001).set("vm.waitFor", "ip");
         assertThat(stack.failingPreview().errors()).contains("waitFor", "agent");
+    }
+
+    @Test
+    void aMendedSeedIsRunByAReboot() {
+        simulator
+                .guests()
+                .vm(VM)
+                .file(RESULT, "{\"v1\": {\"datasource\": \"DataSourceNoCloud\", \"errors\": [\"no such package\"]}}");
+        assertThat(cloneWith("packages: [gti]")
+                        .set("vm.waitFor", "cloudInit")
+                        .failingUp()
+                        .errors())
+                .contains("rerunOnChange");
+        String id = meta(VM, "instance-id");
+
+        simulator.faults().on("POST", ".+/status/(reboot|shutdown)").after(() -> simulator
+                .guests()
+                .vm(VM)
+                .file(RESULT, "{\"v1\": {\"datasource\": \"DataSourceNoCloud\", \"errors\": []}}"));
+        stack.set("vm.cloudInit", Map.of("packages", List.of("git"), "rerunOnChange", true))
+                .set("vm.rebootOnChange", true)
+                .option("vm", "customTimeouts", Map.of("update", "20s"))
+                .up();
+        assertThat(meta(VM, "instance-id")).isNotEqualTo(id);
+        stack.assertSettled();
     }
 }
