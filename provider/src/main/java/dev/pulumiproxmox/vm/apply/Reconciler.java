@@ -34,8 +34,10 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
         seedFiles.remember(goal.memory(), start.node());
         Converger converger = new Converger(runner, call, seedFiles, goal, start);
         Map<String, String> sources = Sources.after(goal, start.config());
+        boolean converged = false;
         try {
             converger.converge();
+            converged = true;
             boolean hadSeed = goal.args().cloudInit() != null || goal.memory().seed() != null;
             converger.see(seedFiles.clear(converger.vm(), hadSeed && !isBuiltinOnly(goal), runner));
             GuestAddresses addresses = addresses(converger, known);
@@ -55,7 +57,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
                     .seeing(vm)
                     .with(
                             sources,
-                            seedAfterFailure(goal, vm, converger.seed()),
+                            converged ? converger.seed() : seedAfterFailure(goal, vm, converger.seed()),
                             converger.goal().unfinished());
             throw new PartialFailure(
                     Integer.toString(vm.id()),

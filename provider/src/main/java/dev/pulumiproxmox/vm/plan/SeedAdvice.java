@@ -47,7 +47,7 @@ final class SeedAdvice {
         boolean staysBuiltin = wish.delivery() == Delivery.BUILTIN
                 && draft.live().config().drives().stream().anyMatch(Drive::isBuiltinSeed);
         boolean swapsFile = wish.isFile() && draft.goal().previous().has(CLOUD_INIT.child("fileId"));
-        if (!draft.goal().stage().isBirth() && !(built && wasBuilt) && !staysBuiltin && !swapsFile) {
+        if (SeedPlanner.mayHaveBooted(draft.goal()) && !(built && wasBuilt) && !staysBuiltin && !swapsFile) {
             draft.warn(
                     CLOUD_INIT,
                     "this seed brings a new instance id, so a guest that has booted will run its first-boot steps again at its next start, and renew its SSH host keys",
@@ -71,7 +71,7 @@ final class SeedAdvice {
                         "Use delivery: disk, or a shared storage"));
         if (seed != null
                 && last != null
-                && !goal.stage().isBirth()
+                && SeedPlanner.mayHaveBooted(goal)
                 && !seed.fingerprint().equals(last.fingerprint())
                 && seed.instanceId().equals(last.instanceId())) {
             draft.warn(

@@ -74,7 +74,7 @@ public final class SeedPlanner {
     /** Whether the guest has something new to read. */
     static boolean hasNewContent(Goal goal, @Nullable SeedMemory seed) {
         SeedMemory last = goal.memory().seed();
-        if (seed == null || goal.stage().isBirth()) {
+        if (seed == null || !mayHaveBooted(goal)) {
             return false;
         } else if (seed.delivery() == Delivery.BUILTIN) {
             return Stream.of(goal.declared(), goal.owned())
@@ -90,6 +90,12 @@ public final class SeedPlanner {
                                             new VmConfig(goal.memory().config()).get(setting.address()))));
         }
         return last == null || !last.fingerprint().equals(seed.fingerprint());
+    }
+
+    /** A birth that failed only in its wait has a guest that has read its seed. */
+    static boolean mayHaveBooted(Goal goal) {
+        SeedMemory last = goal.memory().seed();
+        return !goal.stage().isBirth() || (last != null && !last.fingerprint().isEmpty());
     }
 
     /** The edited properties under {@code cloudInit}; if there are none, it has drifted as a whole. */

@@ -217,7 +217,7 @@ class SeedEditTest extends SeedTest {
 
     @Test
     void anImportedVmKeepsItsOwnDriveAndLogin() {
-        pve.vm(VM, "ide2", "local-lvm:cloudinit", "ciuser", "debian", "ipconfig0", "ip=dhcp");
+        pve.vm(VM, "boot", "order=scsi0", "ide2", "local-lvm:cloudinit", "ciuser", "debian", "ipconfig0", "ip=dhcp");
         assertThat(stack.importResource("vm", "VirtualMachine", "120").succeeded())
                 .isTrue();
         stack.assertSettled();
