@@ -67,7 +67,7 @@ final class SeedFiles {
                 .filter(drive -> seedVolumes.contains(drive.file()))
                 .map(Drive::slot)
                 .toList();
-        if (detached.isEmpty() || vm.config().isOn("protection")) {
+        if (detached.isEmpty() || vm.config().isOn("protection") || vm.config().hasSnapshots()) {
             return vm;
         }
         runner.write(vm, new Step.Write(Map.of(), detached, false));
@@ -85,13 +85,18 @@ final class SeedFiles {
             int owner = FileNames.parseSeed(copy.file().name()).orElseThrow().vmId();
             boolean shared = isShared(copy);
             Optional<LiveVm> holder = owner == vmId && vm != null ? Optional.of(vm) : reader.find(owner);
-            boolean held = holder.filter(found ->
-                            found.holds(copy.file()) && (shared || found.node().equals(copy.node())))
+            boolean held = holder.filter(found -> mayNeed(found, copy.file())
+                            && (shared || found.node().equals(copy.node())))
                     .isPresent();
             if (!held && (!shared || gone.add(copy.file()))) {
                 delete(copy);
             }
         }
+    }
+
+    /** A VM that is rolled back to a snapshot cannot start without the ISO that it had then. */
+    private static boolean mayNeed(LiveVm vm, VolumeId file) {
+        return vm.holds(file) || (vm.config().hasSnapshots() && file.content().equals("iso"));
     }
 
     private void delete(Copy copy) {

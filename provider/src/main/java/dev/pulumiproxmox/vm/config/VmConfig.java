@@ -128,6 +128,10 @@ public record VmConfig(Map<String, String> values) {
         return Spellings.isTrue(get(key));
     }
 
+    public boolean hasSnapshots() {
+        return has("parent");
+    }
+
     public boolean isTemplate() {
         return isOn("template");
     }

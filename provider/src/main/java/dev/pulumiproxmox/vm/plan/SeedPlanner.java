@@ -159,6 +159,12 @@ public final class SeedPlanner {
             // The drive stays until the next start, but the guest must not find a second seed in it.
             draft.add(Draft.Phase.EJECT, new Step.Eject(seed.slot()));
         }
+        if (seed.kind() == SeedDrive.Kind.DISK && draft.live().config().hasSnapshots()) {
+            draft.warn(
+                    why,
+                    "a snapshot may hold the old seed disk " + seed.drive().file() + ", so it is only detached",
+                    "Delete that unused disk once the snapshots are gone");
+        }
         draft.vacate(seed.slot(), why);
         attached.remove(seed);
     }

@@ -124,9 +124,18 @@ final class SeedWish {
         return switch (delivery) {
             case BUILTIN -> storage("images") + ":cloudinit,media=cdrom";
             case CDROM -> upload().orElseThrow().file() + ",media=cdrom";
-            case DISK ->
-                storage("images") + ":0,import-from=" + upload().orElseThrow().file() + ",serial=" + serial();
+            case DISK -> importedDisk(storage("images"));
         };
+    }
+
+    /** One raw file would cost the whole VM its snapshots, so where disks are files the seed is a qcow2. */
+    private String importedDisk(String storage) {
+        boolean holdsFiles = draft.site()
+                .storage(draft.node(), storage)
+                .filter(found -> found.type().matches("dir|nfs|cifs|glusterfs"))
+                .isPresent();
+        return storage + ":0,import-from=" + upload().orElseThrow().file() + (holdsFiles ? ",format=qcow2" : "")
+                + ",serial=" + serial();
     }
 
     SeedMemory memory(String slot) {

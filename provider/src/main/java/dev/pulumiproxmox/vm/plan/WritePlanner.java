@@ -39,7 +39,9 @@ final class WritePlanner {
                 deletes.add(key);
             }
         }
+        // Proxmox will not destroy a disk that a snapshot holds, so then a seed is detached like any other.
         List<String> seedDisks = draft.vacated().stream()
+                .filter(key -> !live.hasSnapshots())
                 .filter(key -> live.drive(key).filter(SeedDrive::isDiskSeed).isPresent())
                 .toList();
         List<String> leaving =

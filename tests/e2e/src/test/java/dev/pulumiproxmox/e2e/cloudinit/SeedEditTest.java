@@ -230,4 +230,35 @@ class SeedEditTest extends SeedTest {
         assertThat(files(VM).get("user-data")).contains("debian", "git");
         stack.assertSettled();
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cdrom", "disk"})
+    void aSnapshotKeepsTheSeedThatItWasTakenWith(String delivery) {
+        List<String> before = allVolumes();
+        cloneWith("user: first, delivery: " + delivery + (delivery.equals("disk") ? ", storage: local-lvm" : ""))
+                .up();
+        pve.post(pve.path(VM) + "/snapshot", "snapname", "first");
+        stack.set("vm.cloudInit.user", "second").up();
+        assertThat(files(VM).get("user-data")).contains("second");
+        stack.assertSettled();
+
+        pve.post(pve.path(VM) + "/snapshot/first/rollback");
+        pve.power(VM, "start");
+        assertThat(files(VM).get("user-data")).contains("first");
+        stack.up("--refresh");
+        assertThat(files(VM).get("user-data")).contains("second");
+
+        stack.remove("vm.cloudInit").up();
+        stack.assertSettled();
+        stack.destroy();
+        assertThat(allVolumes()).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cdrom", "disk"})
+    void aSeedDoesNotPreventSnapshots(String delivery) {
+        cloneWith("delivery: " + delivery).up();
+        pve.post(pve.path(VM) + "/snapshot", "snapname", "first");
+        assertThat(pve.config(VM)).containsEntry("parent", "first");
+    }
 }

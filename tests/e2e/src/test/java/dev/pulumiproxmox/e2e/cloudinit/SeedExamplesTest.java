@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Runs each example, then saves its input files as Windows editors do, which must change nothing. */
 @Tag("cli")
-class ExamplesTest extends SeedTest {
+class SeedExamplesTest extends SeedTest {
     @Test
     void clusterNodes() throws IOException {
         CliStack cli = example("cluster-nodes", "imageUrl=" + imageUrl("debian.qcow2"), "sshKey=" + SSH_KEY);
