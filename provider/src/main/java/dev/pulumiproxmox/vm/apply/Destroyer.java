@@ -11,6 +11,7 @@ import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.time.Duration;
@@ -50,7 +51,10 @@ public record Destroyer(Cluster cluster, Watch watch, Call call) {
             seedFiles.remember(state.memory(), state.node());
         }
         seedFiles.clearFiles(
-                null, state.memory().unfinished() != null || (seed != null && seed.delivery() != Delivery.BUILTIN));
+                null,
+                state.memory().unfinished() != null
+                        || new VmConfig(state.memory().config()).hasSnapshots()
+                        || (seed != null && seed.delivery() != Delivery.BUILTIN));
     }
 
     private void destroy(VmReader reader, LiveVm vm) {
