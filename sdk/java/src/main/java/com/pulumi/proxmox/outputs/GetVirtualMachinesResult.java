@@ -6,11 +6,17 @@ package com.pulumi.proxmox.outputs;
 import com.pulumi.core.annotations.CustomType;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
 import com.pulumi.proxmox.outputs.VirtualMachineSummary;
+import java.lang.String;
 import java.util.List;
 import java.util.Objects;
 
 @CustomType
 public final class GetVirtualMachinesResult {
+    /**
+     * @return A file for `pulumi import --file` that imports them all.
+     * 
+     */
+    private String importFile;
     /**
      * @return The VMs, by VMID.
      * 
@@ -18,6 +24,13 @@ public final class GetVirtualMachinesResult {
     private List<VirtualMachineSummary> virtualMachines;
 
     private GetVirtualMachinesResult() {}
+    /**
+     * @return A file for `pulumi import --file` that imports them all.
+     * 
+     */
+    public String importFile() {
+        return this.importFile;
+    }
     /**
      * @return The VMs, by VMID.
      * 
@@ -35,13 +48,23 @@ public final class GetVirtualMachinesResult {
     }
     @CustomType.Builder
     public static final class Builder {
+        private String importFile;
         private List<VirtualMachineSummary> virtualMachines;
         public Builder() {}
         public Builder(GetVirtualMachinesResult defaults) {
     	      Objects.requireNonNull(defaults);
+    	      this.importFile = defaults.importFile;
     	      this.virtualMachines = defaults.virtualMachines;
         }
 
+        @CustomType.Setter
+        public Builder importFile(String importFile) {
+            if (importFile == null) {
+              throw new MissingRequiredPropertyException("GetVirtualMachinesResult", "importFile");
+            }
+            this.importFile = importFile;
+            return this;
+        }
         @CustomType.Setter
         public Builder virtualMachines(List<VirtualMachineSummary> virtualMachines) {
             if (virtualMachines == null) {
@@ -55,6 +78,7 @@ public final class GetVirtualMachinesResult {
         }
         public GetVirtualMachinesResult build() {
             final var _resultValue = new GetVirtualMachinesResult();
+            _resultValue.importFile = importFile;
             _resultValue.virtualMachines = virtualMachines;
             return _resultValue;
         }

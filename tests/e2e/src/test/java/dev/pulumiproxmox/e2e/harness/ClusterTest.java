@@ -130,6 +130,9 @@ public abstract class ClusterTest {
         if (images != null) {
             images.close();
         }
+        // An upload is refused before its body is read, so the log lacks its parameters.
+        sent.removeIf(request ->
+                request.path().endsWith("/upload") && List.of(401, 403).contains(request.status()));
         API.ifPresent(api -> assertThat(sent.stream().flatMap(request -> api.problems(request).stream()))
                 .as("requests that Proxmox's published schema does not allow")
                 .isEmpty());

@@ -1,7 +1,5 @@
 package dev.pulumiproxmox.e2e.harness;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import static dev.pulumiproxmox.e2e.harness.Values.fromStruct;
 import static dev.pulumiproxmox.e2e.harness.Values.toStruct;
 
@@ -27,8 +25,10 @@ import io.grpc.protobuf.StatusProto;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import pulumirpc.Provider;
 import pulumirpc.ResourceProviderGrpc;
@@ -48,7 +48,8 @@ final class Plugin implements AutoCloseable {
         RUNNING.put(authority, service.bindService());
         stub = ResourceProviderGrpc.newBlockingStub(CHANNEL).withInterceptors(new ClientInterceptor() {
             @Override
-            public <I, O> ClientCall<I, O> interceptCall(MethodDescriptor<I, O> method, CallOptions options, Channel next) {
+            public <I, O> ClientCall<I, O> interceptCall(
+                    MethodDescriptor<I, O> method, CallOptions options, Channel next) {
                 return next.newCall(method, options.withAuthority(authority));
             }
         });
