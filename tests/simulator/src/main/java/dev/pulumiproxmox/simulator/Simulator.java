@@ -70,8 +70,8 @@ public final class Simulator implements AutoCloseable {
         }
         Supplier<String> anyNodeUp =
                 () -> nodes.names().stream().filter(nodes::isUp).findFirst().orElse("");
-        setupServer = new HttpServer(0, Tls.SHARED.context(), new Gateway(cluster, anyNodeUp, null));
-        setupClient = new HttpsClient(setupServer.port());
+        setupServer = new HttpServer(0, tls, new Gateway(cluster, anyNodeUp, null));
+        setupClient = new HttpsClient(setupServer.port(), tls);
     }
 
     public static SimulatorBuilder builder() {

@@ -11,16 +11,26 @@ import java.net.Socket;
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import javax.net.SocketFactory;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Sends requests to a simulator exactly as given, malformed ones too, and shows the reason phrase. */
 public final class HttpsClient implements AutoCloseable {
     private final int port;
+    private final SocketFactory sockets;
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
 
     private record Connection(Socket socket, InputStream in) {}
 
     public HttpsClient(int port) {
+        this(port, Tls.SHARED.context());
+    }
+
+    /** Without {@code tls} it speaks plain HTTP. */
+    public HttpsClient(int port, @Nullable SSLContext tls) {
         this.port = port;
+        this.sockets = tls == null ? SocketFactory.getDefault() : tls.getSocketFactory();
     }
 
     /** Adds the body's length, unless the headers name a transfer encoding. */
@@ -58,7 +68,7 @@ public final class HttpsClient implements AutoCloseable {
     }
 
     private Connection connect() throws IOException {
-        Socket socket = Tls.SHARED.context().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port);
+        Socket socket = sockets.createSocket(InetAddress.getLoopbackAddress(), port);
         socket.setTcpNoDelay(true);
         return new Connection(socket, new BufferedInputStream(socket.getInputStream()));
     }

@@ -21,7 +21,7 @@ public record Destruction(
     public void run(Task task) {
         cluster.locks.hold(task, vmId, () -> {
             Vm vm = check();
-            if (!skipLock) {
+            if (!skipLock && !vm.value("lock").equals("suspended")) {
                 vm.checkLock();
             }
             var volumes = new OwnedVolumes(cluster.storages, vm);
