@@ -112,13 +112,24 @@ public final class Preflight {
         Map<String, Listed.Bridge> bridges =
                 cluster.bridges(node).ifAllowed(watch).orElse(null);
         if (bridges == null) return;
-        Listed.Bridge bridge = bridges.get(name);
-        if (bridge == null && permissions().maySeeBridge(name)) {
+        if (!bridges.containsKey(name) && permissions().maySeeBridge(name)) {
             problems.error(path, "node " + node + " has no bridge \"" + name + "\"", hint(name, bridges.keySet()));
-        } else if (bridge == null || !bridge.vnet()) {
-            // The right to use some of a bridge's VLANs stands below its path, and may be enough.
-            String aclPath = "/sdn/zones/localnetwork/" + name;
-            if (!permissions().hasBelow(aclPath, "SDN.Use")) need(aclPath, "SDN.Use");
+        } else {
+            needBridge(node, name);
+        }
+    }
+
+    /** We may attach a NIC to the bridge. The path of a vnet's privileges is its zone's, which we do not know. */
+    public void needBridge(String node, String name) {
+        String aclPath = "/sdn/zones/localnetwork/" + name;
+        // The right to use some of a bridge's VLANs stands below its path, and may be enough.
+        if (!permissions().has(aclPath, "SDN.Use")
+                && !permissions().hasBelow(aclPath, "SDN.Use")
+                && cluster.bridges(node)
+                        .ifAllowed(watch)
+                        .filter(all -> !all.containsKey(name) || !all.get(name).vnet())
+                        .isPresent()) {
+            need(aclPath, "SDN.Use");
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One run's view of a cluster. Its reads are shared by all resources, so that their number does not grow with the stack. */
 public final class Cluster {
@@ -55,7 +56,11 @@ public final class Cluster {
         return shared(
                 ApiRequest.get("list the storages of node " + node, ApiPath.node(node, "storage"))
                         .with("enabled", true),
-                list -> index(list, entry -> Listed.Storage.of(node, entry), Listed.Storage::name));
+                // The parameter leaves out only the disabled ones, not those that are limited to other nodes.
+                list -> index(
+                        list.valueStream().filter(entry -> entry.path("enabled").asInt(1) != 0),
+                        entry -> Listed.Storage.of(node, entry),
+                        Listed.Storage::name));
     }
 
     /** A node's bridges and SDN vnets, less those that we may not see. */
@@ -112,8 +117,13 @@ public final class Cluster {
 
     private static <K extends Comparable<K>, V> SortedMap<K, V> index(
             JsonNode list, Function<JsonNode, V> parser, Function<V, K> key) {
+        return index(list.valueStream(), parser, key);
+    }
+
+    private static <K extends Comparable<K>, V> SortedMap<K, V> index(
+            Stream<JsonNode> entries, Function<JsonNode, V> parser, Function<V, K> key) {
         SortedMap<K, V> index = new TreeMap<>();
-        list.valueStream().map(parser).forEach(entry -> index.put(key.apply(entry), entry));
+        entries.map(parser).forEach(entry -> index.put(key.apply(entry), entry));
         return Collections.unmodifiableSortedMap(index);
     }
 }

@@ -50,7 +50,11 @@ public final class PveApi {
 
     /** Follows a task that {@link #write} started. */
     public void follow(Watch watch, TaskId task, String purpose) {
-        new TaskFollower(this, watch, task, purpose).awaitSuccess();
+        try {
+            new TaskFollower(this, watch, task, purpose).awaitSuccess();
+        } catch (PveException.Cancelled cancelled) {
+            throw new PveException.Cancelled(cancelled.getMessage(), true);
+        }
     }
 
     /**

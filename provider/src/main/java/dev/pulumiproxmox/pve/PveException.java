@@ -31,6 +31,11 @@ public abstract sealed class PveException extends RuntimeException {
         return reason.contains(words);
     }
 
+    /** Whether the request, or its task, found no such VM on the node. */
+    public boolean missedVm() {
+        return (says("Configuration file") && says("does not exist")) || says("unable to find configuration file");
+    }
+
     boolean isLockTimeout() {
         return (this instanceof Refused || this instanceof TaskFailed)
                 && LOCK_TIMEOUT.matcher(reason).find();
@@ -68,7 +73,7 @@ public abstract sealed class PveException extends RuntimeException {
 
         /** The node has no such VM. It may live on another node. */
         public boolean vmNotOnNode() {
-            return status == 500 && says("Configuration file") && says("does not exist");
+            return status == 500 && missedVm();
         }
     }
 
@@ -106,8 +111,20 @@ public abstract sealed class PveException extends RuntimeException {
     public static final class Cancelled extends PveException {
         private static final long serialVersionUID = 1L;
 
+        private final boolean taskRunsOn;
+
         public Cancelled(String message) {
+            this(message, false);
+        }
+
+        Cancelled(String message, boolean taskRunsOn) {
             super(message, message);
+            this.taskRunsOn = taskRunsOn;
+        }
+
+        /** Whether the write had started its task. */
+        public boolean taskRunsOn() {
+            return taskRunsOn;
         }
 
         static Cancelled interrupted(String waitingFor) {

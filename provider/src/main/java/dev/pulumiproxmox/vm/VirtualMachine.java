@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.vm;
 
-import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Changes;
@@ -13,6 +12,7 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.apply.Destroyer;
+import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.Reconciler;
 import dev.pulumiproxmox.vm.apply.Sites;
 import dev.pulumiproxmox.vm.apply.VmReader;
@@ -24,6 +24,7 @@ import dev.pulumiproxmox.vm.check.VmCheck;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.output.LiveInputs;
@@ -94,14 +95,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     public Props<VmState> previewCreate(Props<VmArgs> inputs, Call call) {
         LiveVm predecessor = changing.get(call.urn());
         if (predecessor != null) {
-            List<String> volumes = Stream.concat(
-                            predecessor.config().drives().stream(), predecessor.config().unusedDrives().stream())
-                    .filter(drive -> drive.isOwnedBy(predecessor.id())
-                            && SeedDrive.recognise(drive).isEmpty())
-                    .map(Drive::file)
-                    .toList();
-            call.warn("The replacement destroys VM " + predecessor.id()
-                    + (volumes.isEmpty() ? "." : " with the data on " + String.join(", ", volumes) + "."));
+            call.warn(describeLoss(predecessor));
         }
         preview.checkCreate(inputs, call);
         return OutputForecast.ofCreate(inputs);
@@ -116,25 +110,23 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     public Optional<Stored<VmArgs, VmState>> refresh(Stored<VmArgs, VmState> stored, Call call) {
         VmState state = stored.outputs().value();
         VmReader reader = new VmReader(connection.cluster(), connection.watch(call));
-        return reader.find(state.vmId())
-                .filter(vm -> state.isMachine(vm, Marker.of(call.urn())))
-                .map(reader::withListedPower)
-                .map(vm -> {
-                    VmMemory memory = state.memory().seeing(vm);
-                    SeedMemory seed = memory.seed() == null
-                            ? null
-                            : memory.seed().withLost(Sites.hasLostSeed(reader.cluster(), reader.watch(), vm));
-                    GuestAddresses known = vm.running() ? state.reportedAddresses() : GuestAddresses.NONE;
-                    GuestAddresses addresses = new GuestAgent(reader.cluster().api(), reader.watch(), vm)
-                            .glance(known.primary())
-                            .orElse(known);
-                    Props<VmState> outputs = VmOutputs.of(
-                            stored.inputs(), vm, memory.with(memory.sources(), seed, memory.unfinished()), addresses);
-                    return new Stored<>(
-                            stored.id(),
-                            LiveInputs.refreshed(stored.inputs(), vm, new VmConfig(memory.baseline())),
-                            outputs.withSecrets(stored.outputs().secrets()));
-                });
+        OwnVm own = new OwnVm(reader, state, Marker.of(call.urn()));
+        return own.find().map(reader::withListedPower).map(vm -> {
+            VmMemory memory = state.memory().seeing(vm);
+            SeedMemory seed = memory.seed() == null
+                    ? null
+                    : memory.seed().withLost(Sites.hasLostSeed(reader.cluster(), reader.watch(), vm));
+            GuestAddresses known = vm.running() ? state.reportedAddresses() : GuestAddresses.NONE;
+            GuestAddresses addresses = new GuestAgent(reader.cluster().api(), reader.watch(), vm)
+                    .glance(known.primary())
+                    .orElse(known);
+            Props<VmState> outputs = VmOutputs.of(
+                    stored.inputs(), vm, memory.with(memory.sources(), seed, own.unfinishedAfterSeeing(vm)), addresses);
+            return new Stored<>(
+                    stored.id(),
+                    LiveInputs.refreshed(stored.inputs(), vm, new VmConfig(memory.baseline())),
+                    outputs.withSecrets(stored.outputs().secrets()));
+        });
     }
 
     @Override
@@ -178,15 +170,29 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     public void delete(Stored<VmArgs, VmState> stored, Call call) {
         VmState state = stored.outputs().value();
         if (!nursery.hasBorne(state.uuid())) {
-            new Destroyer(connection.cluster(), connection.watch(call), call).destroy(state);
+            new Destroyer(new VmReader(connection.cluster(), connection.watch(call)), state, call).destroy();
         }
+    }
+
+    private static String describeLoss(LiveVm predecessor) {
+        VmConfig config = predecessor.config();
+        List<String> volumes = Stream.concat(config.drives().stream(), config.unusedDrives().stream())
+                .filter(drive -> drive.isOwnedBy(predecessor.id())
+                        && SeedDrive.recognise(drive).isEmpty())
+                .map(Drive::file)
+                .toList();
+        return "The replacement destroys VM " + predecessor.id()
+                + (volumes.isEmpty() ? "." : " with the data on " + String.join(", ", volumes) + ".")
+                + (config.isOn("protection")
+                        ? " That will fail, since it is protected: first set protection to false in a run of its own."
+                        : "");
     }
 
     private LiveVm ours(VmState state, Watch watch, Call call) {
         VmReader reader = new VmReader(connection.cluster(), watch);
-        LiveVm vm = reader.find(state.vmId()).orElse(null);
-        if (vm == null || !state.isMachine(vm, Marker.of(call.urn()))) {
-            throw new UserError((vm == null
+        LiveVm vm = new OwnVm(reader, state, Marker.of(call.urn())).find().orElse(null);
+        if (vm == null) {
+            throw new UserError((connection.cluster().isIdFree(watch, state.vmId())
                                     ? "VM %d no longer exists."
                                     : "VM %d is not the machine that this resource made: its UUID differs, so it is left alone.")
                             .formatted(state.vmId())

@@ -145,7 +145,8 @@ record VmPreview(Connection connection, Nursery nursery) {
                     .shared(ApiRequest.get("list the pools", ApiPath.of("pools")), json -> json.valueStream()
                             .map(entry -> entry.path("poolid").asText())
                             .toList())
-                    .get(preflight.watch());
+                    .ifAllowed(preflight.watch())
+                    .orElse(List.of(pool));
             if (!pools.contains(pool)) {
                 preflight
                         .problems()

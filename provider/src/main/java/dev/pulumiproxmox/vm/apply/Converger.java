@@ -141,7 +141,7 @@ final class Converger {
                                 "VM is locked",
                                 "detected modified configuration")
                         .anyMatch(failure::says)
-                || (failure.says("Configuration file") && failure.says("does not exist"));
+                || failure.missedVm();
     }
 
     /** Takes a last look after a failure, so that state tells what was done. What cannot be seen stays as it was. */

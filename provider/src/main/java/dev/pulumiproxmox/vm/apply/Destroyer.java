@@ -5,59 +5,74 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
-import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.time.Duration;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Destroys a VM if it is still ours, and then its seeds. */
-public record Destroyer(Cluster cluster, Watch watch, Call call) {
+/** Destroys a VM if it is still ours. Its seeds go first: once the VM is gone, a refresh would forget them. */
+public final class Destroyer {
     private static final int ATTEMPTS = 4;
+    private static final String EMPTY_DRIVE = "none,media=cdrom";
 
-    public void destroy(VmState state) {
-        VmReader reader = new VmReader(cluster, watch);
-        SeedFiles seedFiles = new SeedFiles(reader, call.urn(), state.vmId());
-        Marker marker = Marker.of(call.urn());
+    private final VmReader reader;
+    private final StepRunner runner;
+    private final VmState state;
+    private final OwnVm own;
+    private final SeedFiles seedFiles;
+    private boolean seedsCleared;
+
+    public Destroyer(VmReader reader, VmState state, Call call) {
+        this.reader = reader;
+        this.runner = new StepRunner(reader, PowerControl.of(reader, call));
+        this.state = state;
+        this.own = new OwnVm(reader, state, Marker.of(call.urn()));
+        this.seedFiles = new SeedFiles(reader, call.urn(), state.vmId());
+    }
+
+    public void destroy() {
         for (int attempt = 1; ; attempt++) {
-            LiveVm vm = reader.find(state.vmId())
-                    .filter(found -> state.isMachine(found, marker))
-                    .orElse(null);
+            LiveVm vm = own.find().orElse(null);
             if (vm == null) {
                 break;
             }
             try {
-                seedFiles.notice(vm);
-                destroy(reader, reader.unlocked(vm));
+                destroy(VmReader.isHibernated(vm) ? vm : reader.unlocked(vm));
+                break;
+            } catch (UserError refusal) {
+                // The lock that we waited for may have been that of an earlier run's destroy.
+                if (own.find().isPresent()) throw refusal;
                 break;
             } catch (PveException failure) {
-                boolean overtaken = Stream.of("is running", "does not exist", "VM is locked")
-                        .anyMatch(failure::says);
-                if (attempt == ATTEMPTS || !(overtaken || failure instanceof PveException.OutcomeUnknown))
-                    throw failure;
-                watch.pause(Duration.ofMillis(100L * attempt), "Proxmox to destroy VM " + vm.id());
-                cluster.api().awaitTasks(watch, vm.node(), vm.id());
+                if (attempt == ATTEMPTS || !isCuredByLooking(failure, attempt)) throw failure;
+                reader.watch().pause(Duration.ofMillis(100L * attempt), "Proxmox to destroy VM " + vm.id());
+                reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
             }
         }
-        SeedMemory seed = state.memory().seed();
-        if (cluster.nodes().get(watch).values().stream()
-                .anyMatch(node -> node.name().equals(state.node()) && node.online())) {
-            seedFiles.remember(state.memory(), state.node());
+        if (!seedsCleared) {
+            clearSeeds(null);
         }
-        seedFiles.clearFiles(
-                null,
-                state.memory().unfinished() != null
-                        || new VmConfig(state.memory().config()).hasSnapshots()
-                        || (seed != null && seed.delivery() != Delivery.BUILTIN));
     }
 
-    private void destroy(VmReader reader, LiveVm vm) {
+    /** To a token whose rights come from a pool, a VM that has just been destroyed is forbidden. */
+    private static boolean isCuredByLooking(PveException failure, int attempt) {
+        return failure instanceof PveException.OutcomeUnknown
+                || (attempt == 1 && failure instanceof PveException.Refused refused && refused.forbidden())
+                || failure.missedVm()
+                || Stream.of("is running", "VM is locked").anyMatch(failure::says);
+    }
+
+    private void destroy(LiveVm vm) {
         if (vm.current().isOn("protection")) {
             throw new UserError(
                     PropertyPath.of("protection"),
@@ -66,13 +81,54 @@ public record Destroyer(Cluster cluster, Watch watch, Call call) {
         }
         VmReader.Power power = reader.power(vm);
         if (power.running()) {
-            PowerControl.of(reader, call).stop(vm, power);
+            runner.power().stop(vm, power);
+        }
+        seedFiles.notice(vm);
+        // A snapshot needs its ISO until the VM is gone, and a hibernated VM takes no write.
+        if (!seedsCleared && !vm.config().hasSnapshots() && !vm.config().has("lock")) {
+            ejectAndClearSeeds(vm.withoutDigest());
         }
         // Purging also takes it out of HA and of backup jobs. Volumes that it does not hold are left alone.
-        cluster.api()
-                .run(
-                        watch,
+        // It waits for a turn, because Proxmox leaves a disk behind when it times out on the lock of its storage.
+        reader.cluster()
+                .api()
+                .runHeavy(
+                        reader.watch(),
+                        vm.node(),
                         ApiRequest.delete("destroy VM " + vm.id(), ApiPath.vm(vm.node(), vm.id()))
                                 .with("purge", true));
+    }
+
+    /** With its drive empty the VM can still start, should the destroy fail. */
+    private void ejectAndClearSeeds(LiveVm vm) {
+        LiveVm ejected = vm;
+        for (Drive drive : vm.config().drives()) {
+            if (FileNames.parseSeed(drive.file())
+                    .filter(seed -> seed.vmId() == vm.id())
+                    .isPresent()) {
+                try {
+                    runner.write(vm, Step.Write.of(drive.slot(), EMPTY_DRIVE));
+                } catch (PveException.Refused refused) {
+                    if (refused.forbidden()) return;
+                    throw refused;
+                }
+                ejected = ejected.with(drive.slot(), EMPTY_DRIVE);
+            }
+        }
+        clearSeeds(ejected);
+    }
+
+    private void clearSeeds(@Nullable LiveVm vm) {
+        SeedMemory seed = state.memory().seed();
+        Listed.Node last = reader.cluster().nodes().get(reader.watch()).get(state.node());
+        if (last != null && last.online()) {
+            seedFiles.remember(state.memory(), state.node());
+        }
+        seedFiles.clearFiles(
+                vm,
+                state.memory().unfinished() != null
+                        || new VmConfig(state.memory().config()).hasSnapshots()
+                        || (seed != null && seed.delivery() != Delivery.BUILTIN));
+        seedsCleared = true;
     }
 }

@@ -17,6 +17,8 @@ record PowerControl(VmReader reader, Duration patience) {
     /** HA's managers act every 10 s, and take a few rounds. */
     private static final Duration HA_DELAY = Duration.ofSeconds(120);
 
+    private static final Duration REBOOT_GAP = Duration.ofSeconds(10);
+
     /** A guest gets a minute to shut down, or half of a shorter time limit. */
     static PowerControl of(VmReader reader, Call call) {
         return new PowerControl(
@@ -68,6 +70,9 @@ record PowerControl(VmReader reader, Duration patience) {
             reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
             VmReader.Power now = reader.power(vm);
             if (now.running() && now.processId() == before) throw lost;
+        } catch (PveException.Refused | PveException.TaskFailed failed) {
+            // It may be half way through a reboot that a killed run asked for.
+            if (!failed.says("not running") || !await(vm, "Proxmox to restart", REBOOT_GAP, restarted)) throw failed;
         }
         // The task ends while the VM is stopped: another one starts it.
         require(await(vm, "Proxmox to restart", HA_DELAY, restarted), vm, "start again after its reboot");

@@ -11,11 +11,14 @@ import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and reads VMs. Only a fresh answer ever decides that one is gone. */
 public record VmReader(Cluster cluster, Watch watch) {
@@ -51,6 +54,30 @@ public record VmReader(Cluster cluster, Watch watch) {
         }
     }
 
+    /** The cluster's list shows a pool only to those who may audit it, so for the others it is the one last known. */
+    public LiveVm presumingPool(LiveVm vm, @Nullable String known) {
+        boolean hidden = known != null
+                && !vm.config().has(VmConfig.POOL)
+                && !cluster.permissions().get(watch).has("/pool/" + known, "Pool.Audit");
+        return hidden ? vm.with(VmConfig.POOL, known) : vm;
+    }
+
+    /** Waits for this login's creates and clones, such as those of a run that died. Returns the nodes that answered. */
+    public List<String> awaitOwnBirths() {
+        List<String> answered = new ArrayList<>();
+        for (Listed.Node node : cluster.nodes().get(watch).values()) {
+            try {
+                if (node.online()) {
+                    cluster.api().awaitOwnTasks(watch, node.name(), "qmclone", "qmcreate");
+                    answered.add(node.name());
+                }
+            } catch (PveException.Unreachable down) {
+                watch.progress("node " + node.name() + " does not answer");
+            }
+        }
+        return answered;
+    }
+
     /** The same VM again, also if it has moved. Its power and pool are taken to be unchanged. */
     public LiveVm reread(LiveVm vm) {
         LiveVm now;
@@ -73,7 +100,10 @@ public record VmReader(Cluster cluster, Watch watch) {
         LiveVm now = vm;
         for (int poll = 0; now.config().has("lock"); poll++) {
             String lock = now.config().values().get("lock");
-            if (poll == LOCK_POLLS) {
+            if (isHibernated(now)) {
+                throw new UserError(
+                        "VM %d is hibernated, and Proxmox lets nothing change it. Resume it first.".formatted(vm.id()));
+            } else if (poll == LOCK_POLLS) {
                 throw new UserError(
                         "VM %d is locked (%s). Run again when that has ended; if nothing is running, `qm unlock %d` clears the lock."
                                 .formatted(vm.id(), lock, vm.id()));
@@ -86,6 +116,11 @@ public record VmReader(Cluster cluster, Watch watch) {
             now = reread(now);
         }
         return now;
+    }
+
+    /** This lock belongs to no task, and lasts. */
+    static boolean isHibernated(LiveVm vm) {
+        return "suspended".equals(vm.config().get("lock"));
     }
 
     public Power power(LiveVm vm) {

@@ -48,12 +48,12 @@ public final class Birth {
         LiveVm source = args.cloneFrom() == null ? null : sourceOf(placement, args.cloneFrom(), vm);
         Conception conception = placement.conceive(identity, inputs, source, vm == null ? null : vm.node());
         try {
-            vm = vm == null ? make(reader, conception) : resume(reader, vm, call);
+            vm = vm == null ? make(reader, conception) : resume(reader, reader.presumingPool(vm, args.pool()), call);
         } catch (Maker.Interrupted interrupted) {
             Goal goal = goalOf(conception, interrupted.vm);
             VmMemory memory =
                     goal.memory().seeing(interrupted.vm).with(goal.memory().sources(), null, goal.unfinished());
-            nursery.record(interrupted.vm, name);
+
             throw new PartialFailure(
                     Integer.toString(interrupted.vm.id()),
                     VmOutputs.of(inputs, interrupted.vm, memory, GuestAddresses.NONE),

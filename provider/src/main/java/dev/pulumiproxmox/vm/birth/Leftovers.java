@@ -1,12 +1,9 @@
 package dev.pulumiproxmox.vm.birth;
 
 import dev.pulumiproxmox.pve.Cluster;
-import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,21 +32,13 @@ final class Leftovers {
     private synchronized Map<String, List<Integer>> survey(VmReader reader) {
         if (idsByName == null) {
             Cluster cluster = reader.cluster();
-            List<String> nodes = new ArrayList<>();
-            for (Listed.Node node : cluster.nodes().get(reader.watch()).values()) {
-                try {
-                    if (node.online()) {
-                        cluster.api().awaitOwnTasks(reader.watch(), node.name(), "qmclone", "qmcreate", "qmigrate");
-                        nodes.add(node.name());
-                    }
-                } catch (PveException.Unreachable down) {
-                    reader.watch().progress("node " + node.name() + " does not answer");
-                }
-            }
+            List<String> nodes = reader.awaitOwnBirths();
             Map<Integer, String> names = new TreeMap<>();
-            // For a node that is down, the names that it last reported must do.
-            cluster.vms().fresh(reader.watch()).values().stream()
-                    .filter(vm -> !nodes.contains(vm.node()))
+            // The cluster's names lag, but must do for a node that is down, and for a VM that is in neither list as it
+            // migrates.
+            cluster.vms()
+                    .fresh(reader.watch())
+                    .values()
                     .forEach(vm -> names.put(vm.id(), Objects.requireNonNullElse(vm.name(), "")));
             nodes.forEach(node ->
                     cluster.vmsOn(node).fresh(reader.watch()).values().forEach(vm -> names.put(vm.id(), vm.name())));

@@ -5,18 +5,13 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
-import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 
 /** Has Proxmox create or clone a VM under an id that no one else wins. */
 record Maker(VmReader reader, Nursery nursery, Conception conception) {
@@ -46,13 +41,18 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
             try {
                 request(id);
                 return made(id);
+            } catch (PveException.Cancelled cancelled) {
+                throw cancelled.taskRunsOn() || lostReplies > 0 ? unseen(id, cancelled) : cancelled;
             } catch (PveException failure) {
                 boolean taken = failure.says("already exists");
                 boolean lost = failure instanceof PveException.OutcomeUnknown;
-                // A taken id that we chose ourselves is the winner's, unless our own first request has won it.
-                Optional<LiveVm> ours = taken && declared == null && lostReplies == 0
-                        ? Optional.empty()
-                        : inspect(id, failure, taken || lost);
+                // A proxy's 500 does not prove that nothing was done.
+                boolean doubtful =
+                        lost || (!taken && failure instanceof PveException.Refused refused && refused.status() >= 500);
+                // A taken id is the winner's, unless an earlier request of ours has won it.
+                Optional<LiveVm> ours = doubtful || (taken && (declared != null || lostReplies > 0))
+                        ? lookFor(id, failure, lost)
+                        : Optional.empty();
                 if (ours.isPresent()) {
                     return ours.get();
                 } else if (taken && declared != null) {
@@ -79,34 +79,40 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
             return reader.read(conception.route().bornOn(), id)
                     .with(VmConfig.POOL, conception.goal().args().pool());
         } catch (PveException unread) {
-            // Its marker stands for the UUID that we could not read.
-            VmConfig known = VmConfig.EMPTY
-                    .with("description", conception.goal().identity().marker().line())
-                    .with("lock", "create");
-            throw new Interrupted(LiveVm.stopped(id, conception.route().bornOn(), known), unread);
+            throw unseen(id, unread);
         }
     }
 
-    /** The VM on the id, if it bears our marker. With {@code resumable} the create goes on; else it ends as partial. */
-    private Optional<LiveVm> inspect(int id, PveException failure, boolean resumable) {
-        Marker marker = conception.goal().identity().marker();
-        if (resumable) {
+    /** The VM on the id, if it bears our marker once our tasks have ended. */
+    private Optional<LiveVm> lookFor(int id, PveException failure, boolean mayBeMade) {
+        Goal goal = conception.goal();
+        try {
             reader.watch().pause(Duration.ofMillis(100), "Proxmox to make VM " + id);
             reader.cluster().api().awaitOwnTasks(reader.watch(), taskNode(), "qmclone", "qmcreate");
+            return reader.find(id)
+                    .filter(vm -> goal.identity().marker().isOn(vm.config()))
+                    .map(vm -> reader.presumingPool(vm, goal.args().pool()));
+        } catch (UserError hidden) {
+            // We could see one that we had made.
+            return Optional.empty();
+        } catch (PveException unanswered) {
+            throw mayBeMade ? unseen(id, unanswered) : failure;
         }
-        try {
-            Optional<LiveVm> found =
-                    new VmReader(reader.cluster(), Watch.NONE).find(id).filter(vm -> marker.isOn(vm.config()));
-            if (found.isPresent() && !resumable) {
-                throw new Interrupted(found.get(), failure);
-            }
-            return found;
-        } catch (PveException | UserError unseen) {
-            if (failure.says("already exists") && unseen instanceof UserError) {
-                return Optional.empty();
-            }
-            throw failure;
-        }
+    }
+
+    /** State gets what the VM was asked to be. Its marker stands for the UUID that we could not read. */
+    private Interrupted unseen(int id, PveException failure) {
+        Goal goal = conception.goal();
+        VmConfig known = VmConfig.EMPTY
+                .with("description", goal.identity().marker().line())
+                .with(
+                        "boot",
+                        conception.route().source() == null
+                                ? FirstKeys.bootOrder(FirstKeys.of(conception.plan()))
+                                : null)
+                .with(VmConfig.POOL, goal.args().pool())
+                .with("lock", "create");
+        return new Interrupted(LiveVm.stopped(id, conception.route().bornOn(), known), failure);
     }
 
     private String taskNode() {
@@ -121,7 +127,7 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
         ApiRequest request = source == null
                 ? ApiRequest.post("create VM " + id, ApiPath.node(route.node(), "qemu"))
                         .with("vmid", id)
-                        .with(firstKeys())
+                        .with(FirstKeys.of(conception.plan()).values())
                 : ApiRequest.post(
                                 "clone VM " + source.id() + " to " + id,
                                 ApiPath.vm(source.node(), source.id(), "clone"))
@@ -139,21 +145,5 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
                         request.with("name", Conception.nameOf(goal.identity(), goal.args()))
                                 .with("pool", goal.args().pool())
                                 .with("description", goal.identity().marker().line()));
-    }
-
-    /**
-     * Tags wait, because a token whose rights come from a pool may not give them to a VM that is not in it yet. The seed
-     * waits, because it needs the UUID, and because Proxmox would put it in the boot order.
-     */
-    private Map<String, String> firstKeys() {
-        SeedMemory seed = conception.plan().seed();
-        boolean bootsSeed =
-                seed != null && conception.plan().result().bootOrder().contains(seed.slot());
-        VmConfig config = conception.plan().result();
-        // Proxmox gives a UUID only to a VM that comes with no SMBIOS fields at all.
-        return config.only(key -> !Set.of("tags", "smbios1", VmConfig.POOL).contains(key)
-                        && !(bootsSeed && key.equals("boot"))
-                        && (seed == null || !key.equals(seed.slot())))
-                .values();
     }
 }

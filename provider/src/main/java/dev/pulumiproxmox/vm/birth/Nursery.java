@@ -1,11 +1,9 @@
 package dev.pulumiproxmox.vm.birth;
 
-import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,12 +30,17 @@ public final class Nursery {
     }
 
     /** The node with most free memory, less what this run has put there. Among equals, the first. */
-    synchronized String place(List<Listed.Node> nodes, long memoryMb) {
-        Comparator<Listed.Node> byLoad = Comparator.comparingLong(
-                node -> promisedMb.getOrDefault(node.name(), 0L) - ((node.memoryTotal() - node.memoryUsed()) >> 20));
-        String chosen = Collections.min(nodes, byLoad).name();
-        promisedMb.merge(chosen, memoryMb, Long::sum);
+    synchronized String place(Map<String, Long> freeMbByNode, long memoryMb) {
+        String chosen = Collections.min(
+                        freeMbByNode.entrySet(),
+                        Comparator.comparingLong(node -> promisedMb.getOrDefault(node.getKey(), 0L) - node.getValue()))
+                .getKey();
+        promise(chosen, memoryMb);
         return chosen;
+    }
+
+    synchronized void promise(String node, long memoryMb) {
+        promisedMb.merge(node, memoryMb, Long::sum);
     }
 
     void record(LiveVm vm, String name) {

@@ -19,6 +19,7 @@ import dev.pulumiproxmox.vm.preflight.Needs;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,9 @@ public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery 
             Preflight node = new Preflight(cluster, watch, memory);
             node.node(PropertyPath.of("node"), declared);
             node.problems().throwIfErrors();
-            return Conception.on(declared, cluster, watch, identity, inputs, source);
+            Conception conception = Conception.on(declared, cluster, watch, identity, inputs, source);
+            nursery.promise(declared, memoryMb(conception));
+            return conception;
         }
         // Among equals the source's own node comes first, which saves a migration.
         List<Listed.Node> online = cluster.nodes().get(watch).values().stream()
@@ -68,13 +71,31 @@ public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery 
         }
         // If every node lacks something, the nearest miss gives the most useful error.
         List<Listed.Node> best = byObstacles.firstEntry().getValue();
-        VmConfig result =
-                Objects.requireNonNull(plans.get(best.get(0).name())).plan().result();
         boolean stays = best.stream().anyMatch(node -> node.name().equals(present));
-        return Objects.requireNonNull(plans.get(
-                stays
-                        ? present
-                        : nursery.place(best, Boolean.TRUE.equals(inputs.value().template()) ? 0 : result.memoryMb())));
+        long memoryMb = memoryMb(Objects.requireNonNull(plans.get(best.get(0).name())));
+        return Objects.requireNonNull(plans.get(stays ? present : nursery.place(freeMb(best), memoryMb)));
+    }
+
+    private static long memoryMb(Conception conception) {
+        return Boolean.TRUE.equals(conception.goal().args().template())
+                ? 0
+                : conception.plan().result().memoryMb();
+    }
+
+    /** Without Sys.Audit a node's memory is hidden. Then the nodes are taken to be alike, and to run only the VMs that we see. */
+    private Map<String, Long> freeMb(List<Listed.Node> nodes) {
+        boolean shown = nodes.size() == 1 || nodes.stream().allMatch(node -> node.memoryTotal() > 0);
+        Map<String, Long> free = new LinkedHashMap<>();
+        for (Listed.Node node : nodes) {
+            long bytes = shown
+                    ? node.memoryTotal() - node.memoryUsed()
+                    : -cluster.vmsOn(node.name()).get(watch).values().stream()
+                            .filter(vm -> vm.status().equals("running"))
+                            .mapToLong(Listed.NodeVm::memoryBytes)
+                            .sum();
+            free.put(node.name(), bytes >> 20);
+        }
+        return free;
     }
 
     private int obstacles(Conception conception) {

@@ -7,8 +7,10 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.OfflineCopy;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,13 +39,41 @@ public record Route(@Nullable LiveVm source, String bornOn, String node, @Nullab
             Goal goal,
             Map<String, Listed.Storage> besideSource,
             Map<String, Listed.Storage> onNode) {
-        String storage =
-                wantedStorage(source, goal).filter(besideSource::containsKey).orElse(null);
+        String storage = wantedStorage(source, goal)
+                .filter(besideSource::containsKey)
+                .or(() -> stopover(source, goal, besideSource, onNode))
+                .orElse(null);
         boolean allShared = Stream.concat(
                         source.config().drives().stream().flatMap(drive -> drive.storage().stream()),
                         Stream.ofNullable(storage))
                 .allMatch(name -> onNode.containsKey(name) && onNode.get(name).shared());
         return new Route(source, allShared ? node : source.node(), node, storage);
+    }
+
+    /** A shared storage to copy to first, if a migration could not bring some disk to the storage that it is meant for. */
+    private static Optional<String> stopover(
+            LiveVm source, Goal goal, Map<String, Listed.Storage> besideSource, Map<String, Listed.Storage> onNode) {
+        boolean stranded = source.config().drives().stream()
+                .filter(Drive::travels)
+                .anyMatch(drive -> {
+                    Listed.Storage from = besideSource.get(drive.storage().orElseThrow());
+                    Listed.Storage to = VolumePlanner.destination(goal, drive.slot())
+                            .map(onNode::get)
+                            .orElse(null);
+                    return from != null
+                            && to != null
+                            && !onNode.containsKey(from.name())
+                            && !OfflineCopy.isPossible(drive, from, to);
+                });
+        return besideSource.values().stream()
+                .filter(storage -> stranded
+                        && Objects.requireNonNull(goal.args().cloneFrom()).isFull())
+                .filter(storage -> storage.shared()
+                        && storage.active()
+                        && storage.takes("images")
+                        && onNode.containsKey(storage.name()))
+                .max(Comparator.comparingLong(Listed.Storage::freeBytes))
+                .map(Listed.Storage::name);
     }
 
     /** If all disks are to end up on one storage, they are copied straight there. */
@@ -74,7 +104,8 @@ public record Route(@Nullable LiveVm source, String bornOn, String node, @Nullab
                 options.put(
                         "file",
                         Objects.requireNonNullElse(storage, drive.storage().orElseThrow()) + ":" + base + "vm-"
-                                + original.id() + "-" + volume);
+                                + original.id() + "-" + volume
+                                + (storage == null && drive.file().endsWith(".qcow2") ? ".qcow2" : ""));
                 config = config.with(drive.slot(), OptionSyntax.print(drive.slot(), options));
             }
         }

@@ -47,6 +47,21 @@ final class MigrationPlanner {
                         "Keep the VM there, or put the disk on shared storage first");
             } else if (!onTarget) {
                 planStorage(draft, source, storages);
+                Optional.ofNullable(storages.get(source.name()))
+                        .flatMap(name -> draft.site().storage(draft.node(), name))
+                        .filter(target -> !draft.isHot() && !OfflineCopy.isPossible(drive, source, target))
+                        .ifPresent(target -> draft.refuse(
+                                NODE,
+                                "Proxmox cannot copy %s of a stopped VM from %s (%s) on node %s to %s (%s) on node %s"
+                                        .formatted(
+                                                drive.slot(),
+                                                source.name(),
+                                                source.type(),
+                                                draft.live().node(),
+                                                target.name(),
+                                                target.type(),
+                                                draft.node()),
+                                "Put the disk on a shared storage first, or choose a storage of the same type"));
             }
         }
         draft.add(Draft.Phase.MIGRATE, new Step.Migrate(draft.node(), storages), NODE);

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.preflight;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Catalog;
@@ -48,8 +49,14 @@ public final class Privileges {
         onVm("VM.Allocate", "VM.Audit", "VM.Config.Options");
         if (source != null) {
             preflight.need("/vms/" + source.id(), "VM.Clone");
+            // Proxmox asks this for the source's own cards, whatever the program makes of them.
+            source.config().keys().stream()
+                    .filter(Slots::isNic)
+                    .flatMap(slot ->
+                            Stream.ofNullable(source.config().options(slot).get("bridge")))
+                    .forEach(bridge -> preflight.needBridge(source.node(), bridge));
             vm.config().drives().stream()
-                    .filter(Drive::travels)
+                    .filter(drive -> drive.travels() && !drive.isCdrom())
                     .forEach(drive -> onStorage(drive.storage().orElseThrow(), "Datastore.AllocateSpace"));
             source.config()
                     .keys()
@@ -66,9 +73,9 @@ public final class Privileges {
             if (step instanceof Step.Write write) {
                 write.keys().stream().filter(vm.config()::has).forEach(key -> toWrite(key, vm.config()));
                 write.sets().keySet().forEach(key -> toWrite(key, new VmConfig(write.sets())));
-                new VmConfig(write.sets()).drives().forEach(this::toAttach);
+                new VmConfig(write.sets()).drives().forEach(drive -> toAttach(drive, plan));
             } else if (step instanceof Step.Upload upload) {
-                toUpload(upload.file());
+                onStorage(upload.file().storage(), "Datastore.AllocateTemplate");
             } else if (step instanceof Step.Move move) {
                 onVm("VM.Config.Disk");
                 onStorage(move.storage(), "Datastore.AllocateSpace");
@@ -77,7 +84,10 @@ public final class Privileges {
                 onStorage(grow.storage(), "Datastore.AllocateSpace");
             } else if (step instanceof Step.Migrate migrate) {
                 onVm("VM.Migrate");
-                migrate.storages().values().forEach(storage -> onStorage(storage, "Datastore.AllocateSpace"));
+                for (String storage : migrate.storages().values()) {
+                    onVm("VM.Config.Disk");
+                    onStorage(storage, "Datastore.AllocateSpace");
+                }
             } else if (step instanceof Step.ChangePool pool) {
                 Stream.of(pool.from(), pool.to())
                         .filter(Objects::nonNull)
@@ -85,12 +95,14 @@ public final class Privileges {
                 onVm("VM.Allocate");
             } else if (step instanceof Step.Convert) {
                 onVm("VM.Allocate");
-            } else if (step instanceof Step.SetPassword || step instanceof Step.Regenerate) {
+            } else if (step instanceof Step.Regenerate
+                    || (step instanceof Step.SetPassword && !holds("VM.Config.Network"))) {
                 onVm("VM.Config.Cloudinit");
             } else if (step instanceof Step.Start || step instanceof Step.Stop || step instanceof Step.Reboot) {
                 onVm("VM.PowerMgmt");
             }
         }
+        toDeleteSeeds(plan);
         if (plan.has(Step.Start.class) || plan.has(Step.Reboot.class)) {
             toWait(plan);
         }
@@ -104,7 +116,10 @@ public final class Privileges {
         if (privileges.isEmpty() && Catalog.propertyOf(key).isPresent()) {
             preflight.needRoot(path, AS_ROOT);
         }
-        privileges.forEach(this::onVm);
+        // Proxmox takes the right to change the network for the cloud-init keys too.
+        if (!BuiltinSettings.isKey(key) || !holds("VM.Config.Network")) {
+            privileges.forEach(this::onVm);
+        }
         if (key.equals("startup")) {
             preflight.need("/", "Sys.Modify");
         }
@@ -135,7 +150,12 @@ public final class Privileges {
         }
     }
 
-    private void toAttach(Drive drive) {
+    private void toAttach(Drive drive, Plan plan) {
+        // Proxmox appends each CD-ROM that is written to the boot order, and a further write takes it out again.
+        List<String> bootOrder = plan.result().bootOrder();
+        if (drive.isCdrom() && !bootOrder.isEmpty() && !bootOrder.contains(drive.slot())) {
+            onVm("VM.Config.Disk");
+        }
         if (drive.isAllocation() && !drive.isBuiltinSeed()) {
             onStorage(drive.storage().orElseThrow(), "Datastore.AllocateSpace");
         } else if (drive.file().equals("cdrom")) {
@@ -151,18 +171,25 @@ public final class Privileges {
                         "Datastore.Allocate"));
     }
 
-    private void toUpload(VolumeId file) {
-        onStorage(file.storage(), "Datastore.AllocateTemplate");
-        if (!file.storage().equals(Site.UNKNOWN_STORAGE)
-                && !preflight.permissions().has("/storage/" + file.storage(), "Datastore.Allocate")) {
-            preflight
-                    .problems()
-                    .warning(
-                            BuiltinSettings.CLOUD_INIT,
-                            "this login can upload a seed to " + file.storage()
-                                    + " but not delete it, so old ones will stay",
-                            "Grant Datastore.Allocate on /storage/" + file.storage());
-        }
+    /** Only a warning: the VM is whole with an old seed left on its storage. */
+    private void toDeleteSeeds(Plan plan) {
+        Stream<VolumeId> uploaded = plan.steps().stream()
+                .flatMap(step -> step instanceof Step.Upload upload ? Stream.of(upload.file()) : Stream.empty());
+        Stream<VolumeId> released = vm.config().drives().stream()
+                .flatMap(drive -> drive.volume().stream())
+                .filter(file -> goal.stage() != Stage.UNBORN
+                        && FileNames.parseSeed(file.name()).isPresent()
+                        && !plan.result().holds(file));
+        Stream.concat(uploaded, released)
+                .map(VolumeId::storage)
+                .distinct()
+                .filter(storage -> !storage.equals(Site.UNKNOWN_STORAGE)
+                        && !preflight.permissions().has("/storage/" + storage, "Datastore.Allocate"))
+                .forEach(storage -> advise(
+                        BuiltinSettings.CLOUD_INIT,
+                        "old seeds will stay on " + storage + ", since deleting one needs ",
+                        "Datastore.Allocate",
+                        "/storage/" + storage));
     }
 
     /** Only a warning: the VM is whole without the wait, which then ends at once. */
@@ -175,19 +202,22 @@ public final class Privileges {
                 ? "VM.Monitor"
                 : wait == WaitFor.CLOUD_INIT ? "VM.GuestAgent.FileRead" : "VM.GuestAgent.Audit";
         if (!holds(privilege) && !holds("VM.GuestAgent.Unrestricted")) {
-            preflight
-                    .problems()
-                    .warning(
-                            PropertyPath.of("waitFor"),
-                            "the wait will fail, since asking the guest agent needs " + privilege + " on "
-                                    + grantPath(),
-                            "To grant it, run on a node:\n  "
-                                    + String.join(
-                                            "\n  ",
-                                            preflight
-                                                    .permissions()
-                                                    .commandsToGrant(Map.of(grantPath(), Set.of(privilege)))));
+            advise(
+                    PropertyPath.of("waitFor"),
+                    "the wait will fail, since asking the guest agent needs ",
+                    privilege,
+                    grantPath());
         }
+    }
+
+    private void advise(PropertyPath path, String consequence, String privilege, String aclPath) {
+        List<String> commands = preflight.permissions().commandsToGrant(Map.of(aclPath, Set.of(privilege)));
+        preflight
+                .problems()
+                .warning(
+                        path,
+                        consequence + privilege + " on " + aclPath,
+                        "To grant it, run on a node:\n  " + String.join("\n  ", commands));
     }
 
     private void onVm(String... privileges) {

@@ -1,0 +1,69 @@
+package dev.pulumiproxmox.vm.apply;
+
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.state.VmMemory;
+import dev.pulumiproxmox.vm.state.VmState;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The VM that a resource's state describes, as opposed to whatever holds its id now. */
+public record OwnVm(VmReader reader, VmState state, Marker marker) {
+    /** Shown as stopped; empty if it is gone, also if a stranger has its id. */
+    public Optional<LiveVm> find() {
+        VmMemory.Unfinished unfinished = state.memory().unfinished();
+        if (unfinished != null && unfinished.birth() && state.uuid().isEmpty()) {
+            // The run ended while Proxmox was making it. Until that is done it may show no marker, or not show at all.
+            reader.awaitOwnBirths();
+        }
+        return reader.find(state.vmId())
+                .filter(vm -> state.isMachine(vm, marker))
+                .map(vm -> reader.presumingPool(vm, state.memory().config().get(VmConfig.POOL)));
+    }
+
+    /**
+     * What a refresh must leave for the next update. A run that was killed leaves no mark in state, and the refresh is
+     * about to forget the old seed, whose file may still be there.
+     */
+    public VmMemory.@Nullable Unfinished unfinishedAfterSeeing(LiveVm vm) {
+        LiveVm before = state.recall();
+
+        if (state.memory().unfinished() != null
+                || (builtSeeds(before).equals(builtSeeds(vm)) && !hasLeftSeedBehind(before, vm))) {
+            return state.memory().unfinished();
+        }
+        return new VmMemory.Unfinished(false, List.of(), List.of(), false, null);
+    }
+
+    private boolean hasLeftSeedBehind(LiveVm before, LiveVm vm) {
+        return !before.node().equals(vm.node())
+                && seeds(before, SeedDrive.Kind.ISO)
+                        .flatMap(drive -> drive.storage().stream())
+                        .map(name -> reader.cluster()
+                                .storages(vm.node())
+                                .get(reader.watch())
+                                .get(name))
+                        .anyMatch(storage -> storage == null || !storage.shared());
+    }
+
+    private static Set<String> builtSeeds(LiveVm vm) {
+        return Stream.concat(
+                        seeds(vm, SeedDrive.Kind.ISO).map(Drive::file),
+                        seeds(vm, SeedDrive.Kind.DISK)
+                                .map(drive -> drive.options().getOrDefault("serial", "")))
+                .collect(Collectors.toSet());
+    }
+
+    private static Stream<Drive> seeds(LiveVm vm, SeedDrive.Kind kind) {
+        return vm.config().drives().stream().filter(drive -> SeedDrive.recognise(drive)
+                .filter(seed -> seed.kind() == kind)
+                .isPresent());
+    }
+}
