@@ -1,5 +1,8 @@
 package dev.pulumiproxmox.vm.output;
 
+import dev.pulumiproxmox.vm.args.Meaning;
+import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
@@ -34,6 +37,14 @@ public final class OutputForecast {
         for (Map.Entry<String, Value> input : inputs.tree().fields().entrySet()) {
             if (input.getValue() instanceof Value.Fields || input.getValue() instanceof Value.Items) {
                 outputs = outputs.withUnknown(input.getKey());
+            }
+        }
+        for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
+            Setting setting = wish.setting();
+            if (setting.path().steps().size() == 1 && !outputs.isUnknown(setting.path())) {
+                // Outputs are in Proxmox's spelling, and Proxmox may pin the machine's version.
+                outputs = outputs.with(
+                        setting.path(), setting.meaning() == Meaning.MACHINE ? Value.UNKNOWN : setting.read(wish.text()));
             }
         }
         return withDeclaredAddress(outputs, inputs).withSecrets(VmOutputs.derivedSecrets(inputs));

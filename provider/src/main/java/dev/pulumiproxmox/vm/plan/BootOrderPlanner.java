@@ -5,21 +5,45 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.config.Drive;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Takes out of the boot order the CD-ROMs that Proxmox appended to it when we wrote them. */
+/** Keeps a boot order that the program does not declare as it was, or returns it to its baseline. */
 final class BootOrderPlanner {
+    private static final PropertyPath BOOT_ORDER = PropertyPath.of("bootOrder");
+
     private BootOrderPlanner() {}
 
     static void plan(Draft draft, @Nullable SeedMemory seed) {
         Goal goal = draft.goal();
-        if (goal.declared().wishes().containsKey(VmConfig.BOOT_ORDER) && !goal.isFrozen(PropertyPath.of("bootOrder"))) {
+        boolean managed = !goal.isFrozen(BOOT_ORDER);
+        if (managed && goal.declared().wishes().containsKey(VmConfig.BOOT_ORDER)) {
             return;
         }
+        if (managed && goal.owned().wishes().containsKey(VmConfig.BOOT_ORDER)) {
+            set(draft, goal.baseline().bootOrder(), List.of(BOOT_ORDER));
+            return;
+        }
+        Map<String, PropertyPath> appended = appended(goal, seed);
+        List<String> order = draft.config().bootOrder();
+        appended.keySet().retainAll(order);
+        // Proxmox appends to the running order, and so overwrites one that was pending.
+        boolean overwritten = draft.isHot()
+                && withoutCdroms(draft, order).equals(withoutCdroms(draft, draft.live().current().bootOrder()));
+        set(
+                draft,
+                (overwritten ? goal.untouched().bootOrder() : order)
+                        .stream().filter(slot -> !appended.containsKey(slot)).toList(),
+                appended.values());
+    }
+
+    /** The CD-ROMs that Proxmox may have appended to the order when we wrote them. */
+    private static Map<String, PropertyPath> appended(Goal goal, @Nullable SeedMemory seed) {
         Map<String, PropertyPath> appended = new LinkedHashMap<>();
         goal.declared().devices().forEach((slot, path) -> {
             if (PropertyPath.of("cdroms").covers(path)
@@ -33,26 +57,23 @@ final class BootOrderPlanner {
                 && !goal.baseline().bootOrder().contains(seed.slot())) {
             appended.put(seed.slot(), BuiltinSettings.CLOUD_INIT);
         }
-        List<String> order = draft.config().bootOrder();
-        // Proxmox appends to the running order, and so overwrites one that was pending.
-        List<String> meant = draft.isHot() && !isReturning(goal)
-                ? goal.untouched().bootOrder()
-                : order;
-        appended.keySet().retainAll(order);
-        if (!appended.isEmpty() || !present(draft, meant).equals(present(draft, order))) {
-            String kept = meant.stream()
-                    .filter(slot ->
-                            !appended.containsKey(slot) && draft.config().has(slot))
-                    .collect(Collectors.joining(";"));
-            draft.set("boot", kept.isEmpty() ? null : "order=" + kept, appended.values());
-        }
+        return appended;
     }
 
-    private static boolean isReturning(Goal goal) {
-        return goal.owned().wishes().containsKey(VmConfig.BOOT_ORDER) && !goal.isFrozen(PropertyPath.of("bootOrder"));
+    private static void set(Draft draft, List<String> order, Collection<PropertyPath> why) {
+        List<String> slots = present(draft, order);
+        if (!slots.equals(present(draft, draft.config().bootOrder()))) {
+            draft.set("boot", slots.isEmpty() ? null : "order=" + String.join(";", slots), why);
+        }
     }
 
     private static List<String> present(Draft draft, List<String> order) {
         return order.stream().filter(draft.config()::has).toList();
+    }
+
+    private static List<String> withoutCdroms(Draft draft, List<String> order) {
+        return present(draft, order).stream()
+                .filter(slot -> draft.config().drive(slot).filter(Drive::isCdrom).isEmpty())
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.Catalog;
@@ -36,6 +37,7 @@ final class Coherence {
                             "Keep cpu.vcpus at or below cpu.cores times cpu.sockets"));
         }
         checkBootOrder(draft);
+        checkPassthrough(draft);
         checkWait(draft);
         config.drives().forEach(drive -> blame(draft, drive.slot()).ifPresent(path -> checkLimits(draft, drive, path)));
     }
@@ -49,6 +51,19 @@ final class Coherence {
                     .forEach(slot -> draft.refuse(
                             path, "the VM has no " + slot, "Declare that device, or take it out of the order"));
         }
+    }
+
+    private static void checkPassthrough(Draft draft) {
+        draft.goal().declared().devices().forEach((key, path) -> {
+            boolean needsSource = Slots.isNumbered(key, "hostpci") || Slots.isNumbered(key, "usb");
+            if (needsSource
+                    && draft.reasons().containsKey(key)
+                    && Stream.of("host", "mapping")
+                            .noneMatch(source -> draft.goal().inputs().has(path.child(source))
+                                    || draft.config().options(key).containsKey(source))) {
+                draft.refuse(path, "nothing says which device to pass through", "Give a mapping or a host");
+            }
+        });
     }
 
     private static void checkWait(Draft draft) {

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm.plan;
 
+import java.util.stream.IntStream;
+import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Declared;
@@ -16,6 +18,8 @@ import java.util.Map;
 /** Decides which devices come and go. Their options are {@link OptionPlanner}'s. */
 final class DevicePlanner {
     private static final PropertyPath REMOVE_DEVICES = PropertyPath.of("removeDevices");
+
+    private static final int UNUSED_SLOTS = 256;
 
     private DevicePlanner() {}
 
@@ -62,6 +66,22 @@ final class DevicePlanner {
                                 + " is detached from " + key + " and kept as an unused disk",
                         "Delete it in Proxmox when its data is no longer needed"));
         draft.vacate(key, why);
+        keepWaitingVolume(draft, key, why);
+    }
+
+    /** Where a volume waits to take another's slot, deleting the slot makes Proxmox forget the waiting one. */
+    private static void keepWaitingVolume(Draft draft, String key, PropertyPath why) {
+        LiveVm live = draft.live();
+        live.config()
+                .drive(key)
+                .filter(waiting -> !waiting.isCdrom() && waiting.isOwnedBy(live.id()))
+                .filter(waiting -> live.current().drive(key).filter(running -> !running.file().equals(waiting.file())).isPresent())
+                .ifPresent(waiting -> IntStream.range(0, UNUSED_SLOTS)
+// From the top, since Proxmox fills these from the bottom before it applies this write.
+.mapToObj(step -> "unused" + (UNUSED_SLOTS - 1 - step))
+                        .filter(slot -> !draft.config().has(slot) && !live.current().has(slot))
+                        .findFirst()
+                        .ifPresent(slot -> draft.set(slot, waiting.file(), List.of(why))));
     }
 
     private static void add(Draft draft, String key, PropertyPath path) {
@@ -83,15 +103,6 @@ final class DevicePlanner {
             if (text != null && !text.isEmpty() && setting.fitsItsBus()) {
                 options.put(setting.address().option(), text);
             }
-        }
-        boolean needsSource = Slots.isNumbered(key, "hostpci") || Slots.isNumbered(key, "usb");
-        if (needsSource
-                && !draft.goal().inputs().has(path.child("host"))
-                && !draft.goal().inputs().has(path.child("mapping"))) {
-            draft.refuse(
-                    path,
-                    "the VM has no " + key + ", and nothing says which device to pass through",
-                    "Give a mapping or a host");
         }
         if (kind.isCdrom()) {
             options.put("media", "cdrom");

@@ -194,7 +194,8 @@ public final class VolumePlanner {
         String storage = destination(draft.goal(), slot).or(drive::storage).orElseThrow();
         draft.add(Draft.Phase.VOLUMES, new Step.Grow(slot, storage, wanted, pending), path);
         if (pending) {
-            draft.add(Draft.Phase.VOLUMES, new Step.Flush(slot));
+            // Without a size, Proxmox measures the volume.
+            draft.add(Draft.Phase.VOLUMES, Step.Write.of(slot, OptionPlanner.withOption(draft.config(), new Address(slot, "size"), null)));
         }
     }
 

@@ -68,7 +68,7 @@ final class Oracle {
         Knob.of(device).stream()
                 .filter(knob -> program.ignores(knob.path()) || (knob.is("kept") && !program.has(knob.path())))
                 .forEach(knob -> expected.set(knob.place(), Places.ANY));
-        refusals.must(device.kind() == Kind.USB && !program.has(path + ".host"), "nothing says which device");
+        
         if (device.hasVolume()) {
             expected.set(slot + ".storage", Places.ANY);
             expected.set(slot + ".data", Places.ANY);

@@ -41,6 +41,7 @@ final class Refusals {
                 .map(device -> expected.get(device.slot() + ".macaddr"))
                 .toList();
         may(Set.copyOf(macs).size() < macs.size() || program.ignores("networks"), "is the same address");
+        must(!expected.get("usb0").isEmpty() && expected.get("usb0.host").isEmpty(), "nothing says which device");
         ofTemplate(past, program, expected);
         ofSeed(past, program, expected);
         if (!past.birth() && !expected.get("node").equals(past.before().get("node"))) {
@@ -73,7 +74,7 @@ final class Refusals {
     private void ofSeed(Oracle.Past past, Program program, Places expected) {
         must(program.wants("cloudInit.networks.net0") && expected.get("net0").isEmpty(), "the VM has no net0");
         may(program.has("agent.enabled") && !program.at("agent.enabled").asBoolean(), "needs the agent's channel");
-        may(program.has("cloudInit") && expected.get("ostype").startsWith("w"), "Windows");
+        may(program.has("cloudInit") && expected.get("ostype").startsWith("w"), "Windows|cloudbase-init");
         if (program.wants("cloudInit.slot")) {
             must(!expected.get(program.text("cloudInit.slot")).isEmpty(), "is taken by");
             may(past.before().isOn("started"), "cannot let go of");
