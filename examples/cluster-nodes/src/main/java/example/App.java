@@ -58,13 +58,15 @@ public final class App {
 
     private static VirtualMachine template(String imageUrl) {
         var image = new Image("debian", ImageArgs.builder().url(imageUrl).build());
-        var root = DiskArgs.builder().storage("local-lvm").fileId(image.fileId()).build();
+        var root =
+                DiskArgs.builder().storage("local-lvm").fileId(image.fileId()).build();
         return new VirtualMachine(
                 "template",
                 VirtualMachineArgs.builder()
                         .template(true)
                         .disks(Map.of("scsi0", root))
-                        .networks(Map.of("net0", NetworkArgs.builder().bridge("vmbr0").build()))
+                        .networks(Map.of(
+                                "net0", NetworkArgs.builder().bridge("vmbr0").build()))
                         .build());
     }
 }

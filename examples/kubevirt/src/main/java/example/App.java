@@ -34,20 +34,36 @@ public final class App {
                 .sshKeys(ctx.config().require("sshKey"))
                 .installGuestAgent(true)
                 .packages("nfs-common")
-                .networks(Map.of("net0", GuestNetworkArgs.builder().ipv4("dhcp").mac(MAC).build()))
+                .networks(Map.of(
+                        "net0", GuestNetworkArgs.builder().ipv4("dhcp").mac(MAC).build()))
                 .userData(userData)
                 .build());
-        ctx.export("manifest", seed.applyValue(documents -> Map.of(
-                "apiVersion", "v1", "kind", "List", "items", List.of(secret(documents), virtualMachine(configDrive)))));
+        ctx.export(
+                "manifest",
+                seed.applyValue(documents -> Map.of(
+                        "apiVersion",
+                        "v1",
+                        "kind",
+                        "List",
+                        "items",
+                        List.of(secret(documents), virtualMachine(configDrive)))));
     }
 
     /** KubeVirt takes only small documents inline, so they go into a Secret. */
     private static Map<String, Object> secret(RenderCloudInitResult documents) {
         return Map.of(
-                "apiVersion", "v1",
-                "kind", "Secret",
-                "metadata", Map.of("name", NAME),
-                "stringData", Map.of("userdata", documents.userData(), "networkdata", documents.networkData().orElseThrow()));
+                "apiVersion",
+                "v1",
+                "kind",
+                "Secret",
+                "metadata",
+                Map.of("name", NAME),
+                "stringData",
+                Map.of(
+                        "userdata",
+                        documents.userData(),
+                        "networkdata",
+                        documents.networkData().orElseThrow()));
     }
 
     private static Map<String, Object> virtualMachine(boolean configDrive) {
@@ -64,10 +80,14 @@ public final class App {
                 "networks", List.of(Map.of("name", "default", "pod", Map.of())),
                 "volumes", volumes);
         return Map.of(
-                "apiVersion", "kubevirt.io/v1",
-                "kind", "VirtualMachine",
-                "metadata", Map.of("name", NAME),
-                "spec", Map.of("runStrategy", "Always", "template", Map.of("spec", instance)));
+                "apiVersion",
+                "kubevirt.io/v1",
+                "kind",
+                "VirtualMachine",
+                "metadata",
+                Map.of("name", NAME),
+                "spec",
+                Map.of("runStrategy", "Always", "template", Map.of("spec", instance)));
     }
 
     private static Map<String, Object> disk(String name) {

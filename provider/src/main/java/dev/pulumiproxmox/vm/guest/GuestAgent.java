@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.guest;
 
+import java.util.stream.Stream;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveApi;
@@ -61,8 +62,8 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
                     .path("content")
                     .asText());
         } catch (PveException.Refused refused) {
-            if (refused.status() < 500 || refused.says("has been disabled") || refused.says("is not allowed"))
-                throw refused;
+            // Fedora and RHEL block the agent's file commands, by its own settings or by SELinux.
+if (refused.status() < 500 || Stream.of("has been disabled", "is not allowed", "Permission denied").anyMatch(refused::says)) { throw refused; }
             return refused.says("No such file") ? new FileReply.Missing() : new FileReply.Silent();
         } catch (PveException.Unreachable busy) {
             return new FileReply.Silent();

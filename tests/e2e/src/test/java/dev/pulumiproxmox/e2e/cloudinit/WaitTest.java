@@ -174,4 +174,12 @@ class WaitTest extends SeedTest {
         assertThat(meta(VM, "instance-id")).isNotEqualTo(id);
         stack.assertSettled();
     }
+
+@ParameterizedTest
+@ValueSource(strings = {"Command guest-file-open has been disabled", "failed to open file (mode: 'r'): Permission denied"})
+void anAgentThatMayNotReadFilesEndsTheWaitAtOnce(String refusal) {
+ simulator.faults().on("GET", ".+/agent/file-read").answer(500, "Agent error: " + refusal);
+ assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains(refusal, "set waitFor to ip");
+}
+
 }
