@@ -17,6 +17,9 @@ final class Fingerprint {
     /** A YAML block scalar that keeps its trailing blank lines. */
     private static final Pattern KEEPS_BLANK_LINES = Pattern.compile("[|>][1-9]?\\+");
 
+    /** One that ends the document holds its final line break, or lacks it. */
+    private static final Pattern BLOCK_SCALAR = Pattern.compile("(?m)[|>][-+1-9]{0,2} *+(#|$)");
+
     private final Hasher hasher = Hashing.sha256().newHasher();
 
     private Fingerprint() {}
@@ -76,7 +79,7 @@ final class Fingerprint {
             case CLOUD_CONFIG, TALOS -> yamlMeaning(data);
             // cloud-init converts a script's line ends if its first line has a CRLF.
             case SCRIPT ->
-                withoutBlankEnd(data.startsWith("\r", data.indexOf('\n') - 1) ? data.replace("\r\n", "\n") : data);
+                withOneFinalBreak(data.startsWith("\r", data.indexOf('\n') - 1) ? data.replace("\r\n", "\n") : data);
             default -> data;
         };
     }
@@ -86,11 +89,13 @@ final class Fingerprint {
             return null;
         }
         String text = yaml.replace("\r\n", "\n");
-        return KEEPS_BLANK_LINES.matcher(text).find() ? text : withoutBlankEnd(text);
+        boolean endMatters = (text.endsWith("\n") ? KEEPS_BLANK_LINES : BLOCK_SCALAR)
+                .matcher(text)
+                .find();
+        return endMatters ? text : withOneFinalBreak(text);
     }
 
-    /** The last line break stays, since a block scalar that ends the document includes it. */
-    private static String withoutBlankEnd(String text) {
-        return text.endsWith("\n") ? CharMatcher.is('\n').trimTrailingFrom(text) + "\n" : text;
+    private static String withOneFinalBreak(String text) {
+        return CharMatcher.is('\n').trimTrailingFrom(text) + "\n";
     }
 }

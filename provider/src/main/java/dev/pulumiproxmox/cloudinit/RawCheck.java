@@ -18,6 +18,9 @@ final class RawCheck {
     /** The document, if there is one and it is small enough to look at. */
     static Optional<String> withinLimit(@Nullable String raw, Subject subject) {
         String text = Texts.document(raw);
+        if (raw != null && text == null) {
+            subject.warning("it is empty, and so counts as not given", "If it is read from a file, check that file");
+        }
         if (text != null && (text.length() > MAX_BYTES || text.getBytes(UTF_8).length > MAX_BYTES)) {
             subject.error("it is larger than 16 MiB", "Let the guest download large files");
             return Optional.empty();

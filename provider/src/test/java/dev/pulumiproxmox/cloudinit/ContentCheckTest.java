@@ -109,6 +109,7 @@ class ContentCheckTest {
                     """
             networks: {net0: {ipv4: 192.0.2.9/28, gateway4: 192.0.2.254}} | networks.net0.gateway4: it lies outside the guest's network
             networks: {net0: {ipv4: 10.0.0.2/24, gateway4: 10.0.0.1}, net1: {ipv4: 10.1.0.2/24, gateway4: 10.1.0.1}} | networks.net1.gateway4: net0 has a gateway too
+            userData: ' ' | userData: it is empty
             metaData: 'local-hostname: a' | metaData: it has no instance-id
             format: configdrive, metaData: '{"admin_pass": "a"}' | metaData: it has no uuid
             networkData: 'ethernets: {}' | networkData: it has no version key

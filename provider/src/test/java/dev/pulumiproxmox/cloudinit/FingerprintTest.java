@@ -35,7 +35,7 @@ class FingerprintTest {
                                 .fingerprint(),
                         Seed.of(
                                         content(
-                                                "metaData: 'a: 1', networkData: 'b: 2'",
+                                                "metaData: \"a: 1\\n\", networkData: \"b: 2\\n\"",
                                                 "userData",
                                                 TALOS,
                                                 "vendorData",
@@ -47,7 +47,7 @@ class FingerprintTest {
                         "ddc0b9d8794feb242848248f917de769ee1386d729a47f70df3ccfb714c2c06f",
                         "f53208048f7dfcaeab76acc5534ad5f925754fc1e83bb9674c2751115117e39f",
                         "ee1b0a7b7ca4079a95a1fa19af02b0c9d50f0f7d9a484aba1947611bc6388203",
-                        "07b68f891269b45c11e4ffdeac0dc10b5c1ed051ed23c077e4e16330bfa4207f");
+                        "acf6ba76bd958cf1a7220837e27d20ff720439c3cfd963e0b2b441c03249e26c");
     }
 
     @ParameterizedTest(name = "{0} = {1}")
@@ -65,6 +65,8 @@ class FingerprintTest {
             searchDomains: [example.com] | searchDomains: [Example.COM.]
             userData: "#cloud-config\\na: 1\\n" | userData: "\\uFEFF#cloud-config\\r\\na: 1\\r\\n\\r\\n"
             userData: "#!/bin/sh\\nls\\n" | userData: "#!/bin/sh\\r\\nls\\r\\n"
+            userData: "#!/bin/sh\\nls\\n" | userData: "#!/bin/sh\\nls"
+            userData: "#cloud-config\\na: 1\\n" | userData: "#cloud-config\\na: 1"
             networkData: "version: 2\\n" | networkData: "\\uFEFFversion: 2\\r\\n\\r\\n"
             """)
     void ignoresSpelling(String one, String other) {
@@ -104,6 +106,8 @@ class FingerprintTest {
                                 "dnsServers: [10.0.0.2, 10.0.0.1]",
                                 "searchDomains: [a]",
                                 "userData: a",
+                                "userData: \"#cloud-config\\na: |\\n b\"",
+                                "userData: \"#cloud-config\\na: |\\n b\\n\"",
                                 "vendorData: a",
                                 "metaData: a",
                                 "networkData: a",
