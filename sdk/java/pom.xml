@@ -35,8 +35,6 @@
   </dependencies>
 
   <build>
-    <!-- This is how the linters reach the example. -->
-    <testSourceDirectory>../../examples/java/src/main/java</testSourceDirectory>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
@@ -44,6 +42,42 @@
       </resource>
     </resources>
     <plugins>
+      <!-- This is how Error Prone reaches the examples. Each has a class of the same name, so each compiles alone. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>example-java</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>${project.basedir}/../../examples/java/src/main/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/examples/java</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>example-cluster-nodes</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>${project.basedir}/../../examples/cluster-nodes/src/main/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/examples/cluster-nodes</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>example-kubevirt</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>${project.basedir}/../../examples/kubevirt/src/main/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/examples/kubevirt</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The installed pom must stand alone: users have neither our parent nor its version property. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

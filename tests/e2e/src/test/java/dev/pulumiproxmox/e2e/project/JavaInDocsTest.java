@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
+import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.net.URI;
@@ -33,6 +34,9 @@ class JavaInDocsTest {
             import com.pulumi.proxmox.outputs.*;
             import com.pulumi.resources.CustomResourceOptions;
             import com.pulumi.resources.CustomTimeouts;
+            import dev.pulumiproxmox.simulator.*;
+            import dev.pulumiproxmox.simulator.storage.*;
+            import java.time.*;
             import java.util.*;
 
             class Snippet {
@@ -52,7 +56,9 @@ class JavaInDocsTest {
                 "--quiet",
                 "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
                 "-Dmdep.outputFile=" + classPath);
-        List<String> options = List.of("-cp", Files.readString(classPath), "-d", folder.toString(), "-proc:none");
+        String sdkAndSimulator =
+                Files.readString(classPath) + File.pathSeparator + System.getProperty("java.class.path");
+        List<String> options = List.of("-cp", sdkAndSimulator, "-d", folder.toString(), "-proc:none");
         return CodeBlock.all("java").stream()
                 .filter(block -> !block.code().contains("@Doc(")) // Those show the provider's own source.
                 .map(block -> DynamicTest.dynamicTest(block.place(), () -> {
