@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.vm.guest;
 
-import java.util.stream.Stream;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveApi;
@@ -10,6 +9,7 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The QEMU guest agent of one running VM. An agent that does not answer is no error: a guest may be booting. */
@@ -63,7 +63,11 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
                     .asText());
         } catch (PveException.Refused refused) {
             // Fedora and RHEL block the agent's file commands, by its own settings or by SELinux.
-if (refused.status() < 500 || Stream.of("has been disabled", "is not allowed", "Permission denied").anyMatch(refused::says)) { throw refused; }
+            if (refused.status() < 500
+                    || Stream.of("has been disabled", "is not allowed", "Permission denied")
+                            .anyMatch(refused::says)) {
+                throw refused;
+            }
             return refused.says("No such file") ? new FileReply.Missing() : new FileReply.Silent();
         } catch (PveException.Unreachable busy) {
             return new FileReply.Silent();

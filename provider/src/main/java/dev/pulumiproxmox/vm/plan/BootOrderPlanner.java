@@ -3,14 +3,13 @@ package dev.pulumiproxmox.vm.plan;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
-import dev.pulumiproxmox.vm.config.Drive;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a boot order that the program does not declare as it was, or returns it to its baseline. */
@@ -34,7 +33,8 @@ final class BootOrderPlanner {
         appended.keySet().retainAll(order);
         // Proxmox appends to the running order, and so overwrites one that was pending.
         boolean overwritten = draft.isHot()
-                && withoutCdroms(draft, order).equals(withoutCdroms(draft, draft.live().current().bootOrder()));
+                && withoutCdroms(draft, order)
+                        .equals(withoutCdroms(draft, draft.live().current().bootOrder()));
         set(
                 draft,
                 (overwritten ? goal.untouched().bootOrder() : order)
@@ -73,7 +73,8 @@ final class BootOrderPlanner {
 
     private static List<String> withoutCdroms(Draft draft, List<String> order) {
         return present(draft, order).stream()
-                .filter(slot -> draft.config().drive(slot).filter(Drive::isCdrom).isEmpty())
+                .filter(slot ->
+                        draft.config().drive(slot).filter(Drive::isCdrom).isEmpty())
                 .toList();
     }
 }

@@ -175,11 +175,16 @@ class WaitTest extends SeedTest {
         stack.assertSettled();
     }
 
-@ParameterizedTest
-@ValueSource(strings = {"Command guest-file-open has been disabled", "failed to open file (mode: 'r'): Permission denied"})
-void anAgentThatMayNotReadFilesEndsTheWaitAtOnce(String refusal) {
- simulator.faults().on("GET", ".+/agent/file-read").answer(500, "Agent error: " + refusal);
- assertThat(cloneWith("user: ops").set("vm.waitFor", "cloudInit").failingUp().errors()).contains(refusal, "set waitFor to ip");
-}
-
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"Command guest-file-open has been disabled", "failed to open file (mode: 'r'): Permission denied"
+            })
+    void anAgentThatMayNotReadFilesEndsTheWaitAtOnce(String refusal) {
+        simulator.faults().on("GET", ".+/agent/file-read").answer(500, "Agent error: " + refusal);
+        assertThat(cloneWith("user: ops")
+                        .set("vm.waitFor", "cloudInit")
+                        .failingUp()
+                        .errors())
+                .contains(refusal, "set waitFor to ip");
+    }
 }
