@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a boot order that the program does not declare as it was, or returns it to its baseline. */
@@ -30,6 +31,8 @@ final class BootOrderPlanner {
         }
         Map<String, PropertyPath> appended = appended(goal, seed);
         List<String> order = draft.config().bootOrder();
+        // Also those that are out already: after a run that died, the untouched order itself may hold one.
+        Set<String> unwanted = Set.copyOf(appended.keySet());
         appended.keySet().retainAll(order);
         // Proxmox appends to the running order, and so overwrites one that was pending.
         boolean overwritten = draft.isHot()
@@ -38,7 +41,7 @@ final class BootOrderPlanner {
         set(
                 draft,
                 (overwritten ? goal.untouched().bootOrder() : order)
-                        .stream().filter(slot -> !appended.containsKey(slot)).toList(),
+                        .stream().filter(slot -> !unwanted.contains(slot)).toList(),
                 appended.values());
     }
 
