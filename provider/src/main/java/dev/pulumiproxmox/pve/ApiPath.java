@@ -35,6 +35,12 @@ public record ApiPath(List<String> segments) {
         return segments.stream().anyMatch(segment -> segment.isEmpty() || segment.equals(".") || segment.equals(".."));
     }
 
+    boolean leadsToGuestAgent() {
+        return segments.size() > 4
+                && segments.get(2).equals("qemu")
+                && segments.get(4).equals("agent");
+    }
+
     /** Who fails to answer when the endpoint cannot pass the request on. */
     String target() {
         return segments.size() > 1 && segments.get(0).equals("nodes") ? "node " + segments.get(1) : "the API";

@@ -5,21 +5,25 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
 
 /** The Proxmox API: reads, writes and tasks. Every method returns a reply's data or throws a {@link PveException}. */
 public final class PveApi {
     private static final int LOCK_ATTEMPTS = 40;
 
+    /** A node's API daemon has three workers, which each serve one request at a time. One stays free for all else. */
+    private static final int SLOW_REQUESTS = 2;
+
     private final Session session;
     private final String login;
     private final int maxTasksPerNode;
-    private final Map<String, Semaphore> taskSlots = new ConcurrentHashMap<>();
+    private final Map<String, Turns> heavyTasks = new ConcurrentHashMap<>();
+    private final Map<String, Turns> agentQuestions = new ConcurrentHashMap<>();
+    private final Turns smallUploads = new Turns(SLOW_REQUESTS);
 
     public PveApi(ClientSettings settings) {
         session = new Session(settings);
@@ -29,7 +33,10 @@ public final class PveApi {
 
     /** Reads, and tries again while there is no answer. */
     public JsonNode get(Watch watch, ApiRequest request) {
-        return session.send(watch, request, null);
+        if (!request.path().leadsToGuestAgent()) return session.send(watch, request, null);
+        // An agent that is silent, as in every booting guest, holds a worker for 3 s.
+        Turns turns = agentQuestions.computeIfAbsent(request.path().target(), node -> new Turns(SLOW_REQUESTS));
+        return sendSlow(watch, turns, request, null);
     }
 
     /** Writes, and does not wait for a task. It is repeated only if it never arrived or timed out on a lock. */
@@ -98,26 +105,33 @@ public final class PveApi {
                 .with("limit", 1000);
     }
 
-    void upload(Watch watch, ApiRequest request, RequestBody body) {
-        untilUnlocked(watch, request, () -> finish(watch, request, session.send(watch, request, body)));
+    /** Takes one of the node's turns for heavy tasks. */
+    void uploadLarge(Watch watch, String node, ApiRequest request, RequestBody body) {
+        inTurn(watch, node, request.purpose(), () -> upload(watch, request, () -> session.send(watch, request, body)));
     }
 
-    void inTurn(Watch watch, String node, String purpose, Runnable work) {
-        Semaphore slots = taskSlots.computeIfAbsent(node, name -> new Semaphore(maxTasksPerNode, true));
+    /**
+     * The endpoint's daemon calls the other node over SSH before it answers, and the endpoint drops an upload that has
+     * waited 5 s for that answer.
+     */
+    void uploadSmall(Watch watch, ApiRequest request, RequestBody body) {
+        upload(watch, request, () -> sendSlow(watch, smallUploads, request, body));
+    }
+
+    private JsonNode upload(Watch watch, ApiRequest request, Supplier<JsonNode> send) {
+        watch.progress(request.purpose());
+        return untilUnlocked(watch, request, () -> finish(watch, request, send.get()));
+    }
+
+    private JsonNode sendSlow(Watch watch, Turns turns, ApiRequest request, @Nullable RequestBody body) {
+        return turns.take(watch, "a turn to " + request.purpose(), () -> {}, () -> session.send(watch, request, body));
+    }
+
+    private void inTurn(Watch watch, String node, String purpose, Supplier<JsonNode> work) {
         String waitingFor = "a turn on node " + node + " (maxTasksPerNode is " + maxTasksPerNode + ")";
-        try {
-            for (boolean first = true; !slots.tryAcquire(200, TimeUnit.MILLISECONDS); first = false) {
-                if (first) watch.progress(purpose + ": waiting for " + waitingFor);
-                watch.check(waitingFor);
-            }
-        } catch (InterruptedException e) {
-            throw PveException.Cancelled.interrupted(waitingFor);
-        }
-        try {
-            work.run();
-        } finally {
-            slots.release();
-        }
+        heavyTasks
+                .computeIfAbsent(node, name -> new Turns(maxTasksPerNode))
+                .take(watch, waitingFor, () -> watch.progress(purpose + ": waiting for " + waitingFor), work);
     }
 
     private JsonNode finish(Watch watch, ApiRequest request, JsonNode data) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 
 /** The ISOs and import images on storages. When the reply to a write is lost, it looks before it tries again. */
@@ -51,14 +52,13 @@ public final class StorageFiles {
     public void upload(Watch watch, String node, VolumeId file, Payload payload) {
         String purpose = "upload " + file + " to node " + node;
         ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(node, file.storage(), "upload"));
-        Runnable upload = () -> {
-            watch.progress(purpose);
-            api.upload(watch, request, UploadForm.of(watch, purpose, file, payload));
-        };
+        RequestBody form = UploadForm.of(watch, purpose, file, payload);
         checked(
                 watch,
                 purpose,
-                payload.size() < HEAVY_BYTES ? upload : () -> api.inTurn(watch, node, purpose, upload),
+                payload.size() < HEAVY_BYTES
+                        ? () -> api.uploadSmall(watch, request, form)
+                        : () -> api.uploadLarge(watch, node, request, form),
                 () -> {
                     awaitArrival(watch, node, file);
                     return listAround(node, file).fresh(watch).getOrDefault(file, -1L) == payload.size();
@@ -82,13 +82,20 @@ public final class StorageFiles {
         listAround(node, file).fresh(watch);
     }
 
-    /** Waits for tasks on the node that may be writing this file: an upload's task does not tell which one it writes. */
-    public boolean awaitArrival(Watch watch, String node, VolumeId file) {
-        return api.awaitTasks(
-                watch,
-                PveApi.activeTasks(node),
-                task -> task.type().equals("imgcopy")
-                        || (task.type().equals("download") && task.subject().equals(file.fileName())));
+    /**
+     * Waits for tasks that may be writing this file. An upload's task does not tell which one it writes, gives it its
+     * name before it is whole, and runs on the node that took the request, which the API calls {@code localhost}.
+     */
+    public void awaitArrival(Watch watch, String node, VolumeId file) {
+        for (String runner : List.of(node, "localhost")) {
+            api.awaitTasks(
+                    watch,
+                    PveApi.activeTasks(runner),
+                    task -> task.type().equals("imgcopy")
+                            || (task.type().equals("download")
+                                    && task.node().equals(node)
+                                    && task.subject().equals(file.fileName())));
+        }
     }
 
     /** Succeeds if the file, or its whole storage, is already gone. It needs Datastore.Allocate. */

@@ -31,10 +31,13 @@ final class TaskFollower {
 
     void awaitSuccess() {
         String exitStatus = awaitEnd();
-        if (exitStatus.equals("OK")) return;
-        if (exitStatus.startsWith("WARNINGS")) {
+        // On Proxmox 8, only the log tells that a destroyed VM has left a disk behind.
+        if (exitStatus.equals("OK") && !task.type().equals("qmdestroy")) return;
+        if (exitStatus.equals("OK") || exitStatus.startsWith("WARNINGS")) {
             readLog();
-            if (log.warnings().isEmpty()) watch.warn(purpose + ": Proxmox logged warnings in task " + task.upid());
+            if (log.warnings().isEmpty() && !exitStatus.equals("OK")) {
+                watch.warn(purpose + ": Proxmox logged warnings in task " + task.upid());
+            }
             log.warnings().forEach(warning -> watch.warn(purpose + ": " + warning));
             return;
         }

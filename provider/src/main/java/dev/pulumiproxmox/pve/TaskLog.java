@@ -25,8 +25,8 @@ final class TaskLog {
     void add(String line) {
         String text = Redaction.apply(TIMESTAMP.matcher(line).replaceFirst("").strip());
         Matcher progress = PERCENTAGE.matcher(text);
-        if (text.startsWith("WARN: ")) {
-            keep(warnings, text.substring("WARN: ".length()));
+        if (text.startsWith("WARN: ") || text.startsWith("Could not remove disk ")) {
+            keep(warnings, text.replaceFirst("^WARN: ", ""));
         } else if (TROUBLE.matcher(text).find()) {
             if (!text.startsWith("TASK ") && !text.startsWith("ERROR: migration aborted")) {
                 keep(trouble, text.replaceFirst("^ERROR: ", ""));

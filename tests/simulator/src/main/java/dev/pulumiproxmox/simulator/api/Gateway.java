@@ -119,7 +119,9 @@ public record Gateway(Cluster cluster, Supplier<String> node, @Nullable RequestL
             return Response.plain(400, "Bad Request", "");
         }
         try {
-            var match = Router.ALL.find(request.method(), request.path());
+            var match = Router.ALL.find(
+                    request.method(),
+                    request.path().replaceFirst("^/nodes/localhost/", "/nodes/" + request.node() + "/"));
             var caller = cluster.access.caller(request.identity());
             var call = new Call(cluster, caller, request.node(), match.pathParams(), params, received.values(), upload);
             return Replies.data(cluster.timeline

@@ -54,7 +54,12 @@ public record Destruction(
         try {
             cluster.storages.locate(node, volumeId).free();
         } catch (ApiError e) {
-            task.warn("Could not remove disk '" + volumeId + "', check manually: " + e.describe());
+            String line = "Could not remove disk '" + volumeId + "', check manually: " + e.describe();
+            if (cluster.isPve8()) {
+                task.log(line);
+            } else {
+                task.warn(line);
+            }
         }
     }
 }
