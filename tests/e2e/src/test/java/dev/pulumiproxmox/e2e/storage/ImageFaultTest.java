@@ -98,10 +98,13 @@ class ImageFaultTest extends ImageFixture {
     @Test
     void aDownloadThatOutlastsItsTimeIsTakenUpAgain() {
         simulator.faults().task("download").takes(Duration.ofMinutes(10));
-        image("fileName: a.qcow2").option("image", "customTimeouts", Map.of("create", "3s"));
+        // The preview loads the classes, which on a busy machine would use up the time limit.
+        image("fileName: a.qcow2").preview();
+        stack.option("image", "customTimeouts", Map.of("create", "5s"));
         Run run = stack.failingUp("--skip-preview");
         assertThat(run.errors())
-                .contains("Timed out after 3s while waiting for Proxmox to download shared:import/a.qcow2");
+                .contains("Timed out after 5s while waiting for Proxmox to download shared:import/a.qcow2");
+        assertThat(simulator.tasks()).hasSize(1);
 
         stack.refresh();
         assertThat(stack.resources()).containsExactly("image");

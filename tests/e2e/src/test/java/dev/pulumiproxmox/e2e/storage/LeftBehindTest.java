@@ -37,7 +37,7 @@ class LeftBehindTest extends ImageFixture {
                         "VirtualMachine",
                         "{node: pve1, vmId: 100, started: false, disks: {scsi0: {storage: local-lvm, size: 1G}}}")
                 .up();
-        simulator.admin().delete("/nodes/pve1/storage/local-lvm/content/local-lvm:vm-100-disk-0");
+        simulator.faults().storageLockTimeout("local-lvm");
 
         assertThat(stack.destroy().warnings()).contains("Could not remove disk 'local-lvm:vm-100-disk-0'");
         Simulator.TaskRecord last = simulator.tasks().get(simulator.tasks().size() - 1);

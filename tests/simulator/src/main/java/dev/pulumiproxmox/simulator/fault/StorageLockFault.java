@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.simulator.fault;
 
-/** Copies of a disk that time out on the lock of the storage that they write to. */
+/** Copies of a disk, and removals of a destroyed VM's disks, that time out on their storage's lock. */
 public final class StorageLockFault extends Trigger<StorageLockFault> {
     private final String storage;
     private volatile int tolerated;

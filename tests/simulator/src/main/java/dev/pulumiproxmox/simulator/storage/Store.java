@@ -141,6 +141,13 @@ public final class Store {
         });
     }
 
+    /** What Proxmox says when it has waited in vain for this storage's lock. */
+    public String lockTimeout() {
+        return spec.isShared()
+                ? "cfs-lock 'storage-" + spec.id() + "' error: got lock request timeout"
+                : "can't lock file '/var/lock/pve-manager/pve-storage-" + spec.id() + "' - got timeout";
+    }
+
     private Volume add(Volume volume) {
         storages.retain(volume);
         volumes.put(volume.name().key(), volume);

@@ -52,7 +52,11 @@ public record Destruction(
 
     private void free(Task task, String volumeId) {
         try {
-            cluster.storages.locate(node, volumeId).free();
+            var place = cluster.storages.locate(node, volumeId);
+            ApiError.failIf(
+                    cluster.faults.strikeStorageLock(place.store().spec().id(), 0),
+                    place.store().lockTimeout());
+            place.free();
         } catch (ApiError e) {
             String line = "Could not remove disk '" + volumeId + "', check manually: " + e.describe();
             if (cluster.isPve8()) {

@@ -172,9 +172,7 @@ final class DiskMaker {
         String key = store.spec().isShared() ? id : id + "@" + node;
         ApiError.failIf(
                 cluster.faults.strikeStorageLock(id, cluster.copiesByStorage.getOrDefault(key, 0)),
-                store.spec().isShared()
-                        ? "cfs-lock 'storage-" + id + "' error: got lock request timeout"
-                        : "can't lock file '/var/lock/pve-manager/pve-storage-" + id + "' - got timeout");
+                store.lockTimeout());
         cluster.copiesByStorage.merge(key, 1, Integer::sum);
         try {
             copying.run();
