@@ -25,6 +25,8 @@ import org.junit.jupiter.api.io.TempDir;
 class JavaInDocsTest {
     private static final String STATEMENTS =
             """
+            import static org.assertj.core.api.Assertions.assertThat;
+
             import com.pulumi.*;
             import com.pulumi.asset.*;
             import com.pulumi.core.*;
