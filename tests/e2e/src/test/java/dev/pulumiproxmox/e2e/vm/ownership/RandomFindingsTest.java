@@ -1,0 +1,112 @@
+package dev.pulumiproxmox.e2e.vm.ownership;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.pulumiproxmox.e2e.harness.ClusterTest;
+import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Stack;
+import dev.pulumiproxmox.e2e.harness.Values;
+import dev.pulumiproxmox.simulator.image.ImageServer;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The shortest form of each fault that random lives have found. */
+class RandomFindingsTest extends VmTest {
+    @Test
+    void growsAnImageThatWaitsToBePluggedInAfterTheReboot() {
+        String image = simulator.admin().upload("pve1", "shared", "import", "a.qcow2", ImageServer.blankQcow2(2));
+        create(PLAIN);
+
+        Run run = stack.set("vm.disks.sata0", Map.of("fileId", image, "size", "8G")).up();
+
+        assertThat(run.warnings()).contains("disks.sata0.size: the change waits for a reboot");
+        stack.assertSettled();
+        stack.set("vm.rebootOnChange", true).up();
+        assertThat(config().get("sata0")).endsWith("size=8G");
+        stack.assertSettled();
+    }
+
+    @Test
+    void growsADiskWhoseOptionsArePending() {
+        create(PLAIN);
+
+        stack.set("vm.disks.scsi0.size", "20G").set("vm.disks.scsi0.discard", true).up();
+
+        assertThat(config().get("scsi0")).endsWith("discard=on,size=20G");
+        stack.assertSettled();
+    }
+
+    @Test
+    void neverLeavesPendingOptionsOnAVolumeThatWasMovedAway() {
+        create(PLAIN);
+        String data = simulator.dataId(ID, "scsi0");
+
+        stack.set("vm.disks.scsi0.storage", "shared").set("vm.disks.scsi0.discard", true).up();
+        Run back = stack.set("vm.disks.scsi0.storage", "local-lvm").up();
+        pve.power(ID, "stop");
+
+        assertThat(back.warnings()).contains("disks.scsi0.storage: the change waits for a reboot");
+        assertThat(config().get("scsi0")).startsWith("shared:").contains("discard=on");
+        stack.up("--refresh");
+        assertThat(config().get("scsi0")).startsWith("local-lvm:");
+        assertThat(simulator.dataId(ID, "scsi0")).isEqualTo(data);
+    }
+
+    @Test
+    void keepsBothVolumesOfASlotThatIsRemovedWhileOneWaitsForTheOther() {
+        create("disks: {sata0: {storage: local-lvm, size: 1G}}");
+        stack.remove("vm.disks").up();
+        stack.set("vm.disks.sata0.size", "2G").up();
+
+        stack.remove("vm.disks").up();
+        pve.power(ID, "stop");
+
+        assertThat(config().values()).contains("local-lvm:vm-100-disk-0", "local-lvm:vm-100-disk-1");
+    }
+
+    @Test
+    void keepsAPendingBootOrderWhenACdromIsAdded() {
+        create(PLAIN);
+        pve.configure(ID, "boot", "order=net0;scsi0");
+
+        stack.set("vm.cdroms.scsi1", Map.of()).up();
+
+        assertThat(config()).containsEntry("boot", "order=net0;scsi0");
+    }
+
+    @Test
+    void returnsToABootOrderThatHasADeclaredCdrom() {
+        create(PLAIN + "cdroms: {ide2: {}}\nstarted: false");
+        String first = config().get("boot");
+        stack.set("vm.bootOrder", List.of("net0")).up();
+
+        stack.remove("vm.bootOrder").up();
+
+        assertThat(config()).containsEntry("boot", first);
+        assertThat(first).contains("ide2");
+    }
+
+    @Test
+    void foretellsOutputsAsProxmoxWillSpellThem() {
+        declare(PLAIN + "osType: L26").up();
+        assertThat(stack.forecast("vm").path("osType").asText()).isEqualTo("l26");
+
+        stack.remove("vm.networks").up();
+
+        assertThat(stack.forecast("vm").path("bootOrder")).isEqualTo(Values.yaml("[scsi0]"));
+    }
+
+    @Test
+    void refusesToLeaveAUsbDeviceWithoutASource() {
+        create("usbDevices: {usb0: {host: spice}}");
+
+        assertThat(stack.remove("vm.usbDevices.usb0.host").failingPreview().errors())
+                .contains("usbDevices.usb0: nothing says which device to pass through");
+    }
+}
