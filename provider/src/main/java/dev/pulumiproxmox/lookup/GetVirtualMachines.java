@@ -25,8 +25,9 @@ public record GetVirtualMachines(Connection connection)
     public record Arguments(@Inline VmFilter filter) {}
 
     @Doc("The VMs that were found.")
-    public record Result(@Doc("The VMs, by VMID.") List<VirtualMachineSummary> virtualMachines,
- @Doc("A file for `pulumi import --file` that imports them all.") String importFile) {}
+    public record Result(
+            @Doc("The VMs, by VMID.") List<VirtualMachineSummary> virtualMachines,
+            @Doc("A file for `pulumi import --file` that imports them all.") String importFile) {}
 
     @Override
     public String name() {

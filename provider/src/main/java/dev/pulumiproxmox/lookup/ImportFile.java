@@ -14,7 +14,8 @@ final class ImportFile {
 
     /** Names are not unique in Proxmox, so those that a language could confuse get their VMID. */
     static String of(List<VirtualMachineSummary> vms) {
-        Map<String, Long> namesakes = vms.stream().collect(Collectors.groupingBy(ImportFile::letters, Collectors.counting()));
+        Map<String, Long> namesakes =
+                vms.stream().collect(Collectors.groupingBy(ImportFile::letters, Collectors.counting()));
         ObjectNode file = JsonNodeFactory.instance.objectNode();
         ArrayNode resources = file.putArray("resources");
         for (VirtualMachineSummary vm : vms) {

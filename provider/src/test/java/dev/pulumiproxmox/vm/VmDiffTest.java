@@ -28,7 +28,8 @@ import org.yaml.snakeyaml.Yaml;
 
 /** One VM, and one edit of its program a row. In a value, {@code ~} removes the path and {@code unknown} is one. */
 class VmDiffTest {
-    private static final String PROGRAM = """
+    private static final String PROGRAM =
+            """
             node: pve1
             name: web
             description: "first\\nsecond"
@@ -42,7 +43,8 @@ class VmDiffTest {
             networks: {net0: {bridge: vmbr0}, net1: {vlan: 30, mac: "02:00:00:00:00:AA", trunks: [10-12]}}
             """;
 
-    private static final VmConfig TEMPLATE = config("""
+    private static final VmConfig TEMPLATE = config(
+            """
             cores: 2
             memory: 4096
             machine: pc-q35-10.0
@@ -53,7 +55,8 @@ class VmDiffTest {
             """);
 
     /** Someone has grown scsi1, and a CSI driver has added scsi5. */
-    private static final VmConfig LIVE = config("""
+    private static final VmConfig LIVE = config(
+            """
             name: web
             description: "first\\nsecond"
             tags: prod;web
@@ -72,7 +75,11 @@ class VmDiffTest {
             """);
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            textBlock =
+                    """
             nothing edited                         | name                     | web
             tags in another order and case         | tags                     | [Web, prod, web]
             other line ends                        | description              | "first\\r\\nsecond\\n"
@@ -110,7 +117,11 @@ class VmDiffTest {
     }
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            textBlock =
+                    """
             more memory                            | memory.sizeMb            | 8192              | memory.sizeMb
             another tag                            | tags                     | [prod, web, edge] | tags
             another name                           | name                     | db                | name
@@ -142,7 +153,10 @@ class VmDiffTest {
     void updatesInPlace(String name, String path, String value, String expected) {
         Changes changes = diff(path, value, List.of());
 
-        assertThat(changes.updates().stream().map(PropertyPath::toString).sorted().collect(Collectors.joining(" ")))
+        assertThat(changes.updates().stream()
+                        .map(PropertyPath::toString)
+                        .sorted()
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(expected);
         assertThat(changes.replaces()).isEmpty();
     }
@@ -150,7 +164,8 @@ class VmDiffTest {
     @ParameterizedTest
     @CsvSource({"cpu, cpu.cores, 8", "disks, disks.scsi1, ~", "networks.*.vlan, networks.net1.vlan, 40"})
     void overlooksAnIgnoredPath(String ignored, String path, String value) {
-        assertThat(diff(path, value, List.of(PropertyPath.parse(ignored))).updates()).isEmpty();
+        assertThat(diff(path, value, List.of(PropertyPath.parse(ignored))).updates())
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -168,7 +183,8 @@ class VmDiffTest {
 
     private static Changes diff(Props<VmArgs> inputs, List<PropertyPath> ignored) {
         LiveVm vm = LiveVm.stopped(100, "pve1", LIVE).withRunning(true);
-        VmMemory memory = VmMemory.meeting(TEMPLATE, Map.of("cloneFrom", "id 9000")).seeing(vm);
+        VmMemory memory =
+                VmMemory.meeting(TEMPLATE, Map.of("cloneFrom", "id 9000")).seeing(vm);
         var stored = new Stored<>("100", program(), VmOutputs.of(program(), vm, memory, GuestAddresses.NONE));
         return VmDiff.between(new Edit<>(stored, inputs, ignored), new SilentCall());
     }
@@ -198,8 +214,9 @@ class VmDiffTest {
 
     private static VmConfig config(String yaml) {
         Map<String, Object> keys = new Yaml().load(yaml);
-        return new VmConfig(keys.entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().toString())));
+        return new VmConfig(
+                keys.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue()
+                        .toString())));
     }
 
     private static final class SilentCall implements Call {

@@ -107,7 +107,9 @@ public record VmConfig(Map<String, String> values) {
     /** Proxmox takes a device out of the boot order when it deletes it. */
     public VmConfig withoutIdleBootSlots() {
         List<String> order = bootOrder().stream().filter(this::has).toList();
-        return order.equals(bootOrder()) ? this : with("boot", order.isEmpty() ? null : "order=" + String.join(";", order));
+        return order.equals(bootOrder())
+                ? this
+                : with("boot", order.isEmpty() ? null : "order=" + String.join(";", order));
     }
 
     /** What proves which machine this is; empty for one that has neither a UUID nor a generation id. */

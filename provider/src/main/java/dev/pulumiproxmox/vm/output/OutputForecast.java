@@ -1,14 +1,14 @@
 package dev.pulumiproxmox.vm.output;
 
-import dev.pulumiproxmox.vm.args.Meaning;
-import dev.pulumiproxmox.vm.config.Setting;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
@@ -44,7 +44,8 @@ public final class OutputForecast {
             if (setting.path().steps().size() == 1 && !outputs.isUnknown(setting.path())) {
                 // Outputs are in Proxmox's spelling, and Proxmox may pin the machine's version.
                 outputs = outputs.with(
-                        setting.path(), setting.meaning() == Meaning.MACHINE ? Value.UNKNOWN : setting.read(wish.text()));
+                        setting.path(),
+                        setting.meaning() == Meaning.MACHINE ? Value.UNKNOWN : setting.read(wish.text()));
             }
         }
         return withDeclaredAddress(outputs, inputs).withSecrets(VmOutputs.derivedSecrets(inputs));
@@ -53,7 +54,8 @@ public final class OutputForecast {
     public static Props<VmState> ofUpdate(Goal goal, VmState state, Plan plan) {
         LiveVm before = state.recall();
         boolean running = plan.has(Step.Start.class) || (before.running() && !plan.has(Step.Stop.class));
-        VmConfig config = (plan.has(Step.Convert.class) ? plan.result().with("template", "1") : plan.result()).withoutIdleBootSlots();
+        VmConfig config = (plan.has(Step.Convert.class) ? plan.result().with("template", "1") : plan.result())
+                .withoutIdleBootSlots();
         LiveVm after = new LiveVm(before.id(), before.node(), running, config, config, "");
         GuestAddresses known = running ? state.reportedAddresses() : GuestAddresses.NONE;
         Props<VmState> outputs = VmOutputs.of(
@@ -120,16 +122,31 @@ public final class OutputForecast {
             PropertyPath device =
                     goal.declared().devices().getOrDefault(move.slot(), PropertyPath.of("disks", move.slot()));
             return List.of(device.child("storage"), disk(move.slot(), "volume"), disk(move.slot(), "size"));
+        } else if (step instanceof Step.Eject) {
+            // The new seed's place is chosen again once the old one is out.
+            return Stream.of("slot", "storage")
+                    .map(CLOUD_INIT::child)
+                    .filter(path -> !goal.inputs().has(path))
+                    .toList();
         } else if (step instanceof Step.Grow grow) {
             return List.of(disk(grow.slot(), "size"));
         } else if (step instanceof Step.Write write) {
             return new VmConfig(write.sets())
                     .drives().stream()
                             .filter(drive -> drive.size().isEmpty() && !drive.isCdrom())
-                            .flatMap(drive -> Stream.of(disk(drive.slot(), "volume"), disk(drive.slot(), "size")))
+                            .flatMap(drive -> ofNewVolume(drive.slot(), goal))
                             .toList();
         }
         return List.of();
+    }
+
+    /** Where the program names no storage, the emptiest may be another by the time of the update. */
+    private static Stream<PropertyPath> ofNewVolume(String slot, Goal goal) {
+        Stream<PropertyPath> storage = Stream.ofNullable(
+                        goal.declared().devices().get(slot))
+                .map(device -> device.child("storage"))
+                .filter(path -> !goal.inputs().has(path));
+        return Stream.concat(Stream.of(disk(slot, "volume"), disk(slot, "size")), storage);
     }
 
     private static PropertyPath disk(String slot, String property) {

@@ -65,7 +65,12 @@ final class BootOrderPlanner {
 
     private static void set(Draft draft, List<String> order, Collection<PropertyPath> why) {
         List<String> slots = present(draft, order);
-        if (!slots.equals(present(draft, draft.config().bootOrder()))) {
+        // Ejecting a seed appends its drive, and deleting that drive does not take it out again.
+        boolean dangles = draft.config().bootOrder().stream()
+                .anyMatch(slot -> !draft.live().config().has(slot)
+                        && !draft.config().has(slot)
+                        && !draft.goal().untouched().bootOrder().contains(slot));
+        if (dangles || !slots.equals(present(draft, draft.config().bootOrder()))) {
             draft.set("boot", slots.isEmpty() ? null : "order=" + String.join(";", slots), why);
         }
     }

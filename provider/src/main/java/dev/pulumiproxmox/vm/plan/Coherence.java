@@ -1,10 +1,10 @@
 package dev.pulumiproxmox.vm.plan;
 
-import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;

@@ -1,12 +1,11 @@
 package dev.pulumiproxmox.vm.plan;
 
-import java.util.stream.IntStream;
-import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.DeviceKind;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
@@ -14,6 +13,7 @@ import dev.pulumiproxmox.vm.config.VmConfig;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Decides which devices come and go. Their options are {@link OptionPlanner}'s. */
 final class DevicePlanner {
@@ -75,11 +75,15 @@ final class DevicePlanner {
         live.config()
                 .drive(key)
                 .filter(waiting -> !waiting.isCdrom() && waiting.isOwnedBy(live.id()))
-                .filter(waiting -> live.current().drive(key).filter(running -> !running.file().equals(waiting.file())).isPresent())
+                .filter(waiting -> live.current()
+                        .drive(key)
+                        .filter(running -> !running.file().equals(waiting.file()))
+                        .isPresent())
                 .ifPresent(waiting -> IntStream.range(0, UNUSED_SLOTS)
-// From the top, since Proxmox fills these from the bottom before it applies this write.
-.mapToObj(step -> "unused" + (UNUSED_SLOTS - 1 - step))
-                        .filter(slot -> !draft.config().has(slot) && !live.current().has(slot))
+                        // From the top, since Proxmox fills these from the bottom before it applies this write.
+                        .mapToObj(step -> "unused" + (UNUSED_SLOTS - 1 - step))
+                        .filter(slot ->
+                                !draft.config().has(slot) && !live.current().has(slot))
                         .findFirst()
                         .ifPresent(slot -> draft.set(slot, waiting.file(), List.of(why))));
     }

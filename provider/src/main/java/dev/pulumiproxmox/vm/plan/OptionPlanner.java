@@ -27,8 +27,8 @@ final class OptionPlanner {
             Setting setting = old.setting();
             if (!goal.declared().wishes().containsKey(setting.address())
                     && !setting.is(Setting.Trait.KEPT)
-// Its baseline depends on the devices, so BootOrderPlanner returns it once they are known.
-&& !setting.address().equals(VmConfig.BOOT_ORDER)
+                    // Its baseline depends on the devices, so BootOrderPlanner returns it once they are known.
+                    && !setting.address().equals(VmConfig.BOOT_ORDER)
                     && isOpen(draft, setting)) {
                 String first = baselineOf(draft, setting);
                 if (!setting.isSame(first, draft.config().get(setting.address()))) {
@@ -77,7 +77,7 @@ final class OptionPlanner {
         Address address = setting.address();
         if (setting.meaning() == Meaning.PASSWORD) {
             return null;
-        
+
         } else if (Catalog.kindAt(setting.path()).isPresent() && !baseline.has(address.key())) {
             return setting.born().isEmpty() ? null : setting.born();
         }

@@ -36,7 +36,9 @@ final class PowerPlanner {
             draft.add(Draft.Phase.FINISH, new Step.Convert(), TEMPLATE);
             // Proxmox would rename such a volume, and make it read-only.
             draft.config().drives().stream()
-                    .filter(drive -> drive.travels() && !drive.isAllocation() && !drive.isOwnedBy(draft.live().id()))
+                    .filter(drive -> drive.travels()
+                            && !drive.isAllocation()
+                            && !drive.isOwnedBy(draft.live().id()))
                     .forEach(drive -> draft.refuse(
                             TEMPLATE,
                             drive.file() + " does not belong to this VM, so it cannot become part of a template",

@@ -150,6 +150,10 @@ public final class SeedPlanner {
             // Swapped for an ISO on a running VM, its volume would leak.
             draft.add(Draft.Phase.EJECT, new Step.Eject(slot));
         }
+        // One whose removal is pending is still in the running VM, and Proxmox refuses a second drive of its own.
+        draft.live().current().drives().stream()
+                .filter(drive -> drive.isBuiltinSeed() && !draft.live().config().has(drive.slot()))
+                .forEach(drive -> draft.add(Draft.Phase.EJECT, new Step.Eject(drive.slot())));
         draft.set(slot, wish.driveText(), why);
         SeedAdvice.onAttach(draft, wish, slot);
     }

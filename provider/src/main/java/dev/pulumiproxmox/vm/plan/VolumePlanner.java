@@ -66,7 +66,7 @@ public final class VolumePlanner {
                 .filter(Slots::isDrive)
                 .flatMap(key -> destination(goal, key).stream());
         Stream<String> present = draft.config().drives().stream()
-                .filter(drive -> !drive.isCdrom())
+                .filter(drive -> !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
                 .flatMap(drive -> drive.storage().stream());
         Optional<String> chosen = Stream.of(declared, cloneStorage(goal).stream(), present)
                 .flatMap(names -> names)
@@ -195,7 +195,9 @@ public final class VolumePlanner {
         draft.add(Draft.Phase.VOLUMES, new Step.Grow(slot, storage, wanted, pending), path);
         if (pending) {
             // Without a size, Proxmox measures the volume.
-            draft.add(Draft.Phase.VOLUMES, Step.Write.of(slot, OptionPlanner.withOption(draft.config(), new Address(slot, "size"), null)));
+            draft.add(
+                    Draft.Phase.VOLUMES,
+                    Step.Write.of(slot, OptionPlanner.withOption(draft.config(), new Address(slot, "size"), null)));
         }
     }
 

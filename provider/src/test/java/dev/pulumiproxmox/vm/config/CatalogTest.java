@@ -5,15 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Shape;
-import dev.pulumiproxmox.protocol.model.Value;
-import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import java.util.List;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class CatalogTest {
     /** What the planners read for themselves. */
@@ -25,19 +19,22 @@ class CatalogTest {
         assertThat(leaves(PropertyPath.ROOT, new Shape.Nested(VmArgs.class)))
                 .filteredOn(path -> !path.toString().matches(PLANNED))
                 .isNotEmpty()
-                .allSatisfy(path -> assertThat(Catalog.settingAt(path)).as("%s", path).isPresent());
+                .allSatisfy(path ->
+                        assertThat(Catalog.settingAt(path)).as("%s", path).isPresent());
     }
 
     @Test
     void noTwoPropertiesShareAPlace() {
         assertThat(Catalog.settings()).extracting(Setting::address).doesNotHaveDuplicates();
         assertThat(Catalog.deviceKinds())
-                .allSatisfy(kind -> assertThat(kind.settings()).extracting(Setting::address).doesNotHaveDuplicates());
+                .allSatisfy(kind ->
+                        assertThat(kind.settings()).extracting(Setting::address).doesNotHaveDuplicates());
     }
 
     @Test
     void aKeyHasEitherAPropertyOrAReason() {
-        assertThat(Catalog.LEFT_OUT.keySet()).allSatisfy(key -> assertThat(Catalog.propertyOf(key)).isEmpty());
+        assertThat(Catalog.LEFT_OUT.keySet())
+                .allSatisfy(key -> assertThat(Catalog.propertyOf(key)).isEmpty());
     }
 
     private static Stream<PropertyPath> leaves(PropertyPath path, Shape shape) {

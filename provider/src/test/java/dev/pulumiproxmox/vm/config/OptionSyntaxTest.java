@@ -2,22 +2,16 @@ package dev.pulumiproxmox.vm.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pulumiproxmox.protocol.model.Property;
-import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.protocol.model.Shape;
-import dev.pulumiproxmox.protocol.model.Value;
-import dev.pulumiproxmox.vm.args.Meaning;
-import dev.pulumiproxmox.vm.args.VmArgs;
-import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OptionSyntaxTest {
     @ParameterizedTest(name = "{0}: {1}")
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             scsi0    | local-lvm:vm-100-disk-0,size=8G         | {file=local-lvm:vm-100-disk-0, size=8G}               |
             scsi0    | ssd=1,volume=local:100/a.raw            | {file=local:100/a.raw, ssd=1}                         | local:100/a.raw,ssd=1
             unused0  | local-lvm:vm-100-disk-1                 | {file=local-lvm:vm-100-disk-1}                        |

@@ -2,22 +2,19 @@ package dev.pulumiproxmox.vm.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Shape;
 import dev.pulumiproxmox.protocol.model.Value;
-import dev.pulumiproxmox.vm.args.Meaning;
-import dev.pulumiproxmox.vm.args.VmArgs;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SpellingsTest {
     @ParameterizedTest(name = "{0}: {1} and {2}")
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             onBoot                  | 1                 | yes                 | true
             onBoot                  | 0                 |                     | true
             acpi                    | 0                 |                     | false
@@ -50,7 +47,10 @@ class SpellingsTest {
     }
 
     @ParameterizedTest(name = "{0}: {1}")
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             tags                    | Web/db/web          | db;web              | db/web
             tags                    | ''                  |                     | ''
             hotplug                 | disk/cpu            | disk,cpu            | disk/cpu

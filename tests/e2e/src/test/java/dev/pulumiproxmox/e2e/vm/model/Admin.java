@@ -47,12 +47,15 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
 
     private void setOption() {
         dice.any(vm.places.devices().stream())
-                .flatMap(device -> dice.any(Knob.of(device).stream().filter(knob -> knob.isCommon() && !knob.is("fixed"))))
+                .flatMap(device ->
+                        dice.any(Knob.of(device).stream().filter(knob -> knob.isCommon() && !knob.is("fixed"))))
                 .ifPresent(knob -> turn(knob, dice.of(knob.choices()).live()));
     }
 
     private void unset() {
-        dice.any(Stream.concat(Knob.GENERAL.stream(), vm.places.devices().stream().flatMap(device -> Knob.of(device).stream()))
+        dice.any(Stream.concat(
+                                Knob.GENERAL.stream(),
+                                vm.places.devices().stream().flatMap(device -> Knob.of(device).stream()))
                         .filter(knob -> knob.isCommon() && !knob.is("born") && !knob.is("kept") && !knob.is("fixed"))
                         .filter(knob -> !vm.places.get(knob.place()).isEmpty()))
                 .ifPresent(knob -> turn(knob, ""));
@@ -73,7 +76,8 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
                     case "hotplug" -> live.replace(';', ',');
                     default -> live;
                 };
-        options.put(knob.place().substring(Math.min(key.length() + 1, knob.place().length())), text);
+        options.put(
+                knob.place().substring(Math.min(key.length() + 1, knob.place().length())), text);
         options.values().removeIf(String::isEmpty);
         if (key.equals("agent") || key.equals("cpu")) {
             options.putIfAbsent(key.equals("cpu") ? "cputype" : "enabled", key.equals("cpu") ? "kvm64" : "0");
@@ -116,9 +120,12 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
 
     private void removeDevice() {
         if (!vm.places.isOn("protection")) {
-            dice.any(Stream.concat(vm.places.devices().stream().map(Device::slot), vm.seeds.stream()
-                            .filter(seed -> !seed.delivery().equals("disk"))
-                            .map(Sight.Seed::slot)))
+            dice.any(Stream.concat(
+                                    vm.places.devices().stream().map(Device::slot),
+                                    vm.seeds.stream()
+                                            .filter(seed -> !seed.delivery().equals("disk"))
+                                            .map(Sight.Seed::slot))
+                            .filter(slot -> !vm.isPending(slot)))
                     .ifPresent(slot -> post("config", "delete", slot));
         }
     }
@@ -136,7 +143,8 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
 
     private void move() {
         dice.any(ownDisks())
-                .ifPresent(disk -> post("move_disk", "disk", disk.slot(), "storage", dice.of(Lab.DISK_STORAGES), "delete", 1));
+                .ifPresent(disk ->
+                        post("move_disk", "disk", disk.slot(), "storage", dice.of(Lab.DISK_STORAGES), "delete", 1));
     }
 
     private Stream<Device> ownDisks() {
@@ -152,11 +160,14 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
     }
 
     private void deleteSeed() {
-        dice.any(vm.seeds.stream().filter(seed -> seed.delivery().equals("cdrom")).map(seed -> vm.file(seed.slot())))
+        dice.any(vm.seeds.stream()
+                        .filter(seed -> seed.delivery().equals("cdrom"))
+                        .map(seed -> vm.file(seed.slot())))
                 .filter(file -> !file.equals(Lab.OWN_SEED))
                 .ifPresent(file -> {
                     log.accept("by hand: delete " + file);
-                    api.delete("/nodes/%s/storage/%s/content/%s".formatted(vm.node, file.substring(0, file.indexOf(':')), file));
+                    api.delete("/nodes/%s/storage/%s/content/%s"
+                            .formatted(vm.node, file.substring(0, file.indexOf(':')), file));
                 });
     }
 

@@ -16,14 +16,39 @@ import java.util.stream.Stream;
  */
 record Editor(Program program, Places vm, List<String> unused, Dice dice) {
     private static final List<String> IGNORABLE = List.of(
-            "tags", "description", "pool", "cpu", "cpu.cores", "memory.sizeMb", "protection", "bootOrder", "started",
-            "node", "networks", "networks.net0.vlan", "disks", "disks.scsi0.size", "disks.scsi0.storage", "cdroms",
+            "tags",
+            "description",
+            "pool",
+            "cpu",
+            "cpu.cores",
+            "memory.sizeMb",
+            "protection",
+            "bootOrder",
+            "started",
+            "node",
+            "networks",
+            "networks.net0.vlan",
+            "disks",
+            "disks.scsi0.size",
+            "disks.scsi0.storage",
+            "cdroms",
             "cloudInit");
 
     /** The settings that interact with others most. */
     private static final List<String> FAVOURITES = List.of(
-            "protection", "pool", "bootOrder", "hotplug", "osType", "machine", "name", "tags", "description",
-            "cpu.cores", "memory.sizeMb", "scsiController", "agent.enabled");
+            "protection",
+            "pool",
+            "bootOrder",
+            "hotplug",
+            "osType",
+            "machine",
+            "name",
+            "tags",
+            "description",
+            "cpu.cores",
+            "memory.sizeMb",
+            "scsiController",
+            "agent.enabled");
 
     void edit() {
         dice.of(Stream.<List<Runnable>>of(
@@ -62,7 +87,8 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
     }
 
     private void setOption() {
-        dice.any(Stream.concat(program.devices().stream(), vm.devices().stream()).filter(this::isFree))
+        dice.any(Stream.concat(program.devices().stream(), vm.devices().stream())
+                        .filter(this::isFree))
                 .flatMap(device -> dice.any(Knob.of(device).stream().filter(Knob::isCommon)))
                 .ifPresent(this::turn);
     }
@@ -107,7 +133,8 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
 
     private void changeVolume() {
         dice.any(Stream.concat(program.devices().stream(), vm.devices().stream())
-                        .filter(device -> device.hasVolume() && isFree(device) && !program.has(device.path() + ".volume")))
+                        .filter(device ->
+                                device.hasVolume() && isFree(device) && !program.has(device.path() + ".volume")))
                 .ifPresent(device -> {
                     if (device.kind() == Kind.DISK && dice.oneIn(2)) {
                         program.set(device.path() + ".size", dice.of("4G", "10G", "10240M", "12", "12.5G", "20G"));
@@ -120,7 +147,8 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
     private void dropSomething() {
         Stream<String> ofVolumes = program.devices().stream()
                 .flatMap(device -> Stream.of(device.path() + ".size", device.path() + ".storage"));
-        Stream<String> others = Stream.of("cloudInit", "cloudInit", "started", "node", "vmId", "removeDevices", "cloneFrom");
+        Stream<String> others =
+                Stream.of("cloudInit", "cloudInit", "started", "node", "vmId", "removeDevices", "cloneFrom");
         Stream<String> settings = program.wishes().keySet().stream()
                 .filter(knob -> knob.isCommon() && !knob.path().startsWith("cloudInit.networks"))
                 .map(Knob::path);
@@ -136,7 +164,8 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
         dice.any(program.wishes().entrySet().stream()).ifPresent(wish -> {
             JsonNode now = program.at(wish.getKey().path());
             dice.any(wish.getKey().choices().stream()
-                            .filter(choice -> choice.live().equals(wish.getValue()) && !choice.said().equals(now)))
+                            .filter(choice -> choice.live().equals(wish.getValue())
+                                    && !choice.said().equals(now)))
                     .ifPresent(choice -> program.set(wish.getKey().path(), choice.said()));
         });
     }
@@ -164,6 +193,8 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
         }
         if (dice.oneIn(8) && !program.text("cloudInit.delivery").equals("builtin")) {
             program.set("cloudInit.installGuestAgent", true);
+            // The VM may have no card to get an address on.
+            program.set("waitFor", "running");
         } else {
             dice.any(Knob.GENERAL.stream().filter(knob -> knob.isOfSeed() && knob.isCommon()))
                     .ifPresent(this::turn);
@@ -181,7 +212,8 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
     private void removeDevice() {
         dice.any(Stream.concat(vm.devices().stream(), Stream.of(Kind.CDROM.in("ide2")))
                         .filter(device -> isFree(device) && !program.has(device.path())))
-                .ifPresent(device -> program.properties().withArrayProperty("removeDevices").add(device.slot()));
+                .ifPresent(device ->
+                        program.properties().withArrayProperty("removeDevices").add(device.slot()));
     }
 
     private void ignore() {

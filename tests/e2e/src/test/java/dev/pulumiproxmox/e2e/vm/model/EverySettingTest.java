@@ -24,23 +24,30 @@ class EverySettingTest extends ClusterTest {
     private static final int ID = 100;
 
     /** What steers the provider, or makes volumes and seeds. Each has tests of its own. */
-    private static final String NO_SETTING = "node|vmId|cloneFrom\\..*|template|started|rebootOnChange|waitFor|removeDevices"
-            + "|extraConfig\\.\\*|(disks\\.\\*|efiDisk|tpm)\\.(storage|size|fileId|volume|format)|cloudInit\\..*";
+    private static final String NO_SETTING =
+            "node|vmId|cloneFrom\\..*|template|started|rebootOnChange|waitFor|removeDevices"
+                    + "|extraConfig\\.\\*|(disks\\.\\*|efiDisk|tpm)\\.(storage|size|fileId|volume|format)|cloudInit\\..*";
 
     @Override
     protected SimulatorBuilder cluster() {
-        return super.cluster().withoutTls().resourceCycle(Duration.ZERO).node(NodeSpec.named("pve1").withBridges("vmbr0", "vmbr1"));
+        return super.cluster()
+                .withoutTls()
+                .resourceCycle(Duration.ZERO)
+                .node(NodeSpec.named("pve1").withBridges("vmbr0", "vmbr1"));
     }
 
     @Test
     void theTableHasEverySettingOfTheSchema() throws IOException {
         JsonNode schema = Values.json(Files.readString(Project.ROOT.resolve("schema.json")));
-        JsonNode inputs = schema.path("resources").path("proxmox:index:VirtualMachine").path("inputProperties");
+        JsonNode inputs =
+                schema.path("resources").path("proxmox:index:VirtualMachine").path("inputProperties");
 
         assertThat(inputs.propertyStream().flatMap(input -> leaves(schema, input.getKey(), input.getValue())))
                 .filteredOn(path -> !path.matches(NO_SETTING))
-                .containsExactlyInAnyOrderElementsOf(
-                        Knob.ALL.stream().filter(knob -> !knob.isOfSeed()).map(Knob::path).toList());
+                .containsExactlyInAnyOrderElementsOf(Knob.ALL.stream()
+                        .filter(knob -> !knob.isOfSeed())
+                        .map(Knob::path)
+                        .toList());
     }
 
     @TestFactory
@@ -61,7 +68,9 @@ class EverySettingTest extends ClusterTest {
     }
 
     private static Program plainVm() {
-        return Program.of(Values.yaml("""
+        return Program.of(
+                Values.yaml(
+                        """
                 {node: pve1, started: false, disks: {scsi0: {size: 10G}}, cdroms: {ide2: {}}, networks: {net0: {}}}"""));
     }
 
@@ -116,9 +125,12 @@ class EverySettingTest extends ClusterTest {
         if (property.has("additionalProperties")) {
             return leaves(schema, path + ".*", property.path("additionalProperties"));
         }
-        JsonNode inner = schema.path("types").path(property.path("$ref").asText().replace("#/types/", "")).path("properties");
+        JsonNode inner = schema.path("types")
+                .path(property.path("$ref").asText().replace("#/types/", ""))
+                .path("properties");
         return inner.isMissingNode()
                 ? Stream.of(path)
-                : inner.propertyStream().flatMap(child -> leaves(schema, path + "." + child.getKey(), child.getValue()));
+                : inner.propertyStream()
+                        .flatMap(child -> leaves(schema, path + "." + child.getKey(), child.getValue()));
     }
 }

@@ -29,9 +29,10 @@ record Knob(String path, String place, List<Choice> choices, JsonNode row) {
     static List<Knob> of(Device device) {
         return BY_DEVICE.computeIfAbsent(device, unused -> ALL.stream()
                 .filter(knob -> knob.path.startsWith(device.kind().property + "."))
-                .filter(knob -> device.slot().matches("(" + knob.row.path("buses").asText(".*") + ")[0-9]*"))
-                .map(knob ->
-                        new Knob(knob.path.replace("*", device.slot()), device.slot() + knob.place, knob.choices, knob.row))
+                .filter(knob ->
+                        device.slot().matches("(" + knob.row.path("buses").asText(".*") + ")[0-9]*"))
+                .map(knob -> new Knob(
+                        knob.path.replace("*", device.slot()), device.slot() + knob.place, knob.choices, knob.row))
                 .toList());
     }
 

@@ -32,7 +32,7 @@ final class Lab implements AutoCloseable {
         var builder = Simulator.builder()
                 .nodes(NODES.toArray(String[]::new))
                 .withoutTls()
-.refusalDelay(Duration.ZERO)
+                .refusalDelay(Duration.ZERO)
                 .resourceCycle(Duration.ZERO)
                 .rebootGap(Duration.ZERO);
         NODES.forEach(node -> builder.node(NodeSpec.named(node).withBridges("vmbr0", "vmbr1")));

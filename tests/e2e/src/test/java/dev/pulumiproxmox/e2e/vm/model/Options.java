@@ -12,11 +12,13 @@ import java.util.stream.Collectors;
 /** Proxmox's property strings. */
 final class Options {
     /** The keys that hold options, less their number, each with the option that may stand without its name. */
-    private static final Map<String, String> BARE = Splitter.on(' ').withKeyValueSeparator('=').split(
-            "agent=enabled amd-sev=type audio= boot=legacy cicustom= cpu=cputype efidisk=file hostpci=host ide=file"
-                    + " intel-tdx=type ipconfig= ivshmem= machine=type memory=current net=model numa= parallel=device"
-                    + " rng=source sata=file scsi=file serial=device smbios= spice_enhancements= startup=order"
-                    + " tpmstate=file unused=file usb=host vga=type virtio=file virtiofs=dirid watchdog=model");
+    private static final Map<String, String> BARE = Splitter.on(' ')
+            .withKeyValueSeparator('=')
+            .split(
+                    "agent=enabled amd-sev=type audio= boot=legacy cicustom= cpu=cputype efidisk=file hostpci=host ide=file"
+                            + " intel-tdx=type ipconfig= ivshmem= machine=type memory=current net=model numa= parallel=device"
+                            + " rng=source sata=file scsi=file serial=device smbios= spice_enhancements= startup=order"
+                            + " tpmstate=file unused=file usb=host vga=type virtio=file virtiofs=dirid watchdog=model");
 
     private static final Set<String> NOT_ENCODED = Set.of("uuid", "base64");
 

@@ -64,19 +64,25 @@ final class Oracle {
         refusals.must(expected.has(Kind.DISK.in(slot)), "holds the disk");
         drop(slot);
         expected.add(device);
-        Knob.of(device).forEach(knob -> expected.set(knob, program.has(knob.path()) ? knob.live(program.at(knob.path())) : knob.born()));
+        Knob.of(device)
+                .forEach(knob -> expected.set(
+                        knob, program.has(knob.path()) ? knob.live(program.at(knob.path())) : knob.born()));
         Knob.of(device).stream()
                 .filter(knob -> program.ignores(knob.path()) || (knob.is("kept") && !program.has(knob.path())))
                 .forEach(knob -> expected.set(knob.place(), Places.ANY));
-        
+
         if (device.hasVolume()) {
             expected.set(slot + ".storage", Places.ANY);
             expected.set(slot + ".data", Places.ANY);
         }
         if (device.kind() == Kind.DISK) {
             boolean image = program.has(path + ".fileId");
-            refusals.must(!image && !program.has(path + ".size") && !program.has(path + ".volume"), "nothing says what to put there");
-            expected.set(slot + ".mebibytes", program.ignores(path + ".size") ? Places.ANY : image ? Lab.IMAGE_GIBIBYTES * 1024 + "" : "0");
+            refusals.must(
+                    !image && !program.has(path + ".size") && !program.has(path + ".volume"),
+                    "nothing says what to put there");
+            expected.set(
+                    slot + ".mebibytes",
+                    program.ignores(path + ".size") ? Places.ANY : image ? Lab.IMAGE_GIBIBYTES * 1024 + "" : "0");
         }
     }
 
@@ -84,13 +90,17 @@ final class Oracle {
         Map<Knob, String> wishes = program.wishes();
         Set<String> declared = wishes.keySet().stream().map(Knob::place).collect(Collectors.toSet());
         past.last.wishes().keySet().stream()
-                .filter(knob -> !declared.contains(knob.place()) && !knob.is("kept") && !knob.is("fixed") && isOpen(knob))
+                .filter(knob ->
+                        !declared.contains(knob.place()) && !knob.is("kept") && !knob.is("fixed") && isOpen(knob))
                 .forEach(knob -> expected.set(knob, baselineOf(knob)));
         wishes.forEach((knob, live) -> {
             if (isOpen(knob)) {
-                refusals.must(knob.is("fixed") && !expected.get(knob.place()).equals(knob.meaning(live)), "it was fixed when");
+                refusals.must(
+                        knob.is("fixed") && !expected.get(knob.place()).equals(knob.meaning(live)),
+                        "it was fixed when");
                 // A machine type is met by any pinned version of itself.
-                boolean pinned = knob.path().equals("machine") && expected.get(knob.place()).startsWith("pc-" + live + "-");
+                boolean pinned = knob.path().equals("machine")
+                        && expected.get(knob.place()).startsWith("pc-" + live + "-");
                 expected.set(knob, pinned ? expected.get(knob.place()) : live);
             }
         });
@@ -136,13 +146,15 @@ final class Oracle {
         if (program.wants(path + ".storage")) {
             boolean moves = existed && !expected.get(slot + ".storage").equals(program.text(path + ".storage"));
             refusals.must(moves && foreign, "does not belong to this VM");
-            refusals.may(moves && device.kind() == Kind.TPM && past.before.isOn("started"), "TPM's state while the VM runs");
+            refusals.may(
+                    moves && device.kind() == Kind.TPM && past.before.isOn("started"), "TPM's state while the VM runs");
             expected.set(slot + ".storage", program.text(path + ".storage"));
         }
         if (program.wants(path + ".size")) {
             long wanted = Sight.mebibytes(program.text(path + ".size"));
             long actual = Long.parseLong(expected.get(slot + ".mebibytes"));
-            boolean edited = !past.last.has(path + ".size") || Sight.mebibytes(past.last.text(path + ".size")) != wanted;
+            boolean edited =
+                    !past.last.has(path + ".size") || Sight.mebibytes(past.last.text(path + ".size")) != wanted;
             refusals.must(wanted < actual && edited, "cannot shrink");
             refusals.must(wanted > actual && foreign, "does not belong to this VM");
             expected.set(slot + ".mebibytes", Long.toString(Math.max(wanted, actual)));

@@ -28,9 +28,12 @@ record Program(ObjectNode properties, List<String> ignored) {
         stack.program(Map.of(
                 "vm",
                 Map.of(
-                        "type", "proxmox:VirtualMachine",
-                        "properties", properties,
-                        "options", Map.of("ignoreChanges", ignored, "customTimeouts", Map.of("create", "20s", "update", "20s")))));
+                        "type",
+                        "proxmox:VirtualMachine",
+                        "properties",
+                        properties,
+                        "options",
+                        Map.of("ignoreChanges", ignored, "customTimeouts", Map.of("create", "20s", "update", "20s")))));
     }
 
     JsonNode at(String path) {
@@ -56,9 +59,12 @@ record Program(ObjectNode properties, List<String> ignored) {
 
     void set(String path, Object value) {
         int dot = path.lastIndexOf('.');
-        ObjectNode parent =
-                dot < 0 ? properties : properties.withObject("/" + path.substring(0, dot).replace('.', '/'));
-        parent.set(path.substring(dot + 1), Values.JSON.<JsonNode>valueToTree(value).deepCopy());
+        ObjectNode parent = dot < 0
+                ? properties
+                : properties.withObject("/" + path.substring(0, dot).replace('.', '/'));
+        parent.set(
+                path.substring(dot + 1),
+                Values.JSON.<JsonNode>valueToTree(value).deepCopy());
     }
 
     void remove(String path) {
@@ -69,7 +75,10 @@ record Program(ObjectNode properties, List<String> ignored) {
     }
 
     List<Device> devices() {
-        return Device.COMMON.stream().distinct().filter(device -> has(device.path())).toList();
+        return Device.COMMON.stream()
+                .distinct()
+                .filter(device -> has(device.path()))
+                .toList();
     }
 
     List<String> removals() {

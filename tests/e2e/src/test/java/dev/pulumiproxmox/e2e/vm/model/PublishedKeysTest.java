@@ -35,11 +35,15 @@ class PublishedKeysTest {
                 .orElseThrow()
                 .path("info");
         Set<String> covered = coveredPlaces();
-        String reasons = Files.readString(Project.ROOT.resolve("docs/ownership.md")).split("## Keys without a property", -1)[1];
+        String reasons =
+                Files.readString(Project.ROOT.resolve("docs/ownership.md")).split("## Keys without a property", -1)[1];
 
-        assertThat(info.at("/GET/returns/properties").propertyStream().flatMap(key -> places(key, info.at("/POST/parameters/properties"))))
+        assertThat(info.at("/GET/returns/properties")
+                        .propertyStream()
+                        .flatMap(key -> places(key, info.at("/POST/parameters/properties"))))
                 .hasSizeGreaterThan(300)
-                .filteredOn(place -> !covered.contains(place) && !place.matches(OF_VOLUMES) && !place.equals("template"))
+                .filteredOn(
+                        place -> !covered.contains(place) && !place.matches(OF_VOLUMES) && !place.equals("template"))
                 .filteredOn(place -> !reasons.contains("`" + Places.keyOf(place).replace("0", "N") + "`"))
                 .filteredOn(place -> !reasons.contains("`" + place.substring(place.indexOf('.') + 1) + "=`"))
                 .isEmpty();
@@ -59,13 +63,19 @@ class PublishedKeysTest {
         String key = entry.getKey().replace("[n]", "0");
         JsonNode format = entry.getValue().path("format");
         Stream<String> options = format.isObject()
-                ? format.propertyStream().filter(option -> !option.getValue().has("alias")).map(Map.Entry::getKey)
-                : OPTION.matcher(parameters.path(entry.getKey()).path("typetext").asText()).results().map(match -> match.group(1));
+                ? format.propertyStream()
+                        .filter(option -> !option.getValue().has("alias"))
+                        .map(Map.Entry::getKey)
+                : OPTION.matcher(
+                                parameters.path(entry.getKey()).path("typetext").asText())
+                        .results()
+                        .map(match -> match.group(1));
         var places = options.map(option -> key + "." + option).toList();
         return places.isEmpty() ? Stream.of(key) : places.stream();
     }
 
     private static Stream<JsonNode> withDescendants(JsonNode node) {
-        return Stream.concat(Stream.of(node), node.path("children").valueStream().flatMap(PublishedKeysTest::withDescendants));
+        return Stream.concat(
+                Stream.of(node), node.path("children").valueStream().flatMap(PublishedKeysTest::withDescendants));
     }
 }

@@ -52,8 +52,10 @@ class RandomLivesTest {
     Arbitrary<Sequence> sequences() {
         // A move's number means nothing by its size, so only the lists shrink.
         Arbitrary<Integer> move = Arbitraries.randomValue(random -> random.nextInt());
-        Arbitrary<Sequence.Step> step = Combinators.combine(several(move, 0, 2), several(move, 0, 5), move).as(Sequence.Step::new);
-        return Combinators.combine(move, several(move, 0, 6), several(step, 1, 4)).as(Sequence::new);
+        Arbitrary<Sequence.Step> step = Combinators.combine(several(move, 0, 2), several(move, 0, 5), move)
+                .as(Sequence.Step::new);
+        return Combinators.combine(move, several(move, 0, 6), several(step, 1, 4))
+                .as(Sequence::new);
     }
 
     private static <T> Arbitrary<List<T>> several(Arbitrary<T> item, int least, int most) {

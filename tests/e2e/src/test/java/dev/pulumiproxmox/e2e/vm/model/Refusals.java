@@ -25,13 +25,17 @@ final class Refusals {
     }
 
     boolean explain(String error) {
-        return allowed.stream().anyMatch(words -> Pattern.compile(words).matcher(error).find());
+        return allowed.stream()
+                .anyMatch(words -> Pattern.compile(words).matcher(error).find());
     }
 
     /** What no single property is wrong for. */
     void ofWhole(Oracle.Past past, Program program, Places expected, Set<String> unplugged) {
         must(
-                !past.birth() && !unplugged.isEmpty() && past.before().isOn("protection") && expected.isOn("protection"),
+                !past.birth()
+                        && !unplugged.isEmpty()
+                        && past.before().isOn("protection")
+                        && expected.isOn("protection"),
                 "is protected");
         if (program.wants("bootOrder")) {
             expected.bootOrder().forEach(slot -> may(expected.get(slot).isEmpty(), "the VM has no " + slot));
@@ -48,7 +52,8 @@ final class Refusals {
             may(
                     past.before().devices().stream()
                             .filter(device -> device.kind() == Kind.CDROM && !program.wants(device.path() + ".fileId"))
-                            .anyMatch(cdrom -> past.before().get(cdrom.slot() + ".file").startsWith("local:")),
+                            .anyMatch(cdrom ->
+                                    past.before().get(cdrom.slot() + ".file").startsWith("local:")),
                     "cannot reach");
         }
         // With the old value of an ignored path, a program may contradict itself.
@@ -60,14 +65,17 @@ final class Refusals {
         boolean template = program.at("template").asBoolean();
         may(template && (started || program.ignores("started")), "never boots");
         must(
-                past.before().isOn("template") && ((started && program.wants("started")) || (program.has("template") && !template)),
+                past.before().isOn("template")
+                        && ((started && program.wants("started")) || (program.has("template") && !template)),
                 "is a template|never boots");
         may(
                 expected.isOn("template") && (program.has("cloudInit") || program.ignores("cloudInit")),
                 "a template takes only builtin");
         must(
-                template && !past.before().isOn("template") && expected.devices().stream()
-                        .anyMatch(device -> expected.get(device.slot() + ".data").equals(past.dataOf().apply(Lab.FOREIGN_VOLUME))),
+                template
+                        && !past.before().isOn("template")
+                        && expected.devices().stream().anyMatch(device -> expected.get(device.slot() + ".data")
+                                .equals(past.dataOf().apply(Lab.FOREIGN_VOLUME))),
                 "does not belong to this VM");
     }
 

@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.e2e.vm.model;
 
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -67,7 +67,9 @@ final class Sight {
                 current.put(key, entry.path("value").asText());
             }
             if (entry.path("delete").asInt() == 0) {
-                config.put(key, entry.path(entry.has("pending") ? "pending" : "value").asText());
+                config.put(
+                        key,
+                        entry.path(entry.has("pending") ? "pending" : "value").asText());
             }
         }
         config.keySet().removeAll(UNWATCHED);
@@ -98,7 +100,8 @@ final class Sight {
 
     /** Whether the running VM has yet to get the value of a place. */
     boolean isPending(Knob knob) {
-        String option = knob.place().substring(Math.min(knob.key().length() + 1, knob.place().length()));
+        String option = knob.place()
+                .substring(Math.min(knob.key().length() + 1, knob.place().length()));
         List<String> both = List.of(config, current).stream()
                 .map(side -> Options.parse(knob.key(), side.getOrDefault(knob.key(), "")))
                 .map(options -> knob.meaning(canonical(knob.place(), options.getOrDefault(option, ""))))
@@ -114,18 +117,23 @@ final class Sight {
         if (!storage.isEmpty()) {
             String content = contentOf(file);
             if (file.contains("cloudinit") || content.contains("user-data") || content.contains("user_data")) {
-                seedsFound.add(new Seed(key, content.isEmpty() ? "builtin" : cdrom ? "cdrom" : "disk", storage, content));
+                seedsFound.add(
+                        new Seed(key, content.isEmpty() ? "builtin" : cdrom ? "cdrom" : "disk", storage, content));
                 return;
             }
         }
-        Device device = Kind.ofSlot(key).map(kind -> (cdrom ? Kind.CDROM : kind).in(key)).orElse(null);
+        Device device = Kind.ofSlot(key)
+                .map(kind -> (cdrom ? Kind.CDROM : kind).in(key))
+                .orElse(null);
         String size = cdrom || !file.isEmpty() ? options.remove("size") : null;
         if (!cdrom && !storage.isEmpty()) {
             options.remove("file");
             options.remove("format");
             options.put("storage", storage);
             options.put("data", simulator.volume(node, file).dataId());
-            if (!file.equals(Lab.FOREIGN_VOLUME)) { data.add(options.get("data")); }
+            if (!file.equals(Lab.FOREIGN_VOLUME)) {
+                data.add(options.get("data"));
+            }
             if (size != null && device != null && device.kind() == Kind.DISK) {
                 options.put("mebibytes", Long.toString(mebibytes(size)));
             }
@@ -163,9 +171,15 @@ final class Sight {
             case "macaddr" -> value.toUpperCase(Locale.ROOT);
             case "sshkeys" -> URLDecoder.decode(value, UTF_8).strip();
             case "tags", "flags", "hotplug" ->
-                Splitter.onPattern("[;, ]").omitEmptyStrings().splitToStream(value).sorted().collect(Collectors.joining(";"));
+                Splitter.onPattern("[;, ]")
+                        .omitEmptyStrings()
+                        .splitToStream(value)
+                        .sorted()
+                        .collect(Collectors.joining(";"));
             case "trunks", "cpus", "hostnodes" ->
-                Splitter.on(';').omitEmptyStrings().splitToStream(value)
+                Splitter.on(';')
+                        .omitEmptyStrings()
+                        .splitToStream(value)
                         .map(range -> Splitter.on('-').splitToList(range))
                         .flatMapToInt(ends -> IntStream.rangeClosed(
                                 Integer.parseInt(ends.get(0)), Integer.parseInt(ends.get(ends.size() - 1))))

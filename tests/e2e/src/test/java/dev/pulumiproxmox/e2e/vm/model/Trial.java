@@ -53,7 +53,8 @@ final class Trial {
         transcript.add(origin + ", with scsi0 " + disk);
         int source = lab.pve.vm(origin.equals("import") ? 100 : Lab.TEMPLATE, "scsi0", disk);
         if (!origin.equals("new")) {
-            shaping.forEach(move -> new Admin(lab.simulator.admin(), look(source), new Dice(move), transcript::add).shape());
+            shaping.forEach(
+                    move -> new Admin(lab.simulator.admin(), look(source), new Dice(move), transcript::add).shape());
         }
         if (origin.equals("import")) {
             lab.pve.vm(Lab.TEMPLATE, "scsi0", disk);
@@ -99,11 +100,15 @@ final class Trial {
         for (int move : step.edits()) {
             List<String> unused = vm == null || program.has("vmId") || program.has("template")
                     ? List.of()
-                    : vm.config.keySet().stream().filter(key -> key.startsWith("unused")).map(vm::file).toList();
+                    : vm.config.keySet().stream()
+                            .filter(key -> key.startsWith("unused"))
+                            .map(vm::file)
+                            .toList();
             new Editor(program, vm == null ? newborn(program) : vm.places, unused, new Dice(move)).edit();
         }
         // Proxmox would keep the protected VM, and the attached volume would go with its owner.
-        if (replaces(program) && (vm.places.isOn("protection") || program.toString().contains("-" + vm.id + "-disk"))) {
+        if (replaces(program)
+                && (vm.places.isOn("protection") || program.toString().contains("-" + vm.id + "-disk"))) {
             program.remove("vmId");
         }
         if (up(program, !unseen.isEmpty() && dice.oneIn(2), dice.oneIn(3)) && unseen.isEmpty()) {
@@ -145,7 +150,8 @@ final class Trial {
         Places before = birth ? newborn(program) : vm.places;
         Places first = birth ? before : withoutLost(baseline, before);
         Program meant = birth ? Program.of(program.properties()) : program;
-        var oracle = new Oracle(new Oracle.Past(birth, before, first, birth ? Program.empty() : lastInputs, this::dataOn), meant);
+        var oracle = new Oracle(
+                new Oracle.Past(birth, before, first, birth ? Program.empty() : lastInputs, this::dataOn), meant);
         program.putOn(stack);
         lab.simulator.requests().clear();
         Run run = stack.run("up", flags.toArray(String[]::new));
@@ -153,7 +159,9 @@ final class Trial {
         writes.forEach(write -> transcript.add("  " + write.method() + " " + write.path() + " " + write.params()));
         if (!run.succeeded()) {
             transcript.add("  refused: " + run.errors());
-            lab.simulator.tasks().stream().skip(lab.simulator.tasks().size() - 1L).filter(task -> !writes.isEmpty())
+            lab.simulator.tasks().stream()
+                    .skip(lab.simulator.tasks().size() - 1L)
+                    .filter(task -> !writes.isEmpty())
                     .forEach(task -> transcript.add("  last task: " + task.exitStatus()));
             Verdict.ofRefusal(run, writes, oracle, birth && program.has("cloneFrom") ? template : vm, program);
             tally.accept("refused");
@@ -173,7 +181,8 @@ final class Trial {
             verdict.ofUpdate(vm, run, writes);
         }
         if (previews && unseen.isEmpty()) {
-            Verdict.ofForecast(stack.forecast("vm"), Values.reveal(stack.state("vm").outputs()), "");
+            Verdict.ofForecast(
+                    stack.forecast("vm"), Values.reveal(stack.state("vm").outputs()), "");
         }
         tally.accept(birth ? (vm == null ? "created" : "replaced") : writes.isEmpty() ? "unchanged" : "updated");
         vm = after;
@@ -210,7 +219,17 @@ final class Trial {
                     .toList()
                     .forEach(place -> places.set(place, Places.ANY));
         } else {
-            Map.of("scsihw", "virtio-scsi-single", "ostype", "l26", "memory.current", "2048", "cpu.cputype", "x86-64-v2-AES", "boot.order", Places.ANY)
+            Map.of(
+                            "scsihw",
+                            "virtio-scsi-single",
+                            "ostype",
+                            "l26",
+                            "memory.current",
+                            "2048",
+                            "cpu.cputype",
+                            "x86-64-v2-AES",
+                            "boot.order",
+                            Places.ANY)
                     .forEach(places::set);
             if (!program.at("disks").findValues("fileId").isEmpty()) {
                 places.add(Device.Kind.SERIAL.in("serial0"));

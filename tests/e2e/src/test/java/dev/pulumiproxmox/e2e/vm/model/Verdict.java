@@ -32,7 +32,8 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
     static void ofRefusal(Run run, List<LoggedRequest> writes, Oracle oracle, Sight origin, Program program) {
         require(writes.isEmpty(), "the run failed after a write: %s", run.errors());
         boolean local = origin != null && origin.config.values().stream().anyMatch(text -> text.startsWith("local"));
-        oracle.refusals.may(local && !program.at("cloneFrom.full").asBoolean(true) && program.has("node"), "linked clone");
+        oracle.refusals.may(
+                local && !program.at("cloneFrom.full").asBoolean(true) && program.has("node"), "linked clone");
         oracle.refusals.may(local && origin.id == Lab.TEMPLATE && program.has("node"), "cannot reach");
         run.errors().lines().forEach(error -> require(oracle.refusals.explain(error), "a needless refusal: %s", error));
     }
@@ -56,26 +57,49 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
                             || writes.stream().noneMatch(write -> write.path().contains("/status/")),
                     "the VM was restarted");
         } else if (unseen.isEmpty()) {
-            program.wishes().keySet().forEach(knob -> require(
-                    program.ignores(knob.path()) || knob.isOfSeed() || !after.isPending(knob), "%s is pending despite rebootOnChange", knob));
+            program.wishes()
+                    .keySet()
+                    .forEach(knob -> require(
+                            program.ignores(knob.path()) || knob.isOfSeed() || !after.isPending(knob),
+                            "%s is pending despite rebootOnChange",
+                            knob));
         }
     }
 
     private void requireExpected(Places before) {
-        require(!unseen.isEmpty() || oracle.refusals.required.isEmpty(), "it was not refused: %s", oracle.refusals.required);
+        require(
+                !unseen.isEmpty() || oracle.refusals.required.isEmpty(),
+                "it was not refused: %s",
+                oracle.refusals.required);
         Places actual = after.places.copy();
         // Whether a seed stands in the boot order is judged with the seed.
-        actual.set("boot.order", String.join(";", actual.bootOrder().stream().filter(slot -> !actual.get(slot).isEmpty()).toList()));
+        actual.set(
+                "boot.order",
+                String.join(
+                        ";",
+                        actual.bootOrder().stream()
+                                .filter(slot -> !actual.get(slot).isEmpty())
+                                .toList()));
         Places expected = oracle.expected.copy();
-        expected.set("boot.order", String.join(";", expected.bootOrder().stream()
-                .filter(slot -> slot.equals(Places.ANY) || !expected.get(slot).isEmpty()).toList()));
+        expected.set(
+                "boot.order",
+                String.join(
+                        ";",
+                        expected.bootOrder().stream()
+                                .filter(slot -> slot.equals(Places.ANY)
+                                        || !expected.get(slot).isEmpty())
+                                .toList()));
         Map<String, String> unmet = expected.unmetBy(actual);
-        unmet.keySet().removeIf(place -> (unseen.contains(Places.keyOf(place)) || (!unseen.isEmpty() && place.equals("boot.order")))
-                && before.get(place).equals(after.places.get(place)));
+        unmet.keySet()
+                .removeIf(place ->
+                        (unseen.contains(Places.keyOf(place)) || (!unseen.isEmpty() && place.equals("boot.order")))
+                                && before.get(place).equals(after.places.get(place)));
         // Proxmox cannot grow or move a volume that waits for a reboot.
-        unmet.keySet().removeIf(place -> place.matches(".*\\.(storage|mebibytes)")
-                && after.isPending(Places.keyOf(place))
-                && !program.at("rebootOnChange").asBoolean());
+        unmet.keySet()
+                .removeIf(place -> place.matches(".*\\.(storage|mebibytes)")
+                        && (unseen.contains(PENDING)
+                                || (after.isPending(Places.keyOf(place))
+                                        && !program.at("rebootOnChange").asBoolean())));
         require(unmet.isEmpty(), "the VM has %s", unmet);
     }
 
@@ -83,10 +107,16 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         if (!program.wants("cloudInit")) {
             boolean withdrawn = last.has("cloudInit") && !program.ignores("cloudInit");
             List<String> stay = before.stream()
-                    .filter(seed -> !withdrawn && !program.removals().contains(seed.slot()) && oracle.expected.get(seed.slot()).isEmpty())
-                    .map(Seed::toString)
+                    .filter(seed -> !withdrawn
+                            && !program.removals().contains(seed.slot())
+                            && oracle.expected.get(seed.slot()).isEmpty())
+                    .map(Seed::slot)
                     .toList();
-            require(after.seeds.stream().map(Seed::toString).toList().equals(stay), "the seeds are %s, not %s", after.seeds, stay);
+            require(
+                    after.seeds.stream().map(Seed::slot).toList().equals(stay),
+                    "the seeds are %s, not those in %s",
+                    after.seeds,
+                    stay);
             return;
         }
         require(after.seeds.size() == 1, "the seeds are %s", after.seeds);
@@ -98,8 +128,12 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         String words = program.has("cloudInit.fileId") ? "own user-data" : program.text("cloudInit.user");
         require(delivery.equals("builtin") || seed.content().contains(words), "the seed lacks '%s'", words);
         require(
-                delivery.equals("builtin") || program.has("bootOrder") || program.ignores("bootOrder") || oracle.expected.bootOrder().contains(slot)
-                        || before.stream().anyMatch(old -> old.slot().equals(slot)) || !after.places.bootOrder().contains(slot),
+                delivery.equals("builtin")
+                        || program.has("bootOrder")
+                        || program.ignores("bootOrder")
+                        || oracle.expected.bootOrder().contains(slot)
+                        || before.stream().anyMatch(old -> old.slot().equals(slot))
+                        || !after.places.bootOrder().contains(slot),
                 "the seed joined the boot order");
     }
 

@@ -3,18 +3,7 @@ package dev.pulumiproxmox.e2e.vm.ownership;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class DriftTest extends VmTest {
     @Test
@@ -30,7 +19,9 @@ class DriftTest extends VmTest {
         assertThat(stack.number("vm.cpu.cores")).isEqualTo(4);
         assertThat(stack.up().diff("vm")).containsOnlyKeys("cpu.cores", "started");
 
-        assertThat(config()).contains(entry("cores", "2"), entry("sockets", "2"), entry("net0", net0)).containsKey("scsi1");
+        assertThat(config())
+                .contains(entry("cores", "2"), entry("sockets", "2"), entry("net0", net0))
+                .containsKey("scsi1");
         assertThat(stack.text("vm.disks.scsi0.size")).isEqualTo("15G");
         assertThat(pve.status(ID)).isEqualTo("running");
         stack.assertSettled();

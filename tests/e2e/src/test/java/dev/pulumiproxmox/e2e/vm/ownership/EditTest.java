@@ -3,18 +3,11 @@ package dev.pulumiproxmox.e2e.vm.ownership;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class EditTest extends VmTest {
     @Test
@@ -70,14 +63,18 @@ class EditTest extends VmTest {
 
     @Test
     void reallyRemovesWhatLeavesTheProgram() {
-        create("""
+        create(
+                """
                 description: notes
                 disks: {scsi0: {storage: local-lvm, size: 10G}, scsi1: {size: 5G}}
                 networks: {net0: {vlan: 30}, net1: {}}
                 """);
         String volume = stack.text("vm.disks.scsi1.volume");
         String mac = stack.text("vm.macAddresses.net0");
-        stack.remove("vm.description").remove("vm.networks.net0.vlan").remove("vm.networks.net1").remove("vm.disks.scsi1");
+        stack.remove("vm.description")
+                .remove("vm.networks.net0.vlan")
+                .remove("vm.networks.net1")
+                .remove("vm.disks.scsi1");
 
         Run preview = stack.preview();
         stack.up();
@@ -121,13 +118,16 @@ class EditTest extends VmTest {
         create(PLAIN);
         String data = simulator.dataId(ID, "scsi0");
 
-        Run run = stack.set("vm.disks.scsi0", Map.of("storage", "shared", "size", 12)).up();
+        Run run = stack.set("vm.disks.scsi0", Map.of("storage", "shared", "size", 12))
+                .up();
 
         assertThat(run.diff("vm")).containsOnlyKeys("disks.scsi0.storage", "disks.scsi0.size");
         assertThat(config().get("scsi0")).startsWith("shared:").endsWith("size=12G");
 
         String volume = stack.text("vm.disks.scsi0.volume");
-        stack.set("vm.started", false).set("vm.disks", Map.of("virtio0", Map.of("volume", volume))).up();
+        stack.set("vm.started", false)
+                .set("vm.disks", Map.of("virtio0", Map.of("volume", volume)))
+                .up();
 
         assertThat(simulator.dataId(ID, "virtio0")).isEqualTo(data);
         assertThat(config()).doesNotContainKeys("scsi0", "unused0");
@@ -140,10 +140,15 @@ class EditTest extends VmTest {
         create(PLAIN + "pool: red");
 
         stack.set("vm.pool", "blue").up();
-        assertThat(pve.get("/cluster/resources", "type", "vm").path(0).path("pool").asText()).isEqualTo("blue");
+        assertThat(pve.get("/cluster/resources", "type", "vm")
+                        .path(0)
+                        .path("pool")
+                        .asText())
+                .isEqualTo("blue");
 
         stack.remove("vm.pool").set("vm.template", true).up();
-        assertThat(pve.get("/cluster/resources", "type", "vm").path(0).has("pool")).isFalse();
+        assertThat(pve.get("/cluster/resources", "type", "vm").path(0).has("pool"))
+                .isFalse();
         assertThat(config()).containsEntry("template", "1");
         assertThat(pve.status(ID)).isEqualTo("stopped");
         stack.assertSettled();
@@ -153,8 +158,12 @@ class EditTest extends VmTest {
 
     @Test
     void refusesARawKeyThatHasAPropertyOrCannotBeSet() {
-        assertThat(declare("extraConfig: {cores: '2', lock: backup}").failingPreview().errors())
-                .contains("extraConfig.cores: this key has a property of its own. Use cpu", "extraConfig.lock: it cannot be set");
+        assertThat(declare("extraConfig: {cores: '2', lock: backup}")
+                        .failingPreview()
+                        .errors())
+                .contains(
+                        "extraConfig.cores: this key has a property of its own. Use cpu",
+                        "extraConfig.lock: it cannot be set");
     }
 
     @Test
@@ -175,7 +184,9 @@ class EditTest extends VmTest {
 
     @Test
     void neverWritesAnIgnoredPathAfterBirth() {
-        declare(PLAIN + "cpu: {cores: 2}\ntags: [web]").option("vm", "ignoreChanges", List.of("cpu", "tags")).up();
+        declare(PLAIN + "cpu: {cores: 2}\ntags: [web]")
+                .option("vm", "ignoreChanges", List.of("cpu", "tags"))
+                .up();
         pve.configure(ID, "tags", "by-hand");
 
         stack.set("vm.cpu.cores", 4).set("vm.onBoot", true).up();

@@ -1,23 +1,18 @@
 package dev.pulumiproxmox.e2e.vm.ownership;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ImportTest extends VmTest {
-    private static final String HARDWARE = """
+    private static final String HARDWARE =
+            """
             bios: ovmf
             memory: {sizeMb: 2048}
             efiDisk: {storage: shared, type: 4m}
@@ -27,7 +22,22 @@ class ImportTest extends VmTest {
 
     @BeforeEach
     void cloneByHand() {
-        pve.template(9000, "scsi0", "shared:10", "bios", "ovmf", "efidisk0", "shared:1,efitype=4m", "ide2", "shared:cloudinit", "cipassword", "hunter2", "sockets", 1, "tags", "web");
+        pve.template(
+                9000,
+                "scsi0",
+                "shared:10",
+                "bios",
+                "ovmf",
+                "efidisk0",
+                "shared:1,efitype=4m",
+                "ide2",
+                "shared:cloudinit",
+                "cipassword",
+                "hunter2",
+                "sockets",
+                1,
+                "tags",
+                "web");
         pve.post(pve.path(9000) + "/clone", "newid", ID, "name", "by-hand", "full", 1, "target", "pve2");
         pve.power(ID, "start");
     }
@@ -38,7 +48,10 @@ class ImportTest extends VmTest {
         assertThat(stack.importResource("vm", "VirtualMachine", id).errors()).isEmpty();
 
         assertThat(stack.state("vm").id()).isEqualTo("100");
-        assertThat(stack.state("vm").inputs()).isEqualTo(Values.yaml("""
+        assertThat(stack.state("vm").inputs())
+                .isEqualTo(
+                        Values.yaml(
+                                """
                 node: pve2
                 vmId: 100
                 name: by-hand
@@ -56,7 +69,8 @@ class ImportTest extends VmTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {HARDWARE + "cloneFrom: {vmId: 9000}", "disks: {scsi0: {fileId: 'shared:import/a.qcow2'}}", ""})
+    @ValueSource(
+            strings = {HARDWARE + "cloneFrom: {vmId: 9000}", "disks: {scsi0: {fileId: 'shared:import/a.qcow2'}}", ""})
     void acceptsAProgramThatDeclaresLessOrNamesASource(String program) {
         Map<String, String> before = config();
         stack.importResource("vm", "VirtualMachine", "100");
@@ -73,7 +87,9 @@ class ImportTest extends VmTest {
 
     @Test
     void importsByOption() {
-        Run run = declare(HARDWARE + "cloneFrom: {vmId: 9000}").option("vm", "import", "pve2/100").up();
+        Run run = declare(HARDWARE + "cloneFrom: {vmId: 9000}")
+                .option("vm", "import", "pve2/100")
+                .up();
 
         assertThat(run.changes()).containsExactly("import vm");
         assertNoWrite();
@@ -82,7 +98,8 @@ class ImportTest extends VmTest {
 
     @Test
     void explainsAnIdThatIsWrong() {
-        assertThat(stack.importResource("vm", "VirtualMachine", "by-hand").errors()).contains("pve1/qemu/100");
+        assertThat(stack.importResource("vm", "VirtualMachine", "by-hand").errors())
+                .contains("pve1/qemu/100");
         assertThat(stack.importResource("vm", "VirtualMachine", "555").errors()).contains("does not exist");
     }
 }

@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.e2e.vm.ownership;
 
-import org.junit.jupiter.api.io.TempDir;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,13 +20,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Follows docs/migrating.md, on VMs that are shaped as bpg's, muhlba91's and Telmate's providers leave them. */
 class MigrationFromOtherToolsTest extends ClusterTest {
     private static final String KEYS = URLEncoder.encode(SSH_KEY + "\n", UTF_8).replace("+", "%20");
 
     /** It sends each of its defaults, and muhlba91's provider is a bridge to it. */
-    private static final String BPG = """
+    private static final String BPG =
+            """
             name: web-1
             acpi: 1
             agent: enabled=1,fstrim_cloned_disks=0,type=virtio
@@ -58,7 +59,8 @@ class MigrationFromOtherToolsTest extends ClusterTest {
             cicustom: user=local:snippets/user.yaml
             """;
 
-    private static final String TELMATE = """
+    private static final String TELMATE =
+            """
             node: pve2
             name: db.lab
             description: "Managed by Terraform.\\nCosts ${5} a \\"month\\"."
@@ -98,13 +100,16 @@ class MigrationFromOtherToolsTest extends ClusterTest {
         Files.writeString(project.resolve("Pulumi.yaml"), fromManual("yaml"));
         CliStack cli = cli().project(project);
 
-        var result = cli.shell(fromManual("sh").replace("pulumi up", "pulumi up --yes").replace("pulumi import", "pulumi import --yes"));
+        var result = cli.shell(fromManual("sh")
+                .replace("pulumi up", "pulumi up --yes")
+                .replace("pulumi import", "pulumi import --yes"));
 
         assertThat(result.output()).contains("4 imported", "5 unchanged");
         assertThat(cli.resources()).containsExactlyInAnyOrder("web-1-101", "web-1-102", "db-lab", "vm-24-04-base");
         assertThat(cli.preview("--refresh").changes()).isEmpty();
         assertThat(simulator.requests().writes()).isEmpty();
-        assertThat(Files.readString(cli.directory().resolve("Pulumi.yaml"))).doesNotContain("from-terraform", "acpi", "BC:24:11");
+        assertThat(Files.readString(cli.directory().resolve("Pulumi.yaml")))
+                .doesNotContain("from-terraform", "acpi", "BC:24:11");
     }
 
     @Test
@@ -113,7 +118,8 @@ class MigrationFromOtherToolsTest extends ClusterTest {
         CliStack cli = cli().project(Project.ROOT.resolve("examples/java"));
         Path app = cli.directory().resolve("src/main/java/example/App.java");
         Path file = Files.writeString(
-                cli.directory().resolve("vms.json"), stack.invoke("getVirtualMachines", "{}").path("importFile").asText());
+                cli.directory().resolve("vms.json"),
+                stack.invoke("getVirtualMachines", "{}").path("importFile").asText());
 
         cli.pulumi("import", "--yes", "--file=" + file, "--out=" + app);
         Files.writeString(app, Files.readString(app).replaceFirst("package \\w+;", "package example;"));
@@ -127,12 +133,16 @@ class MigrationFromOtherToolsTest extends ClusterTest {
     void takesOverTheirCloudInitDriveWithNoWrite() {
         stack.importResource("vm", "VirtualMachine", "101");
 
-        stack.set("vm.cloudInit", Values.yaml("""
+        stack.set(
+                        "vm.cloudInit",
+                        Values.yaml(
+                                """
                 delivery: builtin
                 user: ubuntu
                 networks: {net0: {ipv4: 192.0.2.10/24, gateway4: 192.0.2.1}}
                 snippets: {user: "local:snippets/user.yaml"}
-                """)).set("vm.cloudInit.sshKeys", List.of(SSH_KEY));
+                """))
+                .set("vm.cloudInit.sshKeys", List.of(SSH_KEY));
 
         stack.assertSettled();
         assertThat(simulator.requests().writes()).isEmpty();
@@ -144,7 +154,11 @@ class MigrationFromOtherToolsTest extends ClusterTest {
     private int leave(int vmId, String yaml) {
         Map<String, String> settings = new HashMap<>(Map.of("sshkeys", KEYS));
         Values.yaml(yaml).forEachEntry((key, value) -> settings.put(key, value.isNull() ? null : value.asText()));
-        return pve.vm(vmId, settings.entrySet().stream().flatMap(entry -> Stream.of(entry.getKey(), entry.getValue())).toArray());
+        return pve.vm(
+                vmId,
+                settings.entrySet().stream()
+                        .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+                        .toArray());
     }
 
     private static String fromManual(String language) throws IOException {

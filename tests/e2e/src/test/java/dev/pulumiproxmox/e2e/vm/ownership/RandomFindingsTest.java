@@ -1,20 +1,13 @@
 package dev.pulumiproxmox.e2e.vm.ownership;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
 import dev.pulumiproxmox.simulator.image.ImageServer;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The shortest form of each fault that random lives have found. */
 class RandomFindingsTest extends VmTest {
@@ -23,7 +16,8 @@ class RandomFindingsTest extends VmTest {
         String image = simulator.admin().upload("pve1", "shared", "import", "a.qcow2", ImageServer.blankQcow2(2));
         create(PLAIN);
 
-        Run run = stack.set("vm.disks.sata0", Map.of("fileId", image, "size", "8G")).up();
+        Run run = stack.set("vm.disks.sata0", Map.of("fileId", image, "size", "8G"))
+                .up();
 
         assertThat(run.warnings()).contains("disks.sata0.size: the change waits for a reboot");
         stack.assertSettled();
@@ -36,7 +30,9 @@ class RandomFindingsTest extends VmTest {
     void growsADiskWhoseOptionsArePending() {
         create(PLAIN);
 
-        stack.set("vm.disks.scsi0.size", "20G").set("vm.disks.scsi0.discard", true).up();
+        stack.set("vm.disks.scsi0.size", "20G")
+                .set("vm.disks.scsi0.discard", true)
+                .up();
 
         assertThat(config().get("scsi0")).endsWith("discard=on,size=20G");
         stack.assertSettled();
@@ -47,7 +43,9 @@ class RandomFindingsTest extends VmTest {
         create(PLAIN);
         String data = simulator.dataId(ID, "scsi0");
 
-        stack.set("vm.disks.scsi0.storage", "shared").set("vm.disks.scsi0.discard", true).up();
+        stack.set("vm.disks.scsi0.storage", "shared")
+                .set("vm.disks.scsi0.discard", true)
+                .up();
         Run back = stack.set("vm.disks.scsi0.storage", "local-lvm").up();
         pve.power(ID, "stop");
 
@@ -100,6 +98,31 @@ class RandomFindingsTest extends VmTest {
         stack.remove("vm.networks").up();
 
         assertThat(stack.forecast("vm").path("bootOrder")).isEqualTo(Values.yaml("[scsi0]"));
+    }
+
+    @Test
+    void leavesNoEjectedSeedInTheBootOrder() {
+        pve.template(9000, "ide2", "local-lvm:cloudinit", "boot", "order=scsi0");
+        create("cloneFrom: {vmId: 9000}");
+
+        stack.set("vm.cloudInit", Map.of("user", "alice", "delivery", "disk")).up();
+
+        assertThat(config()).containsEntry("boot", "order=scsi0");
+        stack.assertSettled();
+    }
+
+    @Test
+    void bringsBackProxmoxsOwnDriveWhileItsRemovalIsPending() {
+        pve.template(9000, "ide2", "local-lvm:cloudinit");
+        create("{cloneFrom: {vmId: 9000}, cloudInit: {delivery: builtin, user: alice}}");
+        pve.configure(ID, "delete", "ide2");
+
+        stack.set("vm.cdroms.ide2", Map.of()).up("--refresh");
+
+        assertThat(config().values())
+                .filteredOn(text -> text.contains("cloudinit"))
+                .hasSize(1);
+        stack.assertSettled();
     }
 
     @Test

@@ -1,20 +1,10 @@
 package dev.pulumiproxmox.e2e.vm.ownership;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RebootTest extends VmTest {
     private static final String REBOOT = ".+/status/(reboot|start|stop|shutdown|reset)";
@@ -62,7 +52,8 @@ class RebootTest extends VmTest {
         stack.set("vm.memory.sizeMb", 4096).set("vm.tags", List.of("web"));
 
         assertThat(stack.preview().warnings())
-                .isEqualTo("memory.sizeMb: the change waits for a reboot of VM 100. Reboot it when it suits you, or set rebootOnChange.");
+                .isEqualTo(
+                        "memory.sizeMb: the change waits for a reboot of VM 100. Reboot it when it suits you, or set rebootOnChange.");
         stack.up();
         stack.up("--refresh");
 

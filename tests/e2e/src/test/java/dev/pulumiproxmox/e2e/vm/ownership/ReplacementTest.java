@@ -3,18 +3,9 @@ package dev.pulumiproxmox.e2e.vm.ownership;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplacementTest extends VmTest {
     @Test
@@ -53,7 +44,9 @@ class ReplacementTest extends VmTest {
         stack.assertSettled();
 
         stack.set("vm.cloneFrom.vmId", 9000).up();
-        Run rebuild = stack.set("vm.cloneFrom.vmId", 9001).option("vm", "replaceOnChanges", List.of("cloneFrom")).up();
+        Run rebuild = stack.set("vm.cloneFrom.vmId", 9001)
+                .option("vm", "replaceOnChanges", List.of("cloneFrom"))
+                .up();
 
         assertThat(rebuild.op("vm")).isEqualTo("replace");
         assertThat(config()).containsEntry("cores", "3");
@@ -63,7 +56,9 @@ class ReplacementTest extends VmTest {
     void neverReplacesForAnUnknownId() {
         create("");
 
-        Run preview = stack.resource("other", "VirtualMachine", "").set("vm.vmId", "${other.vmId}").preview();
+        Run preview = stack.resource("other", "VirtualMachine", "")
+                .set("vm.vmId", "${other.vmId}")
+                .preview();
 
         assertThat(preview.op("vm")).isEqualTo("update");
     }

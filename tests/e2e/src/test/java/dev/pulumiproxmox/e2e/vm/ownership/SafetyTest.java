@@ -1,17 +1,10 @@
 package dev.pulumiproxmox.e2e.vm.ownership;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,7 +37,8 @@ class SafetyTest extends VmTest {
         pve.template(9000);
         create("disks: {scsi0: {size: 32G}}");
 
-        Run shrink = stack.set("vm.disks.scsi0.size", "16G").set("vm.onBoot", true).failingUp(flag);
+        Run shrink =
+                stack.set("vm.disks.scsi0.size", "16G").set("vm.onBoot", true).failingUp(flag);
         Run clone = declare("disks: {scsi0: {size: 32G}}")
                 .resource("clone", "VirtualMachine", "{cloneFrom: {vmId: 9000}, disks: {scsi0: {size: 8G}}}")
                 .failingUp(flag);
@@ -106,7 +100,8 @@ class SafetyTest extends VmTest {
         String foreign = "shared:9999/vm-9999-disk-0.raw";
         create("{started: false, disks: {scsi0: {size: 1G}, scsi1: {volume: '" + foreign + "'}}}");
 
-        assertThat(stack.set("vm.template", true).failingPreview().errors()).contains(foreign + " does not belong to this VM");
+        assertThat(stack.set("vm.template", true).failingPreview().errors())
+                .contains(foreign + " does not belong to this VM");
         stack.remove("vm.template").set("vm.disks.scsi1", Map.of("storage", "local-lvm", "size", "2G"));
         assertThat(stack.failingPreview().errors()).contains("it is never moved", "it is never grown");
         stack.destroy();
@@ -116,7 +111,8 @@ class SafetyTest extends VmTest {
 
     @Test
     void refusesAllBadValuesAtOnce() {
-        declare("""
+        declare(
+                        """
                 vmId: 5
                 cpu: {cores: 0, type: "host,hidden=1"}
                 memory: {sizeMb: -1}
@@ -127,15 +123,28 @@ class SafetyTest extends VmTest {
                   virtio0: {size: 1G, ssd: true}
                 cdroms: {ide2: {fileId: "local:iso/a.iso,media=disk"}}
                 networks: {net0: {bridge: "vmbr0\\nargs: -S", mac: nonsense, trunks: ["1,tag=2"]}}
-                """).set("vm.name", "n".repeat(10_000));
+                """)
+                .set("vm.name", "n".repeat(10_000));
 
         String errors = stack.failingPreview().errors();
 
         assertThat(errors.lines().map(line -> line.substring(0, line.indexOf(": "))))
                 .containsOnly(
-                        "vmId", "name", "cpu.cores", "cpu.type", "memory.sizeMb", "tags[0]", "disks.scsi31",
-                        "disks.scsi0.size", "disks.scsi0.serial", "disks.scsi0.storage", "disks.virtio0.ssd",
-                        "cdroms.ide2.fileId", "networks.net0.bridge", "networks.net0.mac", "networks.net0.trunks[0]");
+                        "vmId",
+                        "name",
+                        "cpu.cores",
+                        "cpu.type",
+                        "memory.sizeMb",
+                        "tags[0]",
+                        "disks.scsi31",
+                        "disks.scsi0.size",
+                        "disks.scsi0.serial",
+                        "disks.scsi0.storage",
+                        "disks.virtio0.ssd",
+                        "cdroms.ide2.fileId",
+                        "networks.net0.bridge",
+                        "networks.net0.mac",
+                        "networks.net0.trunks[0]");
         assertThat(errors).hasSizeLessThan(4000);
         assertThat(simulator.requests().all()).isEmpty();
     }

@@ -1,20 +1,10 @@
 package dev.pulumiproxmox.e2e.vm.ownership;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.harness.Values;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests of one VM, which the program calls {@code vm} and which gets the id 100. */
 abstract class VmTest extends ClusterTest {
