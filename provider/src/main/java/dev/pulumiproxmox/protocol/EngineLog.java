@@ -10,4 +10,7 @@ public interface EngineLog {
 
     /** An ephemeral message is the progress line beside the resource. */
     void log(Severity severity, String urn, String message, boolean ephemeral);
+
+    /** Progress of this resource that has not been shown yet is out of date. */
+    default void callEnded(String urn) {}
 }

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import dev.pulumiproxmox.protocol.EngineLog;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a provider as a plugin process of the engine. */
@@ -21,6 +23,9 @@ public final class PluginServer {
     /** Serves until the engine ends the process, or is gone itself. */
     public static void serve(Definition definition, @Nullable String engineAddress)
             throws IOException, InterruptedException {
+        // The last argument makes the timer's own thread send, one line at a time.
+        EngineLog log = new PacedLog(
+                new RemoteEngineLog(engineAddress), CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run));
         Server server = OkHttpServerBuilder.forPort(
                         new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
                         InsecureServerCredentials.create())
@@ -28,7 +33,7 @@ public final class PluginServer {
                 .flowControlWindow(4 * 1024 * 1024)
                 .permitKeepAliveWithoutCalls(true)
                 .permitKeepAliveTime(1, TimeUnit.SECONDS)
-                .addService(new ProviderService(definition, new RemoteEngineLog(engineAddress)))
+                .addService(new ProviderService(definition, log))
                 .build()
                 .start();
         // The engine reads the port as the first line, and would show any other output to the user.

@@ -153,6 +153,8 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
         } catch (RuntimeException | OutOfMemoryError failure) {
             reply.onError(Status.UNKNOWN.withDescription(call.explain(failure)).asRuntimeException());
             return;
+        } finally {
+            run.log().callEnded(urn);
         }
         reply.onNext(result);
         reply.onCompleted();
