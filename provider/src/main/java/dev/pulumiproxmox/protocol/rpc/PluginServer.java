@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.protocol.rpc;
 
 import dev.pulumiproxmox.protocol.Definition;
+import dev.pulumiproxmox.protocol.EngineLog;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
 import io.grpc.okhttp.OkHttpServerBuilder;
@@ -10,7 +11,6 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import dev.pulumiproxmox.protocol.EngineLog;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a provider as a plugin process of the engine. */
@@ -25,7 +25,8 @@ public final class PluginServer {
             throws IOException, InterruptedException {
         // The last argument makes the timer's own thread send, one line at a time.
         EngineLog log = new PacedLog(
-                new RemoteEngineLog(engineAddress), CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run));
+                new RemoteEngineLog(engineAddress),
+                CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run));
         Server server = OkHttpServerBuilder.forPort(
                         new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
                         InsecureServerCredentials.create())

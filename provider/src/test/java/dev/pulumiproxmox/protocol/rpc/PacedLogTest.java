@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class PacedLogTest {
     private final List<String> sent = new ArrayList<>();
     private final List<Runnable> timers = new ArrayList<>();
-    private final PacedLog log = new PacedLog((severity, urn, text, ephemeral) -> sent.add(urn + ": " + text), timers::add);
+    private final PacedLog log =
+            new PacedLog((severity, urn, text, ephemeral) -> sent.add(urn + ": " + text), timers::add);
 
     @Test
     void sendsTheLatestProgressOfEachResource() {
