@@ -1,0 +1,124 @@
+package dev.pulumiproxmox.e2e.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.core.Release;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A VM that cannot be reached, or may not be seen, is never taken to be gone. */
+class OutageTest extends Lab {
+    @Test
+    void aVmOnANodeThatIsDownStaysInState() {
+        vm("vmId: 162, node: pve3").up();
+        simulator.nodeDown("pve3");
+
+        assertThat(stack.run("refresh").errors()).contains("VM 162", "pve3 is unreachable");
+        assertThat(stack.run("destroy").errors()).contains("pve3 is unreachable");
+        assertThat(stack.resources()).containsExactly("vm");
+
+        simulator.haMove(162, "pve2");
+        stack.refresh();
+        assertThat(stack.text("vm.node")).isEqualTo("pve2");
+    }
+
+    @Test
+    void aGatewayTimeoutAddsExactlyOneDisk() {
+        vm("node: pve2").up();
+        var listing = simulator.faults().on("GET", "/nodes/pve2/storage").answer(596);
+        var write = simulator.faults().on("POST", ".+/config").answerAfterWork(596);
+
+        stack.set("vm.disks.scsi1", Map.of("storage", "local-lvm", "size", "5G"))
+                .up();
+
+        assertThat(List.of(listing.fired(), write.fired())).containsOnly(1);
+        assertThat(allVolumes()).containsExactly("pve2 local-lvm:vm-100-disk-0");
+        stack.assertSettled();
+    }
+
+    @Test
+    void aForbiddenVmIsAnErrorUntilItsIdIsFree() {
+        vm("started: false").up();
+        useToken("blind");
+
+        for (String operation : List.of("refresh", "destroy")) {
+            assertThat(stack.run(operation).errors()).contains("VM 100 exists, but this login may not see it");
+        }
+        assertThat(stack.set("vm.description", "x").failingUp().errors()).contains("may not see it");
+        assertThat(stack.resources()).containsExactly("vm");
+
+        pve.delete(pve.path(100));
+        stack.refresh();
+        assertThat(stack.resources()).isEmpty();
+    }
+
+    @Test
+    void aHibernatedVmTakesNoUpdateButCanBeDestroyed() {
+        vm("node: pve1, started: false", "cloudInit: {user: ops}").up();
+        simulator.root().put(pve.path(100) + "/config", "lock", "suspended");
+
+        assertThat(stack.set("vm.cpu.cores", 2).failingUp().errors()).contains("VM 100 is hibernated");
+
+        stack.destroy();
+        assertThat(guests()).isEmpty();
+        assertThat(seeds()).isEmpty();
+    }
+
+    @Test
+    void aTicketThatExpiresDuringACloneIsRenewed() {
+        pve.template(9000);
+        stack.env("PROXMOX_VE_API_TOKEN", null)
+                .env("PROXMOX_VE_USERNAME", Simulator.USER)
+                .env("PROXMOX_VE_PASSWORD", simulator.password());
+        simulator.faults().task("qmclone").takes(Duration.ofMillis(400));
+        simulator.faults().on("GET", ".+:qmclone:.+").after(simulator::expireTickets);
+
+        vm(CLONE).up("--skip-preview");
+
+        assertThat(simulator.requests().matching("POST", "/access/ticket")).hasSize(2);
+        assertThat(clones()).isOne();
+        stack.set("vm.tags", List.of("web")).up();
+        stack.destroy();
+        assertThat(guests()).isEmpty();
+    }
+
+    /** Its roles hold no Pool.Audit, so it cannot see which pool a VM is in. */
+    @ParameterizedTest
+    @EnumSource
+    void aTokenOfOnePoolLivesThroughKillsAndLostReplies(Release release) {
+        useCluster(cluster().release(release));
+        pve.post("/pools", "poolid", "lab");
+        pve.template(9000, "pool", "lab");
+        useToken(
+                "lab",
+                "/pool/lab",
+                "PVEVMAdmin",
+                "/storage/local-lvm",
+                "PVEDatastoreUser",
+                "/storage/local",
+                "PVEDatastoreAdmin",
+                "/sdn/zones/localnetwork/vmbr0",
+                "PVESDNUser");
+        vm(CLONE, "pool: lab", "tags: [web]", "node: pve2", "cloudInit: {user: ops}");
+        simulator.faults().task("qmclone").takes(Duration.ofMillis(400));
+        upKilledAfter(stack, 1, request -> request.path().endsWith("/clone"));
+
+        stack.resource("plain", "VirtualMachine", "{pool: lab, tags: [db]}").up();
+
+        assertThat(guests()).hasSize(2);
+        stack.assertSettled();
+        stack.set("vm.cloudInit.user", "dev").set("vm.cpu.cores", 2).up("--refresh");
+        stack.assertSettled();
+        assertThat(stack.text("vm.pool")).isEqualTo("lab");
+
+        simulator.faults().on("DELETE", ".+/qemu/\\d+").times(2).loseReply();
+        stack.destroy();
+        assertThat(guests()).isEmpty();
+        assertThat(seeds()).isEmpty();
+    }
+}

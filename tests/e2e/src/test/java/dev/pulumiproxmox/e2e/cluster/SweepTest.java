@@ -1,0 +1,91 @@
+package dev.pulumiproxmox.e2e.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pulumiproxmox.e2e.cluster.Trial.Fault;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Breaks each job at every request in turn. The run after must leave the cluster as an unharmed run does. */
+class SweepTest {
+    /** A case spends most of its time in the pauses between retries. */
+    private static final int CASES_AT_ONCE = 8;
+
+    private record Case(int nth, LoggedRequest request, Fault fault, boolean refresh, boolean needsImport) {
+        @Override
+        public String toString() {
+            return "%s at request %d (%s %s)%s"
+                    .formatted(fault, nth, request.method(), request.path(), refresh ? ", then a refresh" : "");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theNextRunFinishesTheJob(Job job) {
+        List<LoggedRequest> requests;
+        List<String> expected;
+        try (var trial = new Trial(job)) {
+            requests = trial.runUnharmed();
+            expected = trial.outcome();
+            trial.runAgain(false);
+        }
+        assertThat(expected)
+                .filteredOn(fact -> fact.startsWith("100 is running"))
+                .hasSize(job == Job.DESTROY ? 0 : 1);
+
+        List<Case> cases = cases(job, requests);
+        ExecutorService threads = Executors.newFixedThreadPool(CASES_AT_ONCE);
+        List<CompletableFuture<Optional<String>>> results = cases.stream()
+                .map(each -> CompletableFuture.supplyAsync(() -> failureOf(job, each, expected), threads))
+                .toList();
+        threads.shutdown();
+        List<String> failures =
+                results.stream().flatMap(result -> result.join().stream()).toList();
+        System.out.printf("sweep: %s, %d requests, %d cases%n", job, requests.size(), cases.size());
+
+        assertThat(failures).isEmpty();
+    }
+
+    /** A write that ends the run is tried with and without a refresh after it. The other cases take turns. */
+    private static List<Case> cases(Job job, List<LoggedRequest> requests) {
+        List<Case> cases = new ArrayList<>();
+        for (int nth = 1; nth <= requests.size(); nth++) {
+            LoggedRequest request = requests.get(nth - 1);
+            for (Fault fault : Fault.values()) {
+                boolean needsImport = job.isBirth() && fault == Fault.KILL && nth == requests.size();
+                if (request.isWrite() && fault != Fault.LOST_REPLY) {
+                    cases.add(new Case(nth, request, fault, false, needsImport));
+                    cases.add(new Case(nth, request, fault, true, needsImport));
+                } else if (fault != Fault.ERROR_AFTER) {
+                    cases.add(new Case(nth, request, fault, (nth + fault.ordinal()) % 2 == 0, needsImport));
+                }
+            }
+        }
+        return cases;
+    }
+
+    private static Optional<String> failureOf(Job job, Case each, List<String> expected) {
+        try (var trial = new Trial(job)) {
+            trial.strike(each.nth(), each.fault());
+            if (each.needsImport()) {
+                trial.importTheFinishedVm();
+            }
+            trial.runAgain(each.refresh());
+            List<String> extra = new ArrayList<>(trial.outcome());
+            List<String> missing = new ArrayList<>(expected);
+            missing.removeIf(extra::remove);
+            return extra.isEmpty() && missing.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of("%n%s: extra %s, missing %s".formatted(each, extra, missing));
+        } catch (AssertionError | RuntimeException failure) {
+            return Optional.of("%n%s: %s".formatted(each, failure.toString().replaceAll("\\s+", " ")));
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package dev.pulumiproxmox.e2e.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pulumiproxmox.e2e.harness.ClusterTest;
+import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
+import dev.pulumiproxmox.simulator.fault.RequestFault;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One case of the sweep, on a cluster of its own. */
+final class Trial extends ClusterTest implements AutoCloseable {
+    private static final int VM = 100;
+
+    enum Fault {
+        LOST_REPLY,
+        ERROR_BEFORE,
+        ERROR_AFTER,
+        KILL
+    }
+
+    private final Job job;
+    private final List<LoggedRequest> counted = new ArrayList<>();
+    private final Map<String, String> dataBefore;
+
+    /** The task that the struck request starts is still running when the provider, or the next run, looks again. */
+    private final AtomicBoolean nextTaskIsSlow = new AtomicBoolean();
+
+    Trial(Job job) {
+        this.job = job;
+        useCluster(cluster()
+                .withoutTls()
+                .nodes("pve1", "pve2")
+                .taskTime(type -> Duration.ofMillis(nextTaskIsSlow.getAndSet(false) ? 400 : 0)));
+        simulator
+                .admin()
+                .upload(
+                        "pve1",
+                        "shared",
+                        "import",
+                        "base.raw",
+                        "a system".repeat(128).getBytes(UTF_8));
+        pve.post("/pools", "poolid", "lab");
+        pve.template(9000, "scsi0", "local-lvm:0,import-from=shared:import/base.raw", "ide2", "local-lvm:cloudinit");
+        stack.resource("vm", "VirtualMachine", job.properties);
+        if (!job.isBirth()) {
+            stack.up("--skip-preview");
+        }
+        dataBefore = data();
+        job.edit.accept(stack);
+    }
+
+    /** Runs the job with no fault, and returns its requests. */
+    List<LoggedRequest> runUnharmed() {
+        simulator.faults().on(request(0)).loseReply();
+        stack.up("--skip-preview");
+        return List.copyOf(counted);
+    }
+
+    /** Runs the job with a fault at its nth request. */
+    void strike(int nth, Fault fault) {
+        if (fault == Fault.KILL) {
+            assertThat(upKilledAfter(stack, 1, request(nth))).as("killed").isTrue();
+            return;
+        }
+        RequestFault armed = simulator.faults().on(request(nth));
+        switch (fault) {
+            case LOST_REPLY -> armed.loseReply();
+            case ERROR_BEFORE -> armed.answer(500);
+            default -> armed.answerAfterWork(500);
+        }
+        Run run = stack.run("up", "--skip-preview");
+        assertThat(armed.fired()).as("faults that struck").isOne();
+        assertThat(run.succeeded() || fault != Fault.LOST_REPLY)
+                .as("the run outlives a lost reply: %s", run.errors())
+                .isTrue();
+        assertThat(run.errors()).doesNotContain("Exception");
+        if (pve.vmIds().contains(VM)) {
+            assertThat(stack.find("vm")).as("the VM in state").isPresent();
+        }
+    }
+
+    /** What docs/clusters.md says to do when the last write of a create was the last thing that the run did. */
+    void importTheFinishedVm() {
+        assertThat(stack.importResource("vm", "VirtualMachine", "100").errors()).isEmpty();
+        stack.resource("vm", "VirtualMachine", job.properties);
+    }
+
+    void runAgain(boolean refreshFirst) {
+        if (refreshFirst) {
+            stack.up("--refresh", "--skip-preview");
+        } else {
+            stack.up();
+        }
+        assertThat(stack.preview().changes()).as("the preview").isEmpty();
+        assertThat(stack.preview("--refresh").changes())
+                .as("the preview after a refresh")
+                .isEmpty();
+        Map<String, String> kept = data();
+        dataBefore.forEach((slot, data) -> assertThat(kept.getOrDefault(slot, data))
+                .as("the data in %s", slot)
+                .isEqualTo(data));
+    }
+
+    /** All that the cluster holds, less what differs from one run to the next by chance. */
+    List<String> outcome() {
+        List<String> facts = new ArrayList<>(allVolumes());
+        for (int id : pve.vmIds()) {
+            String pool = pve.get("/pools/lab")
+                    .path("members")
+                    .findValuesAsText("vmid")
+                    .toString();
+            facts.add("%d is %s on %s; lab has %s".formatted(id, pve.status(id), pve.node(id), pool));
+            pve.get(pve.path(id) + "/pending").forEach(entry -> facts.add(id + " " + entry));
+            String disk = pve.config(id).get("scsi0").replaceFirst(",.*", "");
+            facts.add(id + " boots " + Arrays.hashCode(simulator.volumeBytes(pve.node(id), disk)));
+        }
+        return facts.stream()
+                .map(fact -> fact.replaceAll("disk-\\d|[0-9a-f-]{36,40}|[0-9a-f]{10,}|BC:24:11[:0-9A-F]+", "*"))
+                .sorted()
+                .toList();
+    }
+
+    private Map<String, String> data() {
+        Map<String, String> data = new TreeMap<>();
+        if (pve.vmIds().contains(VM)) {
+            Map<String, String> config = pve.config(VM);
+            Stream.of("scsi0", "scsi1")
+                    .filter(slot -> !config.getOrDefault(slot, "seed").contains("seed"))
+                    .forEach(slot -> data.put(slot, simulator.dataId(VM, slot)));
+        }
+        return data;
+    }
+
+    /** How often a task or a status is polled is a matter of timing, so only the first poll counts. */
+    private Predicate<LoggedRequest> request(int nth) {
+        return request -> {
+            synchronized (counted) {
+                boolean pollsAgain = request.path().endsWith("/status/current")
+                        && !counted.isEmpty()
+                        && counted.get(counted.size() - 1).path().equals(request.path());
+                if (pollsAgain
+                        || (request.path().contains("/tasks/")
+                                && counted.stream()
+                                        .anyMatch(earlier -> earlier.path().equals(request.path())))) {
+                    return false;
+                }
+                counted.add(request);
+                if (counted.size() == nth) {
+                    nextTaskIsSlow.set(request.isWrite());
+                }
+                return counted.size() == nth;
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        simulator.close();
+    }
+}
