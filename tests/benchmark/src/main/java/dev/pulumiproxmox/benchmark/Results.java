@@ -44,20 +44,19 @@ record Results(
 
         List<Step> slow = new ArrayList<>();
         List<Trial.Result> ours = new ArrayList<>();
-        List<Trial.Result> lean = new ArrayList<>();
         List<Trial.Result> theirs = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
             slow.add(new Trial(new Pulumi(true), new Job(SLOW_VMS, SLOW_VMS, false), Duration.ZERO, SLOW_TASK)
                     .run(scratch, CREATE_WITHOUT_PREVIEW)
                     .of(CREATE_WITHOUT_PREVIEW));
             ours.add(contend(new Pulumi(true), fleet, scratch));
-            lean.add(contend(new Pulumi(false), fleet, scratch));
             if (peer.isPresent()) {
                 theirs.add(contend(peer.get(), fleet, scratch));
             }
         }
+        Trial.Result lean = contend(new Pulumi(false), fleet, scratch);
         List<Contest> contests = List.of(CREATE, REFRESH, DESTROY).stream()
-                .map(it -> new Contest(it, median(ours, it), median(lean, it), peer.map(present -> median(theirs, it))))
+                .map(it -> new Contest(it, median(ours, it), lean.of(it), peer.map(present -> median(theirs, it))))
                 .toList();
         return new Results(fleet, startUp, single, medium, large, Median.of(slow, Step::apiSeconds), contests);
     }

@@ -24,8 +24,11 @@ import java.util.stream.Stream;
 
 /** Boots each VM in QEMU. Needs Linux. */
 public final class QemuHypervisor implements Hypervisor {
-    /** The kernel kills QEMU when its parent goes, however that happens. Guests yield the CPU to the API. */
-    private static final List<String> TETHER = List.of("setpriv", "--pdeathsig", "KILL", "nice");
+    /**
+     * The kernel kills QEMU when its parent goes, however that happens. Guests yield to the API, but only a little: a
+     * starved one spends its turns on timer ticks.
+     */
+    private static final List<String> TETHER = List.of("setpriv", "--pdeathsig", "KILL", "nice", "-n", "3");
 
     /** For the kernel that parent is a thread, so one thread starts every guest and lives as long as they may. */
     private final ExecutorService parent = Executors.newSingleThreadExecutor(task -> {
