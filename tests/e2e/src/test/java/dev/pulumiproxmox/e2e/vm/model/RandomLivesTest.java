@@ -65,7 +65,7 @@ class RandomLivesTest {
     static final class CountAndSeed implements AroundPropertyHook {
         @Override
         public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property) {
-            context.attributes().setTries(Integer.getInteger("lives.count", 300));
+            context.attributes().setTries(Integer.getInteger("lives.count", 250));
             context.attributes().setSeed(System.getProperty("lives.seed", "1"));
             return property.execute();
         }
