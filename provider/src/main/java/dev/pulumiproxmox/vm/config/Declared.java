@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param devices the path of each declared device, by key
  */
 public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devices) {
-    /** @param text null asks for the setting to be unset */
+    /** One declared value. A null text asks for the setting to be unset. */
     public record Wish(Setting setting, @Nullable String text) {
         public boolean isMetBy(VmConfig config) {
             return setting.isMet(text, config.get(setting.address()));

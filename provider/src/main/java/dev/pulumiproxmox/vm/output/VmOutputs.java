@@ -37,7 +37,7 @@ public final class VmOutputs {
 
     private VmOutputs() {}
 
-    /** @param reported by the guest agent, now or in an earlier run */
+    /** The outputs, with the addresses that the guest agent has reported, now or in an earlier run. */
     public static Props<VmState> of(Props<VmArgs> inputs, LiveVm vm, VmMemory memory, GuestAddresses reported) {
         VmConfig config = vm.config();
         Declared declared = Declared.of(inputs);

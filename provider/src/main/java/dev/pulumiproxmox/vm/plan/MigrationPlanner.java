@@ -35,7 +35,8 @@ final class MigrationPlanner {
             boolean onTarget = draft.site().storage(draft.node(), source.name()).isPresent();
             if (source.shared() && onTarget) {
                 continue;
-            } else if (!drive.travels()) {
+            }
+            if (!drive.travels()) {
                 planIso(draft, drive);
             } else if (!drive.isOwnedBy(draft.live().id())
                     || drive.volume().orElseThrow().isLinkedClone()) {

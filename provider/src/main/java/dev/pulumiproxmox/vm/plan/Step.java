@@ -82,7 +82,7 @@ public sealed interface Step {
         }
     }
 
-    /** @param seed null in a plan that only shows what would happen */
+    /** Stores a seed's file. The seed is null in a plan that only shows what would happen. */
     record Upload(String node, VolumeId file, @Nullable Seed seed) implements Step {
         @Override
         public boolean isInvisible() {
@@ -101,7 +101,7 @@ public sealed interface Step {
         }
     }
 
-    /** @param storages where the volumes of each storage go that the target does not have */
+    /** Moves the VM. {@code storages} says where the volumes go of each storage that the target lacks. */
     record Migrate(String target, Map<String, String> storages) implements Step {
         @Override
         public boolean reveals() {
