@@ -1,0 +1,68 @@
+package dev.pulumiproxmox.e2e.state;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.math.BigDecimal;
+import dev.pulumiproxmox.simulator.image.ImageServer;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import dev.pulumiproxmox.e2e.harness.Pve;
+import java.util.Set;
+import dev.pulumiproxmox.simulator.Simulator;
+import java.util.TreeMap;
+/** The files and VMs of a cluster, as the API calls that make them again. A file's bytes are not kept, only its size. */
+record ClusterSetUp(List<File> files, List<Vm> vms) {
+    record File(String node, String storage, String content, String name, int size) {}
+
+    /** @param settings those of a create, in which each volume is a request for one of its size */
+    record Vm(String node, int vmId, boolean template, boolean running, Map<String, String> settings) {}
+
+    static ClusterSetUp of(Pve pve) {
+        List<File> files = new ArrayList<>();
+        for (JsonNode store : pve.get("/cluster/resources", "type", "storage")) {
+            String node = store.path("node").asText();
+            String storage = store.path("storage").asText();
+            if (store.path("shared").asInt() == 0 || node.equals("pve1")) {
+                pve.get("/nodes/" + node + "/storage/" + storage + "/content").valueStream()
+                        .filter(file -> !file.path("content").asText().equals("images"))
+                        .forEach(file -> files.add(new File(node, storage, file.path("content").asText(),
+                                file.path("volid").asText().replaceFirst(".*/", ""), file.path("size").asInt())));
+            }
+        }
+        return new ClusterSetUp(files, pve.vmIds().stream().map(id -> vm(pve, id)).toList());
+    }
+
+    private static Vm vm(Pve pve, int id) {
+        Map<String, String> settings = pve.config(id);
+        boolean template = settings.remove("template") != null;
+        settings.keySet().removeAll(Set.of("meta", "vmgenid"));
+        settings.replaceAll((key, value) -> {
+            if (!value.matches("[\\w-]+:(\\d+/)?(vm|base)-\\d+-.*")) {
+                return value;
+            }
+            String volume = value.replaceFirst(",.*", "");
+            double gib = pve.get("/nodes/" + pve.node(id) + "/storage/" + volume.replaceFirst(":.*", "") + "/content/" + volume).path("size").asDouble() / (1 << 30);
+            String request = volume.contains("cloudinit") ? "cloudinit" : new BigDecimal(gib).toPlainString();
+            return value.replaceFirst(":[^,]*", ":" + request).replaceFirst(",size=[^,]*", "");
+        });
+        return new Vm(pve.node(id), id, template, pve.status(id).equals("running"), settings);
+    }
+
+    void applyTo(Simulator simulator, Pve pve) {
+        for (File file : files) {
+            byte[] bytes = Arrays.copyOf(file.name.endsWith(".qcow2") ? ImageServer.blankQcow2(2) : new byte[0], file.size);
+            simulator.admin().upload(file.node, file.storage, file.content, file.name, bytes);
+        }
+        for (Vm vm : vms) {
+            Map<String, Object> parameters = new TreeMap<>(vm.settings);
+            parameters.put("vmid", vm.vmId);
+            pve.post("/nodes/" + vm.node + "/qemu", parameters);
+            if (vm.template) {
+                pve.post(pve.path(vm.vmId) + "/template");
+            } else if (vm.running) {
+                pve.power(vm.vmId, "start");
+            }
+        }
+    }
+}

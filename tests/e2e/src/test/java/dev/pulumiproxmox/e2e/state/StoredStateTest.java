@@ -1,0 +1,78 @@
+package dev.pulumiproxmox.e2e.state;
+
+import dev.pulumiproxmox.e2e.harness.CliStack;
+import dev.pulumiproxmox.e2e.harness.ClusterTest;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.pulumiproxmox.simulator.image.ImageServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.pulumiproxmox.e2e.harness.Project;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+/**
+ * State that any release wrote opens in this one with an empty preview. Each folder under {@code stored-state} holds a
+ * program, its exported stack and its cluster, and is never edited once released.
+ */
+@Tag("cli")
+class StoredStateTest extends ClusterTest {
+    private static final Path FORMATS = Project.ROOT.resolve("tests/e2e/src/test/resources/stored-state");
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int IMAGE_PORT = 18480;
+
+    static List<String> formats() throws IOException {
+        try (Stream<Path> folders = Files.list(FORMATS)) {
+            return folders.map(folder -> folder.getFileName().toString()).sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void opensWithAnEmptyPreviewAndStillOwnsItsResources(String format) throws IOException {
+        Path folder = FORMATS.resolve(format);
+        JSON.readValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.class).applyTo(simulator, pve);
+        CliStack cli = cli().project(folder);
+        cli.pulumi("stack", "import", "--file", "stack.json");
+
+        cli.assertSettled();
+
+        assertThat(simulator.requests().writes()).isEmpty();
+        assertThat(cli.resources()).hasSize(8);
+        cli.destroy();
+        assertThat(pve.vmIds()).isEmpty();
+        assertThat(allVolumes()).isEmpty();
+    }
+
+    /** For a new format: copy the last program into a new folder, and run this with {@code -Drecord=FOLDER}. */
+    @Test
+    @EnabledIfSystemProperty(named = "record", matches = ".+")
+    void recordsAFormat() throws IOException {
+        Path folder = FORMATS.resolve(System.getProperty("record"));
+        com.sun.net.httpserver.HttpServer images = com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), IMAGE_PORT), 0);
+        images.createContext("/", exchange -> {
+            byte[] image = ImageServer.blankQcow2(2);
+            exchange.sendResponseHeaders(200, image.length);
+            exchange.getResponseBody().write(image);
+            exchange.close();
+        });
+        images.start();
+        try {
+            pve.vm(104, "ide2", "local-lvm:cloudinit", "onboot", true);
+            CliStack cli = cli().project(folder);
+            cli.up();
+            cli.assertSettled();
+            Files.writeString(folder.resolve("stack.json"), cli.storedState());
+            JSON.writerWithDefaultPrettyPrinter().writeValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.of(pve));
+        } finally {
+            images.stop(0);
+        }
+    }
+}
