@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.e2e.state;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import java.nio.file.Files;
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+import com.sun.net.httpserver.HttpServer;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 /**
  * State that any release wrote opens in this one with an empty preview. Each folder under {@code stored-state} holds a
@@ -56,7 +59,7 @@ class StoredStateTest extends ClusterTest {
     @EnabledIfSystemProperty(named = "record", matches = ".+")
     void recordsAFormat() throws IOException {
         Path folder = FORMATS.resolve(System.getProperty("record"));
-        com.sun.net.httpserver.HttpServer images = com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), IMAGE_PORT), 0);
+        HttpServer images = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), IMAGE_PORT), 0);
         images.createContext("/", exchange -> {
             byte[] image = ImageServer.blankQcow2(2);
             exchange.sendResponseHeaders(200, image.length);
@@ -69,7 +72,10 @@ class StoredStateTest extends ClusterTest {
             CliStack cli = cli().project(folder);
             cli.up();
             cli.assertSettled();
-            Files.writeString(folder.resolve("stack.json"), cli.storedState());
+            JsonNode export = JSON.readTree(cli.storedState());
+            // These tell where the recording machine keeps Pulumi's source.
+            export.at("/deployment/resources").forEach(resource -> ((ObjectNode) resource).remove(List.of("sourcePosition", "stackTrace")));
+            JSON.writerWithDefaultPrettyPrinter().writeValue(folder.resolve("stack.json").toFile(), export);
             JSON.writerWithDefaultPrettyPrinter().writeValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.of(pve));
         } finally {
             images.stop(0);
