@@ -106,12 +106,17 @@ destroy() {
 # Needs no state, so it works when the provider has not. Only what bears this run's random name is touched.
 clean_up() {
   local id path name file files
+  if ! api GET /version >/dev/null; then
+    echo "The cluster does not answer. Delete VMs ${ids[*]} and the seed files if their names start with $prefix."
+    return
+  fi
   for id in "${ids[2]}" "${ids[1]}" "${ids[0]}"; do
     for _ in $(seq 120); do
       is_free "$id" && continue 2
       # A clone that is still being copied has no name yet, and a token of one pool does not see it.
       path=$(vm_path "$id") && [ -n "$path" ] && name=$(api GET "$path/config" | jq -er 'select(has("lock") | not) | .name // "-"') && break
       name='' && sleep 1
+      api GET /version >/dev/null || break
     done
     if [[ $name == "$prefix"-* ]]; then
       api_task POST "$path/status/stop" 2>/dev/null
