@@ -13,9 +13,9 @@ import java.util.function.Predicate;
 
 /** Starts, stops and reboots a VM, and returns once that has happened, also when HA does it in its own time. */
 record PowerControl(VmReader reader, Duration patience) {
-    private static final Duration LONGEST_SHUTDOWN = Duration.ofSeconds(60);
+    private static final Duration LONGEST_SHUTDOWN = Duration.ofMinutes(1);
     /** HA's managers act every 10 s, and take a few rounds. */
-    private static final Duration HA_DELAY = Duration.ofSeconds(120);
+    private static final Duration HA_DELAY = Duration.ofMinutes(2);
 
     private static final Duration REBOOT_GAP = Duration.ofSeconds(10);
 

@@ -26,7 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings an existing VM to its goal, waits for its guest, and says what to store, also when that fails. */
 public record Reconciler(Cluster cluster, Watch watch, Call call) {
-    /** @param known the addresses from the last run */
+    /**
+     * Returns the outputs, or throws them in a {@link PartialFailure}.
+     *
+     * @param known the addresses from the last run
+     */
     public Props<VmState> run(Goal goal, LiveVm start, GuestAddresses known) {
         VmReader reader = new VmReader(cluster, watch);
         StepRunner runner = runner(reader);

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.birth;
 
 import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
@@ -20,9 +21,8 @@ final class Leftovers {
     /** Only VMs of the right name are read, since no list shows descriptions. */
     Optional<LiveVm> find(VmReader reader, Marker marker, String name, @Nullable Integer vmId) {
         List<Integer> candidates = survey(reader).getOrDefault(name, List.of());
-        return (vmId == null
-                        ? candidates.stream()
-                        : Stream.of(vmId).filter(reader.cluster().vms().get(reader.watch())::containsKey))
+        Map<Integer, Listed.Vm> listed = reader.cluster().vms().get(reader.watch());
+        return (vmId == null ? candidates.stream() : Stream.of(vmId).filter(listed::containsKey))
                 .flatMap(id -> reader.find(id).stream())
                 .filter(vm -> marker.isOn(vm.config()))
                 .findFirst();

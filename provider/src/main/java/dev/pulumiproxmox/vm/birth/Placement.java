@@ -28,12 +28,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a VM on the node that the program names, or else on the emptiest one that has all that it needs. */
 public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery nursery) {
-    /** @throws UserError if the clone source is not there */
+    /**
+     * The VM to clone, on whichever node it is.
+     *
+     * @throws UserError if the clone source is not there
+     */
     public LiveVm sourceOf(CloneFrom cloneFrom) {
         return new CloneSources(cluster, watch, nursery).find(cloneFrom);
     }
 
-    /** @param present where an earlier run has left the VM, which is kept if it will do */
+    /**
+     * Chooses the node, and plans the VM on it.
+     *
+     * @param present where an earlier run has left the VM, which is kept if it will do
+     */
     public Conception conceive(
             Goal.Identity identity, Props<VmArgs> inputs, @Nullable LiveVm source, @Nullable String present) {
         String declared = inputs.value().node();

@@ -71,7 +71,11 @@ public record Needs(Preflight preflight, Goal goal, LiveVm vm, Plan plan) {
         }
     }
 
-    /** @param undeclaredToo false when the plan could only guess at the cards that a clone will have */
+    /**
+     * Checks the bridges of the cards that are new, changed or moving.
+     *
+     * @param undeclaredToo false when the plan could only guess at the cards that a clone will have
+     */
     public void bridges(boolean undeclaredToo) {
         VmConfig config = plan.result();
         for (String slot : config.keys()) {

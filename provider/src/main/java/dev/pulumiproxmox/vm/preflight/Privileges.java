@@ -44,7 +44,11 @@ public final class Privileges {
         this.vmPath = id == null ? "/vms" : "/vms/" + id;
     }
 
-    /** @param source null for a VM that is not a clone, or whose source is yet to be made */
+    /**
+     * What the create or the clone itself needs.
+     *
+     * @param source null for a VM that is not a clone, or whose source is yet to be made
+     */
     public void toCreate(@Nullable LiveVm source) {
         onVm("VM.Allocate", "VM.Audit", "VM.Config.Options");
         if (source != null) {
