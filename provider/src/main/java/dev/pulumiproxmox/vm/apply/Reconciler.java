@@ -43,7 +43,9 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
             converger.converge();
             converged = true;
             boolean hadSeed = goal.args().cloudInit() != null || goal.memory().seed() != null;
-            converger.see(seedFiles.clear(converger.vm(), hadSeed && !isBuiltinOnly(goal), runner));
+            // A predecessor that was destroyed by hand may have left a seed.
+            boolean mayFindSeeds = goal.stage().isBirth() || (hadSeed && !isBuiltinOnly(goal));
+            converger.see(seedFiles.clear(converger.vm(), mayFindSeeds, runner));
             GuestAddresses addresses = addresses(converger, known);
             converger.unmark(runner);
             return VmOutputs.of(

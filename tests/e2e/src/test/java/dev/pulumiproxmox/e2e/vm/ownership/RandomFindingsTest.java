@@ -126,6 +126,16 @@ class RandomFindingsTest extends VmTest {
     }
 
     @Test
+    void clearsTheSeedOfAPredecessorThatWasDestroyedByHand() {
+        create("{started: false, cloudInit: {user: alice}}");
+        pve.delete(pve.path(ID));
+
+        stack.remove("vm.cloudInit").up("--refresh");
+
+        assertThat(allVolumes()).isEmpty();
+    }
+
+    @Test
     void refusesToLeaveAUsbDeviceWithoutASource() {
         create("usbDevices: {usb0: {host: spice}}");
 
