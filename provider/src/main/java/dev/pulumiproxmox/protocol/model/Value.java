@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A property value with its secret marks lifted off. A null is an absent entry. */
 public sealed interface Value {
+    @SuppressWarnings(
+            "ClassInitializationDeadlock") // Nothing else makes an Unknown, so no other thread initialises it.
     Value UNKNOWN = new Unknown();
 
     record Bool(boolean value) implements Value {}

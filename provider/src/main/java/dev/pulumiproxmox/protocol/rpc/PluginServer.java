@@ -42,8 +42,12 @@ public final class PluginServer {
         System.out.flush();
         System.setOut(System.err);
 
-        Optional<ProcessHandle> engine = ProcessHandle.current().parent();
-        while (engine.map(ProcessHandle::isAlive).orElse(true)) {
+        // If the engine died while Java was starting, our parent is by now another process. The launcher saw the real
+        // one.
+        Long launchedBy = Long.getLong("engine.pid");
+        Optional<ProcessHandle> engine =
+                launchedBy == null ? ProcessHandle.current().parent() : ProcessHandle.of(launchedBy);
+        while (engine.map(ProcessHandle::isAlive).orElse(launchedBy == null || launchedBy == 0)) {
             Thread.sleep(250);
         }
         Runtime.getRuntime().halt(0);

@@ -35,7 +35,7 @@ public final class Privileges {
     private final LiveVm vm;
     private final String vmPath;
 
-    /** @param vm as it is before the plan */
+    /** For a VM as it is before the plan. */
     public Privileges(Preflight preflight, Goal goal, LiveVm vm) {
         this.preflight = preflight;
         this.goal = goal;

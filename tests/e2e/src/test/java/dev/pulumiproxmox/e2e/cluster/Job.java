@@ -54,6 +54,8 @@ enum Job {
     DESTROY("{cloneFrom: {vmId: 9000}, cloudInit: {user: ops, storage: local}}", stack -> stack.program(Map.of()));
 
     final String properties;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Each is a lambda that captures nothing.
     final Consumer<Stack> edit;
 
     Job(String properties) {

@@ -64,7 +64,8 @@ class SweepTest {
                     cases.add(new Case(nth, request, fault, false, needsImport));
                     cases.add(new Case(nth, request, fault, true, needsImport));
                 } else if (fault != Fault.ERROR_AFTER) {
-                    cases.add(new Case(nth, request, fault, (nth + fault.ordinal()) % 2 == 0, needsImport));
+                    cases.add(new Case(
+                            nth, request, fault, (nth + List.of(Fault.values()).indexOf(fault)) % 2 == 0, needsImport));
                 }
             }
         }

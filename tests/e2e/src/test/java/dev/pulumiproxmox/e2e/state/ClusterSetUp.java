@@ -1,16 +1,17 @@
 package dev.pulumiproxmox.e2e.state;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.e2e.harness.Pve;
+import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.image.ImageServer;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.pulumiproxmox.simulator.image.ImageServer;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import dev.pulumiproxmox.e2e.harness.Pve;
 import java.util.Set;
-import dev.pulumiproxmox.simulator.Simulator;
 import java.util.TreeMap;
+
 /** The files and VMs of a cluster, as the API calls that make them again. A file's bytes are not kept, only its size. */
 record ClusterSetUp(List<File> files, List<Vm> vms) {
     record File(String node, String storage, String content, String name, int size) {}
@@ -24,13 +25,19 @@ record ClusterSetUp(List<File> files, List<Vm> vms) {
             String node = store.path("node").asText();
             String storage = store.path("storage").asText();
             if (store.path("shared").asInt() == 0 || node.equals("pve1")) {
-                pve.get("/nodes/" + node + "/storage/" + storage + "/content").valueStream()
+                pve.get("/nodes/" + node + "/storage/" + storage + "/content")
+                        .valueStream()
                         .filter(file -> !file.path("content").asText().equals("images"))
-                        .forEach(file -> files.add(new File(node, storage, file.path("content").asText(),
-                                file.path("volid").asText().replaceFirst(".*/", ""), file.path("size").asInt())));
+                        .forEach(file -> files.add(new File(
+                                node,
+                                storage,
+                                file.path("content").asText(),
+                                file.path("volid").asText().replaceFirst(".*/", ""),
+                                file.path("size").asInt())));
             }
         }
-        return new ClusterSetUp(files, pve.vmIds().stream().map(id -> vm(pve, id)).toList());
+        return new ClusterSetUp(
+                files, pve.vmIds().stream().map(id -> vm(pve, id)).toList());
     }
 
     private static Vm vm(Pve pve, int id) {
@@ -42,7 +49,11 @@ record ClusterSetUp(List<File> files, List<Vm> vms) {
                 return value;
             }
             String volume = value.replaceFirst(",.*", "");
-            double gib = pve.get("/nodes/" + pve.node(id) + "/storage/" + volume.replaceFirst(":.*", "") + "/content/" + volume).path("size").asDouble() / (1 << 30);
+            double gib = pve.get("/nodes/" + pve.node(id) + "/storage/" + volume.replaceFirst(":.*", "") + "/content/"
+                                    + volume)
+                            .path("size")
+                            .asDouble()
+                    / (1 << 30);
             String request = volume.contains("cloudinit") ? "cloudinit" : new BigDecimal(gib).toPlainString();
             return value.replaceFirst(":[^,]*", ":" + request).replaceFirst(",size=[^,]*", "");
         });
@@ -51,7 +62,8 @@ record ClusterSetUp(List<File> files, List<Vm> vms) {
 
     void applyTo(Simulator simulator, Pve pve) {
         for (File file : files) {
-            byte[] bytes = Arrays.copyOf(file.name.endsWith(".qcow2") ? ImageServer.blankQcow2(2) : new byte[0], file.size);
+            byte[] bytes =
+                    Arrays.copyOf(file.name.endsWith(".qcow2") ? ImageServer.blankQcow2(2) : new byte[0], file.size);
             simulator.admin().upload(file.node, file.storage, file.content, file.name, bytes);
         }
         for (Vm vm : vms) {

@@ -1,26 +1,28 @@
 package dev.pulumiproxmox.e2e.state;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpServer;
 import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.pulumiproxmox.e2e.harness.Project;
 import dev.pulumiproxmox.simulator.image.ImageServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.pulumiproxmox.e2e.harness.Project;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.sun.net.httpserver.HttpServer;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * State that any release wrote opens in this one with an empty preview. Each folder under {@code stored-state} holds a
  * program, its exported stack and its cluster, and is never edited once released.
@@ -33,7 +35,9 @@ class StoredStateTest extends ClusterTest {
 
     static List<String> formats() throws IOException {
         try (Stream<Path> folders = Files.list(FORMATS)) {
-            return folders.map(folder -> folder.getFileName().toString()).sorted().toList();
+            return folders.map(folder -> folder.getFileName().toString())
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -41,7 +45,8 @@ class StoredStateTest extends ClusterTest {
     @MethodSource("formats")
     void opensWithAnEmptyPreviewAndStillOwnsItsResources(String format) throws IOException {
         Path folder = FORMATS.resolve(format);
-        JSON.readValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.class).applyTo(simulator, pve);
+        JSON.readValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.class)
+                .applyTo(simulator, pve);
         CliStack cli = cli().project(folder);
         cli.pulumi("stack", "import", "--file", "stack.json");
 
@@ -74,9 +79,12 @@ class StoredStateTest extends ClusterTest {
             cli.assertSettled();
             JsonNode export = JSON.readTree(cli.storedState());
             // These tell where the recording machine keeps Pulumi's source.
-            export.at("/deployment/resources").forEach(resource -> ((ObjectNode) resource).remove(List.of("sourcePosition", "stackTrace")));
-            JSON.writerWithDefaultPrettyPrinter().writeValue(folder.resolve("stack.json").toFile(), export);
-            JSON.writerWithDefaultPrettyPrinter().writeValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.of(pve));
+            export.at("/deployment/resources")
+                    .forEach(resource -> ((ObjectNode) resource).remove(List.of("sourcePosition", "stackTrace")));
+            JSON.writerWithDefaultPrettyPrinter()
+                    .writeValue(folder.resolve("stack.json").toFile(), export);
+            JSON.writerWithDefaultPrettyPrinter()
+                    .writeValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.of(pve));
         } finally {
             images.stop(0);
         }

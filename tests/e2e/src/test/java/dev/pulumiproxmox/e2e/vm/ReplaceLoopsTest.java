@@ -1,13 +1,15 @@
 package dev.pulumiproxmox.e2e.vm;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import java.util.List;
-import java.util.Map;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The loops in which other tools rebuild a VM on every run, each through the real CLI. */
 @Tag("cli")
 class ReplaceLoopsTest extends ClusterTest {
@@ -18,11 +20,19 @@ class ReplaceLoopsTest extends ClusterTest {
         Stack cli = cli();
         for (int i = 0; i < DRIVE_SLOTS.size(); i++) {
             String slot = DRIVE_SLOTS.get(i);
-            pve.template(9000 + i, "scsi0", null, "virtio0", "local-lvm:10", slot, slot.equals("none") ? null : "local-lvm:cloudinit");
+            pve.template(
+                    9000 + i,
+                    "scsi0",
+                    null,
+                    "virtio0",
+                    "local-lvm:10",
+                    slot,
+                    slot.equals("none") ? null : "local-lvm:cloudinit");
             String clone = "{cloneFrom: {vmId: " + (9000 + i) + "}";
             cli.resource("plain-" + slot, "VirtualMachine", clone + "}");
             cli.resource("seeded-" + slot, "VirtualMachine", clone + ", cloudInit: {user: debian}}");
-            cli.resource("builtin-" + slot, "VirtualMachine", clone + ", cloudInit: {user: debian, delivery: builtin}}");
+            cli.resource(
+                    "builtin-" + slot, "VirtualMachine", clone + ", cloudInit: {user: debian, delivery: builtin}}");
         }
 
         cli.up();
@@ -30,7 +40,10 @@ class ReplaceLoopsTest extends ClusterTest {
         for (String slot : DRIVE_SLOTS) {
             List<String> inherited = slot.equals("none") ? List.of() : List.of(slot);
             assertThat(cdroms(cli.number("plain-" + slot + ".vmId")).keySet()).containsExactlyElementsOf(inherited);
-            assertThat(cdroms(cli.number("seeded-" + slot + ".vmId")).values()).singleElement().asString().contains(":iso/seeded-" + slot);
+            assertThat(cdroms(cli.number("seeded-" + slot + ".vmId")).values())
+                    .singleElement()
+                    .asString()
+                    .contains(":iso/seeded-" + slot);
             Map<String, String> builtin = cdroms(cli.number("builtin-" + slot + ".vmId"));
             assertThat(builtin.values()).singleElement().asString().contains("cloudinit");
             assertThat(builtin.keySet()).containsAll(inherited);
@@ -40,7 +53,8 @@ class ReplaceLoopsTest extends ClusterTest {
 
     @Test
     void aDiskFromAnImageIsNeverRebuilt() {
-        Stack cli = cli().program("""
+        Stack cli = cli().program(
+                        """
                 image:
                   type: proxmox:Image
                   properties:
@@ -57,7 +71,8 @@ class ReplaceLoopsTest extends ClusterTest {
                     cloudInit:
                       user: debian
                       password: correct-horse-battery
-                """.formatted(imageUrl("first.qcow2")));
+                """
+                                .formatted(imageUrl("first.qcow2")));
         cli.up();
         int id = cli.number("vm.vmId");
         Map<String, String> born = pve.config(id);
@@ -71,7 +86,9 @@ class ReplaceLoopsTest extends ClusterTest {
         assertThat(replacedImage.warnings()).contains("disks.scsi0.fileId", "replaceOnChanges", "--replace");
         cli.assertSettled();
 
-        cli.set("vm.disks.scsi0.fileId", cli.text("image.fileId")).remove("image").up();
+        cli.set("vm.disks.scsi0.fileId", cli.text("image.fileId"))
+                .remove("image")
+                .up();
 
         assertThat(allVolumes()).noneMatch(volume -> volume.contains(":import/"));
         cli.assertSettled();
@@ -87,7 +104,8 @@ class ReplaceLoopsTest extends ClusterTest {
         Map<String, String> before = pve.config(id);
         String slot = cli.text("vm.cloudInit.slot");
 
-        Run run = cli.set("vm.cloudInit.packages", List.of("htop", "nfs-common")).up();
+        Run run =
+                cli.set("vm.cloudInit.packages", List.of("htop", "nfs-common")).up();
 
         assertThat(run.changes()).containsExactly("update vm");
         Map<String, String> after = pve.config(id);
@@ -101,7 +119,8 @@ class ReplaceLoopsTest extends ClusterTest {
     void replaceOnChangesRebuildsFromANewSource() {
         pve.template(9000);
         pve.template(9001, "cores", 3);
-        Stack cli = cli().resource("vm", "VirtualMachine", "{vmId: 200, cloneFrom: {vmId: 9000}}").option("vm", "replaceOnChanges", List.of("cloneFrom"));
+        Stack cli = cli().resource("vm", "VirtualMachine", "{vmId: 200, cloneFrom: {vmId: 9000}}")
+                .option("vm", "replaceOnChanges", List.of("cloneFrom"));
         cli.up();
         String uuid = cli.text("vm.uuid");
 

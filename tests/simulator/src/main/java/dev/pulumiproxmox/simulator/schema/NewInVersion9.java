@@ -29,7 +29,9 @@ public final class NewInVersion9 {
             }
             for (String option : Text.list(OPTIONS.get(Text.family(name)))) {
                 if (("," + value).contains("," + option + "=")) {
-                    problems.put(name, "invalid format - format error\n" + name + "." + option + ": " + Shape.UNKNOWN + "\n");
+                    problems.put(
+                            name,
+                            "invalid format - format error\n" + name + "." + option + ": " + Shape.UNKNOWN + "\n");
                 }
             }
         });
