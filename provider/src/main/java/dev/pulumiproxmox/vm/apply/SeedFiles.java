@@ -101,6 +101,10 @@ final class SeedFiles {
 
     private void delete(Copy copy) {
         try {
+            if (copy.file().content().equals("import")) {
+                // A run that died may still be uploading the same file, which would arrive after we deleted ours.
+                reader.cluster().files().awaitArrival(reader.watch(), copy.node(), copy.file());
+            }
             reader.cluster().files().delete(reader.watch(), copy.node(), copy.file());
         } catch (PveException.Refused refused) {
             if (!refused.forbidden()) throw refused;

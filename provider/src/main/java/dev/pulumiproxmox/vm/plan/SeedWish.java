@@ -10,6 +10,7 @@ import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The seed that a program asks for, with its delivery and storage settled. */
 final class SeedWish {
@@ -168,7 +171,10 @@ final class SeedWish {
         if (draft.goal().inputs().has(CLOUD_INIT.child("storage"))) {
             return Objects.requireNonNullElse(cloudInit.storage(), Site.UNKNOWN_STORAGE);
         }
-        return attached.stream()
+        // A seed stays on its storage, also when this run has already taken the old one off.
+        return Stream.concat(
+                        attached.stream(),
+                        SeedDrive.in(new VmConfig(draft.goal().memory().config()), null, Set.of()).stream())
                 .filter(seed -> !draft.goal().stage().isBirth() && seed.kind() != SeedDrive.Kind.FILE)
                 .flatMap(seed -> seed.drive().volume().stream())
                 .filter(volume -> volume.content().equals(contentType)

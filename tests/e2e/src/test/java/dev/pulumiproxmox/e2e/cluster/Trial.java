@@ -113,6 +113,8 @@ final class Trial extends ClusterTest implements AutoCloseable {
 
     /** All that the cluster holds, less what differs from one run to the next by chance. */
     List<String> outcome() {
+        // What the broken run began goes on by itself: a slow task, or the restart that follows a reboot.
+        simulator.skip(Duration.ofSeconds(1));
         List<String> facts = new ArrayList<>(allVolumes());
         for (int id : pve.vmIds()) {
             String pool = pve.get("/pools/lab")

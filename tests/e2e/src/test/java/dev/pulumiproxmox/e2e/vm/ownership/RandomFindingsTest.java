@@ -142,4 +142,16 @@ class RandomFindingsTest extends VmTest {
         assertThat(stack.remove("vm.usbDevices.usb0.host").failingPreview().errors())
                 .contains("usbDevices.usb0: nothing says which device to pass through");
     }
+
+    @Test
+    void aSeedDiskStaysOnItsStorageWhenThatLeavesTheProgram() {
+        create(PLAIN);
+        stack.set("vm.cloudInit", Map.of("user", "alice", "delivery", "disk", "storage", "local-lvm"))
+                .up();
+
+        stack.remove("vm.cloudInit.storage").set("vm.cloudInit.user", "bob").up();
+
+        assertThat(config().get(stack.text("vm.cloudInit.slot"))).startsWith("local-lvm:");
+        stack.assertSettled();
+    }
 }
