@@ -81,7 +81,7 @@ public final class OutputForecast {
         }
         boolean boots = plan.has(Step.Start.class) || plan.has(Step.Reboot.class) || goal.stage() != Stage.SETTLED;
         if (running
-                && config.hasAgent()
+                && (config.hasAgent() || before.current().hasAgent())
                 && (boots || goal.isEdited(PropertyPath.of("waitFor")) || mayReaddress(goal, known))) {
             Stream.of("ipv4Address", "ipv4Addresses", "ipv6Addresses")
                     .map(PropertyPath::of)

@@ -40,9 +40,19 @@ final class BootOrderPlanner {
                         .equals(withoutCdroms(draft, draft.live().current().bootOrder()));
         set(
                 draft,
-                (overwritten ? goal.untouched().bootOrder() : order)
+                (overwritten || lostReusedSlot(draft) ? goal.untouched().bootOrder() : order)
                         .stream().filter(slot -> !unwanted.contains(slot)).toList(),
                 appended.values());
+    }
+
+    /** A slot is emptied before it takes another kind of device, and Proxmox then drops it from the order. */
+    private static boolean lostReusedSlot(Draft draft) {
+        Goal goal = draft.goal();
+        VmConfig last = new VmConfig(goal.memory().config());
+        return goal.declared().devices().entrySet().stream()
+                .anyMatch(device -> goal.untouched().bootOrder().contains(device.getKey())
+                        && !draft.config().bootOrder().contains(device.getKey())
+                        && !DevicePlanner.holds(last, device.getKey(), device.getValue()));
     }
 
     /** The CD-ROMs that Proxmox may have appended to the order when we wrote them. */

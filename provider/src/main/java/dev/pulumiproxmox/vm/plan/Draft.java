@@ -21,9 +21,10 @@ public final class Draft {
     public enum Phase {
         FLUSH,
         STOP,
-        UNPROTECT,
         STAGE,
         EJECT,
+        /** Only after the ejects, which may make a removal needless, and with it the write that protects again. */
+        UNPROTECT,
         DESTROY,
         VACATE,
         MIGRATE,

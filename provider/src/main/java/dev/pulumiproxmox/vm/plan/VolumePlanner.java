@@ -37,7 +37,9 @@ public final class VolumePlanner {
             draft.refuse(
                     path,
                     "the VM has no disk in " + key + ", and nothing says what to put there",
-                    "Give a size, a fileId or a volume");
+                    draft.goal().isFrozen(path.child("size")) || draft.goal().isFrozen(path.child("fileId"))
+                            ? "To make it anew, take its size and fileId out of ignoreChanges for one run"
+                            : "Give a size, a fileId or a volume");
         }
         String storage = inputs.has(path.child("storage"))
                 ? Objects.requireNonNullElse(wish.storage(), Site.UNKNOWN_STORAGE)

@@ -80,6 +80,8 @@ final class Oracle {
             refusals.must(
                     !image && !program.has(path + ".size") && !program.has(path + ".volume"),
                     "nothing says what to put there");
+            // A refresh that finds the disk gone leaves no old value for an ignored path to keep.
+            refusals.may(program.ignores(path + ".size") || program.ignores(path + ".fileId"), "out of ignoreChanges");
             expected.set(
                     slot + ".mebibytes",
                     program.ignores(path + ".size") ? Places.ANY : image ? Lab.IMAGE_GIBIBYTES * 1024 + "" : "0");

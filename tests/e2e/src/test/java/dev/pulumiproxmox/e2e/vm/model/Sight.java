@@ -161,9 +161,9 @@ final class Sight {
     }
 
     static long mebibytes(String size) {
-        int unit = "MGT".indexOf(size.charAt(size.length() - 1));
+        int unit = "KMGT".indexOf(size.charAt(size.length() - 1));
         String number = unit < 0 ? size : size.substring(0, size.length() - 1);
-        return Math.round(Double.parseDouble(number) * (1L << (unit < 0 ? 10 : 10 * unit)));
+        return Math.round(Double.parseDouble(number) * (1L << (unit < 0 ? 20 : 10 * unit)) / 1024);
     }
 
     static String canonical(String place, String value) {

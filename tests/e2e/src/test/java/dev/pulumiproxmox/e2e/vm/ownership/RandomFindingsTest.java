@@ -154,4 +154,47 @@ class RandomFindingsTest extends VmTest {
         assertThat(config().get(stack.text("vm.cloudInit.slot"))).startsWith("local-lvm:");
         stack.assertSettled();
     }
+
+    @Test
+    void staysProtectedWhenACdromTakesTheSlotOfAnInheritedSeed() {
+        pve.template(9100, "protection", true, "ide2", "local-lvm:cloudinit");
+        stack.resource("vm", "VirtualMachine", "cloneFrom: {vmId: 9100}").up();
+
+        stack.set("vm.cdroms.ide2.fileId", "none").up();
+
+        assertThat(pve.config(stack.number("vm.vmId")))
+                .containsEntry("ide2", "none,media=cdrom")
+                .containsEntry("protection", "1");
+        stack.assertSettled();
+    }
+
+    @Test
+    void saysThatAnIgnoredSizeKeepsALostDiskFromComingBack() {
+        stack.resource("vm", "VirtualMachine", "{started: false, disks: {scsi0: {size: 10G}}}")
+                .option("vm", "ignoreChanges", List.of("disks.scsi0.size"))
+                .up();
+        pve.configure(stack.number("vm.vmId"), "delete", "scsi0");
+
+        assertThat(stack.failingUp("--refresh").errors()).contains("disks.scsi0", "out of ignoreChanges");
+    }
+
+    @Test
+    void aSlotKeepsItsPlaceInTheBootOrderWhenADiskReplacesACdrom() {
+        pve.template(9100, "sata0", "none,media=cdrom", "boot", "order=scsi0;net0;sata0");
+        stack.resource("vm", "VirtualMachine", "cloneFrom: {vmId: 9100}").up();
+
+        stack.set("vm.disks.sata0.size", "4G").up();
+
+        assertThat(pve.config(stack.number("vm.vmId"))).containsEntry("boot", "order=scsi0;net0;sata0");
+        stack.assertSettled();
+    }
+
+    @Test
+    void thePreviewPromisesNoAddressWhenARebootTakesTheAgentAway() {
+        stack.resource("vm", "VirtualMachine", "{rebootOnChange: true, agent: {enabled: true}, networks: {net0: {}}}")
+                .resource("user", "VirtualMachine", "description: at ${vm.ipv4Address}")
+                .up();
+
+        assertThat(stack.remove("vm.agent").preview().op("user")).isEqualTo("update");
+    }
 }
