@@ -54,7 +54,9 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
                     goal.memory().seeing(converger.vm()).with(sources, converger.seed(), null),
                     addresses);
         } catch (RuntimeException failure) {
-            if (goal.stage() == Stage.SETTLED && !converger.hasActed()) {
+            // A refused edit must leave state as it is, or the provider would own what the edit only asked for.
+            boolean refusedAgain = !converged && goal.memory().unfinished() != null;
+            if (!converger.hasActed() && (goal.stage() == Stage.SETTLED || refusedAgain)) {
                 throw failure;
             }
             converger.lookBack(runner(new VmReader(cluster, Watch.NONE)));

@@ -7,6 +7,7 @@ import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
@@ -17,6 +18,7 @@ import dev.pulumiproxmox.vm.plan.Hotplug;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.HashSet;
 import java.util.List;
@@ -64,6 +66,14 @@ public final class OutputForecast {
         Set<PropertyPath> unknown = new HashSet<>(Goal.unknowns(goal.inputs()));
         unknown.remove(PropertyPath.of("vmId"));
         plan.steps().forEach(step -> unknown.addAll(unsettledBy(step, goal, plan)));
+        // A move that this plan puts off may become possible once its writes are done.
+        for (Drive drive : config.drives()) {
+            String from = drive.storage().orElse("");
+            VolumePlanner.destination(goal, drive.slot())
+                    .filter(storage -> !drive.isCdrom() && !storage.equals(from))
+                    .ifPresent(storage ->
+                            unknown.addAll(unsettledBy(new Step.Move(drive.slot(), from, storage, null), goal, plan)));
+        }
         config.keys().stream()
                 .filter(slot -> Slots.isNic(slot) && !config.macAddresses().containsKey(slot))
                 .forEach(slot -> {

@@ -41,7 +41,12 @@ final class DevicePlanner {
 
     /** Whether the key holds the kind of device that the path declares: a disk is no CD-ROM. */
     static boolean holds(VmConfig config, String key, PropertyPath path) {
-        return config.has(key) && Catalog.kindOf(key, config).equals(Catalog.kindAt(path));
+        // A seed may have moved into the slot that a device has left.
+        boolean seed = config.drive(key)
+                .flatMap(SeedDrive::recognise)
+                .filter(found -> found.kind() != SeedDrive.Kind.FILE)
+                .isPresent();
+        return config.has(key) && !seed && Catalog.kindOf(key, config).equals(Catalog.kindAt(path));
     }
 
     private static void release(Draft draft, String key, PropertyPath path) {
@@ -100,6 +105,17 @@ final class DevicePlanner {
             draft.vacate(key, path);
         }
         DeviceKind kind = Catalog.kindAt(path).orElseThrow();
+        if (kind.isCdrom()
+                && draft.isHot()
+                && !draft.live().config().has(key)
+                && draft.live()
+                        .current()
+                        .drive(key)
+                        .filter(Drive::isBuiltinSeed)
+                        .isPresent()) {
+            // Proxmox's own drive only waits to be removed, and a swap for an ISO would leak its volume.
+            draft.add(Draft.Phase.EJECT, new Step.Eject(key));
+        }
         Map<String, String> options = new LinkedHashMap<>();
         for (Setting setting : kind.settingsOf(key)) {
             Declared.Wish wish = draft.goal().declared().wishes().get(setting.address());

@@ -5,7 +5,9 @@ import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -29,7 +31,8 @@ final class MigrationPlanner {
                     .flatMap(name -> draft.site().storage(draft.live().node(), name))
                     .orElse(null);
             boolean leaves = draft.vacated().contains(drive.slot());
-            if (source == null || (leaves && (drive.isCdrom() || SeedDrive.isDiskSeed(drive)))) {
+            boolean isoLingers = !drive.travels() && SeedSlots.lingers(draft, drive.slot());
+            if (source == null || (leaves && !isoLingers && (drive.isCdrom() || SeedDrive.isDiskSeed(drive)))) {
                 continue;
             }
             boolean onTarget = draft.site().storage(draft.node(), source.name()).isPresent();
@@ -65,7 +68,28 @@ final class MigrationPlanner {
                                 "Put the disk on a shared storage first, or choose a storage of the same type"));
             }
         }
+        refuseLingeringIsos(draft);
         draft.add(Draft.Phase.MIGRATE, new Step.Migrate(draft.node(), storages), NODE);
+    }
+
+    /** A drive that was removed from a running VM blocks a live migration with its ISO as it did before. */
+    private static void refuseLingeringIsos(Draft draft) {
+        LiveVm live = draft.live();
+        for (Drive drive : draft.isHot() ? live.current().drives() : List.<Drive>of()) {
+            boolean local = drive.storage()
+                    .flatMap(name -> draft.site().storage(live.node(), name))
+                    .filter(storage -> !storage.shared())
+                    .isPresent();
+            if (local
+                    && !drive.travels()
+                    && live.config().drive(drive.slot()).filter(Drive::isCdrom).isEmpty()) {
+                draft.refuse(
+                        NODE,
+                        drive.slot() + " holds the local " + drive.file()
+                                + " until the next start, which blocks a live migration",
+                        "Reboot the VM first");
+            }
+        }
     }
 
     /** Proxmox refuses a local ISO even if the target has the same file. One of ours is put back on arrival. */

@@ -55,6 +55,7 @@ final class Refusals {
                             .anyMatch(cdrom ->
                                     past.before().get(cdrom.slot() + ".file").startsWith("local:")),
                     "cannot reach");
+            may(past.before().isOn("started"), "until the next start, which blocks");
         }
         // With the old value of an ignored path, a program may contradict itself.
         may(!program.ignored().isEmpty(), "is under disks too|is declared too|is taken by|under removeDevices too");

@@ -197,4 +197,72 @@ class RandomFindingsTest extends VmTest {
 
         assertThat(stack.remove("vm.agent").preview().op("user")).isEqualTo("update");
     }
+
+    @Test
+    void aSeedDiskTakesTheSlotThatADiskLeaves() {
+        create(PLAIN);
+        stack.set("vm.disks.scsi30.size", "8G").up();
+
+        stack.remove("vm.disks.scsi30")
+                .set("vm.cloudInit", Map.of("user", "alice", "delivery", "disk"))
+                .up();
+
+        assertThat(config().get("scsi30")).contains("serial=pulumiseed");
+        assertThat(config()).containsKey("unused0");
+        stack.assertSettled();
+    }
+
+    @Test
+    void aRefusedEditOfAnUnfinishedVmOwnsNothing() {
+        create(PLAIN);
+        pve.configure(ID, "tpmstate0", "local-lvm:1,version=v2.0");
+        simulator.faults().on("PUT", ".+/config").answer(500);
+        stack.set("vm.onBoot", true).failingUp();
+        stack.set("vm.tpm.storage", "shared").failingUp("--skip-preview");
+
+        stack.remove("vm.tpm").up();
+
+        assertThat(config()).containsKey("tpmstate0");
+    }
+
+    @Test
+    void aCdromInTheSlotOfAHalfRemovedCloudInitDriveLeaksNothing() {
+        pve.template(9100, "ide2", "local-lvm:cloudinit");
+        simulator.admin().upload("pve1", "shared", "iso", "extra.iso", new byte[2048]);
+        stack.resource("vm", "VirtualMachine", "{vmId: 300, node: pve1, cloneFrom: {vmId: 9100}}")
+                .up();
+        pve.configure(300, "delete", "ide2");
+
+        stack.set("vm.cdroms.ide2.fileId", "shared:iso/extra.iso").up("--refresh");
+
+        assertThat(allVolumes()).noneMatch(volume -> volume.contains("vm-300-cloudinit"));
+        stack.assertSettled();
+    }
+
+    @Test
+    void aLocalIsoThatLeavesTheProgramDoesNotBlockALiveMigration() {
+        runWithALocalIso();
+
+        stack.remove("vm.cdroms").set("vm.node", "pve2").up();
+
+        assertThat(pve.node(300)).isEqualTo("pve2");
+        stack.assertSettled();
+    }
+
+    @Test
+    void aLocalIsoWhoseRemovalIsPendingRefusesALiveMigration() {
+        runWithALocalIso();
+        stack.remove("vm.cdroms").up();
+
+        assertThat(stack.set("vm.node", "pve2").failingPreview().errors()).contains("ide2", "Reboot the VM first");
+    }
+
+    private void runWithALocalIso() {
+        simulator.admin().upload("pve1", "local", "iso", "extra.iso", new byte[2048]);
+        stack.resource(
+                        "vm",
+                        "VirtualMachine",
+                        "{vmId: 300, node: pve1, cdroms: {ide2: {fileId: 'local:iso/extra.iso'}}}")
+                .up();
+    }
 }
