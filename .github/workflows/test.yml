@@ -22,6 +22,9 @@ jobs:
           cache: false
       - uses: actions/cache@v4
         with:
-          path: ~/.cache/pulumi-proxmox
-          key: tools-${{ hashFiles('scripts/lib/paths.sh', 'scripts/guest-image', '.ci/run') }}
+          # Not the guest image: it holds files that only root can read, which would fail the whole archive.
+          path: |
+            ~/.cache/pulumi-proxmox/pulumi-*
+            ~/.cache/pulumi-proxmox/actionlint-*
+          key: tools-${{ hashFiles('scripts/lib/paths.sh', 'scripts/lib/pulumi-tools.sh', '.ci/run') }}
       - run: .ci/run
