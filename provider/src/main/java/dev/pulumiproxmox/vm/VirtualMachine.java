@@ -42,7 +42,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The life cycle of a VM. Its id is the VMID, and its UUID proves that it is still the same machine. */
 public final class VirtualMachine implements Resource<VmArgs, VmState> {
@@ -176,7 +175,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
 
     private static String describeLoss(LiveVm predecessor) {
         VmConfig config = predecessor.config();
-        List<String> volumes = Stream.concat(config.drives().stream(), config.unusedDrives().stream())
+        List<String> volumes = config.attachedAndUnusedDrives().stream()
                 .filter(drive -> drive.isOwnedBy(predecessor.id())
                         && SeedDrive.recognise(drive).isEmpty())
                 .map(Drive::file)

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.protocol.model;
 
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -120,7 +121,7 @@ final class RecordCodec {
 
     private static @Nullable Object read(Property property, Object holder) {
         try {
-            java.lang.reflect.Method accessor = property.component().getAccessor();
+            Method accessor = property.component().getAccessor();
             accessor.setAccessible(true);
             return accessor.invoke(holder);
         } catch (ReflectiveOperationException e) {

@@ -5,9 +5,6 @@ import dev.pulumiproxmox.protocol.model.InputCheck;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.protocol.model.UserError;
-import java.util.List;
-import pulumirpc.Provider.CheckFailure;
 import pulumirpc.Provider.InvokeRequest;
 import pulumirpc.Provider.InvokeResponse;
 
@@ -17,11 +14,8 @@ record LookupEndpoint<A extends Record, R extends Record>(Lookup<A, R> lookup) {
         Problems problems = new Problems();
         Props<A> arguments = InputCheck.run(call.guard(Wire.read(request.getArgs(), lookup.argumentType())), problems);
         lookup.check(arguments, problems);
-        List<CheckFailure> failures = Replies.failures(problems, call);
-        if (!failures.isEmpty()) {
-            // The SDKs show only the first failure of a function.
-            throw new UserError(problems.errors());
-        }
+        // As one error, since the SDKs show only the first check failure of a function.
+        call.report(problems);
         if (arguments.tree().hasUnknown()) {
             return InvokeResponse.getDefaultInstance();
         }

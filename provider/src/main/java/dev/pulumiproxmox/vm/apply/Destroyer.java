@@ -47,7 +47,10 @@ public final class Destroyer {
                 break;
             }
             try {
-                destroy(VmReader.isHibernated(vm) ? vm : reader.unlocked(vm));
+                LiveVm free = VmReader.isHibernated(vm) ? vm : reader.unlocked(vm);
+                // The node's list may be stale, but a stopped VM takes a shutdown, and a running one refuses the
+                // destroy.
+                destroy(attempt == 1 ? reader.withListedPower(free) : reader.withPower(free));
                 break;
             } catch (UserError refusal) {
                 // The lock that we waited for may have been that of an earlier run's destroy.
@@ -79,9 +82,8 @@ public final class Destroyer {
                     "VM " + vm.id() + " is protected, so it was left as it is",
                     "To destroy it, first set protection to false and run `pulumi up`");
         }
-        VmReader.Power power = reader.power(vm);
-        if (power.running()) {
-            runner.power().stop(vm, power);
+        if (vm.running()) {
+            runner.power().stop(vm);
         }
         seedFiles.notice(vm);
         // A snapshot needs its ISO until the VM is gone, and a hibernated VM takes no write.

@@ -39,18 +39,13 @@ record PowerControl(VmReader reader, Duration patience) {
         }
     }
 
-    void stop(LiveVm vm, VmReader.Power power) {
+    /** Proxmox itself stops a paused guest, which could not hear the request to shut down. */
+    void stop(LiveVm vm) {
         Predicate<VmReader.Power> stopped = now -> !now.running();
-        // A paused guest cannot hear the request to shut down.
-        if (!power.paused()) {
-            boolean byHa = run(
-                    vm,
-                    "shut down",
-                    "shutdown",
-                    Map.of("timeout", Math.max(1, patience.toSeconds()), "forceStop", true));
-            if (!byHa || await(vm, "HA to shut down", patience.plus(HA_DELAY), stopped)) {
-                return;
-            }
+        boolean byHa = run(
+                vm, "shut down", "shutdown", Map.of("timeout", Math.max(1, patience.toSeconds()), "forceStop", true));
+        if (!byHa || await(vm, "HA to shut down", patience.plus(HA_DELAY), stopped)) {
+            return;
         }
         if (run(vm, "stop", "stop", Map.of())) {
             require(await(vm, "HA to stop", HA_DELAY, stopped), vm, "stop");

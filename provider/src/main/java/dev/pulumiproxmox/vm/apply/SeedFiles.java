@@ -67,7 +67,13 @@ final class SeedFiles {
                 .filter(drive -> seedVolumes.contains(drive.file()))
                 .map(Drive::slot)
                 .toList();
-        if (detached.isEmpty() || vm.config().isOn("protection") || vm.config().hasSnapshots()) {
+        if (detached.isEmpty() || vm.config().hasSnapshots()) {
+            return vm;
+        } else if (vm.config().isOn("protection")) {
+            // Lifting it here could leave it lifted: after a kill, nothing would show that this disk was a seed.
+            reader.watch()
+                    .warn("VM %d is protected, so its old seed disk stays as %s. Delete it in Proxmox."
+                            .formatted(vm.id(), String.join(", ", detached)));
             return vm;
         }
         runner.write(vm, new Step.Write(Map.of(), detached, false));

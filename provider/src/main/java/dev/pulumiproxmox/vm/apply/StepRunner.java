@@ -69,7 +69,7 @@ record StepRunner(VmReader reader, PowerControl power) {
             power.start(vm, GuestWait.effective(goal.args()) != WaitFor.NONE);
             return vm.withRunning(true).withoutDigest();
         } else if (step instanceof Step.Stop) {
-            power.stop(vm, reader.power(vm));
+            power.stop(vm);
             return vm.withRunning(false).withoutDigest();
         } else if (step instanceof Step.Reboot) {
             power.reboot(vm);

@@ -26,7 +26,7 @@ public record VmReader(Cluster cluster, Watch watch) {
     private static final int LOCK_POLLS = 20;
 
     /** A VM's power as its node reports it now. */
-    public record Power(boolean running, boolean paused, boolean highlyAvailable, long processId) {}
+    public record Power(boolean running, long processId) {}
 
     /** The VM with this id wherever it is, shown as stopped; empty if the id is free or a container's. */
     public Optional<LiveVm> find(int id) {
@@ -130,11 +130,8 @@ public record VmReader(Cluster cluster, Watch watch) {
                         ApiRequest.get(
                                 "read the status of VM " + vm.id(),
                                 ApiPath.vm(vm.node(), vm.id(), "status", "current")));
-        boolean running = status.path("status").asText().equals("running");
         return new Power(
-                running,
-                running && !status.path("qmpstatus").asText("running").equals("running"),
-                status.path("ha").path("managed").asInt() != 0,
+                status.path("status").asText().equals("running"),
                 status.path("pid").asLong());
     }
 
@@ -160,9 +157,9 @@ public record VmReader(Cluster cluster, Watch watch) {
                     && !entry.path("value").asText("").isEmpty()) {
                 current.put(key, entry.path("value").asText());
             }
-            if (entry.path("delete").asInt() == 0
-                    && wanted.isValueNode()
-                    && !wanted.asText("").isEmpty()) {
+            // A key may wait both to be deleted and to be set. Proxmox deletes first, so the new value is what comes.
+            boolean leaves = entry.path("delete").asInt() != 0 && !entry.hasNonNull("pending");
+            if (!leaves && wanted.isValueNode() && !wanted.asText("").isEmpty()) {
                 config.put(key, wanted.asText());
             }
         }

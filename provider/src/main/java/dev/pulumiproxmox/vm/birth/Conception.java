@@ -12,6 +12,7 @@ import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Site;
+import java.text.Normalizer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Conception(Route route, Goal goal, LiveVm start, Plan plan) {
     /** The logical name made DNS-safe, unless the program gives one. */
     public static String nameOf(Goal.Identity identity, VmArgs args) {
-        String plain = java.text.Normalizer.normalize(identity.name(), java.text.Normalizer.Form.NFD)
+        String plain = Normalizer.normalize(identity.name(), Normalizer.Form.NFD)
                 .replaceAll("\\p{M}", "")
                 .replaceAll("[^A-Za-z0-9]+", "-");
         String safe = plain.substring(0, Math.min(plain.length(), 63)).replaceAll("^-|-$", "");

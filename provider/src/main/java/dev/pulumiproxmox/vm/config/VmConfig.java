@@ -84,10 +84,13 @@ public record VmConfig(Map<String, String> values) {
                 .toList();
     }
 
+    public List<Drive> attachedAndUnusedDrives() {
+        return Stream.concat(drives().stream(), unusedDrives().stream()).toList();
+    }
+
     /** Whether any drive, attached or detached, holds the volume. */
     public boolean holds(VolumeId volume) {
-        return Stream.concat(drives().stream(), unusedDrives().stream())
-                .anyMatch(drive -> drive.file().equals(volume.toString()));
+        return attachedAndUnusedDrives().stream().anyMatch(drive -> drive.file().equals(volume.toString()));
     }
 
     /** By slot, in upper case. A card that Proxmox has yet to give one is left out. */
@@ -104,9 +107,11 @@ public record VmConfig(Map<String, String> values) {
         return Spellings.words(get(BOOT_ORDER));
     }
 
-    /** Proxmox takes a device out of the boot order when it deletes it. */
-    public VmConfig withoutIdleBootSlots() {
-        List<String> order = bootOrder().stream().filter(this::has).toList();
+    /** Proxmox takes a device out of the boot order when it deletes it. A slot that was already empty stays there. */
+    public VmConfig withoutBootSlotsEmptiedSince(VmConfig before) {
+        List<String> order = bootOrder().stream()
+                .filter(slot -> has(slot) || !before.has(slot))
+                .toList();
         return order.equals(bootOrder())
                 ? this
                 : with("boot", order.isEmpty() ? null : "order=" + String.join(";", order));

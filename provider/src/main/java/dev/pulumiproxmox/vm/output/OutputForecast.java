@@ -57,7 +57,7 @@ public final class OutputForecast {
         LiveVm before = state.recall();
         boolean running = plan.has(Step.Start.class) || (before.running() && !plan.has(Step.Stop.class));
         VmConfig config = (plan.has(Step.Convert.class) ? plan.result().with("template", "1") : plan.result())
-                .withoutIdleBootSlots();
+                .withoutBootSlotsEmptiedSince(before.config());
         LiveVm after = new LiveVm(before.id(), before.node(), running, config, config, "");
         GuestAddresses known = running ? state.reportedAddresses() : GuestAddresses.NONE;
         Props<VmState> outputs = VmOutputs.of(

@@ -7,6 +7,7 @@ import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,7 @@ public final class Draft {
     private final LiveVm live;
     private final Site site;
     private final Problems problems = new Problems();
-    private final Map<Phase, List<Step>> steps = new java.util.EnumMap<>(Phase.class);
+    private final Map<Phase, List<Step>> steps = new EnumMap<>(Phase.class);
     private final Map<String, Set<PropertyPath>> reasons = new TreeMap<>();
     private final Set<PropertyPath> changes = new TreeSet<>();
     private final Set<String> vacated = new TreeSet<>();

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * @param owned what earlier runs declared
  * @param frozen paths that are neither compared nor written: ignored ones, and in a preview unknown ones
  * @param node where the VM must go; null to leave it where it is
- *
  */
 public record Goal(
         Identity identity,

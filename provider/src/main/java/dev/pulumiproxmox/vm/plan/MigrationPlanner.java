@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Plans the move to another node, and clears away or refuses what would block it. */
 final class MigrationPlanner {
@@ -25,8 +24,7 @@ final class MigrationPlanner {
         }
         Map<String, String> storages = new TreeMap<>();
         VmConfig config = draft.live().config();
-        for (Drive drive : Stream.concat(config.drives().stream(), config.unusedDrives().stream())
-                .toList()) {
+        for (Drive drive : config.attachedAndUnusedDrives()) {
             Listed.Storage source = drive.storage()
                     .flatMap(name -> draft.site().storage(draft.live().node(), name))
                     .orElse(null);

@@ -47,8 +47,8 @@ final class OptionPlanner {
         String key = setting.address().key();
         boolean underConstruction =
                 key.equals("description") && draft.goal().identity().marker().isOn(draft.config());
-        boolean deviceIsGone =
-                Catalog.kindAt(setting.path()).isPresent() && !DevicePlanner.holds(draft.config(), key, setting.path());
+        boolean deviceIsGone = Catalog.kindAt(setting.path()).isPresent()
+                && (!DevicePlanner.holds(draft.config(), key, setting.path()) || SeedDrive.isOwnFileIn(key, draft));
         return !draft.goal().isFrozen(setting.path()) && !underConstruction && !deviceIsGone;
     }
 

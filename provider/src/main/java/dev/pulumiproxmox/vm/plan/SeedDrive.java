@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.plan;
 
 import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
@@ -60,6 +61,7 @@ public record SeedDrive(Drive drive, Kind kind) {
         Goal goal = draft.goal();
         Set<String> declared = new HashSet<>(goal.declared().devices().keySet());
         declared.addAll(goal.owned().devices().keySet());
+        declared.removeIf(slot -> isOwnFileIn(slot, draft));
         List<SeedDrive> seeds =
                 new ArrayList<>(in(draft.live().config(), goal.memory().seed(), declared));
         // A program's own ISO is a seed wherever it is attached, also before state can tell the slot.
@@ -76,6 +78,18 @@ public record SeedDrive(Drive drive, Kind kind) {
                 .toList()
                 .forEach(drive -> seeds.add(new SeedDrive(drive, Kind.FILE)));
         return seeds;
+    }
+
+    /** Whether a slot that the program no longer declares a CD-ROM in holds its {@code cloudInit.fileId}. */
+    static boolean isOwnFileIn(String slot, Draft draft) {
+        CloudInit cloudInit = draft.goal().args().cloudInit();
+        return cloudInit != null
+                && !draft.goal().declared().devices().containsKey(slot)
+                && draft.live()
+                        .config()
+                        .drive(slot)
+                        .filter(drive -> drive.file().equals(cloudInit.fileId()))
+                        .isPresent();
     }
 
     public String slot() {

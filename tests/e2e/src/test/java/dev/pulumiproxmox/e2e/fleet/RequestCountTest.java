@@ -42,6 +42,18 @@ class RequestCountTest extends ClusterTest {
         assertAtMost(withoutAgents + 10, withAgents, "a refresh that asks ten agents");
     }
 
+    @Test
+    void aDestroyCostsAReadAShutdownAndTheDeleteForEachVm() {
+        pve.template(9000);
+        for (int i = 0; i < 10; i++) {
+            stack.resource("vm-" + i, "VirtualMachine", "{node: pve1, cloneFrom: {vmId: 9000}}");
+        }
+        stack.up();
+
+        assertAtMost(3 * 10 + 3, requestsOf(stack::destroy), "a destroy");
+        assertThat(pve.vmIds()).containsExactly(9000);
+    }
+
     private List<LoggedRequest> refreshOfTenClones(boolean agents) {
         useCluster(cluster().nodes("pve1"));
         declareClones(10);

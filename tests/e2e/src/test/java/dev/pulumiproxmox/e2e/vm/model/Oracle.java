@@ -139,8 +139,10 @@ final class Oracle {
         if (program.wants(path + ".volume")) {
             String volume = program.text(path + ".volume");
             String data = past.dataOf.apply(volume);
-            refusals.must(data.isEmpty(), "does not exist|has no ");
-            expected.set(slot + ".data", data);
+            // The disk of a new clone may get the name that a destroyed volume had.
+            refusals.must(data.isEmpty() && !past.birth, "does not exist|has no ");
+            refusals.may(data.isEmpty(), "does not exist|has no ");
+            expected.set(slot + ".data", data.isEmpty() ? Places.ANY : data);
             expected.set(slot + ".storage", volume.substring(0, volume.indexOf(':')));
             expected.set(slot + ".mebibytes", Places.ANY);
         }

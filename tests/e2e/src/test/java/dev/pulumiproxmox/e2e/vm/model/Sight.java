@@ -23,6 +23,10 @@ import java.util.stream.IntStream;
 final class Sight {
     /** @param content empty for Proxmox's own drive */
     record Seed(String slot, String delivery, String storage, String content) {
+        boolean isUnused() {
+            return slot.startsWith("unused");
+        }
+
         @Override
         public String toString() {
             return delivery + " in " + slot + " on " + storage;
@@ -66,7 +70,7 @@ final class Sight {
             if (entry.has("value")) {
                 current.put(key, entry.path("value").asText());
             }
-            if (entry.path("delete").asInt() == 0) {
+            if (entry.has("pending") || entry.path("delete").asInt() == 0) {
                 config.put(
                         key,
                         entry.path(entry.has("pending") ? "pending" : "value").asText());

@@ -40,7 +40,7 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
 
     void ofBirth(List<Seed> inherited) {
         requireExpected(new Places());
-        requireSeed(inherited);
+        requireSeed(inherited, false);
         require(!program.has("vmId") || program.at("vmId").asInt() == after.id, "the VM has another id");
     }
 
@@ -49,7 +49,7 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         require(after.data.containsAll(before.data), "a volume was lost");
         requireExpected(before.places);
         if (!unseen.contains(SEEDS)) {
-            requireSeed(before.seeds);
+            requireSeed(before.seeds, run.warnings().contains("its old seed disk stays"));
         }
         if (!program.at("rebootOnChange").asBoolean()) {
             require(
@@ -103,7 +103,13 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         require(unmet.isEmpty(), "the VM has %s", unmet);
     }
 
-    private void requireSeed(List<Seed> before) {
+    /** @param leftOver whether the run said that protection keeps an old seed as an unused disk */
+    private void requireSeed(List<Seed> all, boolean leftOver) {
+        List<Seed> before = all.stream().filter(seed -> !seed.isUnused()).toList();
+        List<Seed> seeds = after.seeds.stream()
+                .filter(seed ->
+                        !seed.isUnused() || !(all.contains(seed) || (leftOver && after.places.isOn("protection"))))
+                .toList();
         if (!program.wants("cloudInit")) {
             boolean withdrawn = last.has("cloudInit") && !program.ignores("cloudInit");
             List<String> stay = before.stream()
@@ -113,14 +119,14 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
                     .map(Seed::slot)
                     .toList();
             require(
-                    after.seeds.stream().map(Seed::slot).toList().equals(stay),
+                    seeds.stream().map(Seed::slot).toList().equals(stay),
                     "the seeds are %s, not those in %s",
-                    after.seeds,
+                    seeds,
                     stay);
             return;
         }
-        require(after.seeds.size() == 1, "the seeds are %s", after.seeds);
-        Seed seed = after.seeds.get(0);
+        require(seeds.size() == 1, "the seeds are %s", seeds);
+        Seed seed = seeds.get(0);
         String storage = program.at("cloudInit.storage").asText(seed.storage());
         String delivery = program.at("cloudInit.delivery").asText(storage.equals("local-lvm") ? "disk" : "cdrom");
         String slot = program.at("cloudInit.slot").asText(seed.slot());

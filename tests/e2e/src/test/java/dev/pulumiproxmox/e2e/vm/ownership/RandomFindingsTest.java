@@ -8,6 +8,8 @@ import dev.pulumiproxmox.simulator.image.ImageServer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shortest form of each fault that random lives have found. */
 class RandomFindingsTest extends VmTest {
@@ -255,6 +257,62 @@ class RandomFindingsTest extends VmTest {
         stack.remove("vm.cdroms").up();
 
         assertThat(stack.set("vm.node", "pve2").failingPreview().errors()).contains("ide2", "Reboot the VM first");
+    }
+
+    @Test
+    void seesTheNewValueOfAKeyWhoseRemovalIsPendingToo() {
+        create(PLAIN + "cdroms: {ide2: {fileId: none}}\nbootOrder: [scsi0, net0, ide2]");
+        pve.configure(ID, "delete", "boot");
+        // For this, Proxmox stages a shorter boot order, and does not take the removal back.
+        pve.configure(ID, "delete", "ide2");
+
+        stack.refresh();
+
+        assertThat(stack.state("vm").inputs().path("bootOrder").toString()).isEqualTo("[\"scsi0\",\"net0\"]");
+    }
+
+    @Test
+    void saysThatProtectionKeepsASeedDiskThatWasNeverPluggedIn() {
+        create(PLAIN);
+        stack.set("vm.cloudInit", Map.of("user", "alice", "delivery", "disk", "slot", "sata1"))
+                .up();
+
+        Run run = stack.remove("vm.cloudInit").set("vm.protection", true).up();
+
+        assertThat(run.warnings()).contains("VM 100 is protected, so its old seed disk stays as unused0");
+        assertThat(config()).containsEntry("protection", "1").doesNotContainKey("sata1");
+        stack.assertSettled();
+    }
+
+    @Test
+    void thePreviewKeepsAnEmptySlotThatProxmoxLeftInTheBootOrder() {
+        create(PLAIN);
+        pve.configure(ID, "delete", "net0");
+        pve.configure(ID, "ide2", "none,media=cdrom");
+        stack.remove("vm.networks").up("--refresh");
+
+        stack.set("vm.onBoot", true).up();
+
+        assertThat(config()).containsEntry("boot", "order=scsi0;net0;ide2").doesNotContainKey("net0");
+        assertThat(stack.forecast("vm").path("bootOrder"))
+                .isEqualTo(stack.state("vm").outputs().path("bootOrder"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"seed, true", "seed, false", "extra, true", "extra, false"})
+    void anIsoOfTheProgramBecomesTheSeedInTheSlotThatACdromLeaves(String before, boolean started) {
+        simulator.admin().upload("pve1", "shared", "iso", "extra.iso", new byte[2048]);
+        simulator.admin().upload("pve1", "shared", "iso", "seed.iso", new byte[2048]);
+        create(PLAIN + "cdroms: {ide2: {fileId: 'shared:iso/%s.iso'}}\nstarted: %s".formatted(before, started));
+
+        stack.remove("vm.cdroms")
+                .set("vm.cloudInit", Map.of("fileId", "shared:iso/seed.iso", "slot", "ide2"))
+                .up();
+
+        assertThat(config().get("ide2")).startsWith("shared:iso/seed.iso");
+        stack.assertSettled();
+        stack.remove("vm.cloudInit").set("vm.started", false).up();
+        assertThat(config()).doesNotContainKey("ide2");
     }
 
     private void runWithALocalIso() {
