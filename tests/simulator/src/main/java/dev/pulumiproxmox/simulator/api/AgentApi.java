@@ -20,7 +20,7 @@ import java.util.Map;
 final class AgentApi {
     private static final int MAX_READ = 16 * 1024 * 1024;
     private static final int READ_CHUNK = 1024 * 1024;
-    private static final String AUDIT = "VM.GuestAgent.Audit ";
+    private static final String AUDIT = "VM.GuestAgent.Audit";
 
     private AgentApi() {}
 
@@ -32,7 +32,7 @@ final class AgentApi {
         }
         route(router, "POST", "ping", AUDIT)
                 .returns(call -> Row.of("result", agent(call).ask("ping", Map.of())));
-        route(router, "POST", "shutdown", "VM.PowerMgmt ")
+        route(router, "POST", "shutdown", "VM.PowerMgmt")
                 .runs(call -> agent(call).shutDown());
         route(router, "POST", "exec", "")
                 .takes(Shape.of("command", Field.array().required()).with("input-data", text().maxLength(65_536)))
@@ -40,13 +40,13 @@ final class AgentApi {
         route(router, "GET", "exec-status", "")
                 .takes(Shape.of("pid", integer().required()))
                 .returns(AgentApi::execStatus);
-        route(router, "GET", "file-read", "VM.GuestAgent.FileRead ")
+        route(router, "GET", "file-read", "VM.GuestAgent.FileRead")
                 .takes(Shape.of("file", text().required())
                         .with("count", integer().min(1).max(MAX_READ))
                         .with("offset", integer().min(0))
                         .flags("decode"))
                 .returns(AgentApi::read);
-        route(router, "POST", "file-write", "VM.GuestAgent.FileWrite ")
+        route(router, "POST", "file-write", "VM.GuestAgent.FileWrite")
                 .takes(Shape.of("file", text().required())
                         .with("content", text().maxLength(61_440).required())
                         .flags("encode"))
@@ -121,10 +121,13 @@ final class AgentApi {
         return new Agent(call.cluster(), call.vm()).connected();
     }
 
+    /** @param narrowPrivilege what version 9 takes in place of the unrestricted privilege; empty if nothing else will do */
     private static Route route(Router router, String method, String command, String narrowPrivilege) {
         return router.on(method, Router.VM + "/agent/" + command).guardedBy(call -> call.caller()
                 .requireAny(
                         "/vms/" + call.get("vmid"),
-                        call.cluster().isPve8() ? "VM.Monitor" : narrowPrivilege + "VM.GuestAgent.Unrestricted"));
+                        call.cluster().isPve8()
+                                ? "VM.Monitor"
+                                : (narrowPrivilege + " VM.GuestAgent.Unrestricted").strip()));
     }
 }

@@ -125,7 +125,9 @@ final class PoolApi {
                         pool.storages.stream().map(storage -> "storage '" + storage + "'"))
                 .flatMap(members -> members)
                 .findFirst()
-                .ifPresent(member -> ApiError.failIf(true, "pool '" + id + "' is not empty (contains " + member + ")"));
+                .ifPresent(member -> {
+                    throw ApiError.failure("pool '" + id + "' is not empty (contains " + member + ")");
+                });
         List.copyOf(pool.vms).forEach(vmId -> pools(call).assign(vmId, null));
         pools(call).all().remove(id);
         call.cluster().access.acl().forget("/pool/" + id);

@@ -29,6 +29,8 @@ public final class Cluster {
     public final Vms vms = new Vms();
     public final Statistics statistics = new Statistics();
     public final HaResources ha = new HaResources();
+
+    /** How many disk copies are under way, by storage id, or by {@code ID@NODE} for a local storage. */
     public final Map<String, Integer> copiesByStorage = new HashMap<>();
 
     public Cluster(Settings settings, Timeline timeline, Hypervisor hypervisor) throws IOException {

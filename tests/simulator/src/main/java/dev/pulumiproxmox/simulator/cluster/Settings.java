@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What a simulator is started with. {@code Simulator.Builder} sets and explains these. */
+/** What a simulator is started with. {@code SimulatorBuilder} sets and explains these. */
 public final class Settings {
     public Release release = Release.PVE_9;
     public final Map<String, NodeSpec> nodes = new LinkedHashMap<>();

@@ -1,7 +1,7 @@
 package dev.pulumiproxmox.simulator.qemu;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pulumiproxmox.simulator.core.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -19,7 +19,6 @@ import java.util.function.Consumer;
 
 /** The protocol that QEMU's monitor and the guest agent share: a JSON object a line, replies matched by id. */
 final class JsonChannel {
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final AtomicLong lastId = new AtomicLong();
     private final Map<Long, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
@@ -39,7 +38,7 @@ final class JsonChannel {
         CompletableFuture<JsonNode> reply = new CompletableFuture<>();
         waiting.put(id, reply);
         try {
-            send(JSON.writeValueAsString(Map.of("execute", command, "arguments", arguments, "id", id)));
+            send(Json.MAPPER.writeValueAsString(Map.of("execute", command, "arguments", arguments, "id", id)));
             return reply.applyToEither(ended, it -> it).get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException e) {
             throw new IOException("no answer to " + command, e);
@@ -59,7 +58,7 @@ final class JsonChannel {
     private void read(Reader input, Consumer<JsonNode> events) {
         try (BufferedReader lines = new BufferedReader(input)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                JsonNode message = JSON.readTree(line);
+                JsonNode message = Json.MAPPER.readTree(line);
                 CompletableFuture<JsonNode> caller =
                         waiting.get(message.path("id").asLong());
                 if (caller != null) {

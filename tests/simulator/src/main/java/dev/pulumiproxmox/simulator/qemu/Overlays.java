@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.simulator.qemu;
 
+import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.guest.Backing;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -33,7 +34,7 @@ final class Overlays {
 
     /** QEMU resizes only to whole sectors. */
     static long sizeOf(Backing backing) {
-        return (backing.virtualSize() + 511) / 512 * 512;
+        return Sizes.roundUp(backing.virtualSize(), 512);
     }
 
     void discard(String dataId) throws IOException {

@@ -20,7 +20,10 @@ public final class Task implements Work {
     private final Upid upid;
     private final Timeline timeline;
     private final List<String> log = new ArrayList<>();
+
+    /** The time and the faults that the first {@link #labour} applies; null after it. */
     private TaskFault.@Nullable Outcome ahead;
+
     private @Nullable String exitStatus;
     private int warnings;
     private final Instant began;
@@ -107,7 +110,9 @@ public final class Task implements Work {
             logProgress(progress.apply((double) step / steps));
             sleep(time.dividedBy(steps));
         }
-        outcome.map(TaskFault.Outcome::failure).ifPresent(reason -> ApiError.failIf(true, reason));
+        outcome.map(TaskFault.Outcome::failure).ifPresent(reason -> {
+            throw ApiError.failure(reason);
+        });
         outcome.map(TaskFault.Outcome::warning).ifPresent(this::warn);
         logProgress(progress.apply(1));
     }

@@ -109,7 +109,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
     private NavigableMap<String, String> inherited(Vm source) {
         var config = new TreeMap<>(source.config);
         source.allDrives().stream().filter(drive -> !drive.isRemovable()).forEach(drive -> config.remove(drive.slot()));
-        config.subMap("net0", "net:").replaceAll((key, nic) -> Values.nic(nic, true));
+        Values.nicsIn(config).replaceAll((key, nic) -> Values.nic(nic, true));
         var smbios = DeviceShapes.SMBIOS.parse(source.value("smbios1"));
         smbios.put("uuid", Values.newUuid());
         config.put("smbios1", DeviceShapes.SMBIOS.print(smbios));

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Proxmox's own cloud-init drive: what it holds, and which changes it does not hold yet. */
 public record CloudInit(Cluster cluster, Vm vm) {
+    static final long VOLUME_SIZE = 4 * Sizes.MIB;
     static final List<String> KEYS =
             Text.list("cicustom cipassword citype ciuser ciupgrade nameserver searchdomain sshkeys");
 
@@ -27,7 +28,7 @@ public record CloudInit(Cluster cluster, Vm vm) {
                     .volume());
             var place = cluster.storages.locate(vm.node(), drive.file());
             if (place.find().isEmpty()) {
-                place.store().allocate(place.name(), 4 * Sizes.MIB, null);
+                place.store().allocate(place.name(), VOLUME_SIZE, null);
             }
             vm.inCloudInitDrive.clear();
         });

@@ -28,6 +28,7 @@ public record Destruction(
             List<Drive> owned = vm.allDrives().stream().filter(volumes::owns).toList();
             for (Drive drive : owned) {
                 var place = cluster.storages.locate(node, drive.file());
+                // "cloned" is how Proxmox spells it here.
                 ApiError.failIf(
                         vm.isTemplate() && place.store().hasLinkedClones(place.name()),
                         "base volume '" + drive.file() + "' is still in use by linked cloned");

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the volumes of one task, and takes them away again if it fails. */
 final class DiskMaker {
-    private static final long CLOUD_INIT_SIZE = 4 * Sizes.MIB;
+
     private static final long TPM_STATE_SIZE = 4 * Sizes.MIB;
 
     private final Cluster cluster;
@@ -69,7 +69,7 @@ final class DiskMaker {
         Store store = target.storage() == null ? source.store() : cluster.storages.store(node, target.storage());
         String format = store.formatLike(target.format() == null ? source.name().format() : target.format());
         return drive.isCloudInit()
-                ? noted(store, store.allocate(store.nameFor(vmId, "cloudinit", format), CLOUD_INIT_SIZE, null))
+                ? noted(store, store.allocate(store.nameFor(vmId, "cloudinit", format), CloudInit.VOLUME_SIZE, null))
                 : copy(source, store, format, target.limit());
     }
 
@@ -94,7 +94,8 @@ final class DiskMaker {
 
     private Drive cloudInit(Drive drive, Store store) {
         String format = drive.options().getOrDefault("format", store.formatLike("qcow2"));
-        Volume volume = noted(store, store.allocate(store.nameFor(vmId, "cloudinit", format), CLOUD_INIT_SIZE, null));
+        Volume volume =
+                noted(store, store.allocate(store.nameFor(vmId, "cloudinit", format), CloudInit.VOLUME_SIZE, null));
         return drive.holding(volume).with("media", "cdrom");
     }
 

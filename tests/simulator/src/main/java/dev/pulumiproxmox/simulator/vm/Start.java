@@ -34,7 +34,7 @@ public record Start(Cluster cluster, Task task) {
     }
 
     static void checkBridges(Cluster cluster, Vm vm, String node) {
-        vm.config.subMap("net0", "net:").values().forEach(nic -> {
+        Values.nicsIn(vm.config).values().forEach(nic -> {
             String bridge = DeviceShapes.NET.parse(nic).get("bridge");
             ApiError.failIf(
                     bridge != null && !cluster.nodes.get(node).bridges().contains(bridge),

@@ -53,6 +53,11 @@ final class Values {
         return DeviceShapes.NET.print(options);
     }
 
+    /** A live view of the {@code netN} keys: a colon sorts just after the digits. */
+    static Map<String, String> nicsIn(NavigableMap<String, String> config) {
+        return config.subMap("net0", "net:");
+    }
+
     static String tags(String value) {
         return String.join(";", new TreeSet<>(Text.list(Text.lower(value))));
     }
