@@ -41,6 +41,7 @@ class VmDiffTest {
             memory: {sizeMb: 4096}
             disks: {scsi0: {storage: local-lvm, size: 20G, discard: true}, scsi1: {size: 5G}}
             networks: {net0: {bridge: vmbr0}, net1: {vlan: 30, mac: "02:00:00:00:00:AA", trunks: [10-12]}}
+            extraConfig: {future: "a=1,b=2"}
             """;
 
     private static final VmConfig TEMPLATE = config(
@@ -72,6 +73,7 @@ class VmDiffTest {
             scsi5: shared:9999/vm-9999-pvc.raw,size=1G
             net0: virtio=BC:24:11:00:00:01,bridge=vmbr0
             net1: virtio=02:00:00:00:00:AA,bridge=vmbr0,tag=30,trunks=10-12
+            future: a=1,b=2
             """);
 
     @ParameterizedTest(name = "{0}")
@@ -89,6 +91,7 @@ class VmDiffTest {
             the size that it was grown to          | disks.scsi1.size         | 6G
             a MAC in lower case                    | networks.net1.mac        | "02:00:00:00:00:aa"
             a range spelt out                      | networks.net1.trunks     | ["12", "10-11"]
+            a raw key's options in another order   | extraConfig.future       | "b=2,a=1"
             the version that is pinned             | machine                  | pc-q35-10.0
             a default spelt out                    | acpi                     | true
             a default left out                     | cpu.sockets              | ~
@@ -144,6 +147,8 @@ class VmDiffTest {
             a TPM                                  | tpm                      | {}                | tpm
             a seed                                 | cloudInit                | {user: debian}    | cloudInit
             a raw key                              | extraConfig.newer        | "1"               | extraConfig.newer
+            another value of a raw key             | extraConfig.future       | "a=1,b=3"         | extraConfig.future
+            a raw key left out                     | extraConfig              | ~                 | extraConfig.future
             stopping                               | started                  | false             | started
             another source                         | cloneFrom.vmId           | 9001              | cloneFrom.vmId
             an unknown value                       | memory.sizeMb            | unknown           | memory.sizeMb

@@ -3,9 +3,11 @@ package dev.pulumiproxmox.e2e.vm.ownership;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -94,6 +96,25 @@ class ImportTest extends VmTest {
         assertThat(run.changes()).containsExactly("import vm");
         assertNoWrite();
         stack.option("vm", "import", null).assertSettled();
+    }
+
+    @Test
+    @Tag("cli")
+    void theRealCliImportsByOptionAndAcceptsLessWithASource() {
+        Map<String, String> before = config();
+        Stack cli = cli().resource("vm", "VirtualMachine", HARDWARE).option("vm", "import", "pve2/100");
+
+        assertThat(cli.up().changes()).containsExactly("import vm");
+        assertThat(cli.preview().changes()).isEmpty();
+        assertNoWrite();
+
+        cli.resource("vm", "VirtualMachine", "{cloneFrom: {vmId: 9000}, memory: {sizeMb: 2048}}")
+                .up();
+
+        cli.assertSettled();
+        assertNoWrite();
+        assertThat(cli.state("vm").id()).isEqualTo("100");
+        assertThat(config()).isEqualTo(before);
     }
 
     @Test
