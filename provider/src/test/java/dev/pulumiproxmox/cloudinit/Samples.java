@@ -10,6 +10,7 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.yaml.snakeyaml.Yaml;
 
 /** Content as a program would write it, and the contexts that the tests share. */
@@ -45,7 +46,7 @@ final class Samples {
     static final SeedContext LINUX = new SeedContext(UUID, "web-1", false, MACS, Inherited.NOTHING);
     static final SeedContext WINDOWS = new SeedContext(UUID, "web-1", true, MACS, Inherited.NOTHING);
 
-    /** Every typed property, to follow a format. */
+    /** Every typed property, as the inside of a YAML flow mapping. */
     static final String TYPED =
             """
             hostname: web.example.com, user: ops, password: hunter2, sshKeys: ["%s"], packages: [curl],
@@ -84,10 +85,9 @@ final class Samples {
 
     static Problems check(CloudInitContent content, boolean windows, String... unknown) {
         Problems problems = new Problems();
-        List<String> paths = List.of(unknown);
-        ContentCheck.check(content, PropertyPath.ROOT, path -> paths.contains(path.toString()), problems);
-        ContentCheck.checkForGuest(
-                content, windows, PropertyPath.ROOT, path -> paths.contains(path.toString()), problems);
+        Predicate<PropertyPath> isUnknown = path -> List.of(unknown).contains(path.toString());
+        ContentCheck.check(content, PropertyPath.ROOT, isUnknown, problems);
+        ContentCheck.checkForGuest(content, windows, PropertyPath.ROOT, isUnknown, problems);
         return problems;
     }
 

@@ -28,7 +28,7 @@ class ReplayTest {
         assertThat(EXCEPTIONS.keySet())
                 .as(replay.report())
                 .containsAll(replay.differences().keySet());
-        assertThat(replay.matches()).isGreaterThanOrEqualTo(740);
+        assertThat(replay.matches()).isGreaterThanOrEqualTo(770);
     }
 
     @Test

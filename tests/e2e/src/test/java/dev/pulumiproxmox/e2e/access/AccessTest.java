@@ -14,7 +14,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,7 +30,7 @@ class AccessTest extends ClusterTest {
     @Test
     void telmatesVariablesWorkAndStayOutOfTheState() {
         String secret = simulator.apiToken().replaceFirst(".*=", "");
-        withoutEnvironment()
+        withoutClusterEnvironment(stack)
                 .env("PM_API_URL", simulator.endpoint() + "/api2/json")
                 .env("PM_API_TOKEN_ID", simulator.apiToken().replaceFirst("=.*", ""))
                 .env("PM_API_TOKEN_SECRET", secret)
@@ -44,7 +43,7 @@ class AccessTest extends ClusterTest {
 
     @Test
     void aMissingEndpointFailsInPreviewEvenWithoutPreflight() {
-        assertThat(withoutEnvironment()
+        assertThat(withoutClusterEnvironment(stack)
                         .config("preflight", false)
                         .failingPreview()
                         .errors())
@@ -167,8 +166,7 @@ class AccessTest extends ClusterTest {
     @Test
     @Tag("cli")
     void theRealCliPassesEveryKindOfSetting() {
-        Stack cli = cli().resource("seed", "CloudInitDisk", "hostname: web");
-        Stream.of("ENDPOINT", "API_TOKEN", "TLS_FINGERPRINT").forEach(name -> cli.env("PROXMOX_VE_" + name, null));
+        Stack cli = withoutClusterEnvironment(cli()).resource("seed", "CloudInitDisk", "hostname: web");
         cli.config("endpoint", simulator.endpoint().replace("https://", ""))
                 .config("fallbackEndpoints", List.of(simulator.endpoint("pve2")))
                 .config("apiToken", secret(simulator.apiToken()))
@@ -182,10 +180,5 @@ class AccessTest extends ClusterTest {
         assertThat(cli.storedState()).doesNotContain("hunter2", simulator.apiToken());
         assertThat(cli.config("endpoint", simulator.endpoint("pve3")).preview().op("seed"))
                 .isEqualTo("same");
-    }
-
-    private Stack withoutEnvironment() {
-        Stream.of("ENDPOINT", "API_TOKEN", "TLS_FINGERPRINT").forEach(name -> stack.env("PROXMOX_VE_" + name, null));
-        return stack;
     }
 }

@@ -225,11 +225,6 @@ class DeliveryTest extends SeedTest {
         stack.assertSettled();
     }
 
-    private void restart() {
-        pve.power(VM, "stop");
-        pve.power(VM, "start");
-    }
-
     private Stack deliver(String delivery, boolean running) {
         String cloudInit =
                 switch (delivery) {

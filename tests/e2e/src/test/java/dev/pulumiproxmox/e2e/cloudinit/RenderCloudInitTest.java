@@ -14,7 +14,7 @@ class RenderCloudInitTest extends SeedTest {
         String content =
                 "hostname: web, instanceId: a, user: ops, password: pw, userData: '#!/bin/sh', vendorData: '#cloud-config',"
                         + " dnsServers: [192.0.2.53], networks: {net0: {ipv4: 192.0.2.10/24, mac: '02:00:00:00:00:01'}}";
-        clusterEnvironment().keySet().forEach(name -> stack.env(name, null));
+        withoutClusterEnvironment(stack);
         JsonNode rendered = stack.invoke("renderCloudInit", "{" + content + "}");
         assertThat(simulator.requests().all()).isEmpty();
 
@@ -33,7 +33,7 @@ class RenderCloudInitTest extends SeedTest {
     @Tag("cli")
     void whatIsMadeFromASecretIsSecretAndErrorsComeAtOnce() {
         CliStack cli = cli();
-        clusterEnvironment().keySet().forEach(name -> cli.env(name, null));
+        withoutClusterEnvironment(cli);
         String program =
                 """
                 variables:

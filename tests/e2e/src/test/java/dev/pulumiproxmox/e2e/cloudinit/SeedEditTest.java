@@ -53,8 +53,7 @@ class SeedEditTest extends SeedTest {
             cloneWith("user: old, delivery: " + from).up("--skip-preview");
             stack.set("vm.cloudInit.user", "new").set("vm.cloudInit.delivery", to);
             killed = upKilledAfter(stack, write, LoggedRequest::isWrite);
-            pve.power(VM, "stop");
-            pve.power(VM, "start");
+            restart();
             assertThat(seeds(VM)).as("after write %d", write).hasSizeLessThan(2);
 
             stack.up("--skip-preview");
@@ -66,7 +65,7 @@ class SeedEditTest extends SeedTest {
                     .contains("new");
             assertThat(allVolumes().stream()
                             .filter(volume -> !before.contains(volume))
-                            .map(volume -> volume.substring(5))
+                            .map(volume -> volume.replaceFirst("^pve\\d ", ""))
                             .distinct())
                     .as("after write %d", write)
                     .containsExactlyInAnyOrder("local-lvm:vm-120-disk-0", seed(VM).volume());

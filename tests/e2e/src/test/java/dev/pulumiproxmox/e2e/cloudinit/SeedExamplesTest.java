@@ -87,7 +87,7 @@ class SeedExamplesTest extends SeedTest {
     @Test
     void kubeVirt() throws IOException {
         CliStack cli = example("kubevirt", "sshKey=" + SSH_KEY);
-        clusterEnvironment().keySet().forEach(name -> cli.env(name, null));
+        withoutClusterEnvironment(cli);
         cli.up("--skip-preview");
         JsonNode documents = assertManifest(cli, "cloudInitNoCloud");
         assertThat(Values.yaml(documents.path("networkdata").asText())

@@ -41,10 +41,20 @@ abstract class SeedTest extends ClusterTest {
     /** @param label {@code cidata}, {@code config-2}, or {@link #BUILTIN} for Proxmox's own drive */
     record Seed(String slot, String node, String volume, boolean cdrom, String label) {}
 
-    /** Declares {@code vm}, a clone of template 9000. */
+    /**
+     * Declares {@code vm}, a clone of template 9000.
+     *
+     * @param cloudInit the entries of a YAML flow map; null for a VM without {@code cloudInit}
+     */
     Stack cloneWith(String cloudInit) {
         stack.resource("vm", "VirtualMachine", "{vmId: " + VM + ", node: pve1, cloneFrom: {vmId: 9000}}");
         return cloudInit == null ? stack : stack.set("vm.cloudInit", Values.yaml("{" + cloudInit + "}"));
+    }
+
+    /** Stops and starts the VM, which applies what was pending. */
+    void restart() {
+        pve.power(VM, "stop");
+        pve.power(VM, "start");
     }
 
     /** What is attached now, which on a running VM leaves out pending changes. */

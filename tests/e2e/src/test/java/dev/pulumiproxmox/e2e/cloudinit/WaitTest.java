@@ -115,32 +115,20 @@ class WaitTest extends SeedTest {
                         RESULT,
                         """
                 {"v1": {"datasource": "DataSourceNoCloud", "errors": ["Runparts: 1 failures (runcmd)"]}}""");
-        assertThat(cloneWith("user: ops")
-                        .set("vm.waitFor", "cloudInit")
-                        .failingUp()
-                        .errors())
-                .contains("Runparts: 1 failures (runcmd)");
+        assertThat(errorsOfAWaitForCloudInit("user: ops")).contains("Runparts: 1 failures (runcmd)");
         assertThat(stack.resources()).containsExactly("vm");
     }
 
     @Test
     void noticesThatCloudInitTurnedItselfOff() {
         simulator.guests().vm(VM).noFile(RESULT).file("/run/cloud-init/disabled", "");
-        assertThat(cloneWith("user: ops")
-                        .set("vm.waitFor", "cloudInit")
-                        .failingUp()
-                        .errors())
-                .contains("seed");
+        assertThat(errorsOfAWaitForCloudInit("user: ops")).contains("seed");
     }
 
     @Test
     void noticesThatCloudInitRanWithoutTheSeed() {
         simulator.guests().vm(VM).file(RESULT, "{\"v1\": {\"datasource\": \"DataSourceNone\", \"errors\": []}}");
-        assertThat(cloneWith("user: ops")
-                        .set("vm.waitFor", "cloudInit")
-                        .failingUp()
-                        .errors())
-                .contains("seed");
+        assertThat(errorsOfAWaitForCloudInit("user: ops")).contains("seed");
     }
 
     @Test
@@ -156,11 +144,7 @@ class WaitTest extends SeedTest {
                 .guests()
                 .vm(VM)
                 .file(RESULT, "{\"v1\": {\"datasource\": \"DataSourceNoCloud\", \"errors\": [\"no such package\"]}}");
-        assertThat(cloneWith("packages: [gti]")
-                        .set("vm.waitFor", "cloudInit")
-                        .failingUp()
-                        .errors())
-                .contains("rerunOnChange");
+        assertThat(errorsOfAWaitForCloudInit("packages: [gti]")).contains("rerunOnChange");
         String id = meta(VM, "instance-id");
 
         simulator.faults().on("POST", ".+/status/(reboot|shutdown)").after(() -> simulator
@@ -181,10 +165,10 @@ class WaitTest extends SeedTest {
             })
     void anAgentThatMayNotReadFilesEndsTheWaitAtOnce(String refusal) {
         simulator.faults().on("GET", ".+/agent/file-read").answer(500, "Agent error: " + refusal);
-        assertThat(cloneWith("user: ops")
-                        .set("vm.waitFor", "cloudInit")
-                        .failingUp()
-                        .errors())
-                .contains(refusal, "set waitFor to ip");
+        assertThat(errorsOfAWaitForCloudInit("user: ops")).contains(refusal, "set waitFor to ip");
+    }
+
+    private String errorsOfAWaitForCloudInit(String cloudInit) {
+        return cloneWith(cloudInit).set("vm.waitFor", "cloudInit").failingUp().errors();
     }
 }

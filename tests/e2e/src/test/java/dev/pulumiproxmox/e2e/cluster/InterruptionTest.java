@@ -163,7 +163,7 @@ class InterruptionTest extends Lab {
     @Test
     void anotherResourceOfTheSameNameNeverTakesAMarkedVm() {
         vm(CLONE, "name: web", "node: pve1");
-        upKilledAfter(stack, 1, LoggedRequest::isWrite);
+        assertThat(upKilledAfter(stack, 1, LoggedRequest::isWrite)).isTrue();
         stack.remove("vm").resource("other", "VirtualMachine", "{" + CLONE + ", name: web, vmId: 100}");
 
         assertThat(stack.failingUp().errors()).contains("VM 100 already exists");
@@ -178,7 +178,7 @@ class InterruptionTest extends Lab {
     void aRefreshAfterAKillStillLeadsToTheRemovedSeedsFile() {
         vm(CLONE, "cloudInit: {user: ops}").up();
         stack.remove("vm.cloudInit");
-        upKilledAfter(stack, 1, LoggedRequest::isWrite);
+        assertThat(upKilledAfter(stack, 1, LoggedRequest::isWrite)).isTrue();
 
         stack.up("--refresh");
 

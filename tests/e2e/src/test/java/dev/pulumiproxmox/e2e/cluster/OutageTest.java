@@ -106,7 +106,8 @@ class OutageTest extends Lab {
                 "PVESDNUser");
         vm(CLONE, "pool: lab", "tags: [web]", "node: pve2", "cloudInit: {user: ops}");
         simulator.faults().task("qmclone").takes(Duration.ofMillis(400));
-        upKilledAfter(stack, 1, request -> request.path().endsWith("/clone"));
+        assertThat(upKilledAfter(stack, 1, request -> request.path().endsWith("/clone")))
+                .isTrue();
 
         stack.resource("plain", "VirtualMachine", "{pool: lab, tags: [db]}").up();
 

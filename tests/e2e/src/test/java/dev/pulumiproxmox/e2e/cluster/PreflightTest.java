@@ -147,10 +147,16 @@ class PreflightTest extends Lab {
     @Test
     void aCheckThatTheTokenMayNotMakeIsSkipped() {
         furnish();
-        simulator.faults().on("GET", ".+/(network|dns|content)|/pools").always().answer(403, "Permission check failed");
+        var refusal = simulator
+                .faults()
+                .on("GET", ".+/(network|dns|content)|/pools")
+                .always()
+                .answer(403, "Permission check failed");
 
         vm(CLONE, "pool: lab", "cloudInit: {user: ops, networks: {net0: {ipv4: 192.0.2.5/24}}}")
                 .up();
+
+        assertThat(refusal.fired()).isPositive();
 
         stack.assertSettled();
     }
@@ -170,13 +176,6 @@ class PreflightTest extends Lab {
     }
 
     private void grantWhatIsPrinted(Run preview) {
-        String printed = preview.warnings() + "\n" + preview.errors();
-        List<String> commands = printed.lines()
-                .map(String::strip)
-                .filter(line -> line.startsWith("pveum "))
-                .distinct()
-                .toList();
-        assertThat(commands).as(printed).isNotEmpty();
-        commands.forEach(simulator::pveum);
+        runCommandsIn(preview.warnings() + "\n" + preview.errors());
     }
 }

@@ -8,7 +8,6 @@ import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.simulator.Simulator.TaskRecord;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -92,24 +91,11 @@ class RacesTest extends Lab {
 
         Run run = batch(stack, "b", 5, "cloneFrom: {vmId: 9001}, node: pve2").up("--parallel=10");
 
-        assertThat(Map.of("pve1", peak("pve1"), "pve2", peak("pve2")).values()).containsOnly(2L);
+        assertThat(List.of(mostClonesAtOnce("pve1"), mostClonesAtOnce("pve2"))).containsOnly(2L);
         assertThat(run.progress()).contains("waiting for a turn on node pve1 (maxTasksPerNode is 2)");
     }
 
-    @Test
-    void anEditByAnotherBetweenTheLookAndTheWriteSurvives() {
-        vm("networks: {net0: {bridge: vmbr0}}").up();
-        simulator
-                .faults()
-                .on("PUT", ".+/config")
-                .before(() -> pve.configure(100, "net0", pve.config(100).get("net0") + ",firewall=1"));
-
-        stack.set("vm.networks.net0.vlan", 30).up();
-
-        assertThat(pve.config(100).get("net0")).contains("firewall=1", "tag=30");
-    }
-
-    private long peak(String node) {
+    private long mostClonesAtOnce(String node) {
         List<TaskRecord> clones = simulator.tasks().stream()
                 .filter(task -> task.upid().toString().matches("UPID:" + node + ":.*:qmclone:.*"))
                 .toList();

@@ -61,7 +61,8 @@ final class Trial extends ClusterTest implements AutoCloseable {
 
     /** Runs the job with no fault, and returns its requests. */
     List<LoggedRequest> runUnharmed() {
-        simulator.faults().on(request(0)).loseReply();
+        // No request is number 0, so this fault only counts them.
+        simulator.faults().on(nthRequest(0)).loseReply();
         stack.up("--skip-preview");
         return List.copyOf(counted);
     }
@@ -69,10 +70,10 @@ final class Trial extends ClusterTest implements AutoCloseable {
     /** Runs the job with a fault at its nth request. */
     void strike(int nth, Fault fault) {
         if (fault == Fault.KILL) {
-            assertThat(upKilledAfter(stack, 1, request(nth))).as("killed").isTrue();
+            assertThat(upKilledAfter(stack, 1, nthRequest(nth))).as("killed").isTrue();
             return;
         }
-        RequestFault armed = simulator.faults().on(request(nth));
+        RequestFault armed = simulator.faults().on(nthRequest(nth));
         switch (fault) {
             case LOST_REPLY -> armed.loseReply();
             case ERROR_BEFORE -> armed.answer(500);
@@ -137,14 +138,15 @@ final class Trial extends ClusterTest implements AutoCloseable {
         if (pve.vmIds().contains(VM)) {
             Map<String, String> config = pve.config(VM);
             Stream.of("scsi0", "scsi1")
-                    .filter(slot -> !config.getOrDefault(slot, "seed").contains("seed"))
+                    .filter(slot ->
+                            config.containsKey(slot) && !config.get(slot).contains("seed"))
                     .forEach(slot -> data.put(slot, simulator.dataId(VM, slot)));
         }
         return data;
     }
 
     /** How often a task or a status is polled is a matter of timing, so only the first poll counts. */
-    private Predicate<LoggedRequest> request(int nth) {
+    private Predicate<LoggedRequest> nthRequest(int nth) {
         return request -> {
             synchronized (counted) {
                 boolean pollsAgain = request.path().endsWith("/status/current")

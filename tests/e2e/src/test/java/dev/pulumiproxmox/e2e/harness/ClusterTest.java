@@ -65,6 +65,12 @@ public abstract class ClusterTest {
                 "PROXMOX_VE_TLS_FINGERPRINT", simulator.tlsFingerprint());
     }
 
+    /** Takes the endpoint, the token and the fingerprint out of a stack's environment. */
+    protected final Stack withoutClusterEnvironment(Stack target) {
+        clusterEnvironment().keySet().forEach(name -> target.env(name, null));
+        return target;
+    }
+
     /** A new stack on the real Pulumi CLI. Tag its test {@code cli}. */
     protected final CliStack cli() {
         try {
@@ -117,6 +123,17 @@ public abstract class ClusterTest {
         target.recover();
         assertThat(dead.get() || run.succeeded()).as("%s", run.errors()).isTrue();
         return dead.get();
+    }
+
+    /** Runs the {@code pveum} commands that a message of the provider offers. It must offer some. */
+    protected final void runCommandsIn(String message) {
+        List<String> commands = message.lines()
+                .map(String::strip)
+                .filter(line -> line.startsWith("pveum "))
+                .distinct()
+                .toList();
+        assertThat(commands).as("%s", message).isNotEmpty();
+        commands.forEach(simulator::pveum);
     }
 
     @BeforeEach

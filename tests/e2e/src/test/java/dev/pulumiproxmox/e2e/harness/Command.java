@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 public final class Command {
     private static final int LIMIT_MINUTES = 20;
 
-    /** How it ended. {@code output} is standard output, then standard error */
+    /** How it ended. {@code output} is standard output, then standard error. */
     public record Result(int exitCode, String stdout, String output) {}
 
     private final List<String> words;

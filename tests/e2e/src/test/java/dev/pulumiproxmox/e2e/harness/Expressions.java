@@ -1,7 +1,5 @@
 package dev.pulumiproxmox.e2e.harness;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,7 +17,6 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * Evaluates the part of Pulumi YAML that tests need.
@@ -78,18 +75,7 @@ record Expressions(Function<PropertyPath, JsonNode> lookup, BiFunction<String, J
     private JsonNode call(String function, JsonNode argument) {
         return switch (function) {
             case "fn::secret" -> Values.secret(argument);
-            case "fn::fileAsset" -> asset("path", argument.asText(), read(argument));
-            case "fn::stringAsset" ->
-                asset("text", argument.asText(), argument.asText().getBytes(UTF_8));
-            case "fn::readFile" -> TextNode.valueOf(new String(read(argument), UTF_8));
-            case "fn::toJSON" -> derive(argument, plain -> TextNode.valueOf(plain.toString()));
-            case "fn::join" ->
-                derive(
-                        argument,
-                        plain -> TextNode.valueOf(plain.get(1)
-                                .valueStream()
-                                .map(JsonNode::asText)
-                                .collect(Collectors.joining(plain.get(0).asText()))));
+            case "fn::fileAsset" -> fileAsset(argument.asText());
             case "fn::invoke" ->
                 derive(argument, plain -> {
                     JsonNode result =
@@ -106,16 +92,13 @@ record Expressions(Function<PropertyPath, JsonNode> lookup, BiFunction<String, J
         return Values.containsSecret(sources) ? Values.secret(result) : result;
     }
 
-    private static JsonNode asset(String kind, String source, byte[] content) {
-        return Values.object()
-                .put(Values.SIGNATURE, Values.ASSET)
-                .put("hash", Hashing.sha256().hashBytes(content).toString())
-                .put(kind, source);
-    }
-
-    private static byte[] read(JsonNode path) {
+    private static JsonNode fileAsset(String path) {
         try {
-            return Files.readAllBytes(Path.of(path.asText()));
+            byte[] content = Files.readAllBytes(Path.of(path));
+            return Values.object()
+                    .put(Values.SIGNATURE, Values.ASSET)
+                    .put("hash", Hashing.sha256().hashBytes(content).toString())
+                    .put("path", path);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -95,7 +95,7 @@ public final class Pve {
         return get(path(vmId) + "/status/current").path("status").asText();
     }
 
-    /** The action is start, stop, shutdown or reboot */
+    /** The action is start, stop, shutdown or reboot. */
     public void power(int vmId, String action) {
         post(path(vmId) + "/status/" + action);
     }

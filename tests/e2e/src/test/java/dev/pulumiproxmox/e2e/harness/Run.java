@@ -14,7 +14,7 @@ public record Run(boolean succeeded, List<Step> steps, List<Message> messages) {
      */
     public record Step(String op, String resource, Map<String, String> diff) {}
 
-    /** A diagnostic. Its severity is error, warning, info, or progress for an ephemeral line */
+    /** A diagnostic. Its severity is error, warning, info, or progress for an ephemeral line. */
     public record Message(String severity, String resource, String text) {}
 
     /** The steps that change something, in order, each like {@code "update vm"}. */

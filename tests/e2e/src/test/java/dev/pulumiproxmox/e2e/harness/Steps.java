@@ -17,9 +17,9 @@ record Steps(Session session) {
 
     void create(Goal goal, Set<String> dependencies, JsonNode inputs) {
         try {
-            succeed(goal, dependencies, session.plugin.create(goal, inputs));
+            storeCreated(goal, dependencies, session.plugin.create(goal, inputs));
         } catch (Failure failure) {
-            failure.partial.ifPresent(state -> succeed(goal, dependencies, state.withInputs(inputs)));
+            failure.partial.ifPresent(state -> storeCreated(goal, dependencies, state.withInputs(inputs)));
             throw failure;
         }
     }
@@ -101,7 +101,7 @@ record Steps(Session session) {
     }
 
     /** Stores a new resource, and condemns the one that it replaces. */
-    private void succeed(Goal goal, Set<String> dependencies, ResourceState state) {
+    private void storeCreated(Goal goal, Set<String> dependencies, ResourceState state) {
         session.snapshot
                 .find(goal.name())
                 .filter(old -> old.status() == Status.LIVE)

@@ -1,9 +1,9 @@
 package dev.pulumiproxmox.e2e.state;
 
+import static dev.pulumiproxmox.e2e.harness.Values.JSON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.pulumiproxmox.e2e.harness.CliStack;
@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("cli")
 class StoredStateTest extends ClusterTest {
     private static final Path FORMATS = Project.ROOT.resolve("tests/e2e/src/test/resources/stored-state");
-    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** Fixed, because the recorded program and its state hold the URL. */
     private static final int IMAGE_PORT = 18480;
 
     static List<String> formats() throws IOException {

@@ -15,7 +15,7 @@ class CloudInitDiskTest extends ClusterTest {
     private static final String USER_DATA = "userData: \"#cloud-config\\npackages: [nginx]\\n\"";
 
     @Test
-    void s14DisksWithTheSameUserDataAreSeparateSeeds() {
+    void disksWithTheSameUserDataAreSeparateSeeds() {
         stack.resource("web-1", "CloudInitDisk", USER_DATA)
                 .resource("web-2", "CloudInitDisk", USER_DATA)
                 .up();
@@ -81,7 +81,7 @@ class CloudInitDiskTest extends ClusterTest {
     }
 
     @Test
-    void s24AnUploadForAnotherNodeIsFollowedWhereItsTaskRuns() {
+    void anUploadForAnotherNodeIsFollowedWhereItsTaskRuns() {
         stack.resource("seed", "CloudInitDisk", "{storage: local, nodes: [pve2], " + USER_DATA + "}");
         simulator.faults().task("imgcopy").fails("import failed: scp: No space left on device");
         assertThat(stack.failingUp().errors()).contains("to node pve2: import failed: scp: No space left on device");

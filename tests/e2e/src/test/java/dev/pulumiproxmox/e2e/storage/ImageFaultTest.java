@@ -129,6 +129,22 @@ class ImageFaultTest extends ImageFixture {
         assertThat(pve.volumes("pve1", "shared")).isEmpty();
     }
 
+    @Test
+    void destroyWaitsForAnUploadThatTheEndpointIsPassingToAnotherNode() {
+        simulator.faults().task("imgcopy").takes(Duration.ofMinutes(10));
+        simulator.faults().on("GET", ".+/status").after(stack::cancel);
+        image("download", QCOW2, "{storage: local, nodes: [pve2]}").failingUp("--skip-preview");
+
+        RequestFault wait = simulator
+                .faults()
+                .on("GET", "/nodes/pve1/tasks/.+:imgcopy:.+/status")
+                .before(() -> simulator.skip(Duration.ofMinutes(10)));
+        stack.destroy();
+
+        assertThat(wait.fired()).isEqualTo(1);
+        assertThat(holders()).isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"debian.qcow2", "download"})
     void aKilledRunLeavesOneFileThatTheNextRunFinds(String name) {
@@ -165,12 +181,5 @@ class ImageFaultTest extends ImageFixture {
         assertThat(image("fileName: a.qcow2").up().progress())
                 .containsPattern(
                         "download shared:import/a.qcow2 on node pve1: \\d+% \\(task download on pve1, \\d+s\\)");
-    }
-
-    private void runCommandsIn(String message) {
-        message.lines()
-                .map(String::strip)
-                .filter(line -> line.startsWith("pveum"))
-                .forEach(simulator::pveum);
     }
 }

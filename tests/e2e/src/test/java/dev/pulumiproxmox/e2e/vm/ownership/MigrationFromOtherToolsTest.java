@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MigrationFromOtherToolsTest extends ClusterTest {
     private static final String KEYS = URLEncoder.encode(SSH_KEY + "\n", UTF_8).replace("+", "%20");
 
-    /** It sends each of its defaults, and muhlba91's provider is a bridge to it. */
+    /** bpg's provider sends each of its defaults. So does muhlba91's, which is a bridge to it. */
     private static final String BPG =
             """
             name: web-1

@@ -3,10 +3,13 @@ package dev.pulumiproxmox.e2e.vm.ownership;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.core.Release;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SafetyTest extends VmTest {
@@ -31,17 +34,18 @@ class SafetyTest extends VmTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"--parallel=1", "--skip-preview"})
-    void refusesASmallerDiskBeforeAnyWrite(String flag) {
+    @ParameterizedTest(name = "with a preview: {0}")
+    @ValueSource(booleans = {true, false})
+    void refusesASmallerDiskBeforeAnyWrite(boolean preview) {
+        String[] flags = preview ? new String[0] : new String[] {"--skip-preview"};
         pve.template(9000);
         create("disks: {scsi0: {size: 32G}}");
 
         Run shrink =
-                stack.set("vm.disks.scsi0.size", "16G").set("vm.onBoot", true).failingUp(flag);
+                stack.set("vm.disks.scsi0.size", "16G").set("vm.onBoot", true).failingUp(flags);
         Run clone = declare("disks: {scsi0: {size: 32G}}")
                 .resource("clone", "VirtualMachine", "{cloneFrom: {vmId: 9000}, disks: {scsi0: {size: 8G}}}")
-                .failingUp(flag);
+                .failingUp(flags);
 
         assertThat(shrink.errors()).contains("disks.scsi0.size: Proxmox cannot shrink scsi0 from 32G to 16G");
         assertThat(clone.errors()).contains("disks.scsi0.size: Proxmox cannot shrink scsi0 from 10G to 8G");
@@ -71,6 +75,19 @@ class SafetyTest extends VmTest {
 
         assertThat(pve.vmIds()).isEmpty();
         assertThat(pve.get("/cluster/ha/resources")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PVE_8, OK", "PVE_9, WARNINGS: 1"})
+    void warnsOfADiskThatProxmoxCouldNotRemove(Release release, String exitStatus) {
+        useCluster(cluster().release(release));
+        declare("{node: pve1, vmId: 100, started: false, disks: {scsi0: {storage: local-lvm, size: 1G}}}")
+                .up();
+        simulator.faults().storageLockTimeout("local-lvm");
+
+        assertThat(stack.destroy().warnings()).contains("Could not remove disk 'local-lvm:vm-100-disk-0'");
+        Simulator.TaskRecord last = simulator.tasks().get(simulator.tasks().size() - 1);
+        assertThat(last.exitStatus()).contains(exitStatus);
     }
 
     @Test
