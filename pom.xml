@@ -18,6 +18,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- A folder with Proxmox's api.json and its recorded answers. The checks against them skip without it. -->
+    <pve.reference>${maven.multiModuleProjectDirectory}/../shared/pve</pve.reference>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <pulumi.version>1.36.1</pulumi.version>
@@ -95,6 +97,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
+              <pve.reference>${pve.reference}</pve.reference>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>

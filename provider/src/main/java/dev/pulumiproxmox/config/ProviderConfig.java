@@ -34,7 +34,7 @@ public record ProviderConfig(
                         + "hold. Each node has its own. Default: `PROXMOX_VE_TLS_FINGERPRINT`, separated by commas.")
                 @Nullable
                 List<String> tlsFingerprints,
-        @Doc("PEM text of the authorities to trust in place of the system's, such as the cluster's own "
+        @Doc("PEM text of the authorities to trust in place of Java's own, such as the cluster's own "
                         + "`/etc/pve/pve-root-ca.pem`.")
                 @Nullable
                 String caCertificate,

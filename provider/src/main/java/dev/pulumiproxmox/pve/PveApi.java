@@ -23,6 +23,7 @@ public final class PveApi {
     private final int maxTasksPerNode;
     private final Map<String, Turns> heavyTasks = new ConcurrentHashMap<>();
     private final Map<String, Turns> agentQuestions = new ConcurrentHashMap<>();
+    private final Map<String, RunningTasks> runningTasks = new ConcurrentHashMap<>();
     private final Turns smallUploads = new Turns(SLOW_REQUESTS);
 
     public PveApi(ClientSettings settings) {
@@ -97,6 +98,10 @@ public final class PveApi {
             new TaskFollower(this, watch, task, purpose).awaitEnd();
         }
         return !tasks.isEmpty();
+    }
+
+    RunningTasks runningTasks(String node) {
+        return runningTasks.computeIfAbsent(node, name -> new RunningTasks(this, name));
     }
 
     static ApiRequest activeTasks(String node) {

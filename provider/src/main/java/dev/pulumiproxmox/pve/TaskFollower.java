@@ -47,7 +47,19 @@ final class TaskFollower {
 
     /** Returns the exit status. */
     String awaitEnd() {
+        RunningTasks running = api.runningTasks(task.node());
+        running.add(task);
+        try {
+            return pollUntilEnd(running);
+        } finally {
+            running.remove(task);
+        }
+    }
+
+    private String pollUntilEnd(RunningTasks running) {
         long lastReport = 0;
+        // A task that runs on though the list lacks it is polled by itself from then on.
+        boolean unlisted = false;
         while (true) {
             JsonNode status = status();
             if (status.path("status").asText().equals("stopped")) {
@@ -65,7 +77,13 @@ final class TaskFollower {
                                 lastReport / 1000));
             }
             // A tenth of the time so far: we notice the end at most a tenth late, however long the task takes.
-            pause(Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));
+            Duration poll = Duration.ofMillis(
+                    Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));
+            if (running.isCrowded() && !unlisted) {
+                unlisted = running.awaitAbsence(watch, task, poll, Duration.ofMillis(LOG_INTERVAL_MILLIS), this::pause);
+            } else {
+                pause(poll);
+            }
         }
     }
 
@@ -80,7 +98,7 @@ final class TaskFollower {
                     throw new PveException.OutcomeUnknown(purpose, "following task " + task.upid() + ": " + e.reason());
                 }
                 watch.progress(purpose + ": waiting for node " + task.node() + " to answer again");
-                pause(100L * attempt);
+                pause(Duration.ofMillis(100L * attempt));
             }
         }
     }
@@ -104,8 +122,8 @@ final class TaskFollower {
         }
     }
 
-    private void pause(long millis) {
-        watch.pause(Duration.ofMillis(millis), "Proxmox to " + purpose + " (task " + task.upid() + ")");
+    private void pause(Duration duration) {
+        watch.pause(duration, "Proxmox to " + purpose + " (task " + task.upid() + ")");
     }
 
     private long elapsedMillis() {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Which server certificates to accept. With neither fingerprints nor authorities, the system's authorities decide.
+ * Which server certificates to accept. With neither fingerprints nor authorities, Java's own authorities decide.
  *
  * @param fingerprints SHA-256, written as Proxmox does: upper case, with colons
  */

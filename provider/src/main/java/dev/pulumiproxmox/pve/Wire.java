@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
@@ -51,6 +52,7 @@ final class Wire {
 
     private final OkHttpClient client;
     private final Map<String, String> headers;
+    private final Map<URI, HttpUrl> roots = new ConcurrentHashMap<>();
 
     Wire(ClientSettings settings) {
         headers = settings.headers();
@@ -123,8 +125,15 @@ final class Wire {
         }
     }
 
-    private static HttpUrl url(URI endpoint, ApiRequest request) {
-        HttpUrl.Builder url = HttpUrl.get(endpoint.toString()).newBuilder().addPathSegments("api2/json");
+    private static HttpUrl apiRoot(URI endpoint) {
+        return HttpUrl.get(endpoint.toString())
+                .newBuilder()
+                .addPathSegments("api2/json")
+                .build();
+    }
+
+    private HttpUrl url(URI endpoint, ApiRequest request) {
+        HttpUrl.Builder url = roots.computeIfAbsent(endpoint, Wire::apiRoot).newBuilder();
         request.path().segments().forEach(url::addPathSegment);
         if (!request.hasBody()) request.parameters().forEach(url::addQueryParameter);
         return url.build();

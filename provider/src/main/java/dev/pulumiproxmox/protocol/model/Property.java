@@ -8,16 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One component of a record, seen as a Pulumi property. */
 public record Property(String name, Shape shape, boolean nullable, RecordComponent component) {
-    private static final ClassValue<List<Property>> DECLARED = new ClassValue<>() {
-        @Override
-        protected List<Property> computeValue(Class<?> type) {
-            return Arrays.stream(type.getRecordComponents()).map(Property::of).toList();
-        }
-    };
+    /** Not a ClassValue, under which each of a run's first calls would parse the same annotations at once. */
+    private static final Map<Class<?>, List<Property>> DECLARED = new ConcurrentHashMap<>();
 
     private static final ClassValue<Map<String, Property>> FLATTENED = new ClassValue<>() {
         @Override
@@ -44,7 +41,9 @@ public record Property(String name, Shape shape, boolean nullable, RecordCompone
 
     /** The components in constructor order. */
     static List<Property> declaredBy(Class<?> type) {
-        return DECLARED.get(type);
+        return DECLARED.computeIfAbsent(type, first -> Arrays.stream(type.getRecordComponents())
+                .map(Property::of)
+                .toList());
     }
 
     /** The properties by name, with those of {@link Inline} components among them. */

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.TaskId;
+import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.time.Duration;
 import java.util.Map;
@@ -90,8 +91,7 @@ record PowerControl(VmReader reader, Duration patience) {
                 return false;
             }
             reader.watch().progress("waiting for %s VM %d (%ds)".formatted(what, vm.id(), elapsed.toSeconds()));
-            reader.watch()
-                    .pause(Duration.ofMillis(Math.min(2_000, 100 + elapsed.toMillis() / 5)), what + " VM " + vm.id());
+            reader.watch().pause(Watch.pauseAfter(elapsed), what + " VM " + vm.id());
         }
         return true;
     }

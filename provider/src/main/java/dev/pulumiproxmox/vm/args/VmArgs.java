@@ -66,7 +66,7 @@ public record VmArgs(
         @Doc("Reboots a running VM when a change needs it. Otherwise the change waits in `pendingChanges`.") @Nullable
                 Boolean rebootOnChange,
         @Doc("What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` "
-                        + "bounds the wait.")
+                        + "bounds the wait, which is otherwise 15 minutes.")
                 @Nullable
                 WaitFor waitFor,
         @Doc("Its processors.") @Nullable Cpu cpu,

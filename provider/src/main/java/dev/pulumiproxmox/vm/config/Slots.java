@@ -23,7 +23,8 @@ public final class Slots {
 
     /** A slot that takes a disk or a CD-ROM. */
     public static boolean isOnBus(String key) {
-        return BUSES.stream().anyMatch(bus -> isNumbered(key, bus));
+        String family = family(key);
+        return key.length() > family.length() && BUSES.contains(family);
     }
 
     /** What Proxmox calls a drive: the EFI disk and the TPM's state are among them. */

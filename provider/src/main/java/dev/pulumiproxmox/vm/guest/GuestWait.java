@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import java.time.Duration;
@@ -109,7 +110,7 @@ public final class GuestWait {
         String subject = waitingFor + " in VM " + agent.vm().id();
         agent.watch()
                 .progress("waiting for %s (%ds of %ds)".formatted(subject, elapsed.toSeconds(), limit.toSeconds()));
-        agent.watch().pause(Duration.ofMillis(Math.min(2_000, 100 + elapsed.toMillis() / 5)), subject);
+        agent.watch().pause(Watch.pauseAfter(elapsed), subject);
         if (elapsed.compareTo(limit) > 0) {
             throw new UserError(
                     "Timed out after %ds while waiting for %s. To allow more time, set the resource's customTimeouts option."

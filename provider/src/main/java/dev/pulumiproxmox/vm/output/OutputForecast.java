@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.output;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
@@ -19,6 +20,7 @@ import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
+import dev.pulumiproxmox.vm.plan.VolumeWish;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.HashSet;
 import java.util.List;
@@ -66,8 +68,14 @@ public final class OutputForecast {
         Set<PropertyPath> unknown = new HashSet<>(Goal.unknowns(goal.inputs()));
         unknown.remove(PropertyPath.of("vmId"));
         plan.steps().forEach(step -> unknown.addAll(unsettledBy(step, goal, plan)));
-        // A move that this plan puts off may become possible once its writes are done.
+        // A move or a growth that this plan puts off may become possible once its writes and its reboot are done.
         for (Drive drive : config.drives()) {
+            DiskSize wanted = VolumeWish.at(goal.inputs(), PropertyPath.of("disks", drive.slot()))
+                    .size();
+            if (wanted != null
+                    && drive.size().filter(size -> size.compareTo(wanted) < 0).isPresent()) {
+                unknown.add(disk(drive.slot(), "size"));
+            }
             String from = drive.storage().orElse("");
             VolumePlanner.destination(goal, drive.slot())
                     .filter(storage -> !drive.isCdrom() && !storage.equals(from))

@@ -23,7 +23,7 @@ public final class Config {
         return Codegen.stringProp("apiToken").config(config).get();
     }
 /**
- * PEM text of the authorities to trust in place of the system&#39;s, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
+ * PEM text of the authorities to trust in place of Java&#39;s own, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
  * 
  */
     public Optional<String> caCertificate() {

@@ -35,14 +35,14 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * PEM text of the authorities to trust in place of the system&#39;s, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
+     * PEM text of the authorities to trust in place of Java&#39;s own, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
      * 
      */
     @Import(name="caCertificate")
     private @Nullable Output<String> caCertificate;
 
     /**
-     * @return PEM text of the authorities to trust in place of the system&#39;s, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
+     * @return PEM text of the authorities to trust in place of Java&#39;s own, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
      * 
      */
     public Optional<Output<String>> caCertificate() {
@@ -240,7 +240,7 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param caCertificate PEM text of the authorities to trust in place of the system&#39;s, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
+         * @param caCertificate PEM text of the authorities to trust in place of Java&#39;s own, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
          * 
          * @return builder
          * 
@@ -251,7 +251,7 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param caCertificate PEM text of the authorities to trust in place of the system&#39;s, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
+         * @param caCertificate PEM text of the authorities to trust in place of Java&#39;s own, such as the cluster&#39;s own `/etc/pve/pve-root-ca.pem`.
          * 
          * @return builder
          * 

@@ -992,14 +992,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return this.vmId;
     }
     /**
-     * What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+     * What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
      * 
      */
     @Export(name="waitFor", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> waitFor;
 
     /**
-     * @return What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+     * @return What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
      * 
      */
     public Output<Optional<String>> waitFor() {

@@ -954,14 +954,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+     * What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
      * 
      */
     @Import(name="waitFor")
     private @Nullable Output<Either<String,WaitFor>> waitFor;
 
     /**
-     * @return What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+     * @return What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
      * 
      */
     public Optional<Output<Either<String,WaitFor>>> waitFor() {
@@ -2429,7 +2429,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
          * 
          * @return builder
          * 
@@ -2440,7 +2440,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
          * 
          * @return builder
          * 
@@ -2450,7 +2450,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
          * 
          * @return builder
          * 
@@ -2460,7 +2460,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait.
+         * @param waitFor What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
          * 
          * @return builder
          * 

@@ -14,10 +14,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 
-/** {@code scripts/simulator}. */
+/** The command {@code proxmox-simulator}, which {@code scripts/simulator} runs. */
 public final class Main {
     private static final String USAGE =
-            "usage: scripts/simulator [--port N] [--pve8] [--guests [--kvm]] | --replay FOLDER";
+            "usage: proxmox-simulator [--port N] [--pve8] [--guests [--kvm]] | --replay FOLDER";
 
     private Main() {}
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the checker, and the simulator's own tables, to Proxmox's {@code api.json}. */
 class PublishedSchemaTest {
-    private static final Path API = Path.of(System.getProperty("project.root"), "../shared/pve/api.json");
+    private static final Path API = Path.of(System.getProperty("pve.reference"), "api.json");
     private static final List<String> NOT_CONFIGURATION =
             Text.list("node vmid delete revert digest force skiplock background_delay import-working-storage");
 

@@ -20,7 +20,7 @@ class ReplayTest {
 
     @Test
     void matchesWhatProxmoxAnswered() throws IOException {
-        Path recordings = Path.of(System.getProperty("project.root"), "../shared/pve/recordings");
+        Path recordings = Path.of(System.getProperty("pve.reference"), "recordings");
         assumeTrue(Files.isDirectory(recordings));
 
         Replay replay = Replay.of(recordings);

@@ -156,7 +156,7 @@ public abstract class ClusterTest {
     }
 
     private static Optional<ApiSchema> publishedSchema() {
-        Path file = Project.ROOT.resolve("../shared/pve/api.json");
+        Path file = Path.of(System.getProperty("pve.reference"), "api.json");
         try {
             return Files.exists(file) ? Optional.of(ApiSchema.load(file)) : Optional.empty();
         } catch (IOException e) {

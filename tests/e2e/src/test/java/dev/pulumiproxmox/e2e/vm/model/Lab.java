@@ -61,6 +61,14 @@ final class Lab implements AutoCloseable {
                 .toList();
     }
 
+    /** Deletes a file on every node that has it. */
+    void deleteFile(String file) {
+        String storage = file.substring(0, file.indexOf(':'));
+        NODES.stream()
+                .filter(node -> pve.volumes(node, storage).contains(file))
+                .forEach(node -> pve.delete("/nodes/%s/storage/%s/content/%s".formatted(node, storage, file)));
+    }
+
     /** Destroys a VM by hand. */
     void destroy(int id) {
         String path = simulator.admin().vmPath(id);

@@ -26,7 +26,7 @@ class PublishedKeysTest {
 
     @Test
     void everyKeyAndOptionHasAPropertyOrAReason() throws IOException {
-        Path api = Project.ROOT.resolve("../shared/pve/api.json");
+        Path api = Path.of(System.getProperty("pve.reference"), "api.json");
         assumeTrue(Files.exists(api), "Proxmox's published schema is not at hand");
         JsonNode info = Values.json(Files.readString(api)).findParents("path").stream()
                 .flatMap(PublishedKeysTest::withDescendants)

@@ -26,6 +26,7 @@ final class Trial {
 
     private Sight template;
     private Sight vm;
+    private boolean destroyedByHand;
     private Places baseline = new Places();
     private Program accepted = Program.empty();
     private Program lastInputs = Program.empty();
@@ -92,6 +93,7 @@ final class Trial {
             transcript.add("by hand: destroy");
             lab.destroy(vm.id);
             vm = null;
+            destroyedByHand = true;
             stack.refresh();
         } else if (vm != null) {
             step.meddling().forEach(this::meddle);
@@ -273,6 +275,12 @@ final class Trial {
         stack.destroy();
         require(template.config.equals(look(Lab.TEMPLATE).config), "the template was changed");
         lab.destroy(Lab.TEMPLATE);
+        // Once a refresh has dropped a VM that was destroyed by hand, only its next create can clear its seed.
+        boolean forgotten = vm == null && destroyedByHand;
+        lab.volumes().stream()
+                .filter(file -> forgotten && file.contains("-seed-vm"))
+                .distinct()
+                .forEach(lab::deleteFile);
         List<String> volumes = lab.volumes();
         require(volumes.equals(lab.fixtures), "the storages now hold %s", volumes);
     }

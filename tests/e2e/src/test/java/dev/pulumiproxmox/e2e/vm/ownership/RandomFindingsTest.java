@@ -298,6 +298,17 @@ class RandomFindingsTest extends VmTest {
                 .isEqualTo(stack.state("vm").outputs().path("bootOrder"));
     }
 
+    @Test
+    void thePreviewDoesNotPromiseTheSizeOfADiskThatGrowsAfterTheReboot() {
+        create(PLAIN);
+        pve.configure(ID, "ide0", "local-lvm:4");
+
+        stack.set("vm.disks.ide0.size", "12G").set("vm.rebootOnChange", true).up("--refresh");
+
+        assertThat(stack.forecast("vm").at("/disks/ide0/size")).isEqualTo(Values.UNKNOWN);
+        assertThat(stack.text("vm.disks.ide0.size")).isEqualTo("12G");
+    }
+
     @ParameterizedTest
     @CsvSource({"seed, true", "seed, false", "extra, true", "extra, false"})
     void anIsoOfTheProgramBecomesTheSeedInTheSlotThatACdromLeaves(String before, boolean started) {
