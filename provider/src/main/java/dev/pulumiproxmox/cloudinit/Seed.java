@@ -35,11 +35,6 @@ public final class Seed {
         return recipe.rerunOnChange() ? recipe.baseId() + "-" + fingerprint.substring(0, 12) : recipe.baseId();
     }
 
-    /** Whether cloudbase-init is the reader: on a Windows VM, or with a Windows script as user data. */
-    public boolean isForWindows() {
-        return recipe.windows();
-    }
-
     public Documents documents() {
         return Documents.of(recipe, instanceId());
     }

@@ -57,11 +57,6 @@ public record VolumeId(String storage, String name) {
         return owner().equals(OptionalInt.of(vmId));
     }
 
-    /** A template's disk. */
-    public boolean isBase() {
-        return owner().isPresent() && fileName().startsWith("base-");
-    }
-
     /** Whether the name shows a base image. On LVM-thin a linked clone's does not, and needs none. */
     public boolean isLinkedClone() {
         return owner().isPresent() && name.matches("(\\d+/)?base-[^/]+/.+");

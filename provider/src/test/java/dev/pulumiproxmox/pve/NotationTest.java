@@ -50,20 +50,19 @@ class NotationTest {
 
     @ParameterizedTest
     @CsvSource({
-        "local-lvm:vm-100-disk-0, 100, false, false",
-        "data:100/vm-100-disk-0.qcow2, 100, false, false",
-        "data:100/custom.raw, 100, false, false",
-        "data:900/base-900-disk-0.qcow2, 900, true, false",
-        "data:900/base-900-disk-0.qcow2/100/vm-100-disk-0.qcow2, 100, false, true",
-        "tank:base-900-disk-0/vm-100-disk-0, 100, false, true",
-        "ceph:vm-9999-pvc-3f2a, 9999, false, false",
-        "local:iso/vm-100-disk-0.iso, , false, false",
-        "san:0.0.1.scsi-3600, , false, false"
+        "local-lvm:vm-100-disk-0, 100, false",
+        "data:100/vm-100-disk-0.qcow2, 100, false",
+        "data:100/custom.raw, 100, false",
+        "data:900/base-900-disk-0.qcow2, 900, false",
+        "data:900/base-900-disk-0.qcow2/100/vm-100-disk-0.qcow2, 100, true",
+        "tank:base-900-disk-0/vm-100-disk-0, 100, true",
+        "ceph:vm-9999-pvc-3f2a, 9999, false",
+        "local:iso/vm-100-disk-0.iso, , false",
+        "san:0.0.1.scsi-3600, , false"
     })
-    void volumeNamesTellTheirOwner(String text, Integer owner, boolean base, boolean linked) {
+    void volumeNamesTellTheirOwner(String text, Integer owner, boolean linked) {
         VolumeId volume = VolumeId.parse(text).orElseThrow();
         assertThat(volume.owner()).isEqualTo(owner == null ? OptionalInt.empty() : OptionalInt.of(owner));
-        assertThat(volume.isBase()).isEqualTo(base);
         assertThat(volume.isLinkedClone()).isEqualTo(linked);
         assertThat(volume).hasToString(text);
     }

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Destroys a VM if it is still ours. Its seeds go first: once the VM is gone, a refresh would forget them. */
 public final class Destroyer {
     private static final int ATTEMPTS = 4;
-    private static final String EMPTY_DRIVE = "none,media=cdrom";
 
     private final VmReader reader;
     private final StepRunner runner;
@@ -109,12 +108,12 @@ public final class Destroyer {
                     .filter(seed -> seed.vmId() == vm.id())
                     .isPresent()) {
                 try {
-                    runner.write(vm, Step.Write.of(drive.slot(), EMPTY_DRIVE));
+                    runner.write(vm, Step.Write.of(drive.slot(), Drive.EMPTY_CDROM));
                 } catch (PveException.Refused refused) {
                     if (refused.forbidden()) return;
                     throw refused;
                 }
-                ejected = ejected.with(drive.slot(), EMPTY_DRIVE);
+                ejected = ejected.with(drive.slot(), Drive.EMPTY_CDROM);
             }
         }
         clearSeeds(ejected);

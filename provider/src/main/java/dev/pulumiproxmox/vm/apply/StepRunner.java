@@ -26,7 +26,7 @@ record StepRunner(VmReader reader, PowerControl power) {
         if (step instanceof Step.Write write) {
             write(vm, write);
         } else if (step instanceof Step.Eject eject) {
-            write(vm, Step.Write.of(eject.slot(), "none,media=cdrom"));
+            write(vm, Step.Write.of(eject.slot(), Drive.EMPTY_CDROM));
         } else if (step instanceof Step.Flush flush) {
             write(vm, Step.Write.of(flush.key(), vm.config().get(flush.key())));
         } else if (step instanceof Step.SetPassword) {

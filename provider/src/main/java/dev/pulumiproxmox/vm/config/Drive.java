@@ -7,6 +7,8 @@ import java.util.Optional;
 
 /** A disk or CD-ROM in its slot. */
 public record Drive(String slot, Map<String, String> options) {
+    public static final String EMPTY_CDROM = "none,media=cdrom";
+
     /** A volume id, a host path, {@code none} or {@code cdrom}. */
     public String file() {
         return options.getOrDefault("file", "none");

@@ -88,6 +88,10 @@ public final class OutputForecast {
                     unknown.add(PropertyPath.of("networks", slot, "mac"));
                     unknown.add(PropertyPath.of("macAddresses", slot));
                 });
+        // An empty slot stays in the order until a write happens to rebuild it.
+        if (!plan.steps().isEmpty() && !config.bootOrder().stream().allMatch(config::has)) {
+            unknown.add(PropertyPath.of("bootOrder"));
+        }
         if (goal.inputs().isUnknown(PropertyPath.of("networks"))) {
             unknown.add(PropertyPath.of("macAddresses"));
         }

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.ArrayList;
@@ -36,6 +37,23 @@ public final class SeedPlanner {
             } else if (goal.removals().contains(seed.slot())) {
                 remove(seed, PropertyPath.of("removeDevices"));
             }
+        }
+        goal.declared().devices().forEach(this::emptyOfFormerSeed);
+    }
+
+    /** The program's own ISO passes for a CD-ROM, so one that is declared in its slot with no medium would keep it. */
+    private void emptyOfFormerSeed(String slot, PropertyPath device) {
+        CloudInit before = goal.previous().value().cloudInit();
+        if (before != null
+                && draft.config()
+                        .drive(slot)
+                        .filter(drive -> drive.file().equals(before.fileId()))
+                        .isPresent()
+                && PropertyPath.of("cdroms").covers(device)
+                && !goal.owned().devices().containsKey(slot)
+                && !goal.inputs().has(device.child("fileId"))
+                && !goal.isFrozen(device)) {
+            draft.set(slot, Drive.EMPTY_CDROM, List.of(device));
         }
     }
 

@@ -285,7 +285,7 @@ class RandomFindingsTest extends VmTest {
     }
 
     @Test
-    void thePreviewKeepsAnEmptySlotThatProxmoxLeftInTheBootOrder() {
+    void thePreviewDoesNotPromiseABootOrderWithAnEmptySlotInIt() {
         create(PLAIN);
         pve.configure(ID, "delete", "net0");
         pve.configure(ID, "ide2", "none,media=cdrom");
@@ -294,8 +294,7 @@ class RandomFindingsTest extends VmTest {
         stack.set("vm.onBoot", true).up();
 
         assertThat(config()).containsEntry("boot", "order=scsi0;net0;ide2").doesNotContainKey("net0");
-        assertThat(stack.forecast("vm").path("bootOrder"))
-                .isEqualTo(stack.state("vm").outputs().path("bootOrder"));
+        assertThat(stack.forecast("vm").path("bootOrder")).isEqualTo(Values.UNKNOWN);
     }
 
     @Test
@@ -324,6 +323,21 @@ class RandomFindingsTest extends VmTest {
         stack.assertSettled();
         stack.remove("vm.cloudInit").set("vm.started", false).up();
         assertThat(config()).doesNotContainKey("ide2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ide2, none", "ide2, shared:iso/seed.iso", "scsi1, none"})
+    void aDeviceTakesTheSlotOfTheProgramsOwnSeed(String slot, String medium) {
+        simulator.admin().upload("pve1", "shared", "iso", "seed.iso", new byte[2048]);
+        create(PLAIN + "cloudInit: {fileId: 'shared:iso/seed.iso', slot: %s}".formatted(slot));
+
+        stack.remove("vm.cloudInit")
+                .set("vm.cdroms." + slot, medium.equals("none") ? Map.of() : Map.of("fileId", medium))
+                .up();
+
+        assertThat(config().get(slot)).startsWith(medium + ",media=cdrom");
+        assertThat(config()).containsEntry("boot", "order=scsi0;net0");
+        stack.assertSettled();
     }
 
     private void runWithALocalIso() {
