@@ -9,8 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Which changes a running VM takes at once. False leaves a change pending; a failed attempt throws. */
-record Hotplug(Cluster cluster, Vm vm) {
+/**
+ * Which changes a running VM takes at once. False leaves a change pending; a failed attempt throws.
+ *
+ * @param features as they were before the update: Proxmox reads them once, even if the same update changes them
+ */
+record Hotplug(Cluster cluster, Vm vm, List<String> features) {
     private static final List<String> INSTANT = Text.list("description hookscript lock migrate_downtime migrate_speed"
             + " name onboot protection shares startup tags vmstatestorage ipconfig");
     private static final List<String> COLD_DISK_OPTIONS =
@@ -112,7 +116,7 @@ record Hotplug(Cluster cluster, Vm vm) {
     }
 
     private boolean has(String feature) {
-        return vm.hotplugFeatures().contains(feature);
+        return features.contains(feature);
     }
 
     private static Map<String, String> withoutTrim(String agent) {

@@ -44,7 +44,7 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
     /** Those of the given keys that a running VM can take. */
     Map<String, String> hotplug(Set<String> keys) {
         var errors = new TreeMap<String, String>();
-        var rules = new Hotplug(cluster, vm);
+        var rules = new Hotplug(cluster, vm, vm.hotplugFeatures());
         BiConsumer<String, Runnable> attempt = (key, change) -> {
             try {
                 change.run();
@@ -68,7 +68,7 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
                         vm.pending.remove(key);
                     }
                 }));
-        if (vm.hotplugFeatures().contains("cloudinit")) {
+        if (rules.features().contains("cloudinit")) {
             new CloudInit(cluster, vm).regenerate();
         }
         requireNonNull(vm.guest).hotplug(vm.machine(cluster.storages));
