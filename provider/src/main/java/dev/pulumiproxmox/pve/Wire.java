@@ -98,9 +98,12 @@ final class Wire {
 
     private static Response sendOnce(Interceptor.Chain chain) throws IOException {
         Stage stage = Objects.requireNonNull(chain.request().tag(Stage.class));
+        Socket socket = Objects.requireNonNull(chain.connection()).socket();
+        // Else the end of an upload, and a connection's first request, wait for an acknowledgement that the server delays.
+        socket.setTcpNoDelay(true);
         if (!chain.request().method().equals("GET")) {
             stage.reached = Broken.When.STALE_CONNECTION;
-            requireOpen(Objects.requireNonNull(chain.connection()).socket());
+            requireOpen(socket);
         }
         stage.reached = Broken.When.AFTER_SENDING;
         // OkHttp repeats any request that is answered by 503 with "Retry-After: 0".
