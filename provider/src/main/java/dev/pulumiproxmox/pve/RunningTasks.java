@@ -11,10 +11,12 @@ import java.util.stream.Collectors;
  * with fewer requests, than a poll of each. It is only a hint: how a task ended is always asked of the task.
  */
 final class RunningTasks {
-    /** With this many, a list that is read that many times as often costs no more than their own polls. */
     private static final int CROWD = 4;
 
-    private static final long SHORTEST_INTERVAL_NANOS = Duration.ofMillis(40).toNanos();
+    /** The list is read as often as the tasks would be polled, but for no more than this many of them. */
+    private static final int MOST_COUNTED = 8;
+
+    private static final long SHORTEST_INTERVAL_NANOS = Duration.ofMillis(25).toNanos();
 
     private record Listing(long askedAt, Set<String> upids) {}
 
@@ -53,7 +55,7 @@ final class RunningTasks {
      */
     boolean awaitAbsence(Watch watch, TaskId task, Duration poll, Duration longest, Consumer<Duration> pause) {
         long start = System.nanoTime();
-        long interval = Math.max(SHORTEST_INTERVAL_NANOS, poll.toNanos() / CROWD);
+        long interval = Math.max(SHORTEST_INTERVAL_NANOS, poll.toNanos() / Math.min(followed.size(), MOST_COUNTED));
         try {
             Listing last = listing.get(watch);
             while (last.askedAt - start < 0 || last.upids.contains(task.upid())) {

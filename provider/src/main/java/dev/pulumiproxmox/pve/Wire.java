@@ -48,9 +48,11 @@ final class Wire {
     /** How far a call has come. */
     private static final class Stage {
         Broken.When reached = Broken.When.BEFORE_SENDING;
+        Runnable connected = () -> {};
     }
 
     private final OkHttpClient client;
+    private final Doorway doorway = new Doorway(Duration.ofMillis(400));
     private final Map<String, String> headers;
     private final Map<URI, HttpUrl> roots = new ConcurrentHashMap<>();
 
@@ -81,6 +83,7 @@ final class Wire {
         all.forEach(http::header);
         Call call = client.newCall(http.build());
         Duration grace = request.isRead() || upload != null ? Duration.ZERO : WRITE_GRACE;
+        stage.connected = doorway.enter();
         try (var unused = new CallGuard(call, watch, grace);
                 Response response = call.execute()) {
             return Reply.read(response);
@@ -93,13 +96,17 @@ final class Wire {
                 }
             }
             throw new Broken(stage.reached, HttpClients.describe(e));
+        } finally {
+            stage.connected.run();
         }
     }
 
     private static Response sendOnce(Interceptor.Chain chain) throws IOException {
         Stage stage = Objects.requireNonNull(chain.request().tag(Stage.class));
+        stage.connected.run();
         Socket socket = Objects.requireNonNull(chain.connection()).socket();
-        // Else the end of an upload, and a connection's first request, wait for an acknowledgement that the server delays.
+        // Else the end of an upload, and a connection's first request, wait for an acknowledgement that the server
+        // delays.
         socket.setTcpNoDelay(true);
         if (!chain.request().method().equals("GET")) {
             stage.reached = Broken.When.STALE_CONNECTION;
