@@ -12,7 +12,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 final class Doorway {
     private final Duration longestWait;
-
     private final Semaphore free = new Semaphore(1, true);
 
     /** @param longestWait after which a request goes in regardless, so that none queues behind a server that is down */

@@ -13,8 +13,11 @@ import java.util.stream.Collectors;
 final class RunningTasks {
     private static final int CROWD = 4;
 
-    /** The list is read as often as the tasks would be polled, but for no more than this many of them. */
-    private static final int MOST_COUNTED = 8;
+    /** The list is read half as often as the tasks would be polled together, but no more often than for this many. */
+    private static final int MOST_COUNTED = 16;
+
+    /** A task that is polled more seldom than this costs less by itself. */
+    private static final Duration LONGEST_POLL = Duration.ofSeconds(1);
 
     private static final long SHORTEST_INTERVAL_NANOS = Duration.ofMillis(25).toNanos();
 
@@ -43,8 +46,9 @@ final class RunningTasks {
         followed.remove(task);
     }
 
-    boolean isCrowded() {
-        return followed.size() >= CROWD;
+    /** Whether the list costs fewer requests than polling at this interval. */
+    boolean beats(Duration poll) {
+        return followed.size() >= CROWD && poll.compareTo(LONGEST_POLL) <= 0;
     }
 
     /**
@@ -55,7 +59,7 @@ final class RunningTasks {
      */
     boolean awaitAbsence(Watch watch, TaskId task, Duration poll, Duration longest, Consumer<Duration> pause) {
         long start = System.nanoTime();
-        long interval = Math.max(SHORTEST_INTERVAL_NANOS, poll.toNanos() / Math.min(followed.size(), MOST_COUNTED));
+        long interval = Math.max(SHORTEST_INTERVAL_NANOS, 2 * poll.toNanos() / Math.min(followed.size(), MOST_COUNTED));
         try {
             Listing last = listing.get(watch);
             while (last.askedAt - start < 0 || last.upids.contains(task.upid())) {

@@ -79,7 +79,7 @@ final class TaskFollower {
             // A tenth of the time so far: we notice the end at most a tenth late, however long the task takes.
             Duration poll = Duration.ofMillis(
                     Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));
-            if (running.isCrowded() && !unlisted) {
+            if (running.beats(poll) && !unlisted) {
                 unlisted = running.awaitAbsence(watch, task, poll, Duration.ofMillis(LOG_INTERVAL_MILLIS), this::pause);
             } else {
                 pause(poll);

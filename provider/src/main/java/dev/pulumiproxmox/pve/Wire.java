@@ -105,8 +105,7 @@ final class Wire {
         Stage stage = Objects.requireNonNull(chain.request().tag(Stage.class));
         stage.connected.run();
         Socket socket = Objects.requireNonNull(chain.connection()).socket();
-        // Else the end of an upload, and a connection's first request, wait for an acknowledgement that the server
-        // delays.
+        // Else the end of an upload, and a connection's first request, wait for a delayed acknowledgement.
         socket.setTcpNoDelay(true);
         if (!chain.request().method().equals("GET")) {
             stage.reached = Broken.When.STALE_CONNECTION;

@@ -47,8 +47,7 @@ public final class Destroyer {
             }
             try {
                 LiveVm free = VmReader.isHibernated(vm) ? vm : reader.unlocked(vm);
-                // The node's list may be stale, but a stopped VM takes a shutdown, and a running one refuses the
-                // destroy.
+                // The list may be stale, but a stopped VM takes a shutdown, and a running one refuses the destroy.
                 destroy(attempt == 1 ? reader.withListedPower(free) : reader.withPower(free));
                 break;
             } catch (UserError refusal) {
