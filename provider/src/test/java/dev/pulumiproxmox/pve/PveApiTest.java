@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -195,12 +194,6 @@ class PveApiTest {
 
     private PveApi api(String... answers) throws IOException {
         server = new ScriptedServer(answers);
-        return new PveApi(new ClientSettings(
-                List.of(server.url()),
-                new Credentials.Token("a@pve!b", "s3cret"),
-                new Trust(Set.of(), List.of(), false),
-                Map.of("X-Gate", "open"),
-                Proxies.NONE,
-                1));
+        return Clients.of(server.url(), Map.of("X-Gate", "open"), 1);
     }
 }

@@ -10,10 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -104,13 +101,7 @@ class RunningTasksTest {
             }
         });
         server.start();
-        var api = new PveApi(new ClientSettings(
-                List.of(URI.create("http://127.0.0.1:" + server.getAddress().getPort())),
-                new Credentials.Token("a@pve!b", "s3cret"),
-                new Trust(Set.of(), List.of(), false),
-                Map.of(),
-                Proxies.NONE,
-                4));
+        PveApi api = Clients.of(server);
         upids.stream()
                 .map(upid -> CompletableFuture.runAsync(
                         () -> api.follow(Watch.NONE, TaskId.parse(upid).orElseThrow(), "start"), threads))

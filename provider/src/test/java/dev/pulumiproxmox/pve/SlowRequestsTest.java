@@ -8,10 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -41,13 +38,7 @@ class SlowRequestsTest {
         server.setExecutor(threads);
         server.createContext("/", this::answer);
         server.start();
-        api = new PveApi(new ClientSettings(
-                List.of(URI.create("http://127.0.0.1:" + server.getAddress().getPort())),
-                new Credentials.Token("a@pve!b", "s3cret"),
-                new Trust(Set.of(), List.of(), false),
-                Map.of(),
-                Proxies.NONE,
-                4));
+        api = Clients.of(server);
     }
 
     @AfterEach
