@@ -68,20 +68,7 @@ public final class OutputForecast {
         Set<PropertyPath> unknown = new HashSet<>(Goal.unknowns(goal.inputs()));
         unknown.remove(PropertyPath.of("vmId"));
         plan.steps().forEach(step -> unknown.addAll(unsettledBy(step, goal, plan)));
-        // A move or a growth that this plan puts off may become possible once its writes and its reboot are done.
-        for (Drive drive : config.drives()) {
-            DiskSize wanted = VolumeWish.at(goal.inputs(), PropertyPath.of("disks", drive.slot()))
-                    .size();
-            if (wanted != null
-                    && drive.size().filter(size -> size.compareTo(wanted) < 0).isPresent()) {
-                unknown.add(disk(drive.slot(), "size"));
-            }
-            String from = drive.storage().orElse("");
-            VolumePlanner.destination(goal, drive.slot())
-                    .filter(storage -> !drive.isCdrom() && !storage.equals(from))
-                    .ifPresent(storage ->
-                            unknown.addAll(unsettledBy(new Step.Move(drive.slot(), from, storage, null), goal, plan)));
-        }
+        config.drives().forEach(drive -> unknown.addAll(stillToChange(drive, goal)));
         config.keys().stream()
                 .filter(slot -> Slots.isNic(slot) && !config.macAddresses().containsKey(slot))
                 .forEach(slot -> {
@@ -141,9 +128,7 @@ public final class OutputForecast {
                             volumes, Stream.of(PropertyPath.of("node")).filter(node -> step instanceof Step.Migrate))
                     .toList();
         } else if (step instanceof Step.Move move) {
-            PropertyPath device =
-                    goal.declared().devices().getOrDefault(move.slot(), PropertyPath.of("disks", move.slot()));
-            return List.of(device.child("storage"), disk(move.slot(), "volume"), disk(move.slot(), "size"));
+            return ofMovedVolume(move.slot(), goal);
         } else if (step instanceof Step.Eject) {
             // The new seed's place is chosen again once the old one is out.
             return Stream.of("slot", "storage")
@@ -160,6 +145,28 @@ public final class OutputForecast {
                             .toList();
         }
         return List.of();
+    }
+
+    /** A move or a growth that a plan puts off may become possible once its writes and its reboot are done. */
+    private static List<PropertyPath> stillToChange(Drive drive, Goal goal) {
+        String slot = drive.slot();
+        boolean moves = !drive.isCdrom()
+                && VolumePlanner.destination(goal, slot)
+                        .filter(storage -> !storage.equals(drive.storage().orElse("")))
+                        .isPresent();
+        if (moves) {
+            return ofMovedVolume(slot, goal);
+        }
+        DiskSize wanted =
+                VolumeWish.at(goal.inputs(), PropertyPath.of("disks", slot)).size();
+        boolean grows = wanted != null
+                && drive.size().filter(size -> size.compareTo(wanted) < 0).isPresent();
+        return grows ? List.of(disk(slot, "size")) : List.of();
+    }
+
+    private static List<PropertyPath> ofMovedVolume(String slot, Goal goal) {
+        PropertyPath device = goal.declared().devices().getOrDefault(slot, PropertyPath.of("disks", slot));
+        return List.of(device.child("storage"), disk(slot, "volume"), disk(slot, "size"));
     }
 
     /** Where the program names no storage, the emptiest may be another by the time of the update. */
