@@ -11,7 +11,7 @@
   <modules>
     <module>provider</module>
     <module>sdk/java</module>
-    <module>tests/simulator</module>
+    <module>simulator</module>
     <module>tests/e2e</module>
     <module>tests/benchmark</module>
   </modules>

@@ -41,7 +41,7 @@ assemble_module() {
 }
 
 build_plugin() { build_module provider "$plugin_dir"; }
-build_simulator() { build_module tests/simulator "$simulator_dir"; }
+build_simulator() { build_module simulator "$simulator_dir"; }
 
 # The stamp lies beside the installed jar, because every checkout shares one Maven repository.
 install_sdk() {

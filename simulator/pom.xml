@@ -6,7 +6,6 @@
     <groupId>dev.pulumiproxmox</groupId>
     <artifactId>pulumi-proxmox</artifactId>
     <version>${revision}</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>proxmox-simulator</artifactId>
 
