@@ -96,6 +96,16 @@ public final class CliStack extends Stack {
     }
 
     @Override
+    public CliStack renameStack(String newName) {
+        if (initialised) {
+            pulumi("stack", "rename", newName);
+            environment.put("PULUMI_STACK", newName);
+        }
+        name = newName;
+        return this;
+    }
+
+    @Override
     public void cancel() {
         current.interrupt();
     }
@@ -160,8 +170,8 @@ public final class CliStack extends Stack {
             io(() -> Files.writeString(directory.resolve("Pulumi.yaml"), text));
         }
         if (!initialised) {
-            direct("stack", "init", NAME);
-            environment.put("PULUMI_STACK", NAME);
+            direct("stack", "init", name);
+            environment.put("PULUMI_STACK", name);
             initialised = true;
         }
         savedConfig.keySet().stream()

@@ -6,7 +6,6 @@ import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.SimulatorBuilder;
 import dev.pulumiproxmox.simulator.conformance.ApiSchema;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
-import dev.pulumiproxmox.simulator.fault.RequestFault;
 import dev.pulumiproxmox.simulator.image.ImageServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -71,6 +69,11 @@ public abstract class ClusterTest {
         return target;
     }
 
+    /** One more stack on this cluster, with a state of its own. Like the first, it is named {@code test}. */
+    protected final EngineStack newStack() {
+        return new EngineStack(clusterEnvironment());
+    }
+
     /** A new stack on the real Pulumi CLI. Tag its test {@code cli}. */
     protected final CliStack cli() {
         try {
@@ -109,20 +112,19 @@ public abstract class ClusterTest {
      * before its reply. Returns false if the run finished without getting that far.
      */
     protected final boolean upKilledAfter(Stack target, int nth, Predicate<LoggedRequest> matches) {
-        var dead = new AtomicBoolean();
-        // A provider in this process cannot really die, so nothing that it still sends may take effect.
-        RequestFault silence =
-                simulator.faults().on(request -> dead.get()).always().answer(400, "killed");
-        RequestFault blow = simulator.faults().on(matches).nth(nth).after(() -> {
-            dead.set(true);
-            target.kill();
-        });
-        Run run = target.run("up", "--skip-preview");
-        silence.cancel();
-        blow.cancel();
-        target.recover();
-        assertThat(dead.get() || run.succeeded()).as("%s", run.errors()).isTrue();
-        return dead.get();
+        return killed(Kills.afterRequest(simulator, target, nth, matches, "--skip-preview"));
+    }
+
+    /** Runs {@code up --skip-preview}, and kills it when Create has replied for the resource, before that is saved. */
+    protected final void upKilledBeforeSaving(EngineStack target, String resource) {
+        assertThat(killed(Kills.beforeSaving(simulator, target, resource, "--skip-preview")))
+                .as("the run created %s", resource)
+                .isTrue();
+    }
+
+    private static boolean killed(Run run) {
+        assertThat(Kills.ended(run) || run.succeeded()).as("%s", run.errors()).isTrue();
+        return Kills.ended(run);
     }
 
     /** Runs the {@code pveum} commands that a message of the provider offers. It must offer some. */

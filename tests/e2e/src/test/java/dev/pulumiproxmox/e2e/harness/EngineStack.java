@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -18,6 +19,9 @@ public final class EngineStack extends Stack {
     private volatile Snapshot snapshot = new Snapshot();
     private volatile Session current;
     private volatile Snapshot previewed = new Snapshot();
+    private Optional<String> providerId = Optional.empty();
+    private boolean oldCli;
+    Consumer<String> onCreated = resource -> {};
 
     public EngineStack(Map<String, String> environment) {
         super(environment);
@@ -32,7 +36,7 @@ public final class EngineStack extends Stack {
                 return preview;
             }
         }
-        return inSession(operation.equals("preview"), flags, session -> {
+        Run run = inSession(operation.equals("preview"), flags, session -> {
             var steps = new Steps(session);
             if (flags.refresh() || operation.equals("refresh")) {
                 steps.refreshAll();
@@ -44,6 +48,43 @@ public final class EngineStack extends Stack {
                 default -> throw new IllegalArgumentException("No such operation: " + operation);
             }
         });
+        if (run.succeeded() && operation.matches("up|destroy") && resources().isEmpty()) {
+            // A default provider leaves state with its last resource.
+            providerId = Optional.empty();
+        }
+        return run;
+    }
+
+    /** The id of the default provider in state. A stack has none before its first {@code up}, or after a destroy. */
+    public Optional<String> providerId() {
+        return providerId;
+    }
+
+    /** The next run makes a new default provider, as the engine does for a new version of the plugin. */
+    public EngineStack upgradeProvider() {
+        providerId = Optional.empty();
+        return this;
+    }
+
+    /** From now on the engine tells no provider its id, and sends no Cancel after a run. */
+    public EngineStack useOldCli() {
+        oldCli = true;
+        return this;
+    }
+
+    @Override
+    public EngineStack renameStack(String newName) {
+        name = newName;
+        return this;
+    }
+
+    /** Each entry in state under a resource's name, those that wait to be deleted too, less those already deleted. */
+    public List<ResourceState> states(String resource) {
+        return snapshot.entries().stream()
+                .filter(entry ->
+                        entry.goal().name().equals(resource) && entry.status() != Snapshot.Status.PENDING_REPLACEMENT)
+                .map(Snapshot.Entry::state)
+                .toList();
     }
 
     @Override
@@ -92,7 +133,7 @@ public final class EngineStack extends Stack {
     void kill() {
         // The run goes on writing to a snapshot that nobody reads.
         snapshot = snapshot.copy();
-        current.cancel();
+        current.kill();
     }
 
     @Override
@@ -119,11 +160,17 @@ public final class EngineStack extends Stack {
     }
 
     private Run inSession(boolean preview, Flags flags, Consumer<Session> work) {
-        try (var session = new Session(environment, preview ? snapshot.copy() : snapshot, preview, flags.parallel())) {
+        if (!preview && providerId.isEmpty()) {
+            providerId = Optional.of(UUID.randomUUID().toString());
+        }
+        var setup = new Session.Setup(name, Map.copyOf(environment), providerConfig(), oldCli, onCreated);
+        String id = providerId.orElse(Values.UNKNOWN.asText());
+        try (var session = new Session(setup, id, preview ? snapshot.copy() : snapshot, preview, flags.parallel())) {
             current = session;
             previewed = preview ? session.snapshot : previewed;
-            session.attempt("", () -> session.plugin.configure(providerConfig()));
             session.attempt("", () -> work.accept(session));
+            session.finish();
+            snapshot = snapshot.copy();
             return session.result();
         }
     }

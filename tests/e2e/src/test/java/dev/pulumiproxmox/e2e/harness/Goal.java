@@ -19,8 +19,15 @@ record Goal(String name, JsonNode declaration) {
         return token(declaration.path("type").asText());
     }
 
-    String urn() {
-        return "urn:pulumi:%s::%s::%s::%s".formatted(Stack.NAME, Stack.PROJECT, type(), name);
+    String urn(String stack) {
+        return "urn:pulumi:%s::%s::%s::%s".formatted(stack, Stack.PROJECT, type(), name);
+    }
+
+    /** The names that it had before. An alias is a URN. */
+    List<String> aliases() {
+        return paths("aliases").stream()
+                .map(urn -> urn.replaceFirst(".*::", ""))
+                .toList();
     }
 
     JsonNode properties() {

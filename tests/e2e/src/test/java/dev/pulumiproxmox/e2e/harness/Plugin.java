@@ -42,9 +42,10 @@ final class Plugin implements AutoCloseable {
 
     private final String authority = UUID.randomUUID().toString();
     private final ResourceProviderGrpc.ResourceProviderBlockingStub stub;
+    private final String stack;
     private final boolean preview;
 
-    Plugin(BindableService service, boolean preview) {
+    Plugin(BindableService service, String stack, boolean preview) {
         RUNNING.put(authority, service.bindService());
         stub = ResourceProviderGrpc.newBlockingStub(CHANNEL).withInterceptors(new ClientInterceptor() {
             @Override
@@ -53,6 +54,7 @@ final class Plugin implements AutoCloseable {
                 return next.newCall(method, options.withAuthority(authority));
             }
         });
+        this.stack = stack;
         this.preview = preview;
     }
 
@@ -75,17 +77,22 @@ final class Plugin implements AutoCloseable {
         return InProcessChannelBuilder.forName(name).build();
     }
 
-    void configure(JsonNode config) {
+    /** @param id that of the provider resource; an old CLI sends none */
+    void configure(JsonNode config, Optional<String> id) {
         var provider = new Goal("default", Values.object().put("type", "pulumi:providers:proxmox"));
         var checked = call(() -> stub.checkConfig(checkRequest(provider, Values.object(), config)));
         refuse(checked.getFailuresList());
-        call(() -> stub.configure(Provider.ConfigureRequest.newBuilder()
+        var request = Provider.ConfigureRequest.newBuilder()
                 .setArgs(checked.getInputs())
                 .setAcceptSecrets(true)
                 .setAcceptResources(true)
                 .setSendsOldInputs(true)
-                .setSendsOldInputsToDelete(true)
-                .build()));
+                .setSendsOldInputsToDelete(true);
+        id.ifPresent(known -> request.setId(known)
+                .setUrn(provider.urn(stack))
+                .setName(provider.name())
+                .setType(provider.type()));
+        call(() -> stub.configure(request.build()));
     }
 
     JsonNode check(Goal goal, JsonNode olds, JsonNode news) {
@@ -96,7 +103,7 @@ final class Plugin implements AutoCloseable {
 
     Provider.DiffResponse diff(Goal goal, ResourceState old, JsonNode news) {
         return call(() -> stub.diff(Provider.DiffRequest.newBuilder()
-                .setUrn(goal.urn())
+                .setUrn(goal.urn(stack))
                 .setName(goal.name())
                 .setType(goal.type())
                 .setId(old.id())
@@ -109,7 +116,7 @@ final class Plugin implements AutoCloseable {
 
     ResourceState create(Goal goal, JsonNode inputs) {
         var response = call(() -> stub.create(Provider.CreateRequest.newBuilder()
-                .setUrn(goal.urn())
+                .setUrn(goal.urn(stack))
                 .setName(goal.name())
                 .setType(goal.type())
                 .setProperties(toStruct(inputs))
@@ -124,7 +131,7 @@ final class Plugin implements AutoCloseable {
 
     ResourceState update(Goal goal, ResourceState old, JsonNode inputs) {
         var response = call(() -> stub.update(Provider.UpdateRequest.newBuilder()
-                .setUrn(goal.urn())
+                .setUrn(goal.urn(stack))
                 .setName(goal.name())
                 .setType(goal.type())
                 .setId(old.id())
@@ -141,7 +148,7 @@ final class Plugin implements AutoCloseable {
     /** Empty when the resource is gone. An import has no old state. */
     Optional<ResourceState> read(Goal goal, String id, Optional<ResourceState> old) {
         var request = Provider.ReadRequest.newBuilder()
-                .setUrn(goal.urn())
+                .setUrn(goal.urn(stack))
                 .setName(goal.name())
                 .setType(goal.type())
                 .setId(id)
@@ -160,7 +167,7 @@ final class Plugin implements AutoCloseable {
 
     void delete(Goal goal, ResourceState old) {
         call(() -> stub.delete(Provider.DeleteRequest.newBuilder()
-                .setUrn(goal.urn())
+                .setUrn(goal.urn(stack))
                 .setName(goal.name())
                 .setType(goal.type())
                 .setId(old.id())
@@ -189,9 +196,9 @@ final class Plugin implements AutoCloseable {
         RUNNING.remove(authority);
     }
 
-    private static Provider.CheckRequest checkRequest(Goal goal, JsonNode olds, JsonNode news) {
+    private Provider.CheckRequest checkRequest(Goal goal, JsonNode olds, JsonNode news) {
         return Provider.CheckRequest.newBuilder()
-                .setUrn(goal.urn())
+                .setUrn(goal.urn(stack))
                 .setName(goal.name())
                 .setType(goal.type())
                 .setOlds(toStruct(olds))

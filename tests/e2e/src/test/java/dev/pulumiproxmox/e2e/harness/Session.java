@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.e2e.harness;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.ProxmoxProvider;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -7,10 +8,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One phase of a run: a new provider instance, the threads that call it, and a record of what happened. */
 final class Session implements AutoCloseable {
@@ -19,24 +23,49 @@ final class Session implements AutoCloseable {
     final Plugin plugin;
     final Snapshot snapshot;
     final boolean preview;
+    final String providerId;
 
+    private final Setup setup;
+    private final Map<String, Plugin> plugins = new ConcurrentHashMap<>();
     private final ExecutorService threads;
     private final List<Run.Step> steps = Collections.synchronizedList(new ArrayList<>());
     private final List<Run.Message> messages = Collections.synchronizedList(new ArrayList<>());
     private volatile boolean failed;
+    private volatile Optional<CompletableFuture<Void>> killed = Optional.empty();
 
-    Session(Map<String, String> environment, Snapshot snapshot, boolean preview, int parallel) {
+    /**
+     * What the stack gives each provider instance.
+     *
+     * @param oldCli whether the engine neither tells the provider's id nor sends Cancel at the end
+     * @param onCreated hears a resource's name between the reply to its Create and the saving of it
+     */
+    record Setup(
+            String stack,
+            Map<String, String> environment,
+            JsonNode config,
+            boolean oldCli,
+            Consumer<String> onCreated) {}
+
+    Session(Setup setup, String providerId, Snapshot snapshot, boolean preview, int parallel) {
+        this.setup = setup;
+        this.providerId = providerId;
         this.snapshot = snapshot;
         this.preview = preview;
         threads = Executors.newFixedThreadPool(parallel);
-        plugin = new Plugin(
-                ProxmoxProvider.service(
-                        Map.copyOf(environment),
-                        (severity, urn, text, ephemeral) -> messages.add(new Run.Message(
-                                ephemeral ? "progress" : severity.name().toLowerCase(Locale.ROOT),
-                                urn.replaceFirst(".*::", ""),
-                                text))),
-                preview);
+        plugin = start();
+        plugins.put(providerId, plugin);
+        attempt("", () -> configure(plugin, providerId));
+    }
+
+    /** After an upgrade, what the new provider has not yet handled belongs to another instance, with the old id. */
+    Plugin pluginOf(Snapshot.Entry entry) {
+        return plugins.computeIfAbsent(entry.provider(), id -> configure(start(), id));
+    }
+
+    void created(Goal goal) {
+        if (!preview) {
+            setup.onCreated().accept(goal.name());
+        }
     }
 
     void step(String op, Goal goal, Map<String, String> diff) {
@@ -65,7 +94,25 @@ final class Session implements AutoCloseable {
 
     void cancel() {
         fail("", List.of("update canceled"));
-        plugin.cancel();
+        plugins.values().forEach(Plugin::cancel);
+    }
+
+    /**
+     * A provider in this process cannot die, so Cancel ends its waits, while {@link Kills} keeps it from the cluster. That
+     * takes another thread, because the caller may be the cluster itself.
+     */
+    void kill() {
+        fail("", List.of("killed"));
+        killed = Optional.of(CompletableFuture.runAsync(
+                () -> plugins.values().forEach(Plugin::cancel), work -> new Thread(work).start()));
+    }
+
+    /** The engine sends Cancel to each plugin that it closes, also after a run that went well. */
+    void finish() {
+        if (killed.isEmpty() && !setup.oldCli()) {
+            plugins.values().forEach(Plugin::cancel);
+        }
+        killed.ifPresent(CompletableFuture::join);
     }
 
     Run result() {
@@ -75,7 +122,24 @@ final class Session implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
-        plugin.close();
+        plugins.values().forEach(Plugin::close);
+    }
+
+    private Plugin start() {
+        return new Plugin(
+                ProxmoxProvider.service(
+                        setup.environment(),
+                        (severity, urn, text, ephemeral) -> messages.add(new Run.Message(
+                                ephemeral ? "progress" : severity.name().toLowerCase(Locale.ROOT),
+                                urn.replaceFirst(".*::", ""),
+                                text))),
+                setup.stack(),
+                preview);
+    }
+
+    private Plugin configure(Plugin instance, String id) {
+        instance.configure(setup.config(), setup.oldCli() ? Optional.empty() : Optional.of(id));
+        return instance;
     }
 
     private void fail(String resource, List<String> reasons) {

@@ -2,9 +2,13 @@ package dev.pulumiproxmox.e2e.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The state of an in-process stack. Entries are told apart by identity, because a replacement shares its name. */
 final class Snapshot {
@@ -16,22 +20,31 @@ final class Snapshot {
         PENDING_REPLACEMENT
     }
 
-    record Entry(Goal goal, Set<String> dependencies, ResourceState state, Status status) {
+    /** @param provider the id of the provider resource that last handled it, which also reads and deletes it */
+    record Entry(Goal goal, Set<String> dependencies, ResourceState state, Status status, String provider) {
         Entry with(Status newStatus) {
-            return new Entry(goal, dependencies, state, newStatus);
+            return new Entry(goal, dependencies, state, newStatus, provider);
         }
 
         Entry with(ResourceState newState) {
-            return new Entry(goal, dependencies, newState, status);
+            return new Entry(goal, dependencies, newState, status, provider);
         }
     }
 
     private final List<Entry> entries = new ArrayList<>();
+    private final Map<String, String> newNames = new HashMap<>();
     private JsonNode outputs = Values.object();
 
+    /** The state as it is saved, where each name that an alias has replaced is gone. */
     synchronized Snapshot copy() {
         var copy = new Snapshot();
-        copy.entries.addAll(entries);
+        UnaryOperator<String> saved = name -> newNames.getOrDefault(name, name);
+        entries.forEach(entry -> copy.entries.add(new Entry(
+                new Goal(saved.apply(entry.goal().name()), entry.goal().declaration()),
+                entry.dependencies().stream().map(saved).collect(Collectors.toSet()),
+                entry.state(),
+                entry.status(),
+                entry.provider())));
         copy.outputs = outputs;
         return copy;
     }
@@ -46,9 +59,23 @@ final class Snapshot {
                 .findFirst();
     }
 
-    /** Stores an entry in the place of its namesake, or at the end. */
-    synchronized void put(Entry entry) {
-        find(entry.goal().name()).ifPresentOrElse(old -> swap(old, entry), () -> entries.add(entry));
+    /** The entry of a resource, under its name or one of its aliases. */
+    synchronized Optional<Entry> find(Goal goal) {
+        return find(goal.name()).or(() -> goal.aliases().stream()
+                .flatMap(alias -> find(alias).stream())
+                .findFirst());
+    }
+
+    /** Stores an entry in the place of the resource's old one. A successor goes to the end, and the old one waits. */
+    synchronized void put(Entry entry, boolean created) {
+        Optional<Entry> found = find(entry.goal());
+        found.ifPresent(old -> {
+            newNames.put(old.goal().name(), entry.goal().name());
+            swap(old, created && old.status() == Status.LIVE ? old.with(Status.CONDEMNED) : entry);
+        });
+        if (found.isEmpty() || (created && found.get().status() == Status.LIVE)) {
+            entries.add(entry);
+        }
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * A Pulumi stack with its program. Operations take the CLI's flags: {@code --refresh}, {@code --skip-preview},
@@ -16,8 +17,8 @@ import java.util.Optional;
  */
 public abstract class Stack {
     static final String PROJECT = "e2e";
-    static final String NAME = "test";
 
+    String name = "test";
     final Map<String, String> environment;
     final Map<String, JsonNode> config = new LinkedHashMap<>();
     ObjectNode program = Values.object();
@@ -65,6 +66,22 @@ public abstract class Stack {
         assertThat(removed).as("the program has %s", path).isTrue();
         return this;
     }
+
+    /** Gives a resource another name, here and where others use it, with an alias to the old one. */
+    public Stack rename(String resource, String newName) {
+        String urn = new Goal(resource, declared(resource)).urn(name);
+        declared(resource)
+                .withObjectProperty("options")
+                .withArrayProperty("aliases")
+                .add(urn);
+        ObjectNode resources = program.withObjectProperty("resources");
+        resources.set(newName, resources.remove(resource));
+        String reference = "\\$\\{" + Pattern.quote(resource) + "(?=[.}])";
+        return program(Values.json(program.toString().replaceAll(reference, "\\${" + newName)));
+    }
+
+    /** {@code pulumi stack rename}: every URN changes, and the state stays. A stack starts as {@code test}. */
+    public abstract Stack renameStack(String newName);
 
     /** Sets a resource option, such as {@code ignoreChanges}; null removes it. */
     public Stack option(String resource, String option, Object value) {
@@ -127,7 +144,7 @@ public abstract class Stack {
     /** Ctrl-C for the run in progress. Call it from another thread. */
     public abstract void cancel();
 
-    /** Ends the run in progress so that nothing more reaches its state. See {@link ClusterTest#upKilledAfter}. */
+    /** Ends the run in progress so that nothing more reaches its state. See {@link Kills}. */
     abstract void kill();
 
     /** Does what a user must do after a kill, before the next run. */

@@ -17,6 +17,10 @@ final class StepGenerator {
     private final Session session;
     private final Steps steps;
     private final Set<String> forced;
+    private final Set<String> planned = new HashSet<>();
+
+    /** What this run deletes ahead of a resource that it depends on. */
+    private final Set<String> deletedAhead = new HashSet<>();
 
     StepGenerator(Session session, Set<String> forced) {
         this.session = session;
@@ -25,7 +29,7 @@ final class StepGenerator {
     }
 
     void register(Goal goal, Set<String> dependencies, JsonNode properties) {
-        Optional<Entry> old = session.snapshot.find(goal.name());
+        Optional<Entry> old = session.snapshot.find(goal);
         if (old.isEmpty() && goal.option("import").isValueNode()) {
             old = Optional.of(
                     steps.adopt(goal, dependencies, goal.option("import").asText()));
@@ -36,13 +40,14 @@ final class StepGenerator {
     /** Check and Diff run for one resource at a time. What this returns runs in parallel. */
     private synchronized Runnable plan(
             Goal goal, Set<String> dependencies, JsonNode properties, Optional<Entry> found) {
+        planned.add(found.map(Entry::goal).orElse(goal).name());
         if (found.isEmpty()) {
             JsonNode inputs = checkAfresh(goal, properties);
             session.step("create", goal, Map.of());
             return () -> steps.create(goal, dependencies, inputs);
         }
         Entry old = found.get();
-        if (forced.contains(goal.name()) || old.status() == Status.PENDING_REPLACEMENT) {
+        if (forced.contains(goal.name()) || deletedAhead.contains(old.goal().name())) {
             return replace(goal, dependencies, checkAfresh(goal, properties), old, Difference.FORCED);
         }
         JsonNode news = properties.deepCopy();
@@ -50,8 +55,8 @@ final class StepGenerator {
             PropertyPath.parse(path).reset(old.state().inputs(), news);
         }
         JsonNode inputs = session.plugin.check(goal, old.state().inputs(), news);
-        Difference diff = diff(goal, old, inputs);
-        if (diff.replaces()) {
+        Difference diff = diff(session.plugin, goal, old, inputs);
+        if (diff.replaces() || old.status() == Status.PENDING_REPLACEMENT) {
             return replace(goal, dependencies, checkAfresh(goal, properties), old, diff);
         }
         if (diff.changes() || !old.state().initErrors().isEmpty()) {
@@ -63,7 +68,8 @@ final class StepGenerator {
     }
 
     private Runnable replace(Goal goal, Set<String> dependencies, JsonNode inputs, Entry old, Difference diff) {
-        boolean deleted = old.status() == Status.PENDING_REPLACEMENT;
+        boolean deleted = old.status() == Status.PENDING_REPLACEMENT
+                || deletedAhead.contains(old.goal().name());
         if (!deleted && !goal.option("deleteBeforeReplace").asBoolean(diff.deleteFirst())) {
             return () -> {
                 session.step("create-replacement", goal, diff.detail());
@@ -85,7 +91,9 @@ final class StepGenerator {
         List<Entry> doomed = new ArrayList<>(List.of(root));
         Set<String> names = new HashSet<>(Set.of(root.goal().name()));
         for (Entry entry : session.snapshot.entries()) {
-            if (entry.status() != Status.LIVE || Collections.disjoint(entry.dependencies(), names)) {
+            if (entry.status() == Status.PENDING_REPLACEMENT
+                    || planned.contains(entry.goal().name())
+                    || Collections.disjoint(entry.dependencies(), names)) {
                 continue;
             }
             ObjectNode inputs = entry.state().inputs().deepCopy();
@@ -94,16 +102,19 @@ final class StepGenerator {
                     inputs.set(key, Values.UNKNOWN);
                 }
             });
-            if (diff(entry.goal(), entry, inputs).replaces()) {
+            if (diff(session.pluginOf(entry), entry.goal(), entry, inputs).replaces()) {
                 doomed.add(0, entry);
                 names.add(entry.goal().name());
+                if (entry.status() == Status.LIVE) {
+                    deletedAhead.add(entry.goal().name());
+                }
             }
         }
         return doomed;
     }
 
-    private Difference diff(Goal goal, Entry old, JsonNode inputs) {
-        return Difference.of(session.plugin.diff(goal, old.state(), inputs), goal.paths("replaceOnChanges"));
+    private static Difference diff(Plugin plugin, Goal goal, Entry old, JsonNode inputs) {
+        return Difference.of(plugin.diff(goal, old.state(), inputs), goal.paths("replaceOnChanges"));
     }
 
     private JsonNode checkAfresh(Goal goal, JsonNode properties) {

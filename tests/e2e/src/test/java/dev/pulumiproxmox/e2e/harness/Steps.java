@@ -46,28 +46,38 @@ record Steps(Session session) {
     }
 
     void deleteAheadOfSuccessor(Entry entry) {
+        if (entry.status() == Status.CONDEMNED) {
+            deleteForGood(entry);
+            return;
+        }
         delete("delete-replaced", entry);
         session.snapshot.swap(entry, entry.with(Status.PENDING_REPLACEMENT));
     }
 
-    /** Deletes in waves, each resource after those that depend on it. */
+    /** Deletes in waves. The last holds all that depends on nothing doomed, the one before it what depends on that. */
     void deleteAll(List<Entry> doomed) {
         List<Entry> remaining = new ArrayList<>(doomed);
+        List<List<Entry>> waves = new ArrayList<>();
         while (!remaining.isEmpty()) {
             List<Entry> wave = remaining.stream()
-                    .filter(entry -> remaining.stream().noneMatch(other -> other.dependencies()
-                            .contains(entry.goal().name())))
+                    .filter(entry -> remaining.stream().noneMatch(other -> entry.dependencies()
+                            .contains(other.goal().name())))
                     .toList();
-            session.await(wave.stream()
-                    .map(entry -> session.after(List.of(), entry.goal().name(), () -> {
-                        delete(entry.status() == Status.CONDEMNED ? "delete-replaced" : "delete", entry);
-                        session.snapshot.remove(entry);
-                    }))
-                    .toList());
             if (!remaining.removeAll(wave)) {
                 throw new IllegalStateException("The state has a cycle of dependencies");
             }
+            waves.add(0, wave);
         }
+        for (List<Entry> wave : waves) {
+            session.await(wave.stream()
+                    .map(entry -> session.after(List.of(), entry.goal().name(), () -> deleteForGood(entry)))
+                    .toList());
+        }
+    }
+
+    private void deleteForGood(Entry entry) {
+        delete(entry.status() == Status.CONDEMNED ? "delete-replaced" : "delete", entry);
+        session.snapshot.remove(entry);
     }
 
     void refreshAll() {
@@ -80,14 +90,15 @@ record Steps(Session session) {
     /** Forgets an earlier failure, and asks Diff how the live resource differs from the previous inputs. */
     private void refresh(Entry entry) {
         Goal goal = entry.goal();
-        Optional<ResourceState> live = session.plugin.read(goal, entry.state().id(), Optional.of(entry.state()));
+        Optional<ResourceState> live =
+                session.pluginOf(entry).read(goal, entry.state().id(), Optional.of(entry.state()));
         if (live.isEmpty()) {
             session.step("delete", goal, Map.of());
             session.snapshot.remove(entry);
             return;
         }
         var drift = Difference.of(
-                session.plugin.diff(goal, live.get(), entry.state().inputs()), List.of());
+                session.pluginOf(entry).diff(goal, live.get(), entry.state().inputs()), List.of());
         session.step(drift.changes() ? "update" : "same", goal, drift.inverted());
         session.snapshot.swap(entry, entry.with(live.get()));
     }
@@ -96,22 +107,18 @@ record Steps(Session session) {
         session.step(op, entry.goal(), Map.of());
         boolean retained = entry.goal().option("retainOnDelete").asBoolean();
         if (!session.preview && !retained && entry.status() != Status.PENDING_REPLACEMENT) {
-            session.plugin.delete(entry.goal(), entry.state());
+            session.pluginOf(entry).delete(entry.goal(), entry.state());
         }
     }
 
-    /** Stores a new resource, and condemns the one that it replaces. */
     private void storeCreated(Goal goal, Set<String> dependencies, ResourceState state) {
-        session.snapshot
-                .find(goal.name())
-                .filter(old -> old.status() == Status.LIVE)
-                .ifPresent(old -> session.snapshot.swap(old, old.with(Status.CONDEMNED)));
-        store(goal, dependencies, state);
+        session.created(goal);
+        session.snapshot.put(new Entry(goal, dependencies, state, Status.LIVE, session.providerId), true);
     }
 
     private Entry store(Goal goal, Set<String> dependencies, ResourceState state) {
-        var entry = new Entry(goal, dependencies, state, Status.LIVE);
-        session.snapshot.put(entry);
+        var entry = new Entry(goal, dependencies, state, Status.LIVE, session.providerId);
+        session.snapshot.put(entry, false);
         return entry;
     }
 }
