@@ -169,7 +169,12 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     public void delete(Stored<VmArgs, VmState> stored, Call call) {
         VmState state = stored.outputs().value();
         if (!nursery.hasBorne(state.uuid())) {
-            new Destroyer(new VmReader(connection.cluster(), connection.watch(call)), state, call).destroy();
+            new Destroyer(
+                            new VmReader(connection.cluster(), connection.watch(call)),
+                            stored.inputs().value(),
+                            state,
+                            call)
+                    .destroy();
         }
     }
 

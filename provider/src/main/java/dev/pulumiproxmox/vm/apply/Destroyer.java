@@ -9,6 +9,7 @@ import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
@@ -31,9 +32,9 @@ public final class Destroyer {
     private final SeedFiles seedFiles;
     private boolean seedsCleared;
 
-    public Destroyer(VmReader reader, VmState state, Call call) {
+    public Destroyer(VmReader reader, VmArgs inputs, VmState state, Call call) {
         this.reader = reader;
-        this.runner = new StepRunner(reader, PowerControl.of(reader, call));
+        this.runner = new StepRunner(reader, PowerControl.of(reader, call, inputs));
         this.state = state;
         this.own = new OwnVm(reader, state, Marker.of(call.urn()));
         this.seedFiles = new SeedFiles(reader, call.urn(), state.vmId());
@@ -80,9 +81,7 @@ public final class Destroyer {
                     "VM " + vm.id() + " is protected, so it was left as it is",
                     "To destroy it, first set protection to false and run `pulumi up`");
         }
-        if (vm.running()) {
-            runner.power().stop(vm);
-        }
+        runner.power().stopBeforeDestroy(vm);
         seedFiles.notice(vm);
         // A snapshot needs its ISO until the VM is gone, and a hibernated VM takes no write.
         if (!seedsCleared && !vm.config().hasSnapshots() && !vm.config().has("lock")) {

@@ -33,7 +33,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
      */
     public Props<VmState> run(Goal goal, LiveVm start, GuestAddresses known) {
         VmReader reader = new VmReader(cluster, watch);
-        StepRunner runner = runner(reader);
+        StepRunner runner = runner(reader, goal);
         SeedFiles seedFiles = new SeedFiles(reader, goal.identity().urn(), start.id());
         seedFiles.remember(goal.memory(), start.node());
         Converger converger = new Converger(runner, call, seedFiles, goal, start);
@@ -59,7 +59,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
             if (!converger.hasActed() && (goal.stage() == Stage.SETTLED || refusedAgain)) {
                 throw failure;
             }
-            converger.lookBack(runner(new VmReader(cluster, Watch.NONE)));
+            converger.lookBack(runner(new VmReader(cluster, Watch.NONE), goal));
             LiveVm vm = converger.vm();
             VmMemory memory = goal.memory()
                     .seeing(vm)
@@ -113,7 +113,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
                 : known;
     }
 
-    private StepRunner runner(VmReader reader) {
-        return new StepRunner(reader, PowerControl.of(reader, call));
+    private StepRunner runner(VmReader reader, Goal goal) {
+        return new StepRunner(reader, PowerControl.of(reader, call, goal.args()));
     }
 }

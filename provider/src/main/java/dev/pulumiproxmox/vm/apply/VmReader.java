@@ -25,8 +25,20 @@ public record VmReader(Cluster cluster, Watch watch) {
     /** How long a lock may outlast the tasks that we can see. */
     private static final int LOCK_POLLS = 20;
 
-    /** A VM's power as its node reports it now. */
-    public record Power(boolean running, long processId) {}
+    /**
+     * A VM's power as its node reports it now.
+     *
+     * @param runState QEMU's word for what a running VM is doing
+     */
+    public record Power(boolean running, long processId, String runState, boolean underHa) {
+        boolean isPaused() {
+            return runState.equals("paused") || runState.equals("suspended");
+        }
+
+        boolean hasNeverRun() {
+            return runState.equals("prelaunch");
+        }
+    }
 
     /** The VM with this id wherever it is, shown as stopped; empty if the id is free or a container's. */
     public Optional<LiveVm> find(int id) {
@@ -132,7 +144,9 @@ public record VmReader(Cluster cluster, Watch watch) {
                                 ApiPath.vm(vm.node(), vm.id(), "status", "current")));
         return new Power(
                 status.path("status").asText().equals("running"),
-                status.path("pid").asLong());
+                status.path("pid").asLong(),
+                status.path("qmpstatus").asText(),
+                status.path("ha").path("managed").asBoolean());
     }
 
     public LiveVm withPower(LiveVm vm) {

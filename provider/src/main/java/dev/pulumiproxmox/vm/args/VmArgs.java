@@ -65,6 +65,11 @@ public record VmArgs(
                 Boolean started,
         @Doc("Reboots a running VM when a change needs it. Otherwise the change waits in `pendingChanges`.") @Nullable
                 Boolean rebootOnChange,
+        @Doc("The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still"
+                        + " runs after `startup.downDelaySeconds`, or else 180 s, fails the run.")
+                @Range(min = 0)
+                @Nullable
+                Integer forceStopAfter,
         @Doc("What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` "
                         + "bounds the wait, which is otherwise 15 minutes.")
                 @Nullable

@@ -30,6 +30,10 @@ public record Drive(String slot, Map<String, String> options) {
         return "cdrom".equals(options.get("media"));
     }
 
+    public boolean isReadOnly() {
+        return Spellings.isTrue(options.get("ro"));
+    }
+
     public boolean isBuiltinSeed() {
         return volume().filter(VolumeId::isCloudInitDrive).isPresent();
     }

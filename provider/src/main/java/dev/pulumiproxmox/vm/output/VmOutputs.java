@@ -31,7 +31,7 @@ public final class VmOutputs {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
     /** The inputs that Proxmox keeps no trace of. */
     static final List<PropertyPath> ECHOED = Stream.of(
-                    "cloneFrom", "cloudInit", "removeDevices", "rebootOnChange", "waitFor")
+                    "cloneFrom", "cloudInit", "removeDevices", "rebootOnChange", "forceStopAfter", "waitFor")
             .map(PropertyPath::of)
             .toList();
 

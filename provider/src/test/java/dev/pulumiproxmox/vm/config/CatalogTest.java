@@ -11,8 +11,9 @@ import org.junit.jupiter.api.Test;
 
 class CatalogTest {
     /** What the planners read for themselves. */
-    private static final String PLANNED = "node|vmId|template|started|rebootOnChange|waitFor|removeDevices|extraConfig"
-            + "|(cloneFrom|cloudInit)\\..*|(disks\\.scsi0|efiDisk|tpm)\\.(storage|size|fileId|volume|format)";
+    private static final String PLANNED =
+            "node|vmId|template|started|rebootOnChange|forceStopAfter|waitFor|removeDevices|extraConfig"
+                    + "|(cloneFrom|cloudInit)\\..*|(disks\\.scsi0|efiDisk|tpm)\\.(storage|size|fileId|volume|format)";
 
     @Test
     void everyPropertyHasAPlaceInTheConfiguration() {

@@ -46,7 +46,7 @@ final class PowerApi {
 
     static String start(Call call) {
         return call.cluster().ha.manages(call.vmId())
-                ? viaHa(call, "start", "started")
+                ? viaHa(call, "start", ha -> ha.request(call.vmId(), "started"))
                 : call.forkForVm("qmstart", task -> new Start(call.cluster(), task)
                         .run(call.node(), call.vmId(), call.isOn("skiplock")));
     }
@@ -56,7 +56,7 @@ final class PowerApi {
             if (call.isOn("overrule-shutdown")) {
                 throw ApiError.badParameter("overrule-shutdown", "Not applicable for HA resources.");
             }
-            return viaHa(call, "stop", "stopped");
+            return viaHa(call, "stop", ha -> ha.stop(call.vmId(), 0));
         }
         return call.forkForVm("qmstop", task -> {
             for (Task other : call.cluster().tasks.about(call.vmId())) {
@@ -76,7 +76,8 @@ final class PowerApi {
                 call.cluster().vms.find(call.vmId()).filter(Vm::isPaused).isPresent();
         ApiError.failIf(paused && !call.isOn("forceStop"), "VM is paused - cannot shutdown");
         if (call.cluster().ha.manages(call.vmId())) {
-            return viaHa(call, "stop", "stopped");
+            long seconds = call.findNumber("timeout").orElse(HaManager.DEFAULT_TIMEOUT);
+            return viaHa(call, "stop", ha -> ha.stop(call.vmId(), seconds));
         }
         Optional<Long> timeout = paused ? Optional.of(0L) : call.findNumber("timeout");
         return call.forkForVm("qmshutdown", task -> new Stop(call.cluster(), task)
@@ -106,11 +107,11 @@ final class PowerApi {
         return vm;
     }
 
-    private static String viaHa(Call call, String verb, String state) {
+    private static String viaHa(Call call, String verb, Consumer<HaManager> request) {
         return call.forkForVm("ha" + verb, task -> {
             task.log("Requesting HA " + verb + " for VM " + call.vmId());
             task.labour();
-            new HaManager(call.cluster()).request(call.vmId(), state);
+            request.accept(new HaManager(call.cluster()));
         });
     }
 

@@ -4,20 +4,36 @@ import dev.pulumiproxmox.simulator.access.Accounts;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Does what was asked of an HA resource, later and in a task of root's own. */
 public record HaManager(Cluster cluster) {
+    public static final long DEFAULT_TIMEOUT = 60;
+
     public void request(int vmId, String state) {
         cluster.ha.set(vmId, Map.of("state", state));
         reconcile(vmId);
     }
 
+    /** HA always cuts the guest off when the timeout, in seconds, has passed. */
+    public void stop(int vmId, long timeout) {
+        cluster.ha.set(vmId, Map.of("state", "stopped"));
+        reconcile(vmId, timeout);
+    }
+
     public void reconcile(int vmId) {
+        reconcile(vmId, DEFAULT_TIMEOUT);
+    }
+
+    private void reconcile(int vmId, long timeout) {
         later(vmId, vm -> {
             boolean wanted = "started".equals(cluster.ha.state(vmId));
             if (wanted && !vm.isRunning()) {
                 fork(vm, "qmstart", task -> new Start(cluster, task).run(vm.node(), vmId, false));
+            } else if (!wanted && vm.isRunning() && timeout > 0 && !vm.isPaused()) {
+                fork(vm, "qmshutdown", task -> new Stop(cluster, task)
+                        .shutDown(vm.node(), vmId, false, Optional.of(timeout), true));
             } else if (!wanted && vm.isRunning()) {
                 fork(vm, "qmstop", task -> new Stop(cluster, task).stop(vm.node(), vmId, false));
             }

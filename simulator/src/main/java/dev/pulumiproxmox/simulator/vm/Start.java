@@ -82,5 +82,6 @@ public record Start(Cluster cluster, Task task) {
         }
         vm.newProcess(cluster);
         vm.paused = vm.value("freeze").equals("1");
+        vm.neverRan = vm.paused;
     }
 }

@@ -45,6 +45,8 @@ public final class Vm {
     int pid;
     long startedAt;
     boolean paused;
+    /** It was started with its processor paused, and has not been resumed since. */
+    boolean neverRan;
 
     Vm(int id, String node) {
         this.id = id;
@@ -87,6 +89,7 @@ public final class Vm {
 
     public void pause(boolean on) {
         paused = on;
+        neverRan &= on;
     }
 
     public boolean hasAgent() {

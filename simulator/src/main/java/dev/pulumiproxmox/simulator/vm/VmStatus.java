@@ -33,7 +33,7 @@ public final class VmStatus {
     /** For {@code status/current}. */
     public static Row current(Cluster cluster, Vm vm) {
         return listed(cluster, vm)
-                .with("qmpstatus", vm.isPaused() ? "paused" : power(vm))
+                .with("qmpstatus", !vm.isPaused() ? power(vm) : vm.neverRan ? "prelaunch" : "paused")
                 .with("agent", vm.hasAgent() ? true : null)
                 .with("ha", Row.of("managed", cluster.ha.manages(vm.id())).with("state", cluster.ha.state(vm.id())));
     }
