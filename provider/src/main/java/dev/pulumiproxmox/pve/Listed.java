@@ -103,6 +103,16 @@ public final class Listed {
         public boolean takes(String contentType) {
             return content.contains(contentType);
         }
+
+        public StorageTraits traits() {
+            return StorageTraits.of(type);
+        }
+
+        /** Whether a new disk or file of this content type can be put here. An iSCSI or ESXi storage only lists its own. */
+        public boolean canWrite(String contentType) {
+            return takes(contentType)
+                    && (contentType.equals("images") ? traits().allocates() : traits().takesUploads());
+        }
     }
 
     /**

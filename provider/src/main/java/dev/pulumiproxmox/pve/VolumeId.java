@@ -45,6 +45,11 @@ public record VolumeId(String storage, String name) {
         return name.substring(name.lastIndexOf('/') + 1);
     }
 
+    /** The format that a disk's name shows. One without an extension is a raw block device. */
+    public String format() {
+        return name.endsWith(".qcow2") ? "qcow2" : name.endsWith(".vmdk") ? "vmdk" : "raw";
+    }
+
     /** The VM whose destruction frees it. A linked clone's volume is the clone's, though it starts with the base's name. */
     public OptionalInt owner() {
         if (FILE.matcher(name).matches()) return OptionalInt.empty();

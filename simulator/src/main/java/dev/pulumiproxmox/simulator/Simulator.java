@@ -7,8 +7,10 @@ import dev.pulumiproxmox.simulator.access.Accounts;
 import dev.pulumiproxmox.simulator.access.Acl;
 import dev.pulumiproxmox.simulator.api.Gateway;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.Container;
 import dev.pulumiproxmox.simulator.cluster.Nodes;
 import dev.pulumiproxmox.simulator.cluster.Settings;
+import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
 import dev.pulumiproxmox.simulator.fault.RequestLog;
@@ -176,6 +178,27 @@ public final class Simulator implements AutoCloseable {
         cluster.nodes.setUp(node, true);
     }
 
+    /** The fingerprint that every node lists for {@code pve-root-ca.pem}. No two simulators have the same. */
+    public String clusterCaFingerprint() {
+        return cluster.timeline.get(() -> cluster.caFingerprint);
+    }
+
+    /** Lists another {@code pve-root-ca.pem} from now on, as a reinstalled cluster does. TLS and all else stay. */
+    public void renewClusterCa() {
+        cluster.timeline.run(() -> cluster.caFingerprint = Cluster.newCaFingerprint());
+    }
+
+    /** Adds a stopped container. Give it volumes with {@link Container#set}. */
+    public Container addContainer(int id, String node) {
+        return cluster.timeline.get(
+                () -> cluster.vms.addContainer(id, cluster.nodes.get(node).name()));
+    }
+
+    /** Frees a container's id, and leaves its volumes. */
+    public void removeContainer(int id) {
+        cluster.timeline.run(() -> cluster.vms.removeContainer(id));
+    }
+
     public void expireTickets() {
         cluster.timeline.run(cluster.access.tickets()::expireAll);
     }
@@ -223,6 +246,14 @@ public final class Simulator implements AutoCloseable {
             Vm vm = cluster.vms.find(vmId).orElseThrow();
             return volume(vm.node(), vm.drive(slot).orElseThrow().file()).dataId();
         });
+    }
+
+    /** Adds a LUN to an iSCSI storage, and returns its volume id. */
+    public String addLun(String storage, long gib) {
+        return cluster.timeline.get(() -> cluster.storages
+                .store(cluster.nodes.names().get(0), storage)
+                .addLun(gib * Sizes.GIB)
+                .id());
     }
 
     /** Puts a file such as {@code local:snippets/user.yaml} in place, as an admin would over SSH. */

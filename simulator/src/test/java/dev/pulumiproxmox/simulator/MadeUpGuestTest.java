@@ -87,4 +87,16 @@ class MadeUpGuestTest extends SimulatorFixture {
     private List<String> addresses() {
         return admin.get(VM + "/agent/network-get-interfaces").findValuesAsText("ip-address");
     }
+
+    @Test
+    void aGuestThatKeepsItsScsiControllerLeavesTheRemovalPendingUntilTheNextAttempt() {
+        simulator.guests().vm(100).refusesUnplug();
+        create("start=1 scsihw=virtio-scsi-single scsi0=local-lvm:1 scsi1=local-lvm:1 virtio0=local-lvm:1");
+
+        assertThat(outcome(() -> update("delete=scsi1"))).endsWith("'virtioscsi1' - still busy in guest?");
+        assertThat(admin.get(VM + "/config", "current", true).has("scsi1")).isTrue();
+        update("delete=scsi1");
+        assertThat(config(100, "unused0")).isEqualTo("local-lvm:vm-100-disk-1");
+        assertThat(outcome(() -> update("delete=virtio0"))).endsWith("'virtio0' - still busy in guest?");
+    }
 }

@@ -32,6 +32,17 @@ class ReplayTest {
     }
 
     @Test
+    void matchesTheRecordingOfSnapshotsAndVolumes() throws IOException {
+        Path recording = Path.of(System.getProperty("pve.reference"), "more", "17-snapshots-and-volumes.jsonl");
+        assumeTrue(Files.exists(recording));
+
+        Replay replay = Replay.of(recording);
+
+        assertThat(replay.differences()).as(replay.report()).isEmpty();
+        assertThat(replay.requests()).isEqualTo(105);
+    }
+
+    @Test
     void reportsEachPartOfAnAnswerThatDiffers(@TempDir Path folder) throws IOException {
         String nextId = "{'as':'admin','method':'GET','path':'/cluster/nextid',";
         String start = "{'as':'admin','method':'POST','path':'/nodes/pve1/qemu/7000/status/start','status':200,"

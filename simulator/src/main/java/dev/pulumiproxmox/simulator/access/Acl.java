@@ -5,17 +5,36 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Which roles a user or token has on which paths. */
 public final class Acl {
     /** Path, then user or token, then role, then whether the role reaches the paths below. */
     private final Map<String, Map<String, Map<String, Boolean>>> entries = new HashMap<>();
 
+    private static final Pattern VALID_PATH = Pattern.compile(String.join(
+                    "|",
+                    "/",
+                    "/access(/(groups|realm)(/NAME)?)?",
+                    "/nodes(/NAME(/certificates)?)?",
+                    "/pool(/NAME){0,3}",
+                    "/sdn(/(controllers|dns|fabrics|ipams|prefix-lists|route-maps)(/NAME)?)?",
+                    "/sdn/zones(/NAME(/NAME(/[1-9]\\d{0,3})?)?)?",
+                    "/storage(/NAME)?",
+                    "/vms(/[1-9]\\d{2,})?",
+                    "/mapping(/NAME){0,2}")
+            .replace("NAME", "[\\w.-]+"));
+
     public record Entry(String path, String id, String role, boolean propagates) {}
 
     public static String normalize(String path) {
         String clean = ("/" + path).replaceAll("/+", "/");
         return clean.length() > 1 && clean.endsWith("/") ? clean.substring(0, clean.length() - 1) : clean;
+    }
+
+    /** Whether a normalized path has one of the forms that ACLs are kept for. What it names need not exist. */
+    public static boolean isValid(String path) {
+        return VALID_PATH.matcher(path).matches();
     }
 
     public void grant(Entry entry) {

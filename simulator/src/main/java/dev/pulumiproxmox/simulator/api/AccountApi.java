@@ -117,6 +117,9 @@ final class AccountApi {
         if (ids.isEmpty()) {
             throw ApiError.badParameter("users", "either 'users', 'groups' or 'tokens' is required.");
         }
+        if (!call.isOn("delete") && !Acl.isValid(Acl.normalize(call.get("path")))) {
+            throw ApiError.badParameter("path", "invalid ACL path '" + call.get("path") + "'");
+        }
         var entries = new ArrayList<Acl.Entry>();
         for (String role : Text.list(call.get("roles"))) {
             ApiError.failIf(

@@ -3,16 +3,20 @@ package dev.pulumiproxmox.simulator.api;
 import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.DatacenterOptions;
 import dev.pulumiproxmox.simulator.cluster.Nodes;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
+import dev.pulumiproxmox.simulator.core.Text;
+import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.Shape;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.vm.Vm;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The cluster as a whole. Lists silently leave out what the caller may not see. */
 final class ClusterApi {
@@ -22,6 +26,12 @@ final class ClusterApi {
         router.on("GET", "/version")
                 .returns(call -> call.cluster().settings.release.describe());
         router.on("GET", "/cluster/status").needs("/", "Sys.Audit").returns(ClusterApi::status);
+        router.on("GET", "/cluster/options").returns(ClusterApi::options);
+        router.on("PUT", "/cluster/options")
+                .needs("/", "Sys.Modify")
+                .takes(Shape.of("next-id tag-style user-tag-access registered-tags", Field.text())
+                        .with("delete", Formats.CONFIG_IDS))
+                .runs(ClusterApi::setOptions);
         router.on("GET", "/cluster/nextid")
                 .takes(Shape.of("vmid", Formats.VMID))
                 .returns(ClusterApi::nextId);
@@ -66,12 +76,35 @@ final class ClusterApi {
         return rows;
     }
 
+    /** Without Sys.Audit, a caller learns only the style of tags, and which of them it may set. */
+    private static Row options(Call call) {
+        Cluster cluster = call.cluster();
+        Row row = cluster.options.describe();
+        if (!call.caller().has("/", "Sys.Audit")) {
+            row.keySet().retainAll(Set.of("tag-style"));
+        }
+        return row.with(
+                "allowed-tags", cluster.options.allowedTags(call.caller(), cluster.vms.tagsSeenBy(call.caller())));
+    }
+
+    private static void setOptions(Call call) {
+        DatacenterOptions options = call.cluster().options;
+        call.params().forEach((key, value) -> {
+            if (key.equals("delete")) {
+                Text.list(value).forEach(options::unset);
+            } else {
+                options.set(key, value);
+            }
+        });
+    }
+
     /** It reserves nothing, and it tells anyone whether an id is taken. */
     private static String nextId(Call call) {
         if (call.find("vmid").isEmpty()) {
-            return String.valueOf(call.cluster().vms.nextFreeId());
+            DatacenterOptions options = call.cluster().options;
+            return String.valueOf(call.cluster().vms.nextFreeId(options.lowestId(), options.idLimit()));
         }
-        if (call.cluster().vms.find(call.vmId()).isPresent()) {
+        if (call.cluster().vms.isTaken(call.vmId())) {
             throw ApiError.badParameter("vmid", "VM " + call.vmId() + " already exists");
         }
         return call.get("vmid");
@@ -85,6 +118,7 @@ final class ClusterApi {
             cluster.vms.all().stream()
                     .filter(vm -> call.caller().has("/vms/" + vm.id(), "VM.Audit"))
                     .forEach(vm -> rows.add(vmRow(call, vm)));
+            ContainerApi.visible(call).forEach(container -> rows.add(ContainerApi.resourceRow(cluster, container)));
         }
         for (String node : cluster.nodes.names()) {
             if (call.allows("type", "node")) {

@@ -31,8 +31,11 @@ final class ConfigApi {
                 .including(VmKeys.ALL);
         router.on("GET", Router.VM + "/config")
                 .needsOnVm("VM.Audit")
-                .takes(new Shape().flags("current"))
-                .returns(call -> ConfigViews.config(call.vm(), call.isOn("current")));
+                .takes(Shape.of("snapshot", SnapshotApi.NAME).flags("current"))
+                .returns(call -> call.find("snapshot")
+                        .map(name -> ConfigViews.snapshot(call.vm(), name)
+                                .with("digest", call.vm().digest()))
+                        .orElseGet(() -> ConfigViews.config(call.vm(), call.isOn("current"))));
         router.on("GET", Router.VM + "/pending").needsOnVm("VM.Audit").returns(call -> ConfigViews.pending(call.vm()));
         router.on("PUT", Router.VM + "/config")
                 .needsOnVm(ANY_CONFIG)

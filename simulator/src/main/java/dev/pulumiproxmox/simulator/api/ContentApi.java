@@ -11,7 +11,6 @@ import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.Shape;
-import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Store;
 import dev.pulumiproxmox.simulator.storage.Volume;
@@ -19,6 +18,7 @@ import dev.pulumiproxmox.simulator.storage.VolumeName;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The volumes on a storage. */
@@ -40,6 +40,9 @@ final class ContentApi {
                         .with("format", oneOf("raw qcow2 subvol vmdk")))
                 .returns(ContentApi::allocate);
         router.on("GET", CONTENT + "/{volume}").returns(ContentApi::read);
+        router.on("PUT", CONTENT + "/{volume}")
+                .takes(Shape.of("notes", text()).flags("protected"))
+                .runs(ContentApi::setAttributes);
         router.on("DELETE", CONTENT + "/{volume}")
                 .needs(StorageApi.PATH, "Datastore.Allocate")
                 .takes(Shape.of("delay", integer().min(1).max(30)))
@@ -50,23 +53,23 @@ final class ContentApi {
         Store store = StorageApi.store(call);
         return (call.find("vmid").isPresent() ? store.ownedBy(call.vmId()) : store.all())
                 .stream()
-                        .filter(volume -> store.spec().holds(volume.name().content())
-                                && call.allows("content", volume.name().content())
+                        .filter(volume -> store.spec().holds(contentOf(call, volume))
+                                && call.allows("content", contentOf(call, volume))
                                 && mayAccess(call, volume))
-                        .map(volume -> listed(store, volume))
+                        .map(volume -> listed(store, volume).with("content", contentOf(call, volume)))
                         .toList();
     }
 
     /** The size of an image that waits to be imported is here that of its file. */
     private static Row listed(Store store, Volume volume) {
         VolumeName name = volume.name();
-        var row = Row.of("volid", volume.id()).with("content", name.content()).with("ctime", volume.created());
+        var row = Row.of("volid", volume.id()).with("ctime", volume.created());
         if (!name.isImage()) {
             String format = Map.of("iso", "iso", "snippets", "snippet").getOrDefault(name.content(), name.format());
             return row.with("format", format).with("size", volume.used());
         }
         row.with("format", name.format()).with("size", volume.size()).with("vmid", name.owner());
-        if (store.spec().type() == StorageType.DIR) {
+        if (store.spec().type().isDirectory()) {
             row.with("used", volume.used())
                     .with("parent", name.base() == null ? NullNode.getInstance() : "../" + name.base());
         }
@@ -87,12 +90,39 @@ final class ContentApi {
     private static String allocate(Call call) {
         Store store = StorageApi.store(call);
         String file = call.get("filename");
-        VolumeName name = store.parse(store.spec().type() == StorageType.DIR ? call.vmId() + "/" + file : file);
+        String format = call.find("format").orElse("raw");
+        var extension = Pattern.compile("\\.(raw|qcow2|vmdk)$").matcher(file);
+        boolean hasExtension = extension.find();
+        if (hasExtension && !call.allows("format", extension.group(1))) {
+            throw ApiError.badParameter(
+                    "format", "different storage formats (" + format + " != " + extension.group(1) + ")");
+        }
+        store.requireAllocation();
+        boolean inDirectory = store.spec().type().isDirectory();
+        ApiError.failIf(
+                inDirectory && !file.isEmpty() && !hasExtension, "unable to parse volume filename '" + file + "'");
+        VolumeName name = file.isEmpty()
+                ? store.freeName(call.vmId(), format)
+                : store.parse(inDirectory ? call.vmId() + "/" + file : file);
         ApiError.failIf(
                 name.owner() != call.vmId(), "illegal name '" + file + "' - should be 'vm-" + call.vmId() + "-*'");
         String size = call.get("size");
         return store.allocate(name, Sizes.parse(size.matches("\\d+") ? size + "K" : size), null)
                 .id();
+    }
+
+    /** Only backups have notes or protection, and the simulator has no backups. */
+    private static void setAttributes(Call call) {
+        call.cluster().storages.checkAccess(call.caller(), 0, volumeId(call));
+        ApiError.failIf(call.find("notes").isPresent(), "only backups can have notes");
+        ApiError.failIf(call.find("protected").isPresent(), "only backups support attribute 'protected'");
+    }
+
+    /** A disk counts as {@code rootdir} while a container has its owner's id. */
+    private static String contentOf(Call call, Volume volume) {
+        return call.cluster().vms.findContainer(volume.name().owner()).isPresent()
+                ? "rootdir"
+                : volume.name().content();
     }
 
     /** Nothing checks whether a VM uses the volume, or whether it is there at all. */

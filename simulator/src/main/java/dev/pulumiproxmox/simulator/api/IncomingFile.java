@@ -8,7 +8,6 @@ import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.schema.Shape;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
-import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Store;
 import dev.pulumiproxmox.simulator.storage.VolumeName;
 import java.io.IOException;
@@ -31,7 +30,7 @@ record IncomingFile(Store store, VolumeName name, String algorithm, String check
         Store store = StorageApi.store(call);
         StorageSpec spec = store.spec();
         ApiError.failIf(
-                spec.type() != StorageType.DIR,
+                !spec.type().isDirectory(),
                 "can't upload to storage type '" + spec.type().apiName() + "'");
         String content = call.get("content");
         String file = call.get("filename").replaceAll(".*[/\\\\]", "").replaceAll("[^a-zA-Z0-9_.-]", "_");

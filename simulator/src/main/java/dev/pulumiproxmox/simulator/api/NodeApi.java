@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Nodes, and their networks. */
+/** Nodes, with their networks and certificates. */
 final class NodeApi {
     private NodeApi() {}
 
@@ -30,6 +30,7 @@ final class NodeApi {
                 .needs(Router.NODE, "Sys.Audit")
                 .returns(NodeApi::status);
         router.on("GET", Router.NODE + "/dns").needs(Router.NODE, "Sys.Audit").returns(NodeApi::dns);
+        router.on("GET", Router.NODE + "/certificates/info").returns(NodeApi::certificates);
         router.on("GET", Router.NODE + "/network")
                 .takes(Shape.of(
                         "type",
@@ -66,6 +67,21 @@ final class NodeApi {
                         "cpuinfo",
                         Row.of("cpus", spec.cpus()).with("cores", spec.cpus()).with("sockets", 1))
                 .withZeros("cpu uptime");
+    }
+
+    private static List<Row> certificates(Call call) {
+        String authority = "/CN=Proxmox Virtual Environment/O=PVE Cluster Manager CA";
+        return List.of(
+                Row.of("filename", "pve-root-ca.pem")
+                        .with("fingerprint", call.cluster().caFingerprint)
+                        .with("subject", authority)
+                        .with("issuer", authority)
+                        .with("san", List.of()),
+                Row.of("filename", "pve-ssl.pem")
+                        .with("fingerprint", Tls.SHARED.fingerprint())
+                        .with("subject", "/OU=PVE Cluster Node/O=Proxmox Virtual Environment/CN=" + call.node())
+                        .with("issuer", authority)
+                        .with("san", List.of("127.0.0.1", "localhost")));
     }
 
     private static Row dns(Call call) {

@@ -25,6 +25,7 @@ final class Router {
             UploadApi::register,
             DownloadApi::register,
             VmApi::register,
+            ContainerApi::register,
             ConfigApi::register,
             DiskApi::register,
             SnapshotApi::register,

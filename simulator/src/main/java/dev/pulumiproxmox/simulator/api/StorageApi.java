@@ -10,7 +10,6 @@ import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.Shape;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
-import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Store;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,7 +59,7 @@ final class StorageApi {
                         target.equals(call.node()) || (spec.isShared() && spec.isOn(target) && spec.isOn(call.node())))
                 .map(spec -> {
                     Row row = status(call, spec).with("storage", spec.id());
-                    return spec.isOn(call.node())
+                    return spec.isOn(call.node()) && spec.capacityGib() > 0
                             ? row.with("used_fraction", (double) used(call, spec) / (spec.capacityGib() * Sizes.GIB))
                             : row;
                 })
@@ -89,7 +88,7 @@ final class StorageApi {
         return Row.of("storage", spec.id())
                 .with("type", spec.type().apiName())
                 .with("content", String.join(",", spec.content()))
-                .with("path", spec.type() == StorageType.DIR ? spec.root() : null)
+                .with("path", spec.type().isDirectory() ? spec.root() : null)
                 .with("shared", spec.isShared() ? true : null)
                 .with("nodes", spec.nodes().isEmpty() ? null : String.join(",", spec.nodes()))
                 .with("digest", Digests.sha1(spec.toString()));

@@ -1,6 +1,9 @@
 package dev.pulumiproxmox.simulator.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pulumiproxmox.simulator.access.Access;
+import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
@@ -12,6 +15,7 @@ import dev.pulumiproxmox.simulator.vm.Vms;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 
 /** All state of a simulated cluster. Touch it only under the lock of its {@link #timeline}. */
 public final class Cluster {
@@ -28,10 +32,14 @@ public final class Cluster {
     public final Faults faults = new Faults();
     public final Vms vms = new Vms();
     public final Statistics statistics = new Statistics();
+    public final DatacenterOptions options = new DatacenterOptions();
     public final HaResources ha = new HaResources();
 
     /** How many disk copies are under way, by storage id, or by {@code ID@NODE} for a local storage. */
     public final Map<String, Integer> copiesByStorage = new HashMap<>();
+
+    /** The SHA-256 fingerprint of {@code pve-root-ca.pem}, which is made when a cluster is installed. */
+    public String caFingerprint = newCaFingerprint();
 
     public Cluster(Settings settings, Timeline timeline, Hypervisor hypervisor) throws IOException {
         this.settings = settings;
@@ -42,6 +50,10 @@ public final class Cluster {
         this.storages = new Storages(settings.storages.values(), timeline, hypervisor);
         this.tasks = new Tasks(timeline, faults, settings.taskTime);
         this.locks = new FileLocks(timeline);
+    }
+
+    public static String newCaFingerprint() {
+        return Digests.fingerprint(UUID.randomUUID().toString().getBytes(UTF_8));
     }
 
     public boolean isPve8() {

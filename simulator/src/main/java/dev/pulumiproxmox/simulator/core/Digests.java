@@ -31,6 +31,13 @@ public final class Digests {
         return HexFormat.of().formatHex(digest.digest());
     }
 
+    /** SHA-256, written as Proxmox writes a certificate's fingerprint. */
+    public static String fingerprint(byte[] content) {
+        return HexFormat.ofDelimiter(":")
+                .withUpperCase()
+                .formatHex(named("sha256").digest(content));
+    }
+
     public static MessageDigest named(String algorithm) {
         try {
             return MessageDigest.getInstance(algorithm.replace("sha", "SHA-"));

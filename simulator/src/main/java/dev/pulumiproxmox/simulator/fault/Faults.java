@@ -27,6 +27,17 @@ public final class Faults {
         return added(tasks, new TaskFault(type));
     }
 
+    /**
+     * Hangs up on an upload for a node other than the one that takes it, and drops the file. Proxmox does so when the two
+     * SSH commands that such an upload needs take more than 5 s, even if the storage is shared.
+     */
+    public RequestFault cutOffUploadsForOtherNodes() {
+        return on(request -> request.path().matches("/nodes/[^/]+/storage/[^/]+/upload")
+                        && !request.path().startsWith("/nodes/localhost/")
+                        && !request.path().startsWith("/nodes/" + request.node() + "/"))
+                .loseRequest();
+    }
+
     public StorageLockFault storageLockTimeout(String storage) {
         return added(storageLocks, new StorageLockFault(storage));
     }

@@ -24,6 +24,11 @@ public interface Guest {
      */
     JsonNode agent(String command, JsonNode arguments) throws IOException;
 
+    /** Whether it gives up a PCI device when asked to. A guest without a running system does not. */
+    default boolean releasesDevices() {
+        return true;
+    }
+
     /** Tells a running guest that its configuration changed at once, as when a CD is swapped. */
     default void hotplug(Machine machine) {}
 }

@@ -19,6 +19,7 @@ public final class GuestScript {
     private final Map<String, NavigableMap<Duration, Optional<String>>> files = new HashMap<>();
     private Duration agentDelay = Duration.ZERO;
     private Duration shutdownTime = Duration.ZERO;
+    private boolean releasesDevices = true;
     private Optional<String> hostName = Optional.empty();
 
     public synchronized GuestScript agentAfter(Duration delay) {
@@ -37,6 +38,12 @@ public final class GuestScript {
 
     public GuestScript ignoresShutdown() {
         return shutdownTakes(NEVER);
+    }
+
+    /** Keeps its NICs, virtio disks and SCSI controllers when asked to give them up, as a VM with no system does. */
+    public synchronized GuestScript refusesUnplug() {
+        releasesDevices = false;
+        return this;
     }
 
     public synchronized GuestScript hostName(String name) {
@@ -77,6 +84,10 @@ public final class GuestScript {
 
     synchronized boolean hasAgent(Duration uptime) {
         return uptime.compareTo(agentDelay) >= 0;
+    }
+
+    synchronized boolean releasesDevices() {
+        return releasesDevices;
     }
 
     synchronized Duration shutdownTime() {

@@ -53,6 +53,11 @@ final class MadeUpGuest implements Guest {
     }
 
     @Override
+    public boolean releasesDevices() {
+        return scripts.apply(machine).releasesDevices();
+    }
+
+    @Override
     public void hotplug(Machine changed) {
         machine = changed;
     }

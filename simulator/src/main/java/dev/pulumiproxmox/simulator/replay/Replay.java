@@ -15,18 +15,19 @@ import java.util.Optional;
  * @param differences by {@code file:line}
  */
 public record Replay(int requests, Map<String, String> differences) {
-    public static Replay of(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            throw new IOException(folder + " is not a folder");
+    /** Replays one recording, or all that are in a folder. */
+    public static Replay of(Path recordings) throws IOException {
+        if (!Files.exists(recordings)) {
+            throw new IOException(recordings + " does not exist");
         }
         List<Path> files;
-        try (var listed = Files.list(folder)) {
-            files = listed.filter(file -> file.toString().endsWith(".jsonl"))
+        try (var found = Files.walk(recordings, 1)) {
+            files = found.filter(file -> file.toString().endsWith(".jsonl"))
                     .sorted()
                     .toList();
         }
         if (files.isEmpty()) {
-            throw new IOException(folder + " holds no .jsonl recordings");
+            throw new IOException(recordings + " holds no .jsonl recordings");
         }
         int requests = 0;
         var differences = new LinkedHashMap<String, String>();

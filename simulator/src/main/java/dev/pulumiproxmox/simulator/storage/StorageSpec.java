@@ -18,9 +18,16 @@ public record StorageSpec(
         return new StorageSpec(id, StorageType.DIR, Text.list(content), false, Set.of(), 4096);
     }
 
-    /** A storage for disks. Ceph's is always shared. */
+    /** A storage for disks, or for ESXi one to import from. It is shared if its type always is. */
     public static StorageSpec of(String id, StorageType type) {
-        return new StorageSpec(id, type, List.of("images"), type == StorageType.RBD, Set.of(), 4096);
+        String content = type == StorageType.ESXI ? "import" : "images";
+        return new StorageSpec(
+                id, type, List.of(content), type.isAlwaysShared(), Set.of(), type.allocates() ? 4096 : 0);
+    }
+
+    /** With other content types, such as {@code "images,iso"}. */
+    public StorageSpec withContent(String types) {
+        return new StorageSpec(id, type, Text.list(types), isShared, nodes, capacityGib);
     }
 
     public StorageSpec shared() {
@@ -56,9 +63,11 @@ public record StorageSpec(
 
     public String path(VolumeName volume) {
         return switch (type) {
-            case DIR -> root() + folder(volume.content()) + volume.key();
+            case DIR, NFS, CIFS, BTRFS -> root() + folder(volume.content()) + volume.key();
             case LVM, LVMTHIN -> "/dev/" + id + "/" + volume.name();
             case ZFSPOOL -> "/dev/zvol/" + id + "/" + volume.name();
+            case ISCSI, ESXI -> "/dev/disk/by-id/" + volume.name();
+            case DRBD -> "/dev/drbd/by-res/" + volume.name() + "/0";
             case RBD -> "rbd:" + id + "/" + volume.name();
         };
     }

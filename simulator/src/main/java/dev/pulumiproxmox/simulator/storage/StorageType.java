@@ -3,19 +3,38 @@ package dev.pulumiproxmox.simulator.storage;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
 import java.util.List;
+import java.util.Set;
 
-/** How each kind of storage names, rounds and clones its volumes. */
+/** How each type of storage names, rounds and clones its volumes. */
 public enum StorageType {
-    DIR("directory", 512),
-    LVMTHIN("lvm", 4 * Sizes.MIB),
-    LVM("lvm", 4 * Sizes.MIB),
-    ZFSPOOL("zfs", Sizes.MIB),
-    RBD("rbd", Sizes.MIB);
+    DIR(Layout.FILES, "directory", 512),
+    LVMTHIN(Layout.DEVICES, "lvm", 4 * Sizes.MIB),
+    LVM(Layout.DEVICES, "lvm", 4 * Sizes.MIB),
+    ZFSPOOL(Layout.DEVICES, "zfs", Sizes.MIB),
+    RBD(Layout.DEVICES, "rbd", Sizes.MIB),
+    NFS(Layout.FILES, "directory", 512),
+    CIFS(Layout.FILES, "directory", 512),
+    BTRFS(Layout.FILES, "directory", 512),
+    /** It has only the LUNs that a test adds. */
+    ISCSI(Layout.LUNS, "iscsi", 512),
+    /** It lists {@code import} as its content, and is read-only. */
+    ESXI(Layout.LUNS, "esxi", 512),
+    /** LINSTOR's third-party plugin, which names a disk {@code pm-1a2b3c4d_100}. */
+    DRBD(Layout.RANDOM_NAMES, "PVE", 4 * Sizes.KIB);
 
+    enum Layout {
+        FILES,
+        DEVICES,
+        LUNS,
+        RANDOM_NAMES
+    }
+
+    private final Layout layout;
     private final String noun;
     private final long allocationUnit;
 
-    StorageType(String noun, long allocationUnit) {
+    StorageType(Layout layout, String noun, long allocationUnit) {
+        this.layout = layout;
         this.noun = noun;
         this.allocationUnit = allocationUnit;
     }
@@ -24,24 +43,52 @@ public enum StorageType {
         return Text.lower(name());
     }
 
+    /** Whether it is a mounted file system, which is what uploads need. */
+    public boolean isDirectory() {
+        return layout == Layout.FILES;
+    }
+
+    public boolean allocates() {
+        return layout != Layout.LUNS;
+    }
+
+    /** The formats that a copy may keep. */
     public List<String> formats() {
-        return this == DIR ? List.of("raw", "qcow2", "vmdk") : List.of("raw");
+        return isDirectory() && this != BTRFS ? List.of("raw", "qcow2", "vmdk") : List.of("raw");
     }
 
     public long roundUp(long bytes) {
         return Sizes.roundUp(bytes, allocationUnit);
     }
 
-    /** Thick LVM has no base images, and so no linked clones. */
+    /** Without base images there are no linked clones. */
     public boolean hasBases() {
-        return this != LVM;
+        return allocates() && this != LVM && this != DRBD;
     }
 
-    /** A thin snapshot outlives its origin, so on LVM-thin a linked clone does not name or pin its base. */
-    boolean clonesPinBase() {
-        return hasBases() && this != LVMTHIN;
+    public boolean hasSnapshots(String format) {
+        return format.equals("qcow2") || (allocates() && this != LVM && (this == BTRFS || !isDirectory()));
     }
 
+    /** Whether QEMU uses io_uring here unless it is told otherwise. */
+    public boolean allowsIoUring() {
+        return this != LVM && this != CIFS;
+    }
+
+    boolean isAlwaysShared() {
+        return Set.of(RBD, NFS, CIFS, ISCSI, DRBD).contains(this);
+    }
+
+    /** On LVM-thin and btrfs a linked clone is a snapshot that outlives its origin, so it does not name its base. */
+    boolean clonesNameBase() {
+        return hasBases() && this != LVMTHIN && this != BTRFS;
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    /** What the plugin's errors call it. */
     String noun() {
         return noun;
     }

@@ -97,10 +97,12 @@ public final class Storages implements AutoCloseable {
         }
         VolumeName name = nameOf(volumeId);
         String path = "/storage/" + storageOf(volumeId);
-        if (caller.has(path, "Datastore.Allocate") || (name.isImage() && name.owner() == vmId)) {
+        if (caller.has(path, "Datastore.Allocate") || (name.owner() != 0 && name.owner() == vmId)) {
             return;
         }
-        ApiError.failIf(name.content().equals("snippets"), "missing privileges to access " + volumeId);
+        ApiError.failIf(
+                name.content().equals("snippets") || (name.isImage() && name.owner() == 0),
+                "missing privileges to access " + volumeId);
         if (name.isImage()) {
             caller.require(path, "Datastore.Audit");
             caller.require("/vms/" + name.owner(), "VM.Config.Disk");

@@ -50,6 +50,11 @@ public final class Store {
     }
 
     public List<Volume> ownedBy(int vmId) {
+        if (hasRandomNames()) {
+            return volumes.values().stream()
+                    .filter(volume -> volume.name().owner() == vmId)
+                    .toList();
+        }
         return (isDirectory() ? Stream.of(vmId + "/") : Stream.of("base-" + vmId + "-", "vm-" + vmId + "-"))
                 .flatMap(prefix -> volumes.subMap(prefix, prefix + Character.MAX_VALUE).values().stream())
                 .toList();
@@ -57,13 +62,18 @@ public final class Store {
 
     /** A disk's name here, such as {@code 100/vm-100-disk-0.raw} for the label {@code disk-0}. */
     public VolumeName nameFor(int vmId, String label, String format) {
-        ApiError.failIf(!spec.type().formats().contains(format), "unsupported format '" + format + "'");
+        requireAllocation();
+        ApiError.failIf(!isDirectory() && !format.equals("raw"), "unsupported format '" + format + "'");
         String name = "vm-" + vmId + "-" + label;
         return parse(isDirectory() ? vmId + "/" + name + "." + format : name);
     }
 
     /** The lowest number that neither a disk nor a base image of the VM has. */
     public VolumeName freeName(int vmId, String format) {
+        if (hasRandomNames()) {
+            ApiError.failIf(!format.equals("raw"), "unsupported format '" + format + "'");
+            return parse("pm-" + UUID.randomUUID().toString().substring(0, 8) + "_" + vmId);
+        }
         Set<String> taken = ownedBy(vmId).stream()
                 .map(volume -> volume.name().name().replaceAll(".*-disk-(\\d+).*", "$1"))
                 .collect(Collectors.toSet());
@@ -72,6 +82,19 @@ public final class Store {
             number++;
         }
         return nameFor(vmId, "disk-" + number, format);
+    }
+
+    public void requireAllocation() {
+        ApiError.failIf(
+                !spec.type().allocates(),
+                "can't allocate space in " + spec.type().apiName() + " storage");
+    }
+
+    /** Adds a LUN, as the administrator of an iSCSI target does. */
+    public Volume addLun(long size) {
+        int number = volumes.size();
+        return add(new Volume(
+                spec.id(), parse("0.0." + number + ".scsi-3600" + number), size, null, newDataId(), storages.now()));
     }
 
     /** The wanted format if this storage has it, else its default. */
@@ -98,9 +121,9 @@ public final class Store {
     }
 
     public Volume linkedClone(Volume base, int vmId) {
-        VolumeName name = freeName(vmId, isDirectory() ? "qcow2" : "raw");
+        VolumeName name = freeName(vmId, formatLike("qcow2"));
         return allocate(
-                spec.type().clonesPinBase() ? parse(base.name().key() + "/" + name.text()) : name,
+                spec.type().clonesNameBase() ? parse(base.name().key() + "/" + name.text()) : name,
                 base.size(),
                 base.blob());
     }
@@ -117,6 +140,14 @@ public final class Store {
     }
 
     public void resize(Volume old, long size) {
+        ApiError.failIf(!spec.type().allocates(), "volume resize is not possible on iscsi device");
+        ApiError.failIf(old.name().format().equals("vmdk"), "can't resize this image format");
+        // A directory makes its base images immutable and btrfs read-only. NFS and CIFS cannot.
+        ApiError.failIf(
+                old.name().isBase()
+                        && Set.of(StorageType.DIR, StorageType.BTRFS).contains(spec.type()),
+                "qemu-img: Could not open '" + spec.path(old.name()) + "': "
+                        + (spec.type() == StorageType.DIR ? "Operation not permitted" : "Read-only file system"));
         replace(
                 old,
                 new Volume(spec.id(), old.name(), spec.type().roundUp(size), old.blob(), old.dataId(), old.created()));
@@ -134,6 +165,8 @@ public final class Store {
 
     /** Does nothing if the volume is already gone. */
     public void free(VolumeName name) {
+        ApiError.failIf(
+                !spec.type().allocates(), "can't free space in " + spec.type().apiName() + " storage");
         ApiError.failIf(hasLinkedClones(name), "base volume '" + name.text() + "' is still in use by linked clones");
         find(name).ifPresent(volume -> {
             unlist(volume);
@@ -177,7 +210,11 @@ public final class Store {
     }
 
     private boolean isDirectory() {
-        return spec.type() == StorageType.DIR;
+        return spec.type().isDirectory();
+    }
+
+    private boolean hasRandomNames() {
+        return spec.type().layout() == StorageType.Layout.RANDOM_NAMES;
     }
 
     private static String newDataId() {

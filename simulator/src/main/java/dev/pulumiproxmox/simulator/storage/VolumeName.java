@@ -20,14 +20,25 @@ public record VolumeName(
     private static final Pattern OTHER_FILE = Pattern.compile("iso/[^/]+\\.(?i:iso|img)"
             + "|import/[\\w .+=-]+\\.(ova|ovf|qcow2|raw|vmdk)|vztmpl/[^/]+\\.tar(\\.(gz|xz|zst|bz2))?|snippets/[^/]+");
 
+    private static final Pattern LUN = Pattern.compile("\\d+\\.\\d+\\.\\d+\\.([^/\\s]+)");
+    private static final Pattern RANDOM_NAME = Pattern.compile("pm-[\\da-f]{8}_(\\d{1,9})");
+
     public static VolumeName parse(StorageType type, String text) {
-        if (type == StorageType.DIR) {
+        if (type.isDirectory()) {
             return parseFile(text);
         }
+        String unreadable = "unable to parse " + type.noun() + " volume name '" + text + "'";
+        if (type.layout() == StorageType.Layout.LUNS) {
+            var lun = LUN.matcher(text);
+            ApiError.failIf(!lun.matches(), unreadable);
+            return new VolumeName(text, text, "images", lun.group(1), 0, null, "raw");
+        }
+        var random = RANDOM_NAME.matcher(text);
+        if (type.layout() == StorageType.Layout.RANDOM_NAMES && random.matches()) {
+            return new VolumeName(text, text, "images", text, Integer.parseInt(random.group(1)), null, "raw");
+        }
         var device = BLOCK_DEVICE.matcher(text);
-        ApiError.failIf(
-                !device.matches() || (device.group(1) != null && !type.clonesPinBase()),
-                "unable to parse " + type.noun() + " volume name '" + text + "'");
+        ApiError.failIf(!device.matches() || (device.group(1) != null && !type.clonesNameBase()), unreadable);
         String name = device.group(2);
         return new VolumeName(text, name, "images", name, Integer.parseInt(device.group(3)), device.group(1), "raw");
     }

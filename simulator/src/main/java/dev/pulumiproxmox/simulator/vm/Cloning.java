@@ -4,6 +4,7 @@ import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Volume;
 import dev.pulumiproxmox.simulator.task.Task;
@@ -30,18 +31,15 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
                     "can't clone to non-shared storage '" + storage + "'");
         }
         source.checkLock();
-        if (params.containsKey("snapname")) {
-            Snapshots.kept(source, params.get("snapname"));
-            throw ApiError.failure("the simulator does not clone from snapshots");
-        }
+        Map<String, String> settings = settingsOf(source);
         for (String parameter : List.of("storage", "format")) {
             ApiError.failIf(
                     params.containsKey(parameter) && !isFull(source),
                     "parameter '" + parameter + "' not allowed for linked clones");
         }
-        List<Drive> drives = Drive.allIn(source.config);
+        List<Drive> drives = Drive.allIn(settings);
         drives.forEach(this::checkStorageAccess);
-        source.config.forEach(new KeyPrivileges(caller, sourceId, null)::checkHostAccess);
+        settings.forEach(new KeyPrivileges(caller, sourceId, null)::checkHostAccess);
         ApiError.failIf(
                 !target.equals(node)
                         && drives.stream()
@@ -51,8 +49,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
                                                 .isShared()),
                 "can't clone VM to node '" + target + "' (VM uses local storage)");
         ApiError.failIf(
-                cluster.vms.find(newId()).isPresent(),
-                "unable to create VM " + newId() + ": config file already exists");
+                cluster.vms.isTaken(newId()), "unable to create VM " + newId() + ": config file already exists");
         drives.forEach(drive -> checkClonable(source, drive));
         return source;
     }
@@ -82,9 +79,11 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
         var target = new DiskMaker.Target(
                 params.get("storage"), params.get("format"), Long.parseLong(params.getOrDefault("bwlimit", "0")));
         try {
-            for (Drive drive : Drive.allIn(source.config)) {
+            for (Drive drive : Drive.allIn(settingsOf(source))) {
                 if (!drive.isRemovable()) {
-                    Volume volume = isCopied(source, drive) ? disks.fullClone(drive, target) : disks.linkedClone(drive);
+                    Volume volume = isCopied(source, drive)
+                            ? disks.fullClone(source, drive, target, isOfSnapshot())
+                            : disks.linkedClone(drive);
                     config.put(
                             drive.slot(),
                             drive.holding(volume).withSize(volume.size()).print());
@@ -107,15 +106,17 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
 
     /** All but the disks, with an identity of its own. */
     private NavigableMap<String, String> inherited(Vm source) {
-        var config = new TreeMap<>(source.config);
-        source.allDrives().stream().filter(drive -> !drive.isRemovable()).forEach(drive -> config.remove(drive.slot()));
+        var config = new TreeMap<>(settingsOf(source));
+        Drive.allIn(config).stream()
+                .filter(drive -> !drive.isRemovable())
+                .forEach(drive -> config.remove(drive.slot()));
+        config.keySet().removeIf(key -> key.matches("template|parent|snaptime|unused\\d+"));
         Values.nicsIn(config).replaceAll((key, nic) -> Values.nic(nic, true));
-        var smbios = DeviceShapes.SMBIOS.parse(source.value("smbios1"));
+        var smbios = DeviceShapes.SMBIOS.parse(config.getOrDefault("smbios1", ""));
         smbios.put("uuid", Values.newUuid());
         config.put("smbios1", DeviceShapes.SMBIOS.print(smbios));
         config.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : Values.newUuid());
-        config.remove("template");
-        config.remove("parent");
+
         config.put("lock", "clone");
         config.put("name", params.getOrDefault("name", "Copy-of-VM-" + config.getOrDefault("name", "" + sourceId)));
         if (!params.getOrDefault("description", "").isEmpty()) {
@@ -134,13 +135,27 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
 
     private void checkClonable(Vm source, Drive drive) {
         ApiError.failIf(
-                drive.slot().equals("tpmstate0") && isFull(source) && source.isRunning(),
+                drive.slot().equals("tpmstate0") && isFull(source) && source.isRunning() && !isOfSnapshot(),
                 "cannot clone TPM state while VM is running");
         ApiError.failIf(
-                !drive.isRemovable()
-                        && !isCopied(source, drive)
-                        && !cluster.storages.nameOf(drive.file()).isBase(),
+                !drive.isRemovable() && !isCopied(source, drive) && !allowsLinkedClone(drive),
                 "Linked clone feature is not supported for '" + drive.file() + "' (" + drive.slot() + ")");
+    }
+
+    private boolean allowsLinkedClone(Drive drive) {
+        StorageType type = cluster.storages.specOf(drive.file()).type();
+        return type == StorageType.BTRFS
+                || (isOfSnapshot()
+                        ? type == StorageType.LVMTHIN || type == StorageType.RBD
+                        : cluster.storages.nameOf(drive.file()).isBase());
+    }
+
+    private Map<String, String> settingsOf(Vm source) {
+        return isOfSnapshot() ? Snapshots.kept(source, params.getOrDefault("snapname", "")) : source.config;
+    }
+
+    private boolean isOfSnapshot() {
+        return params.containsKey("snapname");
     }
 
     private boolean isCopied(Vm source, Drive drive) {

@@ -22,6 +22,16 @@ public final class ConfigViews {
         return row;
     }
 
+    /** The configuration that a snapshot kept. */
+    public static Row snapshot(Vm vm, String name) {
+        var row = new Row();
+        Snapshots.kept(vm, name)
+                .forEach((key, value) ->
+                        row.with(key, key.equals("snaptime") ? Long.valueOf(value) : VmKeys.shown(key, value)));
+        row.remove("description", "");
+        return row;
+    }
+
     public static List<Row> pending(Vm vm) {
         var rows = new TreeMap<String, Row>();
         config(vm, true).forEach((key, value) -> rowOf(rows, key).with("value", value));

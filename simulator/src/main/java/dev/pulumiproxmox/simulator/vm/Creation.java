@@ -25,9 +25,7 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
         settings.forEach((key, value) -> privileges.checkValue(key, value, "set"));
         drives.normalize(settings);
         String failed = "unable to create VM " + vmId + " - ";
-        cluster.vms.find(vmId).ifPresent(other -> {
-            throw ApiError.failure(failed + "VM " + vmId + " already exists on node '" + other.node() + "'");
-        });
+        cluster.vms.requireFree(vmId, failed);
         Vm vm = cluster.vms.add(vmId, node, "create");
         return task -> {
             var disks = new DiskMaker(cluster, task, node, vmId);
@@ -64,8 +62,8 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
                 "meta",
                 "creation-qemu=" + (cluster.isPve8() ? "9.2.0" : "10.0.13") + ",ctime=" + cluster.timeline.seconds());
         if (settings.containsKey("tags") && !cluster.isPve8()) {
-            new KeyPrivileges(caller, vmId, pool).checkTags();
-            settings.put("tags", Values.tags(settings.get("tags")));
+            new KeyPrivileges(caller, vmId, pool).checkTags(cluster, "", settings.get("tags"));
+            settings.put("tags", cluster.options.normalizeTags(settings.get("tags")));
         }
         settings.replaceAll(Vm::stored);
         vm.config.clear();

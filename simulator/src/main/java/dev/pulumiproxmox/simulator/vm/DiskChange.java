@@ -68,8 +68,8 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                         drive.slot().equals("tpmstate0") && vm.isRunning(),
                         "cannot move TPM state while VM is running");
                 long limit = Long.parseLong(params.getOrDefault("bwlimit", "0"));
-                Volume copy =
-                        disks.fullClone(drive, new DiskMaker.Target(param("storage"), params.get("format"), limit));
+                Volume copy = disks.fullClone(
+                        vm, drive, new DiskMaker.Target(param("storage"), params.get("format"), limit), false);
                 moved = cluster.storages.store(node, copy.storage()).inherit(copy, source.volume());
             } catch (ApiError e) {
                 disks.undo();
@@ -83,7 +83,8 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
             if (!isOn("delete")) {
                 task.log("adding source volume '%s' as '%s' to config"
                         .formatted(drive.file(), vm.addUnused(drive.file())));
-            } else if (!source.store().hasLinkedClones(source.name())) {
+            } else if (source.store().spec().type().allocates()
+                    && !source.store().hasLinkedClones(source.name())) {
                 task.log("removing source volume '" + drive.file() + "' after successful copy");
                 source.free();
             }

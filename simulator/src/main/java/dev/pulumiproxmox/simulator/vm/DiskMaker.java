@@ -63,11 +63,20 @@ final class DiskMaker {
         return clone;
     }
 
-    Volume fullClone(Drive drive, Target target) {
+    /** Copies a drive of a VM, by a mirror if the VM is writing to it. */
+    Volume fullClone(Vm from, Drive drive, Target target, boolean ofSnapshot) {
         work.log("create full clone of drive " + drive.slot() + " (" + drive.file() + ")");
         var source = cluster.storages.locate(node, drive.file());
         Store store = target.storage() == null ? source.store() : cluster.storages.store(node, target.storage());
         String format = store.formatLike(target.format() == null ? source.name().format() : target.format());
+        if (from.isRunning()
+                && !ofSnapshot
+                && !drive.isUnused()
+                && !drive.isCloudInit()
+                && !drive.slot().equals("tpmstate0")) {
+            Mirror.checkIoUring(cluster, from, drive, source.store().spec(), store.spec());
+            Mirror.checkSize(drive, source.volume(), store);
+        }
         return drive.isCloudInit()
                 ? noted(store, store.allocate(store.nameFor(vmId, "cloudinit", format), CloudInit.VOLUME_SIZE, null))
                 : copy(source, store, format, target.limit());

@@ -92,7 +92,7 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
                     !name.content().matches("images|import"),
                     drive,
                     source + " has wrong type '" + name.content() + "' - needs to be 'images' or 'import'");
-            if (name.isImage()) {
+            if (name.owner() != 0) {
                 caller.require("/vms/" + name.owner(), "VM.Clone");
                 return;
             }

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
@@ -31,7 +33,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
             return unplugsDisk(key);
         }
         return switch (Text.family(key)) {
-            case "net" -> has("network");
+            case "net" -> has("network") && release(key);
             case "balloon" -> !vm.value(key).equals("0");
             case "agent" -> false;
             default -> isInstant(key) || changesSetting(key, "");
@@ -71,6 +73,9 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
         if (!sameDevice && !has("network")) {
             return false;
         }
+        if (!sameDevice && vm.config.containsKey(key)) {
+            release(key);
+        }
         String bridge = nic.get("bridge");
         ApiError.failIf(
                 bridge != null && !cluster.nodes.get(vm.node()).bridges().contains(bridge),
@@ -108,7 +113,32 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
 
     private boolean unplugsDisk(String slot) {
         ApiError.failIf(hasHotBus(slot) && vm.bootOrder().contains(slot), "can't unplug bootdisk '" + slot + "'");
-        return hasHotBus(slot);
+        if (!hasHotBus(slot)) {
+            return false;
+        }
+        if (slot.startsWith("virtio")) {
+            return release(slot);
+        }
+        // QEMU drops a SCSI drive without the guest's consent, so a second attempt finds nothing left to unplug.
+        if (!cluster.vms.droppedDrives(vm).add(slot)) {
+            return true;
+        }
+        if (vm.value("scsihw").equals("virtio-scsi-single")) {
+            return release("virtio" + slot);
+        }
+        boolean wasLast = Drive.allIn(vm.config).stream()
+                .map(Drive::slot)
+                .filter(other -> other.startsWith("scsi"))
+                .allMatch(cluster.vms.droppedDrives(vm)::contains);
+        return !wasLast || release("scsihw0");
+    }
+
+    /** Asks the guest to give up a PCI device, and fails unless it does. */
+    private boolean release(String device) {
+        ApiError.failIf(
+                vm.isPaused() || !requireNonNull(vm.guest).releasesDevices(),
+                "error on hot-unplugging device '" + device + "' - still busy in guest?");
+        return true;
     }
 
     private boolean hasHotBus(String slot) {

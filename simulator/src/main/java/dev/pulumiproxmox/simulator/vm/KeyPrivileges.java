@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.access.Caller;
+import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.DeviceShapes;
@@ -91,8 +92,16 @@ record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
     }
 
     /** A pool does not help here, which is why a token with only a pool cannot set tags on create. */
-    void checkTags() {
+    void checkTags(Cluster cluster, String before, String after) {
         caller.require("/vms/" + vmId, "VM.Config.Options");
+        List<String> old = Text.list(before);
+        List<String> wanted = Text.list(after);
+        for (String tag : Text.list(before + ";" + after)) {
+            if (old.contains(tag) != wanted.contains(tag)
+                    && !cluster.options.maySetTag(caller, tag, () -> cluster.vms.tagsSeenBy(caller))) {
+                throw ApiError.forbidden("/, Sys.Modify for modifying tag '" + tag + "'");
+            }
+        }
     }
 
     void require(String anyOf) {

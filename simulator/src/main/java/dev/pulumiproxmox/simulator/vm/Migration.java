@@ -16,6 +16,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -108,9 +109,12 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         var place = cluster.storages.locate(vm.node(), drive.file());
         int owner = place.volume().name().owner();
         ApiError.failIf(owner != vm.id(), "owned by other VM (owner = VM " + owner + ")");
-        if (vm.snapshotDrives().stream().anyMatch(kept -> kept.file().equals(drive.file())) && !drive.isCloudInit()) {
+        if (hasSnapshots(drive)) {
             ApiError.failIf(vm.isRunning(), "online storage migration not possible if non-replicated snapshot exists");
-            ApiError.failIf(place.store().spec().type() == StorageType.LVMTHIN, "non-migratable snapshot exists");
+            boolean keepsSnapshots = place.name().format().equals("qcow2")
+                    || Set.of(StorageType.ZFSPOOL, StorageType.BTRFS)
+                            .contains(place.store().spec().type());
+            ApiError.failIf(!keepsSnapshots, "non-migratable snapshot exists");
         }
         ApiError.failIf(place.store().hasLinkedClones(place.name()), "referenced by linked clone(s)");
         ApiError.failIf(
@@ -120,25 +124,42 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
 
     /** A disk that is not mirrored travels as a stream, which both storages must understand. */
     private void checkTransfer(Drive drive) {
+        var source = cluster.storages.locate(vm.node(), drive.file());
+        Store store = destination(drive);
+        if (isMirrored(drive)) {
+            store.requireAllocation();
+            ApiError.failIf(drive.option("ro").equals("1"), "Cannot export read-only node as writable");
+            Mirror.checkSize(drive, source.volume(), store);
+            return;
+        }
+        StorageType from = source.store().spec().type();
+        StorageType to = store.spec().type();
+        String format = source.name().format();
+        String failed = "storage migration for '%s' to storage '%s' failed - "
+                .formatted(drive.file(), store.spec().id());
         ApiError.failIf(
-                isMirrored(drive) && drive.option("ro").equals("1"), "Cannot export read-only node as writable");
-        StorageType from = cluster.storages.specOf(drive.file()).type();
-        StorageType to = destination(drive).spec().type();
-        boolean sharesStream = from == to
-                || (from != StorageType.ZFSPOOL
-                        && to != StorageType.ZFSPOOL
-                        && cluster.storages.nameOf(drive.file()).format().equals("raw"));
+                from != to && !to.formats().contains(format),
+                failed + "unsupported format '" + format + "' for storage type " + to.apiName());
+        boolean needsOwnStream = from == StorageType.ZFSPOOL
+                || to == StorageType.ZFSPOOL
+                || (from == StorageType.BTRFS && hasSnapshots(drive));
         ApiError.failIf(
-                !isMirrored(drive) && !sharesStream,
-                "storage migration for '%s' to storage '%s' failed - cannot migrate from storage type '%s' to '%s'"
-                        .formatted(drive.file(), destination(drive).spec().id(), from.apiName(), to.apiName()));
+                (from != to && needsOwnStream) || !to.allocates(),
+                failed + "cannot migrate from storage type '%s' to '%s'".formatted(from.apiName(), to.apiName()));
+    }
+
+    private boolean hasSnapshots(Drive drive) {
+        return !drive.isCloudInit()
+                && vm.snapshotDrives().stream().anyMatch(kept -> kept.file().equals(drive.file()));
     }
 
     private void transfer(Drive drive) {
         var source = cluster.storages.locate(vm.node(), drive.file());
         Volume old = source.volume();
         Store store = destination(drive);
-        String format = store.formatLike(old.name().format());
+        String format = isMirrored(drive)
+                ? store.formatLike(old.name().format())
+                : old.name().format();
         VolumeName name = store.nameFor(vm.id(), old.name().name().replaceAll("^\\w+-\\d+-|\\.\\w+$", ""), format);
         if (isMirrored(drive) || store.find(name).isPresent()) {
             name = store.freeName(vm.id(), format);
@@ -153,12 +174,12 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             section.replaceAll((key, value) -> {
                 boolean holdsIt = (DriveShapes.isDrive(key) || key.startsWith("unused"))
                         && Drive.parse(key, value).file().equals(drive.file());
-                return holdsIt
-                        ? Drive.parse(key, value)
-                                .holding(arrived)
-                                .withSize(old.size())
-                                .print()
-                        : value;
+                if (!holdsIt) {
+                    return value;
+                }
+                Drive moved = Drive.parse(key, value).holding(arrived).withSize(old.size());
+                // The target node describes a mirrored disk, and names its format.
+                return (isMirrored(drive) && section == vm.config ? moved.with("format", format) : moved).print();
             });
         }
     }

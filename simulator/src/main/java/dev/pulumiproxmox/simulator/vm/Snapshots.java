@@ -3,8 +3,8 @@ package dev.pulumiproxmox.simulator.vm;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
-import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.task.Task;
+import dev.pulumiproxmox.simulator.task.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +32,29 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
         return rows;
     }
 
+    /** The answer of GET {@code feature}: whether all disks allow a snapshot, a linked clone or a copy. */
+    public Row feature(String feature) {
+        Vm vm = cluster.vms.load(node, vmId);
+        List<Drive> drives = Drive.allIn(vm.config);
+        boolean allowed = drives.stream()
+                .allMatch(drive -> drive.isCdrom()
+                        || switch (feature) {
+                            case "snapshot" -> allowsSnapshots(drive);
+                            case "clone" ->
+                                drive.hasVolume()
+                                        && cluster.storages.nameOf(drive.file()).isBase();
+                            default -> drive.hasVolume();
+                        });
+        List<String> nodes = cluster.nodes.names().stream()
+                .filter(other -> other.equals(node)
+                        || drives.stream()
+                                .filter(Drive::hasVolume)
+                                .map(drive -> cluster.storages.specOf(drive.file()))
+                                .allMatch(spec -> spec.isShared() && spec.isOn(other)))
+                .toList();
+        return Row.of("hasFeature", allowed).with("nodes", nodes);
+    }
+
     public void take(Task task, String name, String description) {
         change(task, vm -> {
             ApiError.failIf(vm.isTemplate(), "you can't take a snapshot if it's a template");
@@ -41,11 +64,15 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
                     "snapshot feature is not available");
             var kept = new TreeMap<>(vm.config);
             kept.keySet().removeIf(key -> key.startsWith("unused"));
-            kept.put("description", description);
+            kept.put("description", Vm.stored("description", description));
             kept.put("snaptime", String.valueOf(cluster.timeline.seconds()));
             vm.snapshots.put(name, kept);
             vm.config.put("parent", name);
         });
+    }
+
+    public void describe(String name, String description) {
+        change(Work.REQUEST, vm -> kept(vm, name).put("description", Vm.stored("description", description)));
     }
 
     public void delete(Task task, String name) {
@@ -73,6 +100,7 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
                     .toList();
             vm.config.keySet().removeIf(key -> !key.matches("description|unused\\d+"));
             vm.config.putAll(restored);
+            Drive.allIn(restored).forEach(this::restoreSize);
             newer.forEach(new OwnedVolumes(cluster.storages, vm)::detach);
             vm.tidy();
         });
@@ -87,13 +115,21 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
         if (drive.isCdrom() || !drive.hasVolume()) {
             return drive.isCdrom();
         }
-        StorageType type = cluster.storages.specOf(drive.file()).type();
-        return type == StorageType.DIR
-                ? cluster.storages.nameOf(drive.file()).format().equals("qcow2")
-                : type != StorageType.LVM;
+        return cluster.storages
+                .specOf(drive.file())
+                .type()
+                .hasSnapshots(cluster.storages.nameOf(drive.file()).format());
     }
 
-    private void change(Task task, Consumer<Vm> change) {
+    /** A disk that has grown since the snapshot returns to its size. */
+    private void restoreSize(Drive drive) {
+        if (drive.hasVolume() && !drive.isCdrom()) {
+            var place = cluster.storages.locate(node, drive.file());
+            drive.size().ifPresent(size -> place.store().resize(place.volume(), size));
+        }
+    }
+
+    private void change(Work task, Consumer<Vm> change) {
         cluster.locks.hold(task, vmId, () -> {
             Vm vm = cluster.vms.load(node, vmId);
             vm.checkLock();

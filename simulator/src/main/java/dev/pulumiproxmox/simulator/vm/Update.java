@@ -87,7 +87,7 @@ public final class Update {
             volumes.destroy(drive, caller);
             vm.config.remove(key);
         } else if (key.equals("tags")) {
-            privileges.checkTags();
+            privileges.checkTags(cluster, value, "");
             vm.config.remove(key);
         } else if (DriveShapes.isDrive(key)) {
             vm.checkProtection("can't remove drive '" + key + "'");
@@ -129,8 +129,8 @@ public final class Update {
     private String checked(String key, String value) {
         switch (key) {
             case "tags" -> {
-                privileges.checkTags();
-                return Values.tags(value);
+                privileges.checkTags(cluster, vm.value(key), value);
+                return cluster.options.normalizeTags(value);
             }
             case "boot" -> {
                 return checkedBootOrder(value);

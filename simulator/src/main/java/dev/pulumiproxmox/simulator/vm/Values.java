@@ -9,7 +9,6 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
@@ -56,10 +55,6 @@ final class Values {
     /** A live view of the {@code netN} keys: a colon sorts just after the digits. */
     static Map<String, String> nicsIn(NavigableMap<String, String> config) {
         return config.subMap("net0", "net:");
-    }
-
-    static String tags(String value) {
-        return String.join(";", new TreeSet<>(Text.list(Text.lower(value))));
     }
 
     static boolean isWindows(String osType) {
