@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import okhttp3.RequestBody;
@@ -53,6 +54,11 @@ public final class StorageFiles {
         String purpose = "upload " + file + " to node " + node;
         ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(node, file.storage(), "upload"));
         RequestBody form = UploadForm.of(watch, purpose, file, payload);
+        // Proxmox lists no checksums, so an older file of the same size cannot be told from this one.
+        boolean sizeTells = listAround(node, file)
+                .known()
+                .filter(files -> files.getOrDefault(file, -1L) == payload.size())
+                .isEmpty();
         checked(
                 watch,
                 purpose,
@@ -61,7 +67,7 @@ public final class StorageFiles {
                         : () -> api.uploadLarge(watch, node, request, form),
                 () -> {
                     awaitArrival(watch, node, file);
-                    return listAround(node, file).fresh(watch).getOrDefault(file, -1L) == payload.size();
+                    return sizeTells && listAround(node, file).fresh(watch).getOrDefault(file, -1L) == payload.size();
                 });
         listAround(node, file).known().ifPresent(files -> files.put(file, payload.size()));
     }
@@ -80,6 +86,25 @@ public final class StorageFiles {
             return exists(watch, node, file);
         });
         listAround(node, file).fresh(watch);
+    }
+
+    /** What a web server tells of a URL, when the node asks for its headers. */
+    public record UrlFacts(String mimeType, long size) {}
+
+    /** Empty if the server gives no headers, or the node may not ask. A size that it does not tell is 0. */
+    public Optional<UrlFacts> askAbout(Watch watch, String node, String url) {
+        try {
+            JsonNode facts = api.get(
+                    watch,
+                    ApiRequest.get(
+                                    "ask node " + node + " about the image's URL",
+                                    ApiPath.node(node, "query-url-metadata"))
+                            .with("url", url));
+            return Optional.of(new UrlFacts(
+                    facts.path("mimetype").asText(), facts.path("size").asLong()));
+        } catch (PveException.Refused | PveException.Unreachable unanswered) {
+            return Optional.empty();
+        }
     }
 
     /**

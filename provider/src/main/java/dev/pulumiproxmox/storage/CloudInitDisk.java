@@ -147,12 +147,17 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
             }
 
             @Override
+            public void overwrite(String node, VolumeId target) {
+                write(node, target, null);
+            }
+
+            @Override
             public boolean isLarge() {
                 return false;
             }
         };
         FileState known = old == null ? null : reusable(old, iso);
-        return outputs.apply(steps.place(site, file, known, placement, writer, outputs::apply));
+        return outputs.apply(steps.place(steps.copies(site, file, known), placement, writer, outputs::apply));
     }
 
     /** Content that was only spelt anew gives other bytes, and every copy must have the checksum that we report. */

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.storage;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +45,7 @@ enum Compression {
                 .findFirst();
     }
 
-    InputStream unpack(InputStream packed) throws IOException {
+    InputStream unpack(BufferedInputStream packed) throws IOException {
         try {
             return Readers.open(this, packed);
         } catch (LinkageError e) {
@@ -52,18 +53,16 @@ enum Compression {
         }
     }
 
-    /** Apart, so that checking a name loads none of the libraries. Parallel packers write several streams in a row. */
+    /** Apart, so that checking a name loads none of the libraries.  */
     private static final class Readers {
         static InputStream open(Compression kind, InputStream packed) throws IOException {
             return switch (kind) {
                 case GZIP ->
-                    GzipCompressorInputStream.builder()
-                            .setInputStream(packed)
-                            .setDecompressConcatenated(true)
-                            .get();
+                    new PackedStreams(packed, HexFormat.of().parseHex(kind.magic), GzipCompressorInputStream::new);
                 case XZ -> new XZInputStream(packed, XZ_MEMORY_KIB);
                 case ZSTD -> new ZstdInputStreamNoFinalizer(withEmptyFrame(packed));
-                case BZIP2 -> new BZip2CompressorInputStream(packed, true);
+                case BZIP2 ->
+                    new PackedStreams(packed, HexFormat.of().parseHex(kind.magic), BZip2CompressorInputStream::new);
             };
         }
 

@@ -22,6 +22,9 @@ final class Copies {
          */
         void write(String node, VolumeId file, @Nullable Long found);
 
+        /** Puts the file in the place of a copy that has other content. */
+        void overwrite(String node, VolumeId file);
+
         /** Whether a killed run's copy may still be on its way, and is worth waiting for. */
         boolean isLarge();
     }
@@ -33,6 +36,7 @@ final class Copies {
     private final @Nullable FileState old;
     private final Map<String, Long> sizes = new ConcurrentHashMap<>();
     private boolean complete;
+    private @Nullable Long newSize;
 
     Copies(StorageFiles files, Watch watch, Site site, VolumeId file, @Nullable FileState old) {
         this.files = files;
@@ -45,7 +49,12 @@ final class Copies {
 
     /** What is known to be ours so far, also after a failure. */
     FileState state() {
-        return FileState.of(file, site.shared(), sizes, !complete);
+        return FileState.of(file, site.shared(), sizes, !complete).withOutdated(newSize != null && !complete);
+    }
+
+    /** Has {@link #place} write new content, of this size, over every copy. */
+    void replaceContent(long size) {
+        newSize = size;
     }
 
     /** @param onlyThere whether copies outside the site go; else they are on nodes that are down, and stay ours */
@@ -55,7 +64,10 @@ final class Copies {
             if (writer.isLarge()) files.awaitArrival(watch, node, file);
             Long size = sizeOn(node);
             if (size == null) return;
-            if (old == null ? !FileNames.isGenerated(file.fileName()) : !old.owns(node, size)) throw taken(node);
+            // A killed run may have written the new content already.
+            boolean ours =
+                    old == null ? FileNames.isGenerated(file.fileName()) : old.owns(node, size) || size.equals(newSize);
+            if (!ours) throw taken(node);
             found.put(node, size);
         });
         EachNode.run(site.holders(), node -> copyTo(node, writer, found.get(node)));
@@ -69,14 +81,19 @@ final class Copies {
 
     private void copyTo(String node, Writer writer, @Nullable Long found) {
         Long recorded = old == null ? null : old.sizeOn(node);
-        if (found != null && old != null && old.sizes().containsValue(found.doubleValue())) {
+        boolean outdated = found != null && newSize != null;
+        if (found != null && !outdated && old != null && old.sizes().containsValue(found.doubleValue())) {
             record(node, found);
             return;
         }
-        boolean swapped = found != null && recorded != null && recorded != FileState.UNFINISHED;
+        boolean swapped = found != null && !outdated && recorded != null && recorded != FileState.UNFINISHED;
         if (swapped) files.delete(watch, node, file);
         try {
-            writer.write(node, file, swapped ? null : found);
+            if (outdated) {
+                writer.overwrite(node, file);
+            } else {
+                writer.write(node, file, swapped ? null : found);
+            }
         } catch (PveException.Cancelled | PveException.OutcomeUnknown | PveException.Unreachable mayArrive) {
             record(node, FileState.UNFINISHED);
             throw mayArrive;

@@ -81,15 +81,14 @@ final class FileLifecycle {
         return Outputs.with(known, "fileId", file == null ? null : file.toString());
     }
 
+    Copies copies(Site site, VolumeId file, @Nullable FileState old) {
+        return new Copies(connection.cluster().files(), watch, site, file, old);
+    }
+
     /** Stores the file. A failure after any copy was begun keeps the resource in state, and the next run finishes it. */
     FileState place(
-            Site site,
-            VolumeId file,
-            @Nullable FileState old,
-            Placement wanted,
-            Copies.Writer writer,
-            Function<FileState, Props<?>> partialOutputs) {
-        var copies = new Copies(connection.cluster().files(), watch, site, file, old);
+            Copies copies, Placement wanted, Copies.Writer writer, Function<FileState, Props<?>> partialOutputs) {
+
         try {
             copies.place(writer, wanted.nodes() != null);
         } catch (RuntimeException failure) {
@@ -97,13 +96,15 @@ final class FileLifecycle {
             Props<?> outputs = partialOutputs.apply(copies.state());
             throw new PartialFailure(Outputs.id(outputs, call), outputs, failure);
         }
-        connection.memory().keepFile(file, copies.state().nodes());
+        connection.memory().keepFile(copies.state().file(), copies.state().nodes());
         return copies.state();
     }
 
     /** @param everywhere whether each node that has the storage should have the file */
     Optional<FileState> refresh(FileState stored, @Nullable List<String> declaredNodes, boolean everywhere) {
-        return new Survey(checks(), stored.file()).compare(stored, declaredNodes, everywhere);
+        return new Survey(checks(), stored.file())
+                .compare(stored, declaredNodes, everywhere)
+                .map(live -> live.withOutdated(stored.isOutdated()));
     }
 
     void delete(FileState state) {

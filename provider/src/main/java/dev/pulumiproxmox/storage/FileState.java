@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sizes by node, the bytes of our copy: Proxmox lists no checksums, so this is how a swapped file shows
  * @param incomplete whether a node still lacks its copy; Pulumi's own record of a failure does not outlast a refresh
+ * @param outdated whether a failed run has left some copies with other content than the program names
  */
 public record FileState(
         @Doc("The file's id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.") String fileId,
@@ -21,7 +22,8 @@ public record FileState(
         @Doc("The nodes where VMs can use the file.") List<String> nodes,
         @Hidden boolean shared,
         @Hidden Map<String, Double> sizes,
-        @Hidden boolean incomplete) {
+        @Hidden boolean incomplete,
+        @Hidden @Nullable Boolean outdated) {
 
     /** The size of a copy that was on its way when the run ended. */
     static final long UNFINISHED = -1;
@@ -36,7 +38,16 @@ public record FileState(
                 List.copyOf(sorted.keySet()),
                 shared,
                 sorted,
-                incomplete);
+                incomplete,
+                null);
+    }
+
+    FileState withOutdated(boolean now) {
+        return new FileState(fileId, fileName, storage, nodes, shared, sizes, incomplete, now ? true : null);
+    }
+
+    boolean isOutdated() {
+        return Boolean.TRUE.equals(outdated);
     }
 
     VolumeId file() {

@@ -17,15 +17,11 @@ import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.Watch;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A disk image or an ISO on a storage. */
 public final class Image implements Resource<ImageInputs, ImageOutputs> {
     private final Connection connection;
-    /** The URNs whose file goes before its successor comes: a preview does not tell the successor's Create. */
-    private final Set<String> deletedFirst = ConcurrentHashMap.newKeySet();
 
     public Image(Connection connection) {
         this.connection = connection;
@@ -53,10 +49,8 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
 
     @Override
     public Changes diff(Edit<ImageInputs, ImageOutputs> edit, Call call) {
-        Changes changes = ImageRules.diff(
+        return ImageRules.diff(
                 edit.old().inputs().value(), edit.old().outputs().value().file(), edit.inputs());
-        if (changes.deleteBeforeReplace()) deletedFirst.add(call.urn());
-        return changes;
     }
 
     @Override
@@ -73,7 +67,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
                 .filter(extension -> known)
                 .map(extension -> storage == null ? null : fileFor(image, storage, extension, call))
                 .orElse(null);
-        if (file != null && image.fileName() != null && site.isPresent() && !deletedFirst.contains(call.urn())) {
+        if (file != null && image.fileName() != null && site.isPresent()) {
             // Only a warning, since this run may delete the file first.
             new Survey(steps.checks(), file)
                     .copies(site.get().holders()).keySet().stream()
@@ -96,8 +90,11 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         }
         Props<ImageOutputs> outputs =
                 steps.preview(edit.old().outputs(), site, old.file().file(), placement);
+        boolean rewrites = rewrites(edit);
+        if (rewrites) checkRewrite(edit, site.orElse(null), call);
         return Outputs.secretWith(
-                edit.inputs(), old.sizeMb() == 0 ? outputs.with(PropertyPath.of("sizeMb"), Value.UNKNOWN) : outputs);
+                edit.inputs(),
+                rewrites || old.sizeMb() == 0 ? outputs.with(PropertyPath.of("sizeMb"), Value.UNKNOWN) : outputs);
     }
 
     @Override
@@ -107,15 +104,15 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         var steps = new FileLifecycle(connection, call);
         Site site = steps.site(image.content(), image.placement(), null);
         Props<ImageOutputs> outputs;
-        try (var writer = new ImageWriter(inputs, connection, steps.watch())) {
+        try (var writer = new ImageWriter(inputs, site, connection, steps.watch())) {
             var job = new Job(inputs, image.placement(), steps, site, writer, call);
             try {
                 // Most images whose name does not tell are qcow2, and Proxmox refuses one that is not.
-                outputs = job.store(
-                        fileFor(image, site.storage(), image.extension().orElse("qcow2"), call), null);
+                outputs = job.create(
+                        fileFor(image, site.storage(), image.extension().orElse("qcow2"), call));
             } catch (ImageWriter.WrongFormat actual) {
                 if (image.extension().isPresent()) throw actual;
-                outputs = job.store(fileFor(image, site.storage(), actual.format, call), null);
+                outputs = job.create(fileFor(image, site.storage(), actual.format, call));
             }
         }
         return new Created<>(Outputs.id(outputs, call), outputs);
@@ -127,10 +124,52 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         Placement placement = placementFor(edit);
         var steps = new FileLifecycle(connection, call);
         Site site = steps.site(old.contentType(), placement, old.file());
-        try (var writer = new ImageWriter(edit.inputs(), connection, steps.watch())) {
-            return new Job(edit.inputs(), placement, steps, site, writer, call)
-                    .store(old.file().file(), old);
+        VolumeId file = old.file().file();
+        Copies copies = steps.copies(site, file, old.file());
+        try (var writer = new ImageWriter(edit.inputs(), site, connection, steps.watch())) {
+            if (rewrites(edit)) {
+                checkRewrite(edit, site, call);
+                String name = edit.inputs()
+                        .value()
+                        .generatedName(
+                                call.name(),
+                                call.urn(),
+                                SourceName.of(file.fileName()).extension());
+                copies.replaceContent(
+                        writer.verify(site.nodes().get(0), file, VolumeId.file(file.storage(), file.content(), name)));
+            }
+            return new Job(edit.inputs(), placement, steps, site, writer, call).store(copies, old.sizeMb());
         }
+    }
+
+    private static boolean rewrites(Edit<ImageInputs, ImageOutputs> edit) {
+        return !ImageRules.newContent(
+                        edit.old().inputs().value(),
+                        edit.old().outputs().value().file(),
+                        edit.inputs())
+                .isEmpty();
+    }
+
+    /** @param site null if the cluster may not be asked */
+    private static void checkRewrite(Edit<ImageInputs, ImageOutputs> edit, @Nullable Site site, Call call) {
+        FileState old = edit.old().outputs().value().file();
+        var problems = new Problems();
+        if (site != null && !old.shared() && !edit.inputs().has(Sites.NODES)) {
+            old.nodes().stream()
+                    .filter(node -> !site.nodes().contains(node))
+                    .forEach(
+                            node -> problems.error(
+                                    ImageRules.FILE_NAME,
+                                    "node " + node + " cannot be reached, and would keep the old image under this name",
+                                    "Bring it back, run `pulumi refresh` if it has left the cluster, or give the new image another fileName"));
+        }
+        if (old.file().content().equals("import")) {
+            problems.warning(
+                    ImageRules.FILE_NAME,
+                    "the new image has the same fileId, so templates and VMs that were made from the old one keep it, even under replaceOnChanges",
+                    "To rebuild one, run `pulumi up --replace` with its URN. To have replaceOnChanges see a new image, change fileName with it, or remove fileName");
+        }
+        call.report(problems);
     }
 
     @Override
@@ -207,15 +246,17 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
             this.call = call;
         }
 
-        Props<ImageOutputs> store(VolumeId file, @Nullable ImageOutputs old) {
-            int earlierSize = old == null ? 0 : old.sizeMb();
-            FileState state = steps.place(
-                    site, file, old == null ? null : old.file(), placement, writer, part -> outputs(part, earlierSize));
+        Props<ImageOutputs> create(VolumeId file) {
+            return store(steps.copies(site, file, null), 0);
+        }
+
+        Props<ImageOutputs> store(Copies copies, int earlierSize) {
+            FileState state = steps.place(copies, placement, writer, part -> outputs(part, earlierSize));
             try {
                 return outputs(state, sizeMb(steps.watch(), site.nodes().get(0), state));
             } catch (PveException failure) {
                 Props<ImageOutputs> partial =
-                        outputs(FileState.of(file, state.shared(), state.sizesByNode(), true), earlierSize);
+                        outputs(FileState.of(state.file(), state.shared(), state.sizesByNode(), true), earlierSize);
                 throw new PartialFailure(Outputs.id(partial, call), partial, failure);
             }
         }

@@ -55,8 +55,8 @@ public record ImageInputs(
                 String contentType,
         @Doc(
                         "The file's name on the storage. Default: a name that no other file has, so that a new image arrives before "
-                                + "the old one goes. Under a declared name the old file is deleted first, and a file that is already "
-                                + "there is never overwritten.")
+                                + "the old one goes. Under a declared name a new image is checked and then written over the old one. "
+                                + "A file that this resource did not store is never overwritten.")
                 @Matches(
                         value = "(?!.*\\.\\.)\\w[\\w.-]{0,199}",
                         fix = "Use at most 200 letters, digits, hyphens, underscores and single dots")
@@ -94,7 +94,10 @@ public record ImageInputs(
     }
 
     String fileName(String name, String urn, String extension) {
-        if (fileName != null) return fileName;
+        return fileName != null ? fileName : generatedName(name, urn, extension);
+    }
+
+    String generatedName(String name, String urn, String extension) {
         String identity =
                 origin() + "\n" + expectedChecksum().map(Checksum::toString).orElse("");
         return FileNames.image(

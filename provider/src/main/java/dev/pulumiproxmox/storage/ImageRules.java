@@ -91,21 +91,31 @@ final class ImageRules {
     static Changes diff(ImageInputs before, FileState live, Props<ImageInputs> inputs) {
         ImageInputs wanted = inputs.value();
         Set<PropertyPath> replaces = new HashSet<>();
-        if (before.hasSource() && hasSource(inputs)) {
-            PropertyPath origin = inputs.has(URL) ? URL : SOURCE;
-            if (inputs.isUnknown(origin) || !wanted.origin().equals(before.origin())) replaces.add(origin);
-            if (inputs.isUnknown(CHECKSUM)
-                    || (wanted.checksum() != null && !wanted.expectedChecksum().equals(before.expectedChecksum()))) {
-                replaces.add(CHECKSUM);
-            }
-        }
         if (inputs.has(CONTENT_TYPE) && !live.file().content().equals(wanted.contentType())) replaces.add(CONTENT_TYPE);
         boolean sameName = live.fileName().equals(wanted.fileName());
         if (inputs.has(FILE_NAME) && !sameName) replaces.add(FILE_NAME);
-        boolean moves = wanted.placement().movesStorage(inputs, live);
-        if (moves) replaces.add(Sites.STORAGE);
+        if (wanted.placement().movesStorage(inputs, live)) replaces.add(Sites.STORAGE);
+        Set<PropertyPath> updates = new HashSet<>();
+        // Under the same id the new content cannot stand beside the old, so it is checked and then written over it.
+        (sameName && replaces.isEmpty() ? updates : replaces).addAll(newContent(before, live, inputs));
         boolean keepsNodes = !hasSource(inputs) && !inputs.has(Sites.NODES);
-        boolean nodes = !keepsNodes && wanted.placement().changesNodes(inputs, before.placement(), live);
-        return new Changes(nodes ? Set.of(Sites.NODES) : Set.of(), replaces, !replaces.isEmpty() && sameName && !moves);
+        if (!keepsNodes && wanted.placement().changesNodes(inputs, before.placement(), live)) updates.add(Sites.NODES);
+        return new Changes(updates, replaces, false);
+    }
+
+    /** The properties that ask for other bytes than the file has. */
+    static Set<PropertyPath> newContent(ImageInputs before, FileState live, Props<ImageInputs> inputs) {
+        Set<PropertyPath> edited = new HashSet<>();
+        if (!hasSource(inputs)) return edited;
+        ImageInputs wanted = inputs.value();
+        PropertyPath origin = inputs.has(URL) ? URL : SOURCE;
+        if (live.isOutdated()) edited.add(origin);
+        if (!before.hasSource()) return edited;
+        if (inputs.isUnknown(origin) || !wanted.origin().equals(before.origin())) edited.add(origin);
+        if (inputs.isUnknown(CHECKSUM)
+                || (wanted.checksum() != null && !wanted.expectedChecksum().equals(before.expectedChecksum()))) {
+            edited.add(CHECKSUM);
+        }
+        return edited;
     }
 }

@@ -25,18 +25,23 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
         }
     }
 
+    /** No web page is larger. */
+    private static final long LARGEST_PAGE = 8 << 20;
+
+    private static final int SECTOR = 512;
+
     private final ImageInputs image;
     private final boolean secretUrl;
     private final StorageFiles files;
     private final Watch watch;
     private final StagedImage staged;
 
-    ImageWriter(Props<ImageInputs> inputs, Connection connection, Watch watch) {
+    ImageWriter(Props<ImageInputs> inputs, Site site, Connection connection, Watch watch) {
         this.image = inputs.value();
         this.secretUrl = inputs.isSecret(ImageRules.URL);
         this.files = connection.cluster().files();
         this.watch = watch;
-        this.staged = new StagedImage(image, connection, watch);
+        this.staged = new StagedImage(image, site.room(), connection, watch);
     }
 
     @Override
@@ -53,12 +58,75 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
                     "Give url or source");
         }
         String url = urlForNodes(file);
-        // A node's download gets its name only once it is whole and verified.
-        if (url != null && (found != null || download(node, file, url))) return;
+        if (url != null) {
+            // A node's download gets its name only once it is whole and verified.
+            Long size = found != null ? found : download(node, file, url);
+            if (size != null && !mayBeWebPage(file, size)) return;
+            if (size != null) discard(node, file);
+            files.upload(watch, node, file, verified(file));
+        } else if (found == null || found != verified(file).size()) {
+            files.upload(watch, node, file, verified(file));
+        }
+    }
+
+    /**
+     * Fetches and checks the image before it takes the place of another.
+     *
+     * @param trial a free name on the same storage, for a URL that only the nodes can reach
+     * @return its size
+     */
+    long verify(String node, VolumeId file, VolumeId trial) {
+        try {
+            return verified(file).size();
+        } catch (UserError unread) {
+            String url = urlForNodes(file);
+            if (url == null || !staged.isOutOfReach()) throw unread;
+            files.awaitArrival(watch, node, trial);
+            if (files.exists(watch, node, trial)) discard(node, trial);
+            Long size = download(node, trial, url);
+            if (size != null) discard(node, trial);
+            if (size == null || mayBeWebPage(file, size)) throw unread;
+            return size;
+        }
+    }
+
+    /** Proxmox checks an upload before it overwrites anything. A node's download never overwrites. */
+    @Override
+    public void overwrite(String node, VolumeId file) {
+        if (staged.isOutOfReach()) {
+            files.delete(watch, node, file);
+            write(node, file, null);
+        } else {
+            files.upload(watch, node, file, verified(file));
+        }
+    }
+
+    private Payload verified(VolumeId file) {
         Payload payload = staged.payload();
         String named = SourceName.of(file.fileName()).extension();
         if (file.content().equals("import") && !named.equals(staged.format())) refuseFormat(named);
-        if (found == null || found != payload.size()) files.upload(watch, node, file, payload);
+        return payload;
+    }
+
+    /** Proxmox takes any bytes for an ISO or a raw disk. Those have whole sectors, which a page hardly ever has. */
+    private boolean mayBeWebPage(VolumeId file, long size) {
+        return isUnchecked(file) && size < LARGEST_PAGE && (size == 0 || size % SECTOR != 0);
+    }
+
+    private boolean isUnchecked(VolumeId file) {
+        return image.checksum() == null
+                && (file.content().equals("iso") || file.fileName().endsWith(".raw"));
+    }
+
+    /** Deletes what a node has just downloaded. */
+    private void discard(String node, VolumeId file) {
+        try {
+            files.delete(watch, node, file);
+        } catch (PveException.Refused refused) {
+            if (!refused.forbidden()) throw refused;
+            watch.warn("The unchecked download " + file + " cannot be deleted from node " + node
+                    + " without Datastore.Allocate on /storage/" + file.storage() + ".");
+        }
     }
 
     /** Proxmox would take a qcow2 file as .raw, and make a disk of it that does not boot. */
@@ -81,11 +149,17 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
         return isWhatItSeems ? url.substring(0, 5).toLowerCase(Locale.ROOT) + url.substring(5) : null;
     }
 
-    /** False if the provider may do better. */
-    private boolean download(String node, VolumeId file, String url) {
+    /** The size of the file; null if the provider may do better. */
+    private @Nullable Long download(String node, VolumeId file, String url) {
+        boolean looksLikePage = isUnchecked(file)
+                && files.askAbout(watch, node, url)
+                        .filter(facts ->
+                                facts.mimeType().matches("(?i).*(html|xml|json)") && facts.size() < LARGEST_PAGE)
+                        .isPresent();
+        if (looksLikePage) return null;
         try {
             files.download(watch, node, file, url, image.expectedChecksum().orElse(null));
-            return true;
+            return files.listAround(node, file).get(watch).get(file);
         } catch (PveException.Refused refused) {
             if (!refused.forbidden()) throw refused;
         } catch (PveException.TaskFailed failed) {
@@ -94,7 +168,7 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
             boolean guessedWrong = image.extension().isEmpty() && failed.says("failed to verify file");
             if (!cutOff && !guessedWrong) throw failed;
         }
-        return false;
+        return null;
     }
 
     @Override

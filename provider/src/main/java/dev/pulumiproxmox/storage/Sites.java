@@ -35,7 +35,12 @@ record Sites(Preflight checks, String content) {
         return Optional.of(new Site(
                 name,
                 views.get(0).shared(),
-                views.stream().map(Listed.Storage::node).toList()));
+                views.stream().map(Listed.Storage::node).toList(),
+                views.stream()
+                        .filter(view -> view.totalBytes() > 0)
+                        .mapToLong(Listed.Storage::freeBytes)
+                        .min()
+                        .orElse(Long.MAX_VALUE)));
     }
 
     /** Where nothing suits, {@code local} is the storage whose fault is most useful to hear. */

@@ -9,14 +9,12 @@ import dev.pulumiproxmox.pve.Meter;
 import dev.pulumiproxmox.pve.Payload;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.pve.WebDownload;
-import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -25,25 +23,30 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An image's bytes on this machine: fetched, verified and unpacked once, on first use, however many nodes need them. */
 final class StagedImage implements AutoCloseable {
-    /** One xz dictionary fits in the heap; two need not. */
-    private static final Object UNPACKING = new Object();
+    /** How markup, a JSON answer and a Git LFS pointer begin, after any byte order mark. */
+    private static final Pattern WEB_PAGE = Pattern.compile(
+            "(?i)(\u00ef\u00bb\u00bf)?\\s*(<[!?a-z][\\p{Print}\\s]{3}|\\{\\s*\"|version https://git-lfs)");
 
     private final ImageInputs image;
     private final Connection connection;
     private final Watch watch;
+    private final long room;
     private final PropertyPath path;
     private final List<Spool> spools = new ArrayList<>();
     private @Nullable Payload payload;
     private @Nullable RuntimeException failure;
     private String start = "";
+    private boolean outOfReach;
 
-    StagedImage(ImageInputs image, Connection connection, Watch watch) {
+    /** @param room the bytes that are free on the storage */
+    StagedImage(ImageInputs image, long room, Connection connection, Watch watch) {
+        this.room = room;
         this.image = image;
         this.connection = connection;
         this.watch = watch;
@@ -58,13 +61,21 @@ final class StagedImage implements AutoCloseable {
                 failure = new UserError(
                         path, "the provider cannot open " + e.getFile(), "Check that it exists, and its permissions");
             } catch (IOException e) {
-                failure = new UserError(path, "the image cannot be read (" + e.getMessage() + ")", fixFor(e));
+                failure = new UserError(
+                        path,
+                        "the image cannot be read (" + e.getMessage() + ")",
+                        "Check the source, and that this machine can reach it");
             } catch (RuntimeException e) {
                 failure = e;
             }
         }
         if (payload == null) throw Objects.requireNonNull(failure);
         return payload;
+    }
+
+    /** Whether this machine could not fetch the URL, which a node may still reach. */
+    synchronized boolean isOutOfReach() {
+        return outOfReach;
     }
 
     /** {@code qcow2}, {@code vmdk} or {@code raw}, by the first bytes. */
@@ -78,27 +89,35 @@ final class StagedImage implements AutoCloseable {
         Checksum expected = image.expectedChecksum().orElse(null);
         Compression packing = Compression.ofBytes(firstBytes(published)).orElse(null);
         Compression named = image.sourceName().compression();
-        Payload result = null;
-        if (expected != null || packing == null) {
-            result = measure(published, expected == null ? "sha256" : expected.algorithm());
-            if (expected != null && !expected.equals(result.checksum())) {
-                throw new UserError(
-                        ImageRules.CHECKSUM,
-                        "checksum mismatch: the file has " + result.checksum() + ", not " + expected,
-                        "Use the checksum that is published for this very file, before any unpacking");
-            }
+        Payload result = measure(published, expected == null ? "sha256" : expected.algorithm());
+        refuseWebPage(published);
+        if (expected != null && !expected.equals(result.checksum())) {
+            throw new UserError(
+                    ImageRules.CHECKSUM,
+                    "checksum mismatch: the file has " + result.checksum() + ", not " + expected,
+                    "Use the checksum that is published for this very file, before any unpacking");
         }
         if (packing == null && named != null) {
             throw new UserError(
                     path, "its name ends in ." + named.extension + ", but it is not packed so", "Check the source");
         }
-        if (packing != null) result = unpack(packing, published);
-        start = new String(firstBytes(Objects.requireNonNull(result).source()), StandardCharsets.ISO_8859_1);
-        if (start.isEmpty()) throw new UserError(path, "the file is empty", "Check the source");
-        if (start.strip().toLowerCase(Locale.ROOT).matches("(?s)<(!doctype html|html).*")) {
-            throw new UserError(path, "it is a web page, not an image", "Use the link that downloads the file itself");
+        if (packing != null) {
+            result = new Unpacker(watch, path, packing, published, result.size(), room).into(spool());
+            refuseWebPage(result.source());
         }
+        start = new String(firstBytes(result.source()), StandardCharsets.ISO_8859_1);
+        if (start.isEmpty()) throw new UserError(path, "the file is empty", "Check the source");
         return result;
+    }
+
+    private void refuseWebPage(Payload.Source source) throws IOException {
+        if (WEB_PAGE.matcher(new String(firstBytes(source), StandardCharsets.ISO_8859_1))
+                .lookingAt()) {
+            throw new UserError(
+                    path,
+                    "it is a web page, not an image",
+                    "Use the link that downloads the file itself, with the login that it needs");
+        }
     }
 
     private Payload.Source open() throws IOException {
@@ -106,8 +125,12 @@ final class StagedImage implements AutoCloseable {
         FileAsset asset = Objects.requireNonNull(image.source());
         String uri = Objects.requireNonNullElse(asset.uri(), "");
         String file = Objects.requireNonNullElse(asset.path(), "");
-        if (uri.startsWith("file:"))
-            return () -> Files.newInputStream(Path.of(URI.create(uri).getPath()));
+        if (uri.startsWith("file:")) {
+            // Pulumi takes spaces here, which java.net.URI refuses.
+            String local = URLDecoder.decode(
+                    uri.replaceFirst("^file:(//[^/]*)?", "").replace("+", "%2B"), StandardCharsets.UTF_8);
+            return () -> Files.newInputStream(Path.of(local));
+        }
         if (!uri.isEmpty()) return download(uri);
         if (!file.isEmpty()) return () -> Files.newInputStream(Path.of(file));
         byte[] text = Objects.requireNonNullElse(asset.text(), "").getBytes(StandardCharsets.UTF_8);
@@ -115,10 +138,16 @@ final class StagedImage implements AutoCloseable {
     }
 
     private Payload.Source download(String url) throws IOException {
-        new WebDownload(connection.proxies()).fetch(watch, url, () -> {
-            close();
-            return spool();
-        });
+        try {
+            new WebDownload(connection.proxies()).fetch(watch, url, () -> {
+                close();
+                return spool();
+            });
+        } catch (IOException e) {
+            outOfReach = true;
+            throw e;
+        }
+
         return spools.get(0)::open;
     }
 
@@ -131,36 +160,16 @@ final class StagedImage implements AutoCloseable {
         }
     }
 
-    private Payload unpack(Compression packing, Payload.Source source) throws IOException {
-        Spool spool = spool();
-        MessageDigest digest = Checksum.digest("sha256");
-        synchronized (UNPACKING) {
-            try (InputStream packed = new BufferedInputStream(source.open(), 64 * 1024);
-                    InputStream bytes = packing.unpack(packed)) {
-                long size = Meter.copy(watch, "unpack the image", -1, bytes, new DigestOutputStream(spool, digest));
-                return new Payload(size, Checksum.of("sha256", digest.digest()), spool::open);
-            } catch (EOFException e) {
-                throw new IOException("the ." + packing.extension + " file is cut short", e);
-            }
-        }
-    }
-
     private static byte[] firstBytes(Payload.Source source) throws IOException {
         try (InputStream bytes = source.open()) {
-            return bytes.readNBytes(32);
+            return bytes.readNBytes(1024);
         }
     }
 
-    private Spool spool() throws IOException {
+    private Spool spool() {
         var spool = new Spool(connection.temporaryDirectory());
         spools.add(spool);
         return spool;
-    }
-
-    private String fixFor(IOException failure) {
-        return String.valueOf(failure.getMessage()).contains("No space left")
-                ? "Free space in " + connection.temporaryDirectory() + ", or point TMPDIR elsewhere"
-                : "Check the source, and that this machine can reach it";
     }
 
     @Override

@@ -32,9 +32,9 @@ class ImageRulesTest {
         return Stream.of(
                 arguments("checksum", text("SHA256:" + SUM.toUpperCase(Locale.ROOT)), "nothing"),
                 arguments("checksum", null, "nothing"),
-                arguments("checksum", text("cd".repeat(32)), "delete first"),
-                arguments("url", text(URL + "?v=2"), "delete first"),
-                arguments("url", Value.UNKNOWN, "delete first"),
+                arguments("checksum", text("cd".repeat(32)), "update"),
+                arguments("url", text(URL + "?v=2"), "update"),
+                arguments("url", Value.UNKNOWN, "update"),
                 arguments("url", null, "nothing"),
                 arguments("fileName", null, "nothing"),
                 arguments("fileName", text("b.qcow2"), "create first"),
@@ -55,7 +55,7 @@ class ImageRulesTest {
                 switch (outcome) {
                     case "nothing" -> Changes.NONE;
                     case "update" -> new Changes(Set.of(path), Set.of(), false);
-                    default -> new Changes(Set.of(), Set.of(path), outcome.equals("delete first"));
+                    default -> new Changes(Set.of(), Set.of(path), false);
                 };
         assertThat(ImageRules.diff(BASE.value(), LIVE, BASE.with(path, value))).isEqualTo(expected);
     }

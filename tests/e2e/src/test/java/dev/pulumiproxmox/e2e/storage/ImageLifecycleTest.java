@@ -71,19 +71,6 @@ class ImageLifecycleTest extends ImageFixture {
     }
 
     @Test
-    void aDeclaredNameIsReplacedDeleteFirst() {
-        image("{storage: local, fileName: debian.qcow2}").up();
-        stack.set("image.url", mirror.publish("v2.qcow2", blankQcow2(3)));
-        assertThat(stack.preview().warnings()).isEmpty();
-        stack.up();
-
-        assertThat(fileId()).isEqualTo(NAMED);
-        assertThat(stored("pve2")).isEqualTo(blankQcow2(3));
-        assertThat(stack.failingUp("--replace=image").errors()).contains("deleteBeforeReplace");
-        stack.assertSettled();
-    }
-
-    @Test
     void anotherFileOfThatNameIsNeverOverwritten() {
         simulator.putFile("pve2", NAMED, blankQcow2(5));
         image("{storage: local, fileName: debian.qcow2}");
@@ -127,11 +114,11 @@ class ImageLifecycleTest extends ImageFixture {
     @ParameterizedTest
     @ValueSource(strings = {"local", "shared"})
     void anOverwrittenCopyIsRepaired(String storage) {
-        image("a.iso", new byte[10], "storage: " + storage).up();
+        image("a.iso", new byte[2048], "storage: " + storage).up();
         simulator.putFile("pve2", fileId(), new byte[20]);
         stack.up("--refresh");
 
-        assertThat(stored("pve2")).hasSize(10);
+        assertThat(stored("pve2")).hasSize(2048);
         stack.assertSettled();
     }
 

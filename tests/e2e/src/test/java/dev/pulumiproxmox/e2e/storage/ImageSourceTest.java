@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Stack;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +90,66 @@ class ImageSourceTest extends ImageFixture {
 
         assertThat(run.errors()).contains("url: the image cannot be read");
         assertThat(transfers()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gz", "bz2"})
+    void aSignatureAfterThePackedImageIsIgnored(String packing) throws IOException {
+        var signed = new ByteArrayOutputStream();
+        signed.write(packInTwoStreams(packing, RAW));
+        signed.write("# fake certificate\nFWx0".getBytes(UTF_8));
+
+        image("openwrt.img." + packing, signed.toByteArray(), "").up();
+
+        assertThat(stored("pve1")).isEqualTo(RAW);
+    }
+
+    @Test
+    void aDamagedSecondStreamIsNotTakenForASignature() throws IOException {
+        byte[] packed = packInTwoStreams("gz", RAW);
+
+        Run run = image("a.raw.gz", Arrays.copyOf(packed, packed.length + (2 << 20)), "")
+                .failingUp();
+
+        assertThat(run.errors()).contains("more than 1 MiB of other data follows the packed image");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"installer.iso, true, 2048", "disk.raw, true, 700", "installer.iso, false, 700", "disk.raw, false, 700"
+    })
+    void aLoginPageThatANodeWouldDownloadIsNotStored(String name, boolean labelled, int size) {
+        byte[] page = Arrays.copyOf(("\uFEFF\n<!-- sso -->\n<html>" + "Sign in ".repeat(300)).getBytes(UTF_8), size);
+        image(name, page, "");
+        if (labelled) mirror.publishPage(name, page);
+
+        assertThat(stack.failingUp().errors()).contains("url: it is a web page, not an image.");
+
+        assertThat(stack.resources()).isEmpty();
+        assertThat(allVolumes()).isEmpty();
+        assertThat(transfers()).hasSize(labelled ? 0 : 1);
+    }
+
+    @Test
+    void anImageThatItsServerCallsAPageIsStored() {
+        image("a.iso", RAW, "")
+                .set("image.url", mirror.publishPage("a.iso", RAW))
+                .up();
+
+        assertThat(stored("pve1")).isEqualTo(RAW);
+    }
+
+    @Test
+    @Tag("cli")
+    void aFileNameNeedsNoLocale() throws IOException {
+        // A URI gives the name its bytes, whatever the locale of this test.
+        Files.write(Path.of(URI.create(folder.toUri() + "donn%C3%A9es.iso")), RAW);
+        Stack cli = cli().env("LANG", null).env("LC_CTYPE", null).env("LC_ALL", "C");
+
+        cli.resource("image", "Image", "")
+                .set("image.source", Map.of("fn::fileAsset", folder + "/données.iso"))
+                .up("--skip-preview");
+
+        assertThat(simulator.volumeBytes("pve1", cli.text("image.fileId"))).isEqualTo(RAW);
     }
 
     @ParameterizedTest
