@@ -7,12 +7,14 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Proxies;
+import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Watch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +109,28 @@ public final class Connection implements Configurable<ProviderConfig> {
      */
     public Watch watch(Call call, Duration defaultLimit) {
         return new CallWatch(call, defaultLimit);
+    }
+
+    /**
+     * Runs the read of a refresh. A node that does not answer fails it, or a check for drift would pass without having
+     * looked. With {@code skipUnreachableNodes} the result is what was stored.
+     */
+    public <T> Optional<T> refresh(Call call, T stored, Supplier<Optional<T>> read) {
+        boolean skips = settings().skipsUnreachableNodes();
+        try {
+            return read.get();
+        } catch (PveException.Unreachable failure) {
+            String node = failure.silentNode().orElseThrow(() -> failure);
+            if (!skips) {
+                // Pulumi refreshes with the provider configuration that is in state, so a new key comes too late.
+                throw new UserError(failure.getMessage() + " To refresh the rest while node " + node
+                        + " is down, set PROXMOX_VE_SKIP_UNREACHABLE_NODES=true; or set skipUnreachableNodes, and "
+                        + "store it with one `pulumi up` that does not refresh.");
+            }
+            call.warn(
+                    "Node " + node + " is unreachable, so " + call.name() + " was not refreshed and keeps its state.");
+            return Optional.of(stored);
+        }
     }
 
     public RunMemory memory() {

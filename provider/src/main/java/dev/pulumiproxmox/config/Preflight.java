@@ -39,6 +39,10 @@ public final class Preflight {
         return cluster;
     }
 
+    public RunMemory memory() {
+        return memory;
+    }
+
     public Watch watch() {
         return watch;
     }
@@ -151,6 +155,12 @@ public final class Preflight {
                                                 .map(VolumeId::toString)
                                                 .toList(),
                                         "Put it there with an Image resource, or run `pulumi up --refresh` if one should have")));
+    }
+
+    /** How many errors and missing privileges were found so far. */
+    public int obstacles() {
+        return problems.errors().size()
+                + missingPrivileges.values().stream().mapToInt(Set::size).sum();
     }
 
     /** Shows the warnings, and fails if anything is missing. */

@@ -51,7 +51,12 @@ public record ProviderConfig(
         @Doc("Whether a preview asks the cluster for the templates, storages, bridges and privileges that its changes "
                         + "need. When false, previewing a resource sends no request. Default: true.")
                 @Nullable
-                Boolean preflight) {
+                Boolean preflight,
+        @Doc(
+                        "Lets a refresh go on while a node is down. What is on that node keeps its state, with a warning. Default: "
+                                + "`PROXMOX_VE_SKIP_UNREACHABLE_NODES`, then false.")
+                @Nullable
+                Boolean skipUnreachableNodes) {
 
     /** Without the values, some of which are secret. */
     @Override

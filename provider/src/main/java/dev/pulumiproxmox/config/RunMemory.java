@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunMemory {
     private final Map<VolumeId, Set<String>> plannedFiles = new ConcurrentHashMap<>();
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
     private final Map<VolumeId, Set<String>> keptFiles = new ConcurrentHashMap<>();
 
@@ -28,6 +29,15 @@ public final class RunMemory {
     public void planVm(@Nullable Integer vmId, @Nullable String name) {
         if (vmId != null) plannedVmIds.add(vmId);
         if (name != null) plannedVmNames.add(name);
+    }
+
+    /** This preview will update a VM, so what it is now may not be what a later resource finds. */
+    public void planChange(int vmId) {
+        changedVmIds.add(vmId);
+    }
+
+    public boolean willChangeVm(int vmId) {
+        return changedVmIds.contains(vmId);
     }
 
     public boolean willCreateVm(int vmId) {

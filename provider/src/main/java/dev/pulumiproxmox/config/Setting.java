@@ -2,6 +2,7 @@ package dev.pulumiproxmox.config;
 
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,6 +27,14 @@ record Setting(PropertyPath path, String raw, @Nullable String variable) {
 
     String text() {
         return raw.replace("\uFEFF", "").strip();
+    }
+
+    Optional<Boolean> asBoolean(Problems problems) {
+        return switch (text().toLowerCase(Locale.ROOT)) {
+            case "true", "t", "1", "yes", "on" -> Optional.of(true);
+            case "false", "f", "0", "no", "off" -> Optional.of(false);
+            default -> refuse(problems, "is not a boolean", "Use true or false");
+        };
     }
 
     <T> Optional<T> refuse(Problems problems, String cause, String fix) {

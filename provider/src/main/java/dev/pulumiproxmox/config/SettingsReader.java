@@ -51,6 +51,16 @@ record SettingsReader(ProviderConfig config, Map<String, String> environment) {
         return new ClientSettings(endpoints, credentials.orElseThrow(), trust, headers, proxies, tasks);
     }
 
+    boolean skipsUnreachableNodes() {
+        var problems = new Problems();
+        boolean skips = Optional.ofNullable(config.skipUnreachableNodes())
+                .or(() -> Setting.find("skipUnreachableNodes", null, environment, "PROXMOX_VE_SKIP_UNREACHABLE_NODES")
+                        .flatMap(setting -> setting.asBoolean(problems)))
+                .orElse(false);
+        problems.throwIfErrors();
+        return skips;
+    }
+
     private void reportMissingLogin(Problems problems) {
         if (config.username() != null) {
             problems.error(

@@ -10,7 +10,6 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -84,11 +83,7 @@ record TlsSettings(ProviderConfig config, Map<String, String> environment, Probl
     private boolean insecure() {
         if (config.insecure() != null) return config.insecure();
         return Setting.find("insecure", null, environment, "PROXMOX_VE_INSECURE", "PM_TLS_INSECURE")
-                .flatMap(setting -> switch (setting.text().toLowerCase(Locale.ROOT)) {
-                    case "true", "t", "1", "yes", "on" -> Optional.of(true);
-                    case "false", "f", "0", "no", "off" -> Optional.of(false);
-                    default -> setting.<Boolean>refuse(problems, "is not a boolean", "Use true or false");
-                })
+                .flatMap(setting -> setting.asBoolean(problems))
                 .orElse(false);
     }
 }

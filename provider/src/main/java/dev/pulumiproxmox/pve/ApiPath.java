@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.pve;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A path below {@code /api2/json}. Each segment is encoded by itself, so no name can reach another endpoint. */
@@ -43,7 +44,11 @@ public record ApiPath(List<String> segments) {
 
     /** Who fails to answer when the endpoint cannot pass the request on. */
     String target() {
-        return segments.size() > 1 && segments.get(0).equals("nodes") ? "node " + segments.get(1) : "the API";
+        return node().map(name -> "node " + name).orElse("the API");
+    }
+
+    Optional<String> node() {
+        return segments.size() > 1 && segments.get(0).equals("nodes") ? Optional.of(segments.get(1)) : Optional.empty();
     }
 
     @Override

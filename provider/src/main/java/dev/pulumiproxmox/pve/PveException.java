@@ -1,7 +1,9 @@
 package dev.pulumiproxmox.pve;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A call that did not succeed. The message is whole sentences for the user; the type says what may have happened. */
 public abstract sealed class PveException extends RuntimeException {
@@ -102,8 +104,20 @@ public abstract sealed class PveException extends RuntimeException {
     public static final class Unreachable extends PveException {
         private static final long serialVersionUID = 1L;
 
+        private final @Nullable String silentNode;
+
         Unreachable(String purpose, String reason) {
+            this(purpose, reason, null);
+        }
+
+        Unreachable(String purpose, String reason, @Nullable String silentNode) {
             super(couldNot(purpose, reason), reason);
+            this.silentNode = silentNode;
+        }
+
+        /** The node that an endpoint could not pass the request on to. Empty if no endpoint answered. */
+        public Optional<String> silentNode() {
+            return Optional.ofNullable(silentNode);
         }
     }
 

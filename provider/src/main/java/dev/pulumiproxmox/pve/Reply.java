@@ -36,6 +36,11 @@ record Reply(int status, String phrase, JsonNode body) {
         return (status >= 502 && status <= 504) || status >= 520 || status == 408;
     }
 
+    /** The node that got the request says that the one it is for gave no answer. */
+    boolean blamesOtherNode() {
+        return status >= 595 && status <= 597;
+    }
+
     String summary() {
         return ("HTTP " + status + " " + Redaction.apply(phrase)).strip();
     }

@@ -39,6 +39,7 @@ final class Transport {
             boolean repeatable) {
         String waitingFor = "Proxmox to " + request.purpose();
         Map<URI, String> failures = new LinkedHashMap<>();
+        String silentNode = null;
         for (int round = 1; ; round++) {
             int untrusted = 0;
             int first = preferred.get();
@@ -55,6 +56,8 @@ final class Transport {
                         return reply;
                     }
                     mayHaveArrived = !reply.neverArrived();
+                    if (reply.blamesOtherNode())
+                        silentNode = request.path().node().orElse(null);
                     failure = request.path().target() + " is unreachable through " + endpoint + " (" + reply.summary()
                             + ")";
                 } catch (Wire.Broken broken) {
@@ -75,7 +78,7 @@ final class Transport {
             }
             watch.check(waitingFor);
             if (round == ROUNDS || untrusted == endpoints.size()) {
-                throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()));
+                throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()), silentNode);
             }
             if (round > 1) watch.progress(request.purpose() + ": no answer, trying again");
             watch.pause(backOff(round), waitingFor);

@@ -24,6 +24,7 @@ import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.Needs;
 import dev.pulumiproxmox.vm.preflight.Privileges;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -111,6 +112,7 @@ record VmPreview(Connection connection, Nursery nursery) {
             call.report(plan.problems());
             return plan;
         }
+        connection.memory().planChange(vm.id());
         Plan plan = Planner.plan(goal, vm, Sites.load(preflight.cluster(), preflight.watch(), goal, vm));
         plan.steps().stream()
                 .flatMap(step -> step instanceof Step.ChangePool pool ? Stream.ofNullable(pool.to()) : Stream.empty())
@@ -126,6 +128,7 @@ record VmPreview(Connection connection, Nursery nursery) {
         needs.storages();
         needs.files();
         needs.bridges(!guessing);
+        new AttachedVolumes(preflight, goal, vm, plan).check();
         new Privileges(preflight, goal, vm).toRun(plan);
         if (!guessing) {
             ImageSizes.check(

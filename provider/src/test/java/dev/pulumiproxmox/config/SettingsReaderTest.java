@@ -140,6 +140,7 @@ class SettingsReaderTest {
                 null,
                 (Map<String, String>) given.get("headers"),
                 null,
+                null,
                 null);
         return new SettingsReader(config, environment).read();
     }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A {@link Call} that keeps the secrets of its request out of all that it says. */
@@ -22,9 +23,9 @@ final class EngineCall implements Call {
     private static final int SHORTEST_SECRET = 4;
 
     /** What the calls of one run of the provider share. */
-    record Run(EngineLog log, CountDownLatch cancelled, Set<String> secrets, Set<String> warned) {
+    record Run(EngineLog log, CountDownLatch cancelled, Set<String> secrets, SaidWarnings warned) {
         Run(EngineLog log) {
-            this(log, new CountDownLatch(1), ConcurrentHashMap.newKeySet(), ConcurrentHashMap.newKeySet());
+            this(log, new CountDownLatch(1), ConcurrentHashMap.newKeySet(), new SaidWarnings());
         }
     }
 
@@ -115,8 +116,17 @@ final class EngineCall implements Call {
 
     @Override
     public void warn(String text) {
-        if (run.warned().add(urn + "\n" + text)) {
+        List<String> resources = run.warned().add(urn, text);
+        if (resources.size() == 1) {
             run.log().log(EngineLog.Severity.WARNING, urn, redact(text), false);
+        } else if (resources.size() == 2) {
+            String first = resources.get(0);
+            info("The warning on %s that begins \"%s...\" holds for this resource too, and is not repeated for others."
+                    .formatted(first.substring(first.lastIndexOf(':') + 1), opening(redact(text))));
         }
+    }
+
+    private static String opening(String text) {
+        return Arrays.stream(text.split("\\s+")).limit(3).collect(Collectors.joining(" "));
     }
 }

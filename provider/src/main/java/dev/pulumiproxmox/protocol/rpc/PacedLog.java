@@ -13,6 +13,29 @@ final class PacedLog implements EngineLog {
     private final EngineLog engine;
     private final Executor inAMoment;
     private final Map<String, String> unsent = new ConcurrentHashMap<>();
+    private final Map<String, Line> lines = new ConcurrentHashMap<>();
+
+    /** The progress line of one resource. Its lock keeps a late line from following the one that clears it. */
+    private final class Line {
+        private boolean shown;
+
+        synchronized void sendLatest(String urn) {
+            String latest = unsent.remove(urn);
+            if (latest != null) {
+                shown = true;
+                engine.log(Severity.INFO, urn, latest, true);
+            }
+        }
+
+        /** Pulumi keeps the last line beside a finished resource until the whole run ends. */
+        synchronized void clear(String urn) {
+            unsent.remove(urn);
+            if (shown) {
+                shown = false;
+                engine.log(Severity.INFO, urn, "", true);
+            }
+        }
+    }
 
     PacedLog(EngineLog engine, Executor inAMoment) {
         this.engine = engine;
@@ -24,17 +47,16 @@ final class PacedLog implements EngineLog {
         if (!ephemeral) {
             engine.log(severity, urn, message, false);
         } else if (unsent.put(urn, message) == null) {
-            inAMoment.execute(() -> {
-                String latest = unsent.remove(urn);
-                if (latest != null) {
-                    engine.log(severity, urn, latest, true);
-                }
-            });
+            inAMoment.execute(() -> lineOf(urn).sendLatest(urn));
         }
     }
 
     @Override
     public void callEnded(String urn) {
-        unsent.remove(urn);
+        lineOf(urn).clear(urn);
+    }
+
+    private Line lineOf(String urn) {
+        return lines.computeIfAbsent(urn, first -> new Line());
     }
 }

@@ -41,8 +41,9 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
         Problems problems = new Problems();
         Props<I> inputs = InputCheck.run(inputs(request.getNews(), call), problems);
         resource.check(inputs, problems, call);
+        // A refused value has turned unknown. Outside a preview the engine would report that instead of the failures.
         return CheckResponse.newBuilder()
-                .setInputs(Wire.write(inputs))
+                .setInputs(problems.errors().isEmpty() ? Wire.write(inputs) : Struct.getDefaultInstance())
                 .addAllFailures(Replies.failures(problems, call))
                 .build();
     }

@@ -6,7 +6,9 @@ public enum Meaning {
     PLAIN,
     ANY_CASE,
     LOWER_CASE,
-    /** Text whose line ends and trailing white space Proxmox does not keep. */
+    /** One line, less the white space around it. */
+    TRIMMED,
+    /** A description. Proxmox keeps neither its line ends, nor white space at its end, nor one that is only "0". */
     PROSE,
     URL_ENCODED,
     ON_OR_IGNORE,
@@ -18,6 +20,7 @@ public enum Meaning {
     MACHINE,
     /** Written, but never readable. */
     PASSWORD,
+    /** A set whose letter case counts only where the datacenter says so. */
     TAGS,
     /** A list in any order. */
     SET,

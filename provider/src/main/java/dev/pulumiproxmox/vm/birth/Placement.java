@@ -15,7 +15,9 @@ import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.Needs;
+import dev.pulumiproxmox.vm.preflight.Privileges;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +28,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a VM on the node that the program names, or else on the emptiest one that has all that it needs. */
+/** Plans a VM on the node that the program names, or else on the emptiest one that has all that it needs and that the token may use. */
 public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery nursery) {
     /**
      * The VM to clone, on whichever node it is.
@@ -112,8 +114,11 @@ public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery 
         needs.storages();
         needs.files();
         needs.bridges(true);
-        return preflight.problems().errors().size()
-                + conception.plan().problems().errors().size();
+        new AttachedVolumes(preflight, conception.goal(), conception.start(), conception.plan()).checkForPlacement();
+        Privileges privileges = new Privileges(preflight, conception.goal(), conception.start());
+        privileges.toCreate(conception.route().source());
+        privileges.toRun(conception.plan());
+        return preflight.obstacles() + conception.plan().problems().errors().size();
     }
 
     /** A host's own device means something else, or nothing, on another node. */

@@ -24,7 +24,7 @@ public final class BuiltinSettings {
     private static final Map<String, String> ADDRESS_OPTIONS =
             Map.of("ipv4", "ip", "gateway4", "gw", "ipv6", "ip6", "gateway6", "gw6");
     private static final Map<String, Setting> BY_PROPERTY = Stream.of(
-                    setting("user", Address.of("ciuser"), TEXT, Meaning.PROSE, ""),
+                    setting("user", Address.of("ciuser"), TEXT, Meaning.TRIMMED, ""),
                     setting("password", PASSWORD, TEXT, Meaning.PASSWORD, ""),
                     setting("sshKeys", Address.of("sshkeys"), LIST, Meaning.SSH_KEYS, ""),
                     setting("dnsServers", Address.of("nameserver"), LIST, Meaning.WORDS, ""),

@@ -21,9 +21,11 @@ public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devi
     /** One declared value. A null text asks for the setting to be unset. */
     public record Wish(Setting setting, @Nullable String text) {
         public boolean isMetBy(VmConfig config) {
-            return setting.isMet(text, config.get(setting.address()));
+            return setting.on(config).isMet(text, config.get(setting.address()));
         }
     }
+
+    public static final Declared NOTHING = new Declared(Map.of(), Map.of());
 
     private static final Value BUILTIN = new Value.Text("builtin");
 

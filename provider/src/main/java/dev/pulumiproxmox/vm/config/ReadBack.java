@@ -43,7 +43,7 @@ public final class ReadBack {
             if ((text != null && !text.isBlank())
                     || setting.is(Setting.Trait.SHOWN)
                     || declared.wishes().containsKey(address)) {
-                result = result.with(setting.path(), setting.read(text));
+                result = result.with(setting.path(), setting.on(config).read(text));
             }
         }
         return result;

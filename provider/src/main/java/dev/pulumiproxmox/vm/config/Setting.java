@@ -38,6 +38,13 @@ public record Setting(
         return new Setting(full, new Address(key, address.option()), shape, meaning, unset, born, traits, buses);
     }
 
+    /** This setting as it is compared and read on a VM's cluster. */
+    public Setting on(VmConfig config) {
+        return meaning == Meaning.TAGS && config.has(TagCase.KEY)
+                ? new Setting(path, address, shape, Meaning.SET, unset, born, traits, buses)
+                : this;
+    }
+
     public boolean is(Trait trait) {
         return traits.contains(trait);
     }

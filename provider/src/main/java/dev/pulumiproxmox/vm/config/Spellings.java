@@ -28,6 +28,8 @@ public final class Spellings {
     private static final Pattern PINNED =
             Pattern.compile("(?:pc-(q35)|(pc)(?:-i440fx)?|(virt))-[0-9.]+(\\+pve[0-9]+)?");
 
+    private static final Pattern FINAL_SPACE = Pattern.compile("(?U)(?<!\\s)\\s++\\z");
+
     private Spellings() {}
 
     public static List<String> words(@Nullable String text) {
@@ -50,7 +52,8 @@ public final class Spellings {
                 switch (meaning) {
                     case PLAIN, ANY_CASE, PCI_ADDRESS, PASSWORD, SET, RANGES, RAW -> plain;
                     case LOWER_CASE, MACHINE, SLOTS -> plain.toLowerCase(Locale.ROOT);
-                    case PROSE, TAGS, MAC, IP_ADDRESS -> canonical(meaning, Shape.Scalar.TEXT, plain);
+                    case TAGS -> sorted(words(plain));
+                    case TRIMMED, PROSE, MAC, IP_ADDRESS -> canonical(meaning, Shape.Scalar.TEXT, plain);
                     case URL_ENCODED -> percentEncode(plain);
                     case ON_OR_IGNORE -> isTrue(plain) ? "on" : "ignore";
                     case WORDS -> String.join(" ", words(plain));
@@ -73,13 +76,8 @@ public final class Spellings {
             }
             case ANY_CASE, LOWER_CASE, MACHINE -> lower;
             case PASSWORD, SEED_FORMAT -> text;
-            // Proxmox keeps a description as comment lines, and trims the end of each.
-            case PROSE ->
-                text.replace("\uFEFF", "")
-                        .lines()
-                        .map(String::stripTrailing)
-                        .collect(Collectors.joining("\n"))
-                        .stripTrailing();
+            case TRIMMED -> text.replace("\uFEFF", "").strip();
+            case PROSE -> prose(text);
             case URL_ENCODED -> percentDecode(text);
             case MAC -> text.toUpperCase(Locale.ROOT).replace('-', ':');
             case PCI_ADDRESS -> lower.replaceAll("(^|;)0000:", "$1");
@@ -113,7 +111,7 @@ public final class Spellings {
         }
         return switch (meaning) {
             case PASSWORD -> null;
-            case PROSE, URL_ENCODED, MAC -> new Value.Text(canonical(meaning, shape, text));
+            case TRIMMED, PROSE, URL_ENCODED, MAC -> new Value.Text(canonical(meaning, shape, text));
             case SEED_FORMAT -> new Value.Text(text.equals("configdrive2") ? "configdrive" : text);
             default -> new Value.Text(text);
         };
@@ -132,6 +130,14 @@ public final class Spellings {
             return List.of("network", "disk", "usb");
         }
         return text.equals("0") ? List.of() : words(text);
+    }
+
+    /** Perl's white space includes the no-break spaces, and it takes a description of "0" for none. */
+    private static String prose(String text) {
+        String lines =
+                text.replace("\uFEFF", "").lines().map(String::stripTrailing).collect(Collectors.joining("\n"));
+        String kept = FINAL_SPACE.matcher(lines).replaceFirst("");
+        return kept.equals("0") ? "" : kept;
     }
 
     private static boolean isNumber(Shape shape, String text) {

@@ -10,6 +10,7 @@ import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.birth.Baselines;
+import dev.pulumiproxmox.vm.check.VmCheck;
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
@@ -17,9 +18,11 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.ReadBack;
 import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.VolumeWish;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** The inputs that a refresh or an import stores. */
@@ -35,7 +38,7 @@ public final class LiveInputs {
             Setting setting = wish.setting();
             // Turning that off in state would change the seed, though only the agent's channel has drifted.
             if (!wish.isMetBy(config) && !setting.path().last().equals("installGuestAgent")) {
-                Value live = setting.read(config.get(setting.address()));
+                Value live = setting.on(config).read(config.get(setting.address()));
                 // What the inputs lack is not owned, and would never return to its baseline.
                 if (live != null || baseline.get(setting.address()) == null) {
                     result = result.with(setting.path(), live);
@@ -77,8 +80,7 @@ public final class LiveInputs {
     /** What a person would write: no defaults, nothing that Proxmox chose, and no seed, which stays as it is undeclared. */
     public static Props<VmArgs> imported(LiveVm vm) {
         VmConfig config = Baselines.of(vm.config());
-        Props<VmArgs> inputs =
-                new Props<>(VmArgs.class, ReadBack.of(config, new Declared(Map.of(), Map.of()), Set.of()), Set.of());
+        Props<VmArgs> inputs = new Props<>(VmArgs.class, ReadBack.of(config, Declared.NOTHING, Set.of()), Set.of());
         for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
             Setting setting = wish.setting();
             if (setting.isSame(wish.text(), null) || setting.meaning() == Meaning.MAC) {
@@ -94,17 +96,31 @@ public final class LiveInputs {
         if (!config.bootOrder().stream().allMatch(config::has)) {
             inputs = inputs.with(PropertyPath.of("bootOrder"), null);
         }
-        // A value that only a newer Proxmox knows would not pass the check, and is safe undeclared.
-        Problems refused = new Problems();
-        InputCheck.run(inputs, refused);
-        for (Problem problem : refused.errors()) {
-            inputs = without(
-                    inputs,
-                    problem.path().last().matches("[0-9]+") ? problem.path().parent() : problem.path());
+        for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
+            PropertyPath path = wish.setting().path();
+            if (!Objects.requireNonNull(inputs.at(path)).texts().allMatch(PrintedText::survives)) {
+                inputs = without(inputs, path);
+            }
         }
-        return inputs.with(PropertyPath.of("node"), new Value.Text(vm.node()))
+        inputs = withoutRefused(inputs);
+        return inputs.with(Goal.IMPORTED, new Value.Bool(true))
+                .with(PropertyPath.of("node"), new Value.Text(vm.node()))
                 .with(PropertyPath.of("vmId"), new Value.Num(vm.id()))
                 .with(PropertyPath.of("template"), vm.config().isTemplate() ? new Value.Bool(true) : null);
+    }
+
+    /** Proxmox holds values that a program may not declare, such as an ISO as a disk. They are safe undeclared. */
+    private static Props<VmArgs> withoutRefused(Props<VmArgs> inputs) {
+        Problems refused = new Problems();
+        VmCheck.check(InputCheck.run(inputs, refused), refused);
+        Props<VmArgs> result = inputs;
+        for (Problem problem : refused.errors()) {
+            PropertyPath path = problem.path();
+            // A list goes as a whole, and so does an object that lacks a required property.
+            boolean whole = path.steps().size() > 1 && (path.last().matches("[0-9]+") || !inputs.has(path));
+            result = without(result, whole ? path.parent() : path);
+        }
+        return result.tree().equals(inputs.tree()) ? inputs : withoutRefused(result);
     }
 
     /** Also drops a group that is left empty. An empty device still says that the device is there. */

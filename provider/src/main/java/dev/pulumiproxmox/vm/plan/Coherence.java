@@ -39,7 +39,7 @@ final class Coherence {
         checkBootOrder(draft);
         checkPassthrough(draft);
         checkWait(draft);
-        config.drives().forEach(drive -> blame(draft, drive.slot()).ifPresent(path -> checkLimits(draft, drive, path)));
+        config.drives().forEach(drive -> blame(draft, drive.slot()).ifPresent(path -> checkLimits(draft, drive)));
     }
 
     private static void checkBootOrder(Draft draft) {
@@ -87,7 +87,11 @@ final class Coherence {
         }
     }
 
-    private static void checkLimits(Draft draft, Drive drive, PropertyPath path) {
+    private static void checkLimits(Draft draft, Drive drive) {
+        PropertyPath path = PropertyPath.of("disks", drive.slot(), "limits");
+        if (draft.goal().inputs().isUnknown(path)) {
+            return;
+        }
         Predicate<String> set =
                 option -> !drive.options().getOrDefault(option, "0").matches("[0.]+");
         for (String unit : List.of("mbps", "iops")) {

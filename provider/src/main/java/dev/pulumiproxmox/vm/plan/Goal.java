@@ -41,6 +41,12 @@ public record Goal(
         Untouched untouched) {
 
     /**
+     * A hidden key of the inputs that an import returns. No program has declared those, so none of them is owned. Check
+     * drops the key, and so it lasts until the engine stores a program's own inputs.
+     */
+    public static final PropertyPath IMPORTED = PropertyPath.of("__imported");
+
+    /**
      * What our own writes hide, as it was before them.
      *
      * @param bootOrder Proxmox appends to it each CD-ROM that is written
@@ -91,7 +97,8 @@ public record Goal(
         VmMemory.Unfinished unfinished = memory.unfinished();
         Stage stage = unfinished == null ? Stage.SETTLED : unfinished.birth() ? Stage.NEWBORN : Stage.UNFINISHED;
         Props<VmArgs> previous = edit.old().inputs();
-        Declared owned = Declared.of(previous).owning(unfinished == null ? List.of() : unfinished.owned());
+        Declared owned = (previous.has(IMPORTED) ? Declared.NOTHING : Declared.of(previous))
+                .owning(unfinished == null ? List.of() : unfinished.owned());
         List<PropertyPath> frozen = new ArrayList<>(unknowns(edit.inputs()));
         if (!stage.isBirth()) {
             frozen.addAll(edit.ignored());

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.config.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ final class OptionPlanner {
                     && !setting.address().equals(VmConfig.BOOT_ORDER)
                     && isOpen(draft, setting)) {
                 String first = baselineOf(draft, setting);
-                if (!setting.isSame(first, draft.config().get(setting.address()))) {
+                if (!setting.on(draft.config()).isSame(first, draft.config().get(setting.address()))) {
                     set(draft, setting, first);
                 }
             }
@@ -68,7 +69,7 @@ final class OptionPlanner {
                     "Declare the present value, or list " + setting.address().key()
                             + " in removeDevices for one run and then add it anew");
         } else if (!met) {
-            set(draft, setting, wish.text());
+            set(draft, setting, TagCase.toWrite(setting, wish.text(), draft.config()));
         }
     }
 

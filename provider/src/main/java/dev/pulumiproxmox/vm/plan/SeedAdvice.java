@@ -22,7 +22,7 @@ final class SeedAdvice {
                     CLOUD_INIT,
                     "the kernel of a cloud image may have no driver for " + slot
                             + " on this machine, and would boot without its seed",
-                    "Use delivery: disk, or scsiController: virtio-scsi-single");
+                    fixForHiddenSlot(draft));
         }
         warnOfNewInstance(draft, wish);
         if (wish.delivery() == Delivery.BUILTIN) {
@@ -37,6 +37,15 @@ final class SeedAdvice {
         } else if (!wish.isFile()) {
             onBuilt(draft, wish);
         }
+    }
+
+    private static String fixForHiddenSlot(Draft draft) {
+        if (!SeedSlots.isVisible(draft.config(), "scsi0")) {
+            return draft.goal().inputs().has(CLOUD_INIT.child("slot"))
+                    ? "Set scsiController: virtio-scsi-single, and leave slot out"
+                    : "Set scsiController: virtio-scsi-single";
+        }
+        return "Give a free scsi slot as cloudInit.slot, or leave that out to have one chosen";
     }
 
     /** Proxmox's own drive, a CloudInitDisk and a seed of ours each derive their instance id in a different way. */

@@ -36,6 +36,18 @@ class PacedLogTest {
         assertThat(sent).containsExactly("a: careful");
     }
 
+    @Test
+    void aFinishedCallClearsItsLastProgress() {
+        log.log(INFO, "a", "57% of 4 MiB", true);
+        letAMomentPass();
+        log.log(INFO, "a", "98% of 4 MiB", true);
+        log.callEnded("a");
+        letAMomentPass();
+        log.callEnded("a");
+
+        assertThat(sent).containsExactly("a: 57% of 4 MiB", "a: ");
+    }
+
     private void letAMomentPass() {
         timers.forEach(Runnable::run);
         timers.clear();

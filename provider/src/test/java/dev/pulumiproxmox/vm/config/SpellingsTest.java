@@ -22,7 +22,7 @@ class SpellingsTest {
             cpu.flags               | +aes;-pcid        | -pcid;+aes          | true
             cpu.flags               | +aes              | -aes                | false
             name                    | web               | Web                 | false
-            tags                    | db;web            | Web,db web          | true
+            tags                    | Web;db;web            | Web,db web          | true
             tags                    |                   | ' '                 | true
             machine                 | q35               | pc-q35-10.0+pve1    | true
             machine                 | pc                | pc-i440fx-9.2       | true
@@ -51,7 +51,7 @@ class SpellingsTest {
             delimiter = '|',
             textBlock =
                     """
-            tags                    | Web/db/web          | db;web              | db/web
+            tags                    | Web/db/web          | Web;db;web              | db/web
             tags                    | ''                  |                     | ''
             hotplug                 | disk/cpu            | disk,cpu            | disk/cpu
             hotplug                 | ''                  | 0                   | ''

@@ -112,6 +112,47 @@ class PlacementTest extends Lab {
     }
 
     @Test
+    void aVmFollowsTheLocalVolumeThatItAttachesOrCopies() {
+        useCluster(cluster().node(NodeSpec.named("pve1").withMemoryMb(262_144)));
+        pve.vm(9000, "node", "pve3");
+        pve.vm(9001, "node", "pve2");
+
+        vm("disks: {scsi1: {volume: 'local-lvm:vm-9000-disk-0'}}")
+                .resource("copy", "VirtualMachine", "disks: {scsi0: {fileId: 'local-lvm:vm-9001-disk-0'}}")
+                .up();
+
+        assertThat(stack.text("vm.node")).isEqualTo("pve3");
+        assertThat(stack.text("copy.node")).isEqualTo("pve2");
+        assertThat(stack.set("vm.disks.scsi2.volume", "local-lvm:vm-9001-disk-0")
+                        .failingPreview()
+                        .errors())
+                .contains("disks.scsi2.volume: node pve3 has no local-lvm:vm-9001-disk-0. It is on node pve2");
+    }
+
+    @Test
+    void aVmFollowsALocalVolumeThatTheSameRunMakes() {
+        stack.resource(
+                "data",
+                "VirtualMachine",
+                "{node: pve3, started: false, disks: {scsi0: {storage: local-lvm, size: 1G}}}");
+
+        vm("disks: {scsi1: {volume: '${data.disks.scsi0.volume}'}}").up();
+
+        assertThat(stack.text("vm.node")).isEqualTo("pve3");
+    }
+
+    @Test
+    void aTokenThatMayNotMigrateKeepsClonesBesideTheirTemplate() {
+        pve.template(9000, "node", "pve2");
+        simulator.pveum("pveum role add Clone --privs VM.Allocate,VM.Audit,VM.Clone,VM.Config.Options,VM.PowerMgmt");
+        useToken("clone", "/vms", "Clone", "/storage", "PVEDatastoreUser", "/sdn", "PVESDNUser");
+
+        batch(stack, "web", 3, CLONE).up();
+
+        assertThat(guestsByNode()).isEqualTo(Map.of("pve2", 3L));
+    }
+
+    @Test
     void linkedClonesOfALocalTemplateStayBesideIt() {
         pve.template(9000, "node", "pve2");
 

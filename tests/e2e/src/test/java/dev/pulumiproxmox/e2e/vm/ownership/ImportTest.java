@@ -54,6 +54,7 @@ class ImportTest extends VmTest {
                 .isEqualTo(
                         Values.yaml(
                                 """
+                __imported: true
                 node: pve2
                 vmId: 100
                 name: by-hand
@@ -96,6 +97,26 @@ class ImportTest extends VmTest {
         assertThat(run.changes()).containsExactly("import vm");
         assertNoWrite();
         stack.option("vm", "import", null).assertSettled();
+    }
+
+    @Test
+    void aProgramThatAdoptsLessOwnsNoMoreAndHearsNothing() {
+        declare("name: by-hand").option("vm", "import", "100");
+        assertThat(stack.preview().warnings()).isEmpty();
+        assertThat(stack.up().warnings()).isEmpty();
+        assertThat(stack.preview().warnings()).isEmpty();
+
+        pve.configure(ID, "memory", 8192);
+        assertThat(stack.up("--refresh").warnings()).isEmpty();
+        assertNoWrite();
+    }
+
+    @Test
+    void aDeviceThatLeavesThePrintedProgramStillGetsAWarning() {
+        stack.importResource("vm", "VirtualMachine", "100");
+        stack.up();
+
+        assertThat(stack.remove("vm.networks").preview().warnings()).contains("list it in removeDevices");
     }
 
     @Test

@@ -1,0 +1,132 @@
+package dev.pulumiproxmox.vm.preflight;
+
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.config.RunMemory;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Permissions;
+import dev.pulumiproxmox.pve.SharedRead;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.plan.VolumeWish;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The existing disks that a plan attaches or copies, which must be on the node where the VM will be. */
+public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan plan) {
+    public void check() {
+        named().forEach((path, volume) -> {
+            if (mayArrive(volume)) {
+                return;
+            }
+            if (!mayList(volume)) {
+                needToUse(volume);
+            } else if (isMissing(node(), volume)) {
+                preflight
+                        .problems()
+                        .error(
+                                path,
+                                "node " + node() + " has no " + volume,
+                                home(volume)
+                                        .map(home -> "It is on node " + home
+                                                + ": put the VM there, or the volume on a shared storage")
+                                        .orElse("Check its name, and the node that it is on"));
+            }
+        });
+    }
+
+    /** Two nodes may each have a volume of one name, and then the one beside its owner is meant. */
+    public void checkForPlacement() {
+        check();
+        named().forEach((path, volume) -> home(volume)
+                .ifPresent(home ->
+                        preflight.problems().error(path, "the owner of " + volume + " is on node " + home, "")));
+    }
+
+    private Map<PropertyPath, VolumeId> named() {
+        Map<PropertyPath, VolumeId> named = new TreeMap<>();
+        for (Drive drive : plan.result().drives()) {
+            PropertyPath disk = PropertyPath.of("disks", drive.slot());
+            VolumeWish wish = VolumeWish.at(goal.inputs(), disk);
+            if (drive.file().equals(wish.volume())) {
+                drive.volume()
+                        .filter(volume -> !vm.holds(volume))
+                        .ifPresent(volume -> named.put(disk.child("volume"), volume));
+            } else if (wish.fileId() != null && drive.isAllocation()) {
+                VolumeId.parse(wish.fileId())
+                        .filter(volume -> volume.content().equals("images") && !vm.holds(volume))
+                        .ifPresent(volume -> named.put(disk.child("fileId"), volume));
+            }
+        }
+        return named;
+    }
+
+    /** Proxmox lists another VM's volume only to those who may attach it. */
+    private boolean mayList(VolumeId volume) {
+        Permissions held = preflight.permissions();
+        String storage = "/storage/" + volume.storage();
+        return held.has(storage, "Datastore.Allocate")
+                || (held.has(storage, "Datastore.Audit")
+                        && volume.owner().stream().anyMatch(id -> held.has("/vms/" + id, "VM.Config.Disk")));
+    }
+
+    private void needToUse(VolumeId volume) {
+        volume.owner().stream()
+                .filter(id -> goal.stage() == Stage.UNBORN || id != vm.id())
+                .forEach(id -> {
+                    preflight.need("/storage/" + volume.storage(), "Datastore.Audit");
+                    preflight.need("/vms/" + id, "VM.Config.Disk");
+                });
+    }
+
+    /** What this preview creates or changes may bring the volume. */
+    private boolean mayArrive(VolumeId volume) {
+        RunMemory memory = preflight.memory();
+        return volume.owner().stream().anyMatch(id -> memory.willCreateVm(id) || memory.willChangeVm(id));
+    }
+
+    /** The other node that has the volume on its local storage, beside the VM that owns it. */
+    private Optional<String> home(VolumeId volume) {
+        Listed.Storage here =
+                preflight.cluster().storages(node()).get(preflight.watch()).get(volume.storage());
+        if (here != null && here.shared()) {
+            return Optional.empty();
+        }
+        return volume.owner().stream()
+                .mapToObj(id -> preflight.cluster().vms().get(preflight.watch()).get(id))
+                .filter(Objects::nonNull)
+                .map(Listed.Vm::node)
+                .filter(node -> !node.equals(node()) && !isMissingOrDown(node, volume))
+                .findFirst();
+    }
+
+    private boolean isMissingOrDown(String node, VolumeId volume) {
+        Listed.Node listed = preflight.cluster().nodes().get(preflight.watch()).get(node);
+        return listed == null || !listed.online() || isMissing(node, volume);
+    }
+
+    private boolean isMissing(String node, VolumeId volume) {
+        Listed.Storage storage =
+                preflight.cluster().storages(node).get(preflight.watch()).get(volume.storage());
+        if (storage == null || !storage.active()) {
+            return preflight.permissions().maySeeStorage(volume.storage());
+        }
+        // A linked clone's volume is listed with its base, and may be declared without it.
+        Predicate<Map<VolumeId, Long>> lacks = volumes -> volumes.keySet().stream()
+                .noneMatch(listed -> listed.equals(volume) || listed.name().endsWith("/" + volume.name()));
+        SharedRead<Map<VolumeId, Long>> listing = preflight.cluster().files().listAround(node, volume);
+        return listing.ifAllowed(preflight.watch()).filter(lacks).isPresent()
+                && lacks.test(listing.fresh(preflight.watch()));
+    }
+
+    private String node() {
+        return Objects.requireNonNullElse(goal.node(), vm.node());
+    }
+}
