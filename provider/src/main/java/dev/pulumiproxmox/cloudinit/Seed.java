@@ -1,10 +1,16 @@
 package dev.pulumiproxmox.cloudinit;
 
+import com.google.common.math.IntMath;
+import java.math.RoundingMode;
+import java.util.Arrays;
+
 /**
  * What a guest is given at boot, made from content that {@link ContentCheck} has passed. Making one and asking for its
  * fingerprint or its instance id renders nothing.
  */
 public final class Seed {
+    private static final int LVM_EXTENT = 4 << 20;
+
     private final Recipe recipe;
     private final String fingerprint;
 
@@ -37,6 +43,15 @@ public final class Seed {
 
     public Documents documents() {
         return Documents.of(recipe, instanceId());
+    }
+
+    /**
+     * The ISO, padded to whole LVM extents. Other storages round a size up by less, and a live migration cannot mirror a
+     * disk onto a volume of another size.
+     */
+    public byte[] disk() {
+        byte[] iso = iso();
+        return Arrays.copyOf(iso, IntMath.divide(iso.length, LVM_EXTENT, RoundingMode.CEILING) * LVM_EXTENT);
     }
 
     /** The same bytes on any machine, at any time. */

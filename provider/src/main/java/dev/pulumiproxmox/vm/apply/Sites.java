@@ -5,9 +5,11 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.SeedContent;
 import dev.pulumiproxmox.vm.plan.Site;
@@ -55,9 +57,25 @@ public final class Sites {
         return new Site(
                 storages,
                 uploadable,
+                uploadable.isEmpty() ? Set.of() : importable(cluster, watch, goal, vm, target),
                 nodes.size() > 1,
                 dns,
                 goal.stage() != Stage.UNBORN && hasLostSeed(cluster, watch, vm));
+    }
+
+    private static Set<String> importable(Cluster cluster, Watch watch, Goal goal, LiveVm vm, String node) {
+        Permissions permissions = cluster.permissions().get(watch);
+        Integer id = goal.stage() == Stage.UNBORN ? goal.args().vmId() : Integer.valueOf(vm.id());
+        String pool = vm.config().get(VmConfig.POOL);
+        boolean mayAddDisks = permissions.has(id == null ? "/vms" : "/vms/" + id, "VM.Config.Disk")
+                || (pool != null && permissions.has("/pool/" + pool, "VM.Config.Disk"));
+        // Proxmox VE 8.3 has import storages, but takes only OVA files as uploads to them.
+        if (!mayAddDisks || cluster.version().get(watch).version().matches("([0-7]|8\\.[0-3])\\..*")) {
+            return Set.of();
+        }
+        return cluster.storages(node).get(watch).keySet().stream()
+                .filter(name -> permissions.has("/storage/" + name, "Datastore.AllocateSpace"))
+                .collect(Collectors.toSet());
     }
 
     /** Whether the VM's own ISO is missing from its node, in which case it could not start. */

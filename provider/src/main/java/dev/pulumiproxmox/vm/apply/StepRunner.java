@@ -17,7 +17,6 @@ import dev.pulumiproxmox.vm.plan.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Carries out one step, and returns the VM with whatever a new look at its configuration would not tell. */
@@ -35,13 +34,7 @@ record StepRunner(VmReader reader, PowerControl power) {
                     Step.Write.of(
                             BuiltinSettings.PASSWORD.key(), goal.declared().text(BuiltinSettings.PASSWORD)));
         } else if (step instanceof Step.Upload upload) {
-            reader.cluster()
-                    .files()
-                    .upload(
-                            reader.watch(),
-                            upload.node(),
-                            upload.file(),
-                            Payload.of(Objects.requireNonNull(upload.seed()).iso()));
+            reader.cluster().files().upload(reader.watch(), upload.node(), upload.file(), Payload.of(upload.bytes()));
             return vm;
         } else if (step instanceof Step.Move move) {
             heavy(

@@ -9,15 +9,18 @@ import org.jspecify.annotations.Nullable;
 @Doc("First-boot configuration, and how it reaches the guest.")
 public record CloudInit(
         @Inline CloudInitContent content,
-        @Doc("`cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no "
-                        + "ISOs): a small disk that migrates with the VM. `builtin`: Proxmox's own drive.")
+        @Doc("`disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. "
+                        + "`builtin`: Proxmox's own drive. A VM keeps the kind that it has. A first seed is a `disk`, or "
+                        + "a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and "
+                        + "where the cluster or the token cannot import.")
                 @Nullable
                 Delivery delivery,
         @Doc("A `CloudInitDisk` to attach. It excludes all content.")
                 @Matches(value = Forms.VOLUME, fix = "Give a volume id such as local:iso/seed.iso")
                 @Nullable
                 String fileId,
-        @Doc("Where the seed is kept. By default shared storage comes first.")
+        @Doc(
+                        "Where the seed is kept. By default a disk is beside the VM's other disks, and an ISO on shared storage if there is one.")
                 @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
@@ -21,10 +22,12 @@ import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.plan.VolumeWish;
+import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -68,6 +71,7 @@ public final class OutputForecast {
         Set<PropertyPath> unknown = new HashSet<>(Goal.unknowns(goal.inputs()));
         unknown.remove(PropertyPath.of("vmId"));
         plan.steps().forEach(step -> unknown.addAll(unsettledBy(step, goal, plan)));
+        unknown.addAll(ofSeedDisk(goal, plan, running));
         config.drives().forEach(drive -> unknown.addAll(stillToChange(drive, goal)));
         config.keys().stream()
                 .filter(slot -> Slots.isNic(slot) && !config.macAddresses().containsKey(slot))
@@ -145,6 +149,21 @@ public final class OutputForecast {
                             .toList();
         }
         return List.of();
+    }
+
+    /** A seed disk follows the VM's other disks, and takes another slot if the guest will not release the old one. */
+    private static List<PropertyPath> ofSeedDisk(Goal goal, Plan plan, boolean running) {
+        SeedMemory seed = plan.seed();
+        if (seed == null || seed.delivery() != Delivery.DISK) {
+            return List.of();
+        }
+        boolean isNew = plan.has(Step.Upload.class);
+        boolean mayMove = isNew || plan.has(Step.Move.class) || plan.has(Step.Migrate.class);
+        return Stream.of(isNew && running ? "slot" : null, mayMove ? "storage" : null)
+                .filter(Objects::nonNull)
+                .map(CLOUD_INIT::child)
+                .filter(path -> !goal.inputs().has(path))
+                .toList();
     }
 
     /** A move or a growth that a plan puts off may become possible once its writes and its reboot are done. */

@@ -30,7 +30,6 @@ public final class Draft {
         VACATE,
         MIGRATE,
         MOVE,
-        UPLOAD,
         PASSWORD,
         WRITE,
         VOLUMES,

@@ -7,10 +7,12 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -143,19 +145,54 @@ public final class SeedPlanner {
                         .isEmpty();
         if (staysBehind) {
             attach(wish, kept.slot(), List.of(PropertyPath.of("node")));
+        } else if (kept.kind() == SeedDrive.Kind.DISK) {
+            followDisks(kept.drive());
         } else if (kept.kind() == SeedDrive.Kind.ISO && draft.site().lostSeed()) {
             // Under the name that the drive holds, which a rename of the resource has not changed.
             wish.upload()
                     .ifPresent(upload -> draft.add(
-                            Draft.Phase.UPLOAD,
+                            Draft.Phase.STAGE,
                             new Step.Upload(draft.node(), kept.drive().volume().orElseThrow(), upload.seed()),
                             CLOUD_INIT));
         }
     }
 
+    /** When the program moves the VM's last disk off a storage, a seed left there would tie the VM to it. */
+    private void followDisks(Drive seed) {
+        String from = seed.storage().orElseThrow();
+        boolean stays = goal.inputs().has(CLOUD_INIT.child("storage"))
+                || draft.live().config().hasSnapshots()
+                || (draft.isHot() && draft.live().pendingKeys().contains(seed.slot()))
+                || disksOn(from, draft.config())
+                        .anyMatch(slot -> destination(slot, from).isEmpty());
+        if (stays) {
+            return;
+        }
+        // The last run's configuration still tells where the disks were once this run has moved them.
+        disksOn(from, new VmConfig(goal.memory().config()))
+                .filter(slot -> destination(slot, from).isPresent())
+                .findFirst()
+                .ifPresent(slot -> {
+                    String to = destination(slot, from).orElseThrow();
+                    draft.add(Draft.Phase.MOVE, new Step.Move(seed.slot(), from, to, SeedWish.diskFormat(draft, to)));
+                });
+    }
+
+    private static Stream<String> disksOn(String storage, VmConfig config) {
+        return config.drives().stream()
+                .filter(drive -> Slots.isOnBus(drive.slot()) && !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
+                .filter(drive -> drive.storage().equals(Optional.of(storage)))
+                .map(Drive::slot);
+    }
+
+    /** The other storage that the program wants a disk on, if any. */
+    private Optional<String> destination(String slot, String from) {
+        return VolumePlanner.destination(goal, slot).filter(storage -> !storage.equals(from));
+    }
+
     private void attach(SeedWish wish, String slot, List<PropertyPath> why) {
         // The new file is there before the old seed lets go, so that a failed upload costs nothing.
-        wish.upload().ifPresent(upload -> draft.add(draft.migrates() ? Draft.Phase.UPLOAD : Draft.Phase.STAGE, upload));
+        wish.upload().ifPresent(upload -> draft.add(Draft.Phase.STAGE, upload));
         SeedDrive occupant = attached.stream()
                 .filter(seed -> seed.slot().equals(slot))
                 .findFirst()

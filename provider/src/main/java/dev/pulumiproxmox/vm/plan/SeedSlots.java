@@ -8,7 +8,9 @@ import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -49,6 +51,9 @@ final class SeedSlots {
         return Stream.of(same, present, candidates(draft.config(), wish.delivery()))
                 .flatMap(slots -> slots)
                 .filter(usable)
+                // A disk written over one that waits to go would wait too, and would leave the old one as an unused
+                // disk.
+                .filter(slot -> wish.delivery() != Delivery.DISK || !awaitsRemoval(draft, slot))
                 .findFirst()
                 .orElseGet(() -> {
                     draft.refuse(SLOT, "the VM has no free slot for the seed", "Free one with removeDevices");
@@ -63,10 +68,30 @@ final class SeedSlots {
                 !config.isWindows() || config.keys().stream().anyMatch(key -> Slots.isNumbered(key, "scsi"));
         Stream<String> scsi = hasVirtioScsi(config) && hasDriver ? descending("scsi", 30) : Stream.empty();
         if (delivery == Delivery.DISK) {
-            return Stream.concat(scsi, descending("virtio", 15));
+            // Linux names SCSI, SATA and IDE disks in the order in which they answer, so a seed among them could become
+            // sda. It names virtio disks in slot order, so a seed in the last slot never takes another's name.
+            Stream<String> virtio = descending("virtio", 15);
+            return config.isWindows() || hasOnlyVirtioDisks(config)
+                    ? Stream.concat(scsi, virtio)
+                    : Stream.concat(virtio, scsi);
         }
         Stream<String> ide = isPc(config) ? descending("ide", 3) : Stream.of("ide2", "ide0");
         return Stream.of(scsi, ide, descending("sata", 5)).flatMap(slots -> slots);
+    }
+
+    private static boolean hasOnlyVirtioDisks(VmConfig config) {
+        return config.drives().stream()
+                .filter(drive -> Slots.isOnBus(drive.slot()) && !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
+                .map(drive -> Slots.family(drive.slot()))
+                .collect(Collectors.toSet())
+                .equals(Set.of("virtio"));
+    }
+
+    /** Whether a drive was deleted from the slot and is still in the running VM, as when the guest refused the unplug. */
+    private static boolean awaitsRemoval(Draft draft, String slot) {
+        return draft.isHot()
+                && draft.live().current().has(slot)
+                && !draft.live().config().has(slot);
     }
 
     private static boolean isUsable(Draft draft, String slot, SeedWish wish, List<SeedDrive> attached) {

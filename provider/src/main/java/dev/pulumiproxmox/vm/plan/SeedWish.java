@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The seed that a program asks for, with its delivery and storage settled. */
 final class SeedWish {
@@ -41,24 +42,7 @@ final class SeedWish {
     }
 
     static SeedWish of(Draft draft, CloudInit cloudInit, List<SeedDrive> attached) {
-        return new SeedWish(draft, cloudInit, attached, deliveryOf(draft, cloudInit, attached));
-    }
-
-    private static Delivery deliveryOf(Draft draft, CloudInit cloudInit, List<SeedDrive> attached) {
-        String storage = cloudInit.storage();
-        if (cloudInit.delivery() != null || storage == null) {
-            return Objects.requireNonNullElse(cloudInit.delivery(), Delivery.CDROM);
-        }
-        // Offline, only the last run knows whether the storage takes ISOs.
-        boolean wasChosen = !draft.goal().previous().has(CLOUD_INIT.child("delivery"));
-        boolean diskIsThere = attached.stream()
-                .anyMatch(seed -> seed.kind() == SeedDrive.Kind.DISK
-                        && seed.drive().storage().equals(Optional.of(storage)));
-        boolean takesNoIsos = draft.site()
-                .storage(draft.node(), storage)
-                .filter(found -> !found.takes("iso"))
-                .isPresent();
-        return (wasChosen && diskIsThere) || takesNoIsos ? Delivery.DISK : Delivery.CDROM;
+        return new SeedWish(draft, cloudInit, attached, SeedDelivery.choose(draft, cloudInit, attached));
     }
 
     Delivery delivery() {
@@ -131,14 +115,26 @@ final class SeedWish {
         };
     }
 
-    /** One raw file would cost the whole VM its snapshots, so where disks are files the seed is a qcow2. */
     private String importedDisk(String storage) {
+        String format = diskFormat(draft, storage);
+        return storage + ":0,import-from=" + upload().orElseThrow().file() + (format == null ? "" : ",format=" + format)
+                + ",serial=" + serial();
+    }
+
+    /**
+     * One disk that cannot be snapshotted costs the whole VM its snapshots. Files need qcow2 for that, and so does thick
+     * LVM, where the VM's other disks show whether the storage allows it. Null leaves the format to the storage.
+     */
+    static @Nullable String diskFormat(Draft draft, String storage) {
         boolean holdsFiles = draft.site()
                 .storage(draft.node(), storage)
                 .filter(found -> found.type().matches("dir|nfs|cifs|glusterfs"))
                 .isPresent();
-        return storage + ":0,import-from=" + upload().orElseThrow().file() + (holdsFiles ? ",format=qcow2" : "")
-                + ",serial=" + serial();
+        boolean besideQcow2 = draft.config().drives().stream()
+                .filter(drive -> drive.storage().equals(Optional.of(storage)))
+                .anyMatch(drive -> drive.file().endsWith(".qcow2")
+                        || "qcow2".equals(drive.options().get("format")));
+        return holdsFiles || besideQcow2 ? "qcow2" : null;
     }
 
     SeedMemory memory(String slot) {
@@ -187,11 +183,8 @@ final class SeedWish {
     private String choose(String contentType, PropertyPath why) {
         Site site = draft.site();
         if (contentType.equals("images")) {
-            return site.taking(draft.node(), contentType)
-                    .filter(Listed.Storage::shared)
-                    .map(Listed.Storage::name)
-                    .findFirst()
-                    .orElseGet(() -> VolumePlanner.defaultStorage(draft, why));
+            // Beside the VM's other disks it is migrated, replicated and snapshotted exactly as they are.
+            return VolumePlanner.defaultStorage(draft, why);
         }
         Optional<Listed.Storage> best = site.taking(draft.node(), contentType)
                 .min(Comparator.comparing(

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param storages by node and then by name, for the VM's node and the one that it is going to
  * @param uploadable the storages that the token may upload to
+ * @param importable the storages on which the cluster and the token can make a disk of this VM from an uploaded file
  * @param dns of the node; null if it is not needed or may not be read
  * @param lostSeed whether the ISO in the VM's seed drive is gone
  */
 public record Site(
         Map<String, ? extends Map<String, Listed.Storage>> storages,
         Set<String> uploadable,
+        Set<String> importable,
         boolean clustered,
         SeedMemory.@Nullable Dns dns,
         boolean lostSeed) {
@@ -29,7 +31,7 @@ public record Site(
 
     public static Site offline(VmMemory memory) {
         SeedMemory seed = memory.seed();
-        return new Site(Map.of(), Set.of(), false, null, seed != null && seed.lost());
+        return new Site(Map.of(), Set.of(), Set.of(), false, null, seed != null && seed.lost());
     }
 
     public boolean isKnown() {

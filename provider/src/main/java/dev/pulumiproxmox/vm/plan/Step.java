@@ -84,6 +84,11 @@ public sealed interface Step {
 
     /** Stores a seed's file. The seed is null in a plan that only shows what would happen. */
     record Upload(String node, VolumeId file, @Nullable Seed seed) implements Step {
+        public byte[] bytes() {
+            Seed content = Objects.requireNonNull(seed);
+            return file.content().equals("iso") ? content.iso() : content.disk();
+        }
+
         @Override
         public boolean isInvisible() {
             return true;

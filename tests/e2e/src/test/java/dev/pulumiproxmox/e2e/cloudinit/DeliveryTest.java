@@ -161,7 +161,7 @@ class DeliveryTest extends SeedTest {
             networks: {net1: {ipv4: dhcp}} | cloudInit.networks.net1
             networks: {net0: {mac: '02:00:00:00:00:01'}} | cloudInit.networks.net0.mac
             delivery: builtin, networks: {net0: {}} | cloudInit.networks.net0
-            slot: virtio1 | cloudInit.slot
+            delivery: cdrom, slot: virtio1 | cloudInit.slot
             storage: nowhere | cloudInit.storage
             fileId: 'local:iso/missing.iso' | cloudInit.fileId
             """)

@@ -31,7 +31,7 @@ class SeedEditTest extends SeedTest {
         assertThat(stack.up().changes()).containsExactly("update vm");
         assertThat(files(VM).get("user-data")).contains("curl", OTHER_KEY).doesNotContain(SSH_KEY);
         assertThat(seed(VM).slot()).isEqualTo(first.slot());
-        assertThat(allVolumes()).noneMatch(volume -> volume.endsWith(first.volume()));
+        assertThat(allVolumes()).hasSize(before.size() + 2);
         stack.assertSettled();
 
         assertThat(stack.remove("vm.cloudInit").up().changes()).containsExactly("update vm");
@@ -147,7 +147,7 @@ class SeedEditTest extends SeedTest {
 
     @Test
     void anIsoThatWasDeletedByHandComesBack() {
-        cloneWith("user: ops").up();
+        cloneWith("user: ops, delivery: cdrom").up();
         pve.delete("/nodes/pve1/storage/shared/content/" + URLEncoder.encode(seed(VM).volume(), UTF_8));
         stack.up("--refresh");
         assertThat(files(VM).get("user-data")).contains("ops");

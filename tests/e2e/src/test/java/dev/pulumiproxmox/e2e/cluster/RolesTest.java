@@ -69,7 +69,7 @@ class RolesTest extends Lab {
             }
             case BASE_JOB -> vm(clone).up();
             case "+ a seed" -> {
-                vm(clone, "cloudInit: {user: ops}").up();
+                vm(clone, "cloudInit: {user: ops, delivery: cdrom}").up();
                 stack.set("vm.cloudInit.user", "dev")
                         .set("vm.cloudInit.delivery", "disk")
                         .set("vm.cloudInit.storage", "local-lvm")

@@ -84,7 +84,9 @@ class RequestCountTest extends ClusterTest {
     private static void assertAtMost(int limit, List<LoggedRequest> requests, String operation) {
         var byEndpoint = requests.stream()
                 .collect(groupingBy(
-                        request -> request.method() + " " + request.path().replaceAll("\\d+", "N"), counting()));
+                        request -> request.method() + " "
+                                + request.path().replaceAll("\\d+", "N").replaceFirst("/content/.+", "/content/FILE"),
+                        counting()));
         assertThat(requests.size())
                 .as("requests of %s: %s", operation, byEndpoint)
                 .isLessThanOrEqualTo(limit);

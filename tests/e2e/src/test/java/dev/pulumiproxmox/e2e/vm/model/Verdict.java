@@ -128,7 +128,7 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         require(seeds.size() == 1, "the seeds are %s", seeds);
         Seed seed = seeds.get(0);
         String storage = program.at("cloudInit.storage").asText(seed.storage());
-        String delivery = program.at("cloudInit.delivery").asText(storage.equals("local-lvm") ? "disk" : "cdrom");
+        String delivery = program.at("cloudInit.delivery").asText(defaultDelivery(before, seed));
         String slot = program.at("cloudInit.slot").asText(seed.slot());
         require(seed.equals(new Seed(slot, delivery, storage, seed.content())), "the seed is %s", seed);
         String words = program.has("cloudInit.fileId") ? "own user-data" : program.text("cloudInit.user");
@@ -141,6 +141,27 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
                         || before.stream().anyMatch(old -> old.slot().equals(slot))
                         || !after.places.bootOrder().contains(slot),
                 "the seed joined the boot order");
+    }
+
+    private String defaultDelivery(List<Seed> before, Seed seed) {
+        if (program.has("cloudInit.fileId")) {
+            return "cdrom";
+        }
+        boolean hadDisk = before.stream()
+                .anyMatch(old -> old.delivery().equals("disk") && old.storage().equals(seed.storage()));
+        if (program.has("cloudInit.storage")) {
+            boolean keepsDisk = hadDisk && !last.has("cloudInit.delivery");
+            return keepsDisk || seed.storage().equals("local-lvm") ? "disk" : "cdrom";
+        }
+        // A VM keeps the kind that it was given, also where an administrator or a killed run has taken that seed off.
+        boolean hadOwn = (last.has("cloudInit")
+                        && !last.has("cloudInit.fileId")
+                        && !last.text("cloudInit.delivery").equals("builtin"))
+                || before.stream().anyMatch(old -> old.content().contains("instance-id"));
+        if (hadOwn && !seed.delivery().equals("builtin")) {
+            return seed.delivery();
+        }
+        return program.has("cloudInit.slot") || after.places.get("ostype").startsWith("w") ? "cdrom" : "disk";
     }
 
     /** Whatever a preview claims to know of the outputs must come true. */

@@ -62,13 +62,13 @@ class SeedFindingsTest extends VmTest {
     @Test
     void aSeedDiskTakesTheSlotThatADiskLeaves() {
         create(PLAIN);
-        stack.set("vm.disks.scsi30.size", "8G").up();
+        stack.set("vm.disks.virtio15.size", "8G").up();
 
-        stack.remove("vm.disks.scsi30")
+        stack.remove("vm.disks.virtio15")
                 .set("vm.cloudInit", Map.of("user", "alice", "delivery", "disk"))
                 .up();
 
-        assertThat(config().get("scsi30")).contains("serial=pulumiseed");
+        assertThat(config().get("virtio15")).contains("serial=pulumiseed");
         assertThat(config()).containsKey("unused0");
         stack.assertSettled();
     }

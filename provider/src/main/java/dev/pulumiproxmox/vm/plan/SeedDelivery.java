@@ -1,0 +1,86 @@
+package dev.pulumiproxmox.vm.plan;
+
+import dev.pulumiproxmox.cloudinit.SeedReader;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.args.CloudInit;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Chooses how a seed reaches its guest when the program does not say. */
+final class SeedDelivery {
+    private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
+
+    private SeedDelivery() {}
+
+    static Delivery choose(Draft draft, CloudInit cloudInit, List<SeedDrive> attached) {
+        String slot = cloudInit.slot();
+        if (cloudInit.delivery() != null) {
+            return cloudInit.delivery();
+        } else if (draft.goal().inputs().has(CLOUD_INIT.child("fileId"))) {
+            return Delivery.CDROM;
+        } else if (cloudInit.storage() != null) {
+            return forStorage(draft, cloudInit.storage(), attached);
+        } else if (slot != null && slot.toLowerCase(Locale.ROOT).startsWith("virtio")) {
+            return Delivery.DISK;
+        }
+        return present(draft, attached).orElseGet(() -> forFirstSeed(draft, cloudInit));
+    }
+
+    private static Delivery forStorage(Draft draft, String storage, List<SeedDrive> attached) {
+        // Offline, only the last run knows whether the storage takes ISOs.
+        boolean wasChosen = !draft.goal().previous().has(CLOUD_INIT.child("delivery"));
+        boolean diskIsThere = attached.stream()
+                .anyMatch(seed -> seed.kind() == SeedDrive.Kind.DISK
+                        && seed.drive().storage().equals(Optional.of(storage)));
+        boolean takesNoIsos = draft.site()
+                .storage(draft.node(), storage)
+                .filter(found -> !found.takes("iso"))
+                .isPresent();
+        return (wasChosen && diskIsThere) || takesNoIsos ? Delivery.DISK : Delivery.CDROM;
+    }
+
+    /** A VM keeps the kind of seed that was built for it, whatever a new VM would get today. */
+    private static Optional<Delivery> present(Draft draft, List<SeedDrive> attached) {
+        Goal goal = draft.goal();
+        SeedMemory last = goal.memory().seed();
+        if (last != null && !last.instanceId().isEmpty()) {
+            return Optional.of(last.delivery());
+        }
+        // A clone starts with its source's seed, which says nothing about its own.
+        return attached.stream()
+                .filter(seed -> !goal.stage().isBirth())
+                .flatMap(seed -> switch (seed.kind()) {
+                    case ISO -> Stream.of(Delivery.CDROM);
+                    case DISK -> Stream.of(Delivery.DISK);
+                    case BUILTIN, FILE -> Stream.<Delivery>empty();
+                })
+                .findFirst();
+    }
+
+    /**
+     * A disk migrates, and is backed up, with the VM. Readers other than cloud-init are set up for a CD-ROM, and their
+     * installers may take any disk for the one to install on.
+     */
+    private static Delivery forFirstSeed(Draft draft, CloudInit cloudInit) {
+        SeedReader reader =
+                SeedReader.of(cloudInit.content().userData(), draft.config().isWindows());
+        return cloudInit.slot() == null && reader == SeedReader.CLOUD_INIT && canImport(draft)
+                ? Delivery.DISK
+                : Delivery.CDROM;
+    }
+
+    private static boolean canImport(Draft draft) {
+        Site site = draft.site();
+        return !site.isKnown()
+                || (site.taking(draft.node(), "import")
+                                .anyMatch(storage -> site.uploadable().contains(storage.name()))
+                        && site.taking(draft.node(), "images").findAny().isPresent()
+                        && site.importable()
+                                .contains(VolumePlanner.defaultStorage(draft, CLOUD_INIT.child("storage"))));
+    }
+}
