@@ -22,6 +22,7 @@ import dev.pulumiproxmox.simulator.http.HttpsClient;
 import dev.pulumiproxmox.simulator.http.Tls;
 import dev.pulumiproxmox.simulator.storage.Blob;
 import dev.pulumiproxmox.simulator.task.Upid;
+import dev.pulumiproxmox.simulator.vm.Inventory;
 import dev.pulumiproxmox.simulator.vm.Vm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -238,6 +239,10 @@ public final class Simulator implements AutoCloseable {
     public Backing volume(String node, String volumeId) {
         return cluster.timeline.get(
                 () -> cluster.storages.locate(node, volumeId).volume().backing());
+    }
+
+    public Inventory inventory() {
+        return cluster.timeline.get(() -> Inventory.of(cluster));
     }
 
     /** Names the data in a VM's slot. It stays the same through moves, resizes, migrations and detaching. */

@@ -42,6 +42,11 @@ public abstract class Stack {
         return this;
     }
 
+    /** The program as it is now. Later edits show in it. */
+    public JsonNode program() {
+        return program;
+    }
+
     /** Adds a resource to the program, or redefines it: {@code resource("vm", "VirtualMachine", "cpu: {cores: 2}")}. */
     public Stack resource(String name, String type, String propertiesYaml) {
         ObjectNode resource = program.withObjectProperty("resources").putObject(name);

@@ -6,26 +6,26 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /** The choices of one move. They follow from its number alone, so that shrinking can drop other moves around it. */
-final class Dice {
+public final class Dice {
     private final SplittableRandom random;
 
-    Dice(long move) {
+    public Dice(long move) {
         random = new SplittableRandom(move);
     }
 
-    boolean oneIn(int times) {
+    public boolean oneIn(int times) {
         return random.nextInt(times) == 0;
     }
 
-    <T> T of(List<T> items) {
+    public <T> T of(List<T> items) {
         return items.get(random.nextInt(items.size()));
     }
 
-    String of(String... items) {
+    public String of(String... items) {
         return of(List.of(items));
     }
 
-    <T> Optional<T> any(Stream<T> items) {
+    public <T> Optional<T> any(Stream<T> items) {
         List<T> all = items.toList();
         return all.isEmpty() ? Optional.empty() : Optional.of(of(all));
     }

@@ -1,0 +1,70 @@
+package dev.pulumiproxmox.simulator.vm;
+
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.storage.Storages;
+import dev.pulumiproxmox.simulator.storage.Volume;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every VM and every volume of a cluster at one instant, which no series of requests can give. */
+public record Inventory(List<VmRow> vms, List<VolumeRow> volumes) {
+    /** One VM, with the running values as its {@code config}. */
+    public record VmRow(
+            int id, String node, boolean running, Map<String, String> config, List<String> snapshots, List<Use> uses) {}
+
+    /** A shared volume has one row for each node. */
+    public record VolumeRow(String node, Volume volume) {}
+
+    /**
+     * One place where a VM names a volume.
+     *
+     * @param section {@link #CURRENT}, {@code pending}, or {@code snapshot} and its name
+     * @param volume empty if the VM's node has no such volume
+     */
+    public record Use(String section, Drive drive, Optional<Volume> volume) {
+        public static final String CURRENT = "current";
+
+        /** Whether the guest has the drive while it runs. */
+        public boolean isAttached() {
+            return section.equals(CURRENT) && !drive.isUnused();
+        }
+    }
+
+    /** The caller holds the cluster's lock. */
+    public static Inventory of(Cluster cluster) {
+        List<VolumeRow> volumes = new ArrayList<>();
+        for (String node : cluster.nodes.names()) {
+            cluster.storages.specs().stream()
+                    .filter(spec -> spec.isOn(node))
+                    .flatMap(spec -> cluster.storages.store(node, spec.id()).all().stream())
+                    .forEach(volume -> volumes.add(new VolumeRow(node, volume)));
+        }
+        return new Inventory(
+                cluster.vms.all().stream().map(vm -> row(cluster.storages, vm)).toList(), volumes);
+    }
+
+    private static VmRow row(Storages storages, Vm vm) {
+        Map<String, Map<String, String>> sections = new LinkedHashMap<>();
+        sections.put(Use.CURRENT, vm.config);
+        sections.put("pending", vm.pending);
+        vm.snapshots.forEach((name, kept) -> sections.put("snapshot " + name, kept));
+        List<Use> uses = new ArrayList<>();
+        sections.forEach((section, values) -> values.entrySet().stream()
+                .filter(entry ->
+                        DriveShapes.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
+                .map(entry -> Drive.parse(entry.getKey(), entry.getValue()))
+                .filter(Drive::hasVolume)
+                .forEach(drive -> uses.add(new Use(
+                        section,
+                        drive,
+                        storages.specOf(drive.file()).isOn(vm.node())
+                                ? storages.locate(vm.node(), drive.file()).find()
+                                : Optional.empty()))));
+        return new VmRow(
+                vm.id(), vm.node(), vm.isRunning(), Map.copyOf(vm.config), List.copyOf(vm.snapshots.keySet()), uses);
+    }
+}
