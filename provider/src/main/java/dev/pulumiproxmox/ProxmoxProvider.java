@@ -1,6 +1,7 @@
 package dev.pulumiproxmox;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.gate.SameCluster;
 import dev.pulumiproxmox.lookup.GetNodes;
 import dev.pulumiproxmox.lookup.GetStorages;
 import dev.pulumiproxmox.lookup.GetVersion;
@@ -15,6 +16,7 @@ import dev.pulumiproxmox.protocol.rpc.ProviderService;
 import dev.pulumiproxmox.storage.CloudInitDisk;
 import dev.pulumiproxmox.storage.Image;
 import dev.pulumiproxmox.vm.VirtualMachine;
+import dev.pulumiproxmox.vm.VmLocation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -41,9 +43,11 @@ public final class ProxmoxProvider {
     static Definition definition(Map<String, String> environment) {
         Connection connection = new Connection(environment);
         List<Resource<?, ?>> resources = new ArrayList<>();
-        resources.add(new VirtualMachine(connection));
-        resources.add(new Image(connection));
-        resources.add(new CloudInitDisk(connection));
+        resources.add(new SameCluster<>(new VirtualMachine(connection), connection, new VmLocation(connection)));
+        resources.add(new SameCluster<>(
+                new Image(connection), connection, image -> image.file().nodes()));
+        resources.add(new SameCluster<>(
+                new CloudInitDisk(connection), connection, disk -> disk.file().nodes()));
         List<Lookup<?, ?>> lookups = new ArrayList<>();
         lookups.add(new GetVirtualMachine(connection));
         lookups.add(new GetVirtualMachines(connection));

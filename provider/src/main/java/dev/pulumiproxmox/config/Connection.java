@@ -5,10 +5,12 @@ import dev.pulumiproxmox.protocol.Configurable;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Checksum;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Proxies;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Watch;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -27,6 +29,7 @@ public final class Connection implements Configurable<ProviderConfig> {
     private final RunMemory memory = new RunMemory();
     private volatile @Nullable Props<ProviderConfig> config;
     private @Nullable Cluster cluster;
+    private @Nullable String endpointHash;
 
     public Connection(Map<String, String> environment) {
         this.environment = environment;
@@ -46,6 +49,7 @@ public final class Connection implements Configurable<ProviderConfig> {
     public synchronized void configure(Props<ProviderConfig> config) {
         this.config = config;
         cluster = null;
+        endpointHash = null;
     }
 
     @Override
@@ -131,6 +135,27 @@ public final class Connection implements Configurable<ProviderConfig> {
                     "Node " + node + " is unreachable, so " + call.name() + " was not refreshed and keeps its state.");
             return Optional.of(stored);
         }
+    }
+
+    /** Tells endpoints apart without putting one into state. Empty while the configuration is unknown or incomplete. */
+    public synchronized Optional<String> endpointHash() {
+        if (endpointHash == null && isKnown()) {
+            try {
+                String endpoint = settings().read().endpoints().get(0).toString();
+                endpointHash = Checksum.sha256(endpoint.getBytes(StandardCharsets.UTF_8))
+                        .hex()
+                        .substring(0, 8);
+            } catch (UserError incomplete) {
+                // A preview with no change needs no credentials, and any call that needs the cluster reports this.
+                return Optional.empty();
+            }
+        }
+        return Optional.ofNullable(endpointHash);
+    }
+
+    /** Empty text if the variable is not set. */
+    public String environment(String name) {
+        return environment.getOrDefault(name, "");
     }
 
     public RunMemory memory() {

@@ -5,15 +5,22 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the resources of one run know of each other. A preview and its update are two runs. */
 public final class RunMemory {
+    private final Map<Class<?>, Object> byType = new ConcurrentHashMap<>();
     private final Map<VolumeId, Set<String>> plannedFiles = new ConcurrentHashMap<>();
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
     private final Map<VolumeId, Set<String>> keptFiles = new ConcurrentHashMap<>();
+
+    /** The run's one object of a type, for a part of the provider that keeps notes of its own. */
+    public <T> T shared(Class<T> type, Supplier<T> first) {
+        return type.cast(byType.computeIfAbsent(type, key -> first.get()));
+    }
 
     /** This preview will put the file on these nodes; none means that they are not known yet. */
     public void planFile(VolumeId file, Collection<String> nodes) {

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.protocol;
 import dev.pulumiproxmox.protocol.model.Problems;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 
 /** One request of the engine: whom it is about, how long it may take, and how to speak to the user. */
 public interface Call {
@@ -13,6 +14,24 @@ public interface Call {
     default String name() {
         return urn().substring(urn().lastIndexOf("::") + 2);
     }
+
+    /**
+     * A text that only this resource of this stack has, also beside a stack of the same name, and that outlasts a kill and
+     * a stack rename. It changes when the provider is upgraded, so state must record whatever is derived from it. It is
+     * empty in a stack's first preview, and is the URN if the CLI is too old to give the stack an id.
+     */
+    Optional<String> identity();
+
+    /** Whether the engine has checked this resource's inputs in this run. If not, a diff is a refresh or only a question. */
+    boolean isDeclared();
+
+    /**
+     * The URNs of the program's resources that are known to keep an object after this run. State may name one object twice,
+     * such as for a resource and its own pending delete, and the delete must then spare it.
+     *
+     * @param object as {@link Resource#objects} names it
+     */
+    Set<String> keepersOf(String object);
 
     /** The program's {@code customTimeouts} for this operation. The engine passes it but does not enforce it. */
     Optional<Duration> timeout();

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.protocol;
 
 import dev.pulumiproxmox.protocol.model.Props;
+import java.util.Objects;
 
 /** A create or update that failed after the resource came to exist. The engine keeps it in state. */
 public final class PartialFailure extends RuntimeException {
@@ -21,5 +22,9 @@ public final class PartialFailure extends RuntimeException {
 
     public Props<?> outputs() {
         return outputs;
+    }
+
+    public PartialFailure with(Props<?> otherOutputs) {
+        return new PartialFailure(id, otherOutputs, (RuntimeException) Objects.requireNonNull(getCause()));
     }
 }

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.protocol;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A resource type with inputs {@code I} and outputs {@code O}. An output is secret wherever the input of the same path
@@ -37,5 +38,16 @@ public interface Resource<I extends Record, O extends Record> {
 
     Props<O> update(Edit<I, O> edit, Call call);
 
+    /** Runs before a delete that comes first in a replacement, and fails if the create after it is known to fail. */
+    default void checkReplacement(Stored<I, O> stored, Props<I> successor, Call call) {}
+
     void delete(Stored<I, O> stored, Call call);
+
+    /** Names for what these outputs stand for, which are equal wherever two entries of state mean the same thing. */
+    default Set<String> objects(O outputs) {
+        return Set.of();
+    }
+
+    /** The engine is closing the plugin, and so has saved the result of every call. It waits 5 s at most. */
+    default void close() {}
 }

@@ -2,10 +2,15 @@ package dev.pulumiproxmox.pve;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A path below {@code /api2/json}. Each segment is encoded by itself, so no name can reach another endpoint. */
 public record ApiPath(List<String> segments) {
+    private static final Pattern LISTS = Pattern.compile(
+            "/cluster/resources|/pools|/nodes(/[^/]+/(qemu|lxc|network|tasks|certificates/info|storage(/[^/]+/content)?|(qemu|lxc)/\\d+/(pending|snapshot)))?");
+
     public ApiPath {
         segments = List.copyOf(segments);
     }
@@ -40,6 +45,19 @@ public record ApiPath(List<String> segments) {
         return segments.size() > 4
                 && segments.get(2).equals("qemu")
                 && segments.get(4).equals("agent");
+    }
+
+    /** The guest whose drives a write to this path may change. */
+    OptionalInt guestConfigured() {
+        boolean guest = segments.size() > 3
+                && segments.get(0).equals("nodes")
+                && segments.get(2).matches("qemu|lxc");
+        return guest && !leadsToGuestAgent() ? OptionalInt.of(Integer.parseInt(segments.get(3))) : OptionalInt.empty();
+    }
+
+    /** Whether Proxmox answers a read of this path with a list. */
+    boolean leadsToList() {
+        return LISTS.matcher(toString()).matches();
     }
 
     /** Who fails to answer when the endpoint cannot pass the request on. */

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param purpose completes "Could not", such as {@code clone VM 9000 to 101}; it is the progress line too
  */
-public record ApiRequest(String method, String purpose, ApiPath path, Map<String, String> parameters) {
+public record ApiRequest(
+        String method, String purpose, ApiPath path, Map<String, String> parameters, boolean isCleared) {
+    public ApiRequest(String method, String purpose, ApiPath path, Map<String, String> parameters) {
+        this(method, purpose, path, parameters, false);
+    }
+
     public static ApiRequest get(String purpose, ApiPath path) {
         return new ApiRequest("GET", purpose, path, Map.of());
     }
@@ -35,7 +40,25 @@ public record ApiRequest(String method, String purpose, ApiPath path, Map<String
     public ApiRequest with(Map<String, ?> more) {
         var all = new LinkedHashMap<>(parameters);
         more.forEach((name, value) -> all.put(name, value instanceof Boolean on ? (on ? "1" : "0") : value.toString()));
-        return new ApiRequest(method, purpose, path, Collections.unmodifiableMap(all));
+        return new ApiRequest(method, purpose, path, Collections.unmodifiableMap(all), isCleared);
+    }
+
+    /** Only the gate may call this. */
+    public ApiRequest cleared() {
+        return new ApiRequest(method, purpose, path, parameters, true);
+    }
+
+    /** Whether it deletes something, frees a volume, or takes one from under its name. */
+    boolean isDestructive() {
+        String last = path.segments().get(path.segments().size() - 1);
+        return method.equals("DELETE")
+                || (!isRead()
+                        && (last.matches("move_disk|move_volume|migrate|template|unlink|rollback")
+                                || (last.equals("config")
+                                        && (parameters.containsKey("force")
+                                                || parameters
+                                                        .getOrDefault("delete", "")
+                                                        .contains("unused")))));
     }
 
     boolean isRead() {

@@ -2,6 +2,8 @@ package dev.pulumiproxmox.pve;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -14,6 +16,7 @@ public final class Cluster {
     private final PveApi api;
     private final Credentials credentials;
     private final StorageFiles files;
+    private final Holders holders = new Holders(this);
     private final Map<String, SharedRead<?>> reads = new ConcurrentHashMap<>();
 
     public Cluster(ClientSettings settings) {
@@ -28,6 +31,36 @@ public final class Cluster {
 
     public StorageFiles files() {
         return files;
+    }
+
+    public Holders holders() {
+        return holders;
+    }
+
+    /**
+     * The start of the fingerprint of the cluster's own certificate authority, which every node shares and any login may
+     * read. It is empty if something in front of the API holds that path back.
+     */
+    public String id(Watch watch) {
+        ApiRequest request = ApiRequest.get("read the cluster's id", ApiPath.node("localhost", "certificates", "info"));
+        return sharedBy(request, reader -> {
+                    try {
+                        return api.get(reader, request)
+                                .valueStream()
+                                .filter(entry -> entry.path("filename").asText().equals("pve-root-ca.pem"))
+                                .map(entry -> entry.path("fingerprint")
+                                        .asText()
+                                        .replace(":", "")
+                                        .toLowerCase(Locale.ROOT))
+                                .findFirst()
+                                .map(digits -> digits.substring(0, Math.min(16, digits.length())))
+                                .orElse("");
+                    } catch (PveException.Refused refused) {
+                        if (List.of(403, 404, 501).contains(refused.status())) return "";
+                        throw refused;
+                    }
+                })
+                .get(watch);
     }
 
     /** VMs and containers by id, less those that we may not audit. */
@@ -107,12 +140,15 @@ public final class Cluster {
     }
 
     /** Shares any other read. The same request must always come with the same parser. */
-    @SuppressWarnings("unchecked")
     public <T> SharedRead<T> shared(ApiRequest request, Function<JsonNode, T> parser) {
+        return sharedBy(request, watch -> parser.apply(api.get(watch, request)));
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T> SharedRead<T> sharedBy(ApiRequest request, Function<Watch, T> read) {
         return (SharedRead<T>) reads.computeIfAbsent(
                 request.path() + "?" + request.parameters(),
-                key -> new SharedRead<>(
-                        "Proxmox to " + request.purpose(), watch -> parser.apply(api.get(watch, request))));
+                key -> new SharedRead<>("Proxmox to " + request.purpose(), read));
     }
 
     private static <K extends Comparable<K>, V> SortedMap<K, V> index(

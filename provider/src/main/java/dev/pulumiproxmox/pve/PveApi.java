@@ -24,6 +24,7 @@ public final class PveApi {
     private final Map<String, Turns> heavyTasks = new ConcurrentHashMap<>();
     private final Map<String, Turns> agentQuestions = new ConcurrentHashMap<>();
     private final Map<String, RunningTasks> runningTasks = new ConcurrentHashMap<>();
+    private final Map<Integer, Long> writesByGuest = new ConcurrentHashMap<>();
     private final Turns smallUploads = new Turns(SLOW_REQUESTS);
 
     public PveApi(ClientSettings settings) {
@@ -34,10 +35,23 @@ public final class PveApi {
 
     /** Reads, and tries again while there is no answer. */
     public JsonNode get(Watch watch, ApiRequest request) {
-        if (!request.path().leadsToGuestAgent()) return session.send(watch, request, null);
+        if (!request.path().leadsToGuestAgent()) return answered(request, session.send(watch, request, null));
         // An agent that is silent, as in every booting guest, holds a worker for 3 s.
         Turns turns = agentQuestions.computeIfAbsent(request.path().target(), node -> new Turns(SLOW_REQUESTS));
         return sendSlow(watch, turns, request, null);
+    }
+
+    /** Taken for an empty list, a broken answer would make everything that it should have listed count as gone. */
+    private static JsonNode answered(ApiRequest request, JsonNode data) {
+        boolean noNodes = request.path().equals(ApiPath.of("nodes")) && data.isEmpty();
+        if (data.isNull() || noNodes || (request.path().leadsToList() && !data.isArray())) {
+            throw new PveException.Refused(
+                    request.purpose(),
+                    200,
+                    "the endpoint's answer lacks the data that Proxmox always sends. Check any proxy in front of it, and run again",
+                    Map.of());
+        }
+        return data;
     }
 
     /** Writes, and does not wait for a task. It is repeated only if it never arrived or timed out on a lock. */
@@ -144,7 +158,12 @@ public final class PveApi {
         return data;
     }
 
-    private static JsonNode untilUnlocked(Watch watch, ApiRequest request, Supplier<JsonNode> write) {
+    /** How many of this run's writes to a guest have ended. What was read of it at a lower count is out of date. */
+    long writesTo(int vmId) {
+        return writesByGuest.getOrDefault(vmId, 0L);
+    }
+
+    private JsonNode untilUnlocked(Watch watch, ApiRequest request, Supplier<JsonNode> write) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return write.get();
@@ -154,6 +173,8 @@ public final class PveApi {
                 // At random, or those who collided would collide again.
                 long millis = ThreadLocalRandom.current().nextLong(50, Math.min(400L * attempt, 4_000));
                 watch.pause(Duration.ofMillis(millis), "a lock, to " + request.purpose() + " (" + e.reason() + ")");
+            } finally {
+                request.path().guestConfigured().ifPresent(vmId -> writesByGuest.merge(vmId, 1L, Long::sum));
             }
         }
     }

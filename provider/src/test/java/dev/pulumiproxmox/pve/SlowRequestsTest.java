@@ -82,7 +82,7 @@ class SlowRequestsTest {
             arrived.release();
             answers.acquireUninterruptibly();
         }
-        byte[] body = "{\"data\":null}".getBytes(UTF_8);
+        byte[] body = "{\"data\":{}}".getBytes(UTF_8);
         exchange.sendResponseHeaders(200, body.length);
         exchange.getResponseBody().write(body);
         exchange.close();

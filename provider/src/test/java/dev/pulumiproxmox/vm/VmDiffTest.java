@@ -226,6 +226,21 @@ class VmDiffTest {
 
     private static final class SilentCall implements Call {
         @Override
+        public Optional<String> identity() {
+            return Optional.of(urn());
+        }
+
+        @Override
+        public boolean isDeclared() {
+            return true;
+        }
+
+        @Override
+        public Set<String> keepersOf(String object) {
+            return Set.of();
+        }
+
+        @Override
         public String urn() {
             return "urn:pulumi:test::test::proxmox:index:VirtualMachine::web";
         }

@@ -9,11 +9,13 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,9 +25,21 @@ final class EngineCall implements Call {
     private static final int SHORTEST_SECRET = 4;
 
     /** What the calls of one run of the provider share. */
-    record Run(EngineLog log, CountDownLatch cancelled, Set<String> secrets, SaidWarnings warned) {
+    record Run(
+            EngineLog log,
+            CountDownLatch cancelled,
+            Set<String> secrets,
+            SaidWarnings warned,
+            AtomicReference<String> providerId,
+            DeclaredResources declared) {
         Run(EngineLog log) {
-            this(log, new CountDownLatch(1), ConcurrentHashMap.newKeySet(), new SaidWarnings());
+            this(
+                    log,
+                    new CountDownLatch(1),
+                    ConcurrentHashMap.newKeySet(),
+                    new SaidWarnings(),
+                    new AtomicReference<>(""),
+                    new DeclaredResources());
         }
     }
 
@@ -84,6 +98,28 @@ final class EngineCall implements Call {
     @Override
     public String urn() {
         return urn;
+    }
+
+    @Override
+    public Optional<String> identity() {
+        String providerId = Objects.requireNonNull(run.providerId().get());
+        if (providerId.isEmpty()) return Optional.of(urn);
+        // What follows the stack's and the project's name, which can both be changed.
+        return Wire.isUnknown(providerId) ? Optional.empty() : Optional.of(providerId + "::" + urn.split("::", 3)[2]);
+    }
+
+    @Override
+    public boolean isDeclared() {
+        return run.declared().contains(urn);
+    }
+
+    @Override
+    public Set<String> keepersOf(String object) {
+        return run.declared().keepersOf(object);
+    }
+
+    DeclaredResources declared() {
+        return run.declared();
     }
 
     @Override

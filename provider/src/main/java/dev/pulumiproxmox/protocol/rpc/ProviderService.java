@@ -12,6 +12,7 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import pulumirpc.Plugin.PluginInfo;
@@ -38,6 +39,7 @@ import pulumirpc.ResourceProviderGrpc;
 public final class ProviderService extends ResourceProviderGrpc.ResourceProviderImplBase {
     private final Definition definition;
     private final EngineCall.Run run;
+    private final AtomicInteger openCalls = new AtomicInteger();
 
     public ProviderService(Definition definition, EngineLog log) {
         this.definition = definition;
@@ -71,6 +73,7 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
     @Override
     public void configure(ConfigureRequest request, StreamObserver<ConfigureResponse> reply) {
         answer(reply, "", 0, call -> {
+            run.providerId().set(request.getId());
             run.secrets().addAll(new ConfigEndpoint<>(definition.config()).configure(request.getArgs(), call));
             return ConfigureResponse.newBuilder()
                     .setAcceptSecrets(true)
@@ -123,7 +126,10 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
 
     @Override
     public void cancel(Empty request, StreamObserver<Empty> reply) {
+        boolean idle = openCalls.get() == 0;
         run.cancelled().countDown();
+        // Ctrl-C sends this too, and then the result of a call that is still open has not been saved.
+        if (idle) definition.resources().forEach(Resource::close);
         answer(reply, "", 0, call -> Empty.getDefaultInstance());
     }
 
@@ -145,6 +151,7 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
     private <T> void answer(StreamObserver<T> reply, String urn, double timeoutSeconds, Function<EngineCall, T> work) {
         EngineCall call = new EngineCall(run, urn, timeoutSeconds);
         T result;
+        openCalls.incrementAndGet();
         try {
             result = work.apply(call);
         } catch (StatusRuntimeException ready) {
@@ -154,6 +161,7 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
             reply.onError(Status.UNKNOWN.withDescription(call.explain(failure)).asRuntimeException());
             return;
         } finally {
+            openCalls.decrementAndGet();
             run.log().callEnded(urn);
         }
         reply.onNext(result);

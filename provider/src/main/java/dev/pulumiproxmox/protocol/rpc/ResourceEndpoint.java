@@ -40,6 +40,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
     CheckResponse check(CheckRequest request, EngineCall call) {
         Problems problems = new Problems();
         Props<I> inputs = InputCheck.run(inputs(request.getNews(), call), problems);
+        call.declared().checked(call.urn(), Wire.write(inputs));
         resource.check(inputs, problems, call);
         // A refused value has turned unknown. Outside a preview the engine would report that instead of the failures.
         return CheckResponse.newBuilder()
@@ -52,6 +53,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
         Stored<I, O> old = stored(request.getId(), request.getOldInputs(), request.getOlds(), call);
         Edit<I, O> edit = edit(old, request.getNews(), request.getIgnoreChangesList(), call);
         Changes changes = resource.diff(edit, call);
+        if (call.isDeclared() && changes.replaces().isEmpty()) keep(old.outputs(), call);
         // With no diff the engine keeps the old outputs, where a value that has just become secret would stay plain.
         Set<PropertyPath> updates = new HashSet<>(changes.updates());
         edit.inputs().secrets().stream()
@@ -70,6 +72,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
         }
         try {
             Created<O> created = resource.create(inputs, call);
+            keep(created.outputs(), call);
             return CreateResponse.newBuilder()
                     .setId(created.id())
                     .setProperties(state(created.outputs(), inputs))
@@ -99,6 +102,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
         Edit<I, O> edit = edit(old, request.getNews(), request.getIgnoreChangesList(), call);
         try {
             Props<O> outputs = request.getPreview() ? resource.previewUpdate(edit, call) : resource.update(edit, call);
+            if (!request.getPreview()) keep(outputs, call);
             return UpdateResponse.newBuilder()
                     .setProperties(state(outputs, edit.inputs()))
                     .build();
@@ -113,7 +117,15 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
     }
 
     void delete(DeleteRequest request, EngineCall call) {
-        resource.delete(stored(request.getId(), request.getOldInputs(), request.getProperties(), call), call);
+        Stored<I, O> stored = stored(request.getId(), request.getOldInputs(), request.getProperties(), call);
+        call.declared()
+                .successor(call.urn())
+                .ifPresent(successor -> resource.checkReplacement(stored, inputs(successor, call), call));
+        resource.delete(stored, call);
+    }
+
+    private void keep(Props<?> outputs, EngineCall call) {
+        call.declared().keeps(call.urn(), resource.objects(resource.outputType().cast(outputs.value())));
     }
 
     private Props<I> inputs(Struct struct, EngineCall call) {
@@ -143,6 +155,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
 
     private RuntimeException initFailed(
             PartialFailure failure, Props<I> inputs, Props<I> secretsFrom, EngineCall call) {
+        keep(failure.outputs(), call);
         String reason = call.explain(failure);
         ErrorResourceInitFailed detail = ErrorResourceInitFailed.newBuilder()
                 .setId(failure.id())

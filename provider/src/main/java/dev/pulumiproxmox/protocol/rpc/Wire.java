@@ -31,6 +31,10 @@ final class Wire {
 
     private Wire() {}
 
+    static boolean isUnknown(String text) {
+        return UNKNOWNS.contains(text);
+    }
+
     static <T extends Record> Props<T> read(Struct struct, Class<T> type) {
         Set<PropertyPath> secrets = new HashSet<>();
         return new Props<>(type, readFields(struct, PropertyPath.ROOT, secrets), secrets);

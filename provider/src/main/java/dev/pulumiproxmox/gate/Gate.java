@@ -1,0 +1,136 @@
+package dev.pulumiproxmox.gate;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Holders;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.pve.Watch;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * The one way to delete, free or overwrite anything, and to move a volume off its source. {@link SameCluster} has already
+ * made sure of the cluster. The gate makes sure that no other resource of the program keeps the object, and that no
+ * guest holds it. The API client sends a destructive request only when it comes from here.
+ */
+public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activity) {
+    /** The engine starts the deletes that do not depend on each other together, but they arrive one by one. */
+    private static final Duration SIBLING_DELAY = Duration.ofMillis(250);
+
+    /**
+     * The volumes that a request frees or renames.
+     *
+     * @param vmId the guest that owns them, and whose identity the caller has proved
+     * @param action completes "cannot be", such as {@code destroyed}
+     */
+    public record Loss(int vmId, String node, Collection<VolumeId> volumes, PropertyPath property, String action) {}
+
+    public static Gate of(Connection connection, Call call, Watch watch) {
+        return new Gate(
+                connection.cluster(), watch, call, connection.memory().shared(GuestActivity.class, GuestActivity::new));
+    }
+
+    /** Whether the program keeps the object, through another resource or the successor of this one. */
+    public boolean isKept(String object) {
+        return !call.keepersOf(object).isEmpty();
+    }
+
+    /** Returns the request ready to send, unless another guest holds one of the volumes. */
+    public ApiRequest clear(ApiRequest request, Loss loss) {
+        requireUnheld(loss);
+        return request.cleared();
+    }
+
+    /** For a request that frees nothing but the guest's own seed disks, which no one else has a use for. */
+    public ApiRequest clearSeedDisks(ApiRequest request) {
+        return request.cleared();
+    }
+
+    /** Refuses now what {@link #clear} would refuse, before any step that leads up to it. */
+    public void requireUnheld(Loss loss) {
+        Problems problems = new Problems();
+        check(loss, problems);
+        problems.throwIfErrors();
+    }
+
+    /** Adds an error for each volume that another guest holds. */
+    public void check(Loss loss, Problems problems) {
+        if (loss.volumes().isEmpty()) return;
+        List<Holders.Hold> holds = activity.onceSettled(loss.vmId(), watch, delay(), () -> cluster.holders()
+                .find(watch, guest -> guest.id() != loss.vmId(), true, hold -> loss.volumes().stream()
+                        .anyMatch(volume -> isOn(hold, loss.node(), volume))));
+        for (VolumeId volume : loss.volumes()) {
+            List<Holders.Hold> its = holds.stream()
+                    .filter(hold -> isOn(hold, loss.node(), volume))
+                    .toList();
+            if (!its.isEmpty()) {
+                problems.error(
+                        loss.property(),
+                        "VM %d cannot be %s, since its volume %s is held by %s"
+                                .formatted(loss.vmId(), loss.action(), volume, describe(its)),
+                        wayOut(its.get(0), volume));
+            }
+        }
+    }
+
+    /**
+     * Deletes a file that the caller has proved to be its own. One that a guest holds stays, with a warning.
+     *
+     * @return whether it is gone
+     */
+    public boolean deleteFile(String node, VolumeId file) {
+        List<Holders.Hold> holds =
+                activity.onceSettled(activity.guestOf(call), watch, delay(), () -> holdersOf(node, file));
+        if (!holds.isEmpty()) {
+            call.warn("%s stays on node %s, since it is held by %s.".formatted(file, node, describe(holds)));
+            return false;
+        }
+        cluster.files().delete(watch, node, file);
+        return true;
+    }
+
+    /** The guests that need the copy of a file which this node sees. A drive can hold no image that is there to be imported. */
+    public List<Holders.Hold> holdersOf(String node, VolumeId file) {
+        return file.content().equals("import")
+                ? List.of()
+                : cluster.holders().find(watch, guest -> true, true, hold -> isOn(hold, node, file));
+    }
+
+    public static String describe(List<Holders.Hold> holds) {
+        String first = holds.stream().limit(5).map(Holders.Hold::describe).collect(Collectors.joining(", "));
+        return holds.size() > 5 ? first + " and " + (holds.size() - 5) + " more" : first;
+    }
+
+    /** A resource that the program still declares is not among the run's last deletes. */
+    private Duration delay() {
+        return call.isDeclared() ? Duration.ZERO : SIBLING_DELAY;
+    }
+
+    private boolean isOn(Holders.Hold hold, String node, VolumeId volume) {
+        return hold.needs(volume.toString()) && (hold.guest().node().equals(node) || isShared(node, volume));
+    }
+
+    /** On a storage that is not shared, each node has its own volume of one name. One that we cannot see may be shared. */
+    boolean isShared(String node, VolumeId volume) {
+        Listed.Storage storage = cluster.storages(node).get(watch).get(volume.storage());
+        return storage == null || storage.shared();
+    }
+
+    private static String wayOut(Holders.Hold hold, VolumeId volume) {
+        if (hold.snapshot() != null) {
+            return "Delete that snapshot first";
+        } else if (hold.volume().startsWith(volume + "/")) {
+            return "First destroy the linked clones, or move their disks to a storage, which gives each a full copy";
+        }
+        return ("Take %s off guest %d first, in a run of its own; if it runs and cannot unplug the disk, stop it too. To keep the data, "
+                        + "give it a copy with Move Storage in Proxmox, without deleting the source")
+                .formatted(hold.key(), hold.guest().id());
+    }
+}

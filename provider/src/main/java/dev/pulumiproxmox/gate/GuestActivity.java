@@ -1,0 +1,94 @@
+package dev.pulumiproxmox.gate;
+
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.pve.Holders;
+import dev.pulumiproxmox.pve.Watch;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The guests that this run is changing or deleting. One of them may be about to let go of what it holds. */
+public final class GuestActivity {
+    private static final int NO_GUEST = 0;
+
+    private final Map<Call, Integer> busy = new HashMap<>();
+    private final Map<Integer, Set<Integer>> waitsFor = new HashMap<>();
+    private long ended;
+
+    /** Runs one call's work on a guest. */
+    public <T> T during(Call call, int vmId, Supplier<T> work) {
+        synchronized (this) {
+            busy.put(call, vmId);
+        }
+        try {
+            return work.get();
+        } finally {
+            synchronized (this) {
+                busy.remove(call);
+                ended++;
+            }
+        }
+    }
+
+    synchronized int guestOf(Call call) {
+        return busy.getOrDefault(call, NO_GUEST);
+    }
+
+    /**
+     * The holds that are left once this run has finished with their guests.
+     *
+     * @param asker the guest whose call this is
+     * @param delay how long to wait for a call that is not here yet
+     */
+    List<Holders.Hold> onceSettled(int asker, Watch watch, Duration delay, Supplier<List<Holders.Hold>> find) {
+        boolean delayed = delay.isZero();
+        try {
+            while (true) {
+                long before = ended();
+                List<Holders.Hold> holds = find.get();
+                Set<Integer> guests = holds.stream()
+                        .map(hold -> hold.guest().id())
+                        .filter(id -> id != asker)
+                        .collect(Collectors.toSet());
+                if (guests.isEmpty()) return holds;
+                if (!delayed && !startWaiting(asker, guests)) {
+                    watch.pause(delay, "the run's other deletes");
+                }
+                delayed = true;
+                boolean waited = false;
+                while (startWaiting(asker, guests)) {
+                    waited = true;
+                    watch.progress("waiting for this run to finish with guest " + Collections.min(guests));
+                    watch.pause(Duration.ofMillis(50), "this run to finish with guest " + Collections.min(guests));
+                }
+                if (!waited && before == ended()) return holds;
+            }
+        } finally {
+            synchronized (this) {
+                waitsFor.remove(asker);
+            }
+        }
+    }
+
+    private synchronized long ended() {
+        return ended;
+    }
+
+    /** False if none of the guests is busy, other than by waiting for the asker. */
+    private synchronized boolean startWaiting(int asker, Set<Integer> guests) {
+        Set<Integer> awaited = guests.stream()
+                .filter(guest -> busy.containsValue(guest) && !leadsTo(guest, asker))
+                .collect(Collectors.toSet());
+        if (asker != NO_GUEST) waitsFor.put(asker, awaited);
+        return !awaited.isEmpty();
+    }
+
+    private boolean leadsTo(int from, int to) {
+        return from == to || waitsFor.getOrDefault(from, Set.of()).stream().anyMatch(next -> leadsTo(next, to));
+    }
+}

@@ -1,0 +1,209 @@
+package dev.pulumiproxmox.gate;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.Changes;
+import dev.pulumiproxmox.protocol.Created;
+import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.PartialFailure;
+import dev.pulumiproxmox.protocol.Resource;
+import dev.pulumiproxmox.protocol.Stored;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Watch;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records which cluster a resource is on, and lets no call act on it through another. There a refresh would take it for
+ * gone, and a delete for done.
+ */
+public record SameCluster<I extends Record, O extends Record>(
+        Resource<I, O> resource, Connection connection, Proof<O> proof) implements Resource<I, O> {
+    private static final PropertyPath KEY = PropertyPath.of("__cluster");
+    private static final String ACCEPT = "PROXMOX_VE_ACCEPT_CLUSTER";
+
+    /** What a resource itself can tell of where it is. */
+    public interface Proof<O extends Record> {
+        /** The nodes that it was on. State of format 1 names its cluster in no other way. */
+        Collection<String> nodes(O outputs);
+
+        /** Whether the cluster has an object that can only be this one. */
+        default boolean isPresent(O outputs, Call call) {
+            return false;
+        }
+    }
+
+    /**
+     * A cluster as state names it.
+     *
+     * @param endpoint a hash, which tells a diff whether it must ask
+     */
+    record Recorded(String id, List<String> nodes, String endpoint) {
+        String describe() {
+            return "the cluster " + (id.isEmpty() ? "" : id + " ") + "with " + (nodes.size() == 1 ? "node " : "nodes ")
+                    + String.join(", ", nodes);
+        }
+    }
+
+    @Override
+    public String name() {
+        return resource.name();
+    }
+
+    @Override
+    public Class<I> inputType() {
+        return resource.inputType();
+    }
+
+    @Override
+    public Class<O> outputType() {
+        return resource.outputType();
+    }
+
+    @Override
+    public void check(Props<I> inputs, Problems problems, Call call) {
+        resource.check(inputs, problems, call);
+    }
+
+    @Override
+    public Changes diff(Edit<I, O> edit, Call call) {
+        Recorded recorded = recorded(edit.old());
+        if (recorded != null
+                && connection
+                        .endpointHash()
+                        .filter(hash -> !hash.equals(recorded.endpoint()))
+                        .isPresent()
+                && connection.preflight(call).isPresent()) {
+            require(edit.old(), call);
+        }
+        return resource.diff(edit, call);
+    }
+
+    @Override
+    public Props<O> previewCreate(Props<I> inputs, Call call) {
+        return resource.previewCreate(inputs, call);
+    }
+
+    @Override
+    public Created<O> create(Props<I> inputs, Call call) {
+        Recorded cluster = connected(call);
+        Created<O> created = recordingFailure(cluster, () -> resource.create(inputs, call));
+        return new Created<>(created.id(), on(cluster, created.outputs()));
+    }
+
+    @Override
+    public Optional<Stored<I, O>> refresh(Stored<I, O> stored, Call call) {
+        Recorded cluster = require(stored, call);
+        return resource.refresh(stored, call).map(live -> on(cluster, live));
+    }
+
+    @Override
+    public Optional<Stored<I, O>> adopt(String id, Call call) {
+        return resource.adopt(id, call).map(live -> on(connected(call), live));
+    }
+
+    @Override
+    public Props<O> previewUpdate(Edit<I, O> edit, Call call) {
+        if (connection.preflight(call).isPresent()) require(edit.old(), call);
+        return resource.previewUpdate(edit, call);
+    }
+
+    @Override
+    public Props<O> update(Edit<I, O> edit, Call call) {
+        Recorded cluster = require(edit.old(), call);
+        return on(cluster, recordingFailure(cluster, () -> resource.update(edit, call)));
+    }
+
+    @Override
+    public void checkReplacement(Stored<I, O> stored, Props<I> successor, Call call) {
+        resource.checkReplacement(stored, successor, call);
+    }
+
+    @Override
+    public void delete(Stored<I, O> stored, Call call) {
+        require(stored, call);
+        resource.delete(stored, call);
+    }
+
+    @Override
+    public Set<String> objects(O outputs) {
+        return resource.objects(outputs);
+    }
+
+    @Override
+    public void close() {
+        resource.close();
+    }
+
+    /** Returns the cluster that the endpoint leads to, if the resource is on it. */
+    private Recorded require(Stored<I, O> stored, Call call) {
+        Recorded now = connected(call);
+        O outputs = stored.outputs().value();
+        Recorded before = Objects.requireNonNullElseGet(
+                recorded(stored), () -> new Recorded("", List.copyOf(proof.nodes(outputs)), ""));
+        boolean same = (before.id().isEmpty() || now.id().isEmpty())
+                ? before.nodes().isEmpty() || !Collections.disjoint(before.nodes(), now.nodes())
+                : before.id().equals(now.id());
+        if (same || isAccepted(now) || proof.isPresent(outputs, call)) {
+            return now;
+        }
+        throw new UserError(
+                ("State has this resource on %s, but the endpoint leads to %s. Point the endpoint at the first. "
+                                + "To move the resource, replace it with `pulumi up --replace` while a provider still reaches the first, or give it a new name. "
+                                + "If this is the same cluster after a reinstall or a join, run `pulumi refresh` once with %s=%s.")
+                        .formatted(
+                                before.describe(),
+                                now.describe(),
+                                ACCEPT,
+                                now.id().isEmpty() ? "true" : now.id()));
+    }
+
+    private boolean isAccepted(Recorded now) {
+        String accepted = connection.environment(ACCEPT).strip().toLowerCase(Locale.ROOT);
+        return accepted.matches("true|1|yes")
+                || (!now.id().isEmpty() && accepted.replace(":", "").startsWith(now.id()));
+    }
+
+    private Recorded connected(Call call) {
+        Cluster cluster = connection.cluster();
+        Watch watch = connection.watch(call);
+        return new Recorded(
+                cluster.id(watch),
+                List.copyOf(cluster.nodes().get(watch).keySet()),
+                connection.endpointHash().orElseThrow());
+    }
+
+    private static @Nullable Recorded recorded(Stored<?, ?> stored) {
+        return stored.outputs().at(KEY) instanceof Value.Fields fields
+                ? new Props<>(Recorded.class, fields, Set.of()).value()
+                : null;
+    }
+
+    private static <T> T recordingFailure(Recorded cluster, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (PartialFailure failure) {
+            throw failure.with(on(cluster, failure.outputs()));
+        }
+    }
+
+    private Stored<I, O> on(Recorded cluster, Stored<I, O> stored) {
+        return new Stored<>(stored.id(), stored.inputs(), on(cluster, stored.outputs()));
+    }
+
+    private static <T extends Record> Props<T> on(Recorded cluster, Props<T> outputs) {
+        return outputs.with(KEY, Props.of(cluster).tree());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.pulumiproxmox.protocol.rpc;
+
+import com.google.protobuf.Struct;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine has shown so far of each resource that the program declares. */
+final class DeclaredResources {
+    /** @param checked its inputs, from a check until the engine says what becomes of the resource */
+    private record Entry(@Nullable Struct checked, Set<String> objects) {}
+
+    private final Map<String, Entry> byUrn = new ConcurrentHashMap<>();
+
+    /** The engine checks a resource again before it replaces it, so what it had is no longer known to stay. */
+    void checked(String urn, Struct inputs) {
+        byUrn.put(urn, new Entry(inputs, Set.of()));
+    }
+
+    void keeps(String urn, Set<String> objects) {
+        byUrn.put(urn, new Entry(null, objects));
+    }
+
+    boolean contains(String urn) {
+        return byUrn.containsKey(urn);
+    }
+
+    /** The inputs of the create that must follow if this resource is deleted now. */
+    Optional<Struct> successor(String urn) {
+        return Optional.ofNullable(byUrn.get(urn)).map(Entry::checked);
+    }
+
+    Set<String> keepersOf(String object) {
+        return byUrn.entrySet().stream()
+                .filter(entry -> entry.getValue().objects().contains(object))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+}

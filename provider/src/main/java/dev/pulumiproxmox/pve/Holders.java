@@ -1,0 +1,189 @@
+package dev.pulumiproxmox.pve;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the guests that hold a volume or a file: attached, detached, in a pending change or in a snapshot. It covers the
+ * VMs, templates and containers that the login may see. Each is read once a run, and again after a write of ours.
+ */
+public final class Holders {
+    private static final Pattern VOLUME_KEY =
+            Pattern.compile("(?:ide|sata|scsi|virtio|efidisk|tpmstate|unused|mp)\\d+|rootfs|vmstate");
+
+    private static final int PARALLEL_READS = 6;
+
+    /**
+     * One mention of a volume in a guest's configuration.
+     *
+     * @param volume a volume id or a host path
+     * @param snapshot null for the guest's own configuration
+     * @param writes whether the guest writes to it while it runs, now or from its next start
+     */
+    public record Hold(Listed.Vm guest, String key, String volume, @Nullable String snapshot, boolean writes) {
+        /** Such as {@code snapshot "before" of VM 101 (db), as scsi1}. */
+        public String describe() {
+            String kind = guest.template() ? "template " : guest.qemu() ? "VM " : "container ";
+            return (snapshot == null ? "" : "snapshot \"" + snapshot + "\" of ") + kind + guest.id()
+                    + (guest.name() == null ? "" : " (" + guest.name() + ")") + " as " + key;
+        }
+
+        /** A linked clone's volume starts with the name of its base, and a host path may lead to a volume. */
+        public boolean needs(String other) {
+            return volume.equals(other)
+                    || volume.startsWith(other + "/")
+                    || (VolumeId.isHostPath(volume)
+                            && VolumeId.parse(other)
+                                    .filter(id -> volume.endsWith("/" + id.fileName()))
+                                    .isPresent());
+        }
+    }
+
+    private record Key(int vmId, String node, boolean snapshots) {}
+
+    private record Reading(long writes, List<Hold> holds) {}
+
+    private final Cluster cluster;
+    private final Map<Key, SharedRead<Reading>> readings = new ConcurrentHashMap<>();
+
+    Holders(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /**
+     * The holds that match. Whatever is returned has just been read, so it is good enough for a refusal.
+     *
+     * @param guests which guests to read
+     * @param snapshots whether their snapshots count, which takes more requests
+     */
+    public List<Hold> find(Watch watch, Predicate<Listed.Vm> guests, boolean snapshots, Predicate<Hold> wanted) {
+        List<Listed.Vm> all =
+                cluster.vms().fresh(watch).values().stream().filter(guests).toList();
+        List<Hold> found = Collections.synchronizedList(new ArrayList<>());
+        Parallel.forEach(all, PARALLEL_READS, guest -> {
+            for (boolean part : snapshots ? List.of(false, true) : List.of(false)) {
+                if (read(watch, guest, part, false).stream().anyMatch(wanted)) {
+                    read(watch, guest, part, true).stream().filter(wanted).forEach(found::add);
+                }
+            }
+        });
+        return found.stream()
+                .sorted(Comparator.comparing((Hold hold) -> hold.guest().id())
+                        .thenComparing(hold -> hold.snapshot() != null))
+                .toList();
+    }
+
+    /** What the snapshots of one guest hold now. */
+    public List<Hold> inSnapshots(Watch watch, int vmId) {
+        Listed.Vm guest = cluster.vms().get(watch).get(vmId);
+        if (guest == null) guest = cluster.vms().fresh(watch).get(vmId);
+        return guest == null ? List.of() : read(watch, guest, true, true);
+    }
+
+    /** Always asks. */
+    public boolean isRunning(Watch watch, Listed.Vm guest) {
+        try {
+            return get(watch, guest, "status", "current")
+                    .path("status")
+                    .asText()
+                    .equals("running");
+        } catch (PveException.Refused refused) {
+            if (refused.vmNotOnNode()) return false;
+            throw refused;
+        }
+    }
+
+    private List<Hold> read(Watch watch, Listed.Vm guest, boolean snapshots, boolean fresh) {
+        Listed.Node node = cluster.nodes().get(watch).get(guest.node());
+        if (node != null && !node.online()) return unread(watch, guest);
+        SharedRead<Reading> reading = readings.computeIfAbsent(
+                new Key(guest.id(), guest.node(), snapshots),
+                key -> new SharedRead<>(
+                        "Proxmox to read guest " + guest.id(),
+                        reader -> new Reading(
+                                cluster.api().writesTo(guest.id()),
+                                snapshots ? readSnapshots(reader, guest) : readConfiguration(reader, guest))));
+        try {
+            Reading known = fresh ? reading.fresh(watch) : reading.get(watch);
+            return (known.writes() == cluster.api().writesTo(guest.id()) ? known : reading.newerThan(known, watch))
+                    .holds();
+        } catch (PveException.Unreachable down) {
+            return unread(watch, guest);
+        } catch (PveException.Refused refused) {
+            // To a login whose rights come from a pool, a guest that has just been destroyed is forbidden.
+            if (!refused.vmNotOnNode() && !refused.forbidden()) throw refused;
+            Listed.Vm now = cluster.vms().fresh(watch).get(guest.id());
+            return now == null || now.node().equals(guest.node()) ? List.of() : read(watch, now, snapshots, true);
+        }
+    }
+
+    private static List<Hold> unread(Watch watch, Listed.Vm guest) {
+        watch.warn("Node " + guest.node()
+                + " does not answer, so it is not known which volumes and files its guests hold.");
+        return List.of();
+    }
+
+    private List<Hold> readConfiguration(Watch watch, Listed.Vm guest) {
+        return get(watch, guest, "pending")
+                .valueStream()
+                .flatMap(entry -> Stream.of("value", "pending")
+                        .flatMap(side ->
+                                holdOf(
+                                        guest,
+                                        entry.path("key").asText(),
+                                        entry.path(side).asText(""),
+                                        null)
+                                        .stream()))
+                .distinct()
+                .toList();
+    }
+
+    private List<Hold> readSnapshots(Watch watch, Listed.Vm guest) {
+        List<Hold> holds = new ArrayList<>();
+        for (JsonNode entry : get(watch, guest, "snapshot")) {
+            String name = entry.path("name").asText();
+            try {
+                if (!name.equals("current")) {
+                    get(watch, guest, "snapshot", name, "config")
+                            .forEachEntry((key, value) ->
+                                    holdOf(guest, key, value.asText(""), name).ifPresent(holds::add));
+                }
+            } catch (PveException.Refused refused) {
+                if (!refused.says("snapshot '" + name + "' does not exist")) throw refused;
+            }
+        }
+        return holds;
+    }
+
+    private static Optional<Hold> holdOf(Listed.Vm guest, String key, String text, @Nullable String snapshot) {
+        if (!VOLUME_KEY.matcher(key).matches()) return Optional.empty();
+        PropertyString options = PropertyString.parse(text, "file");
+        boolean writes = snapshot == null && !key.startsWith("unused") && isWritable(options.options());
+        return options.get("file")
+                .or(() -> options.get("volume"))
+                .map(volume -> new Hold(guest, key, volume, snapshot, writes));
+    }
+
+    /** Whether a drive or a mount point with these options lets its guest change the volume. */
+    public static boolean isWritable(Map<String, String> options) {
+        return !"cdrom".equals(options.get("media"))
+                && Stream.of("ro", "snapshot")
+                        .noneMatch(option -> options.getOrDefault(option, "").matches("(?i)1|on|yes|true"));
+    }
+
+    private JsonNode get(Watch watch, Listed.Vm guest, Object... below) {
+        ApiPath path = ApiPath.node(guest.node(), guest.qemu() ? "qemu" : "lxc", guest.id())
+                .resolve(below);
+        return cluster.api().get(watch, ApiRequest.get("read guest " + guest.id() + " on node " + guest.node(), path));
+    }
+}
