@@ -7,6 +7,7 @@ import dev.pulumiproxmox.protocol.model.Spelling;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
+import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.Watch;
 import java.util.Collection;
@@ -86,12 +87,12 @@ public final class Preflight {
         return node != null && node.online();
     }
 
-    /** The storage, if the node has it, it takes this content and it is active. Empty too if we may not see it. */
+    /** The storage, if the node has it, it can store this content and it is active. Empty too if we may not see it. */
     public Optional<Listed.Storage> storage(PropertyPath path, String node, String name, String content) {
         Map<String, Listed.Storage> storages = cluster.storages(node).get(watch);
         Listed.Storage storage = storages.get(name);
         List<String> suitable = storages.values().stream()
-                .filter(other -> other.takes(content))
+                .filter(other -> other.canWrite(content))
                 .map(Listed.Storage::name)
                 .toList();
         if (storage == null) {
@@ -103,6 +104,12 @@ public final class Preflight {
                     path,
                     "storage " + name + " does not take " + content + " content",
                     contentFix(storage, content, suitable));
+        } else if (!storage.canWrite(content)) {
+            problems.error(
+                    path,
+                    "storage %s is of type %s, where Proxmox cannot %s"
+                            .formatted(name, storage.type(), content.equals("images") ? "make a disk" : "store a file"),
+                    suitable.isEmpty() ? "Add a storage of another type" : "Use " + String.join(" or ", suitable));
         } else if (!storage.active()) {
             problems.error(path, "storage " + name + " is not active on node " + node, "Check it with `pvesm status`");
         } else {
@@ -185,11 +192,12 @@ public final class Preflight {
     }
 
     private static String contentFix(Listed.Storage storage, String content, List<String> suitable) {
-        boolean holdsFiles = storage.type().matches("dir|nfs|cifs|cephfs|glusterfs|btrfs");
+        StorageTraits traits = storage.traits();
+        boolean couldTake = content.equals("images") ? traits.allocates() : traits.takesUploads() && traits.isKnown();
         Set<String> all = new TreeSet<>(storage.content());
         all.add(content);
         String enable = "`pvesm set " + storage.name() + " --content " + String.join(",", all) + "`";
-        if (suitable.isEmpty()) return holdsFiles ? "Allow it with " + enable : "Use a storage that does";
-        return "Use " + String.join(" or ", suitable) + (holdsFiles ? ", or allow it with " + enable : "");
+        if (suitable.isEmpty()) return couldTake ? "Allow it with " + enable : "Use a storage that does";
+        return "Use " + String.join(" or ", suitable) + (couldTake ? ", or allow it with " + enable : "");
     }
 }

@@ -48,7 +48,6 @@ public record StorageTraits(String type, Set<Ability> abilities, Set<String> for
                     row("cifs", FILES, SECTOR, ALLOCATE, UPLOAD, LINKED_CLONE, GROW_BASE),
                     row("btrfs", FILES, SECTOR, ALLOCATE, UPLOAD, LINKED_CLONE, RAW_SNAPSHOT, IO_URING),
                     row("cephfs", "", 0, UPLOAD),
-                    // It has qcow2 only with snapshot-as-volume-chain, which the list of storages does not show.
                     row("lvm", "raw qcow2", 4 * MIB, ALLOCATE),
                     row("lvmthin", "raw", 4 * MIB, ALLOCATE, LINKED_CLONE, GROW_BASE, RAW_SNAPSHOT, IO_URING),
                     row("zfspool", "raw", MIB, ALLOCATE, LINKED_CLONE, GROW_BASE, RAW_SNAPSHOT, IO_URING),

@@ -24,7 +24,7 @@ record Sites(Preflight checks, String content) {
         if (nodes.isEmpty()) return Optional.empty();
         Map<String, List<Listed.Storage>> suitable = nodes.stream()
                 .flatMap(node -> storagesOn(node).values().stream())
-                .filter(entry -> entry.takes(content) && entry.active())
+                .filter(entry -> entry.canWrite(content) && entry.active())
                 .collect(Collectors.groupingBy(Listed.Storage::name, TreeMap::new, Collectors.toList()));
         String name = storage != null ? storage : choose(suitable, declaredNodes != null);
         List<Listed.Storage> views = suitable.getOrDefault(name, List.of());

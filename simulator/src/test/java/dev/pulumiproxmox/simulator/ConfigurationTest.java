@@ -140,4 +140,13 @@ class ConfigurationTest extends SimulatorFixture {
                 .map(row -> row.path("key").asText())
                 .toList();
     }
+
+    @Test
+    void aDescriptionLosesUnicodeSpaceAtItsEndAndMayNotBeZero() {
+        create("description=web\u00a0");
+        assertThat(config(100, "description")).isEqualTo("web");
+
+        update("description=0");
+        assertThat(config(100, "description")).isEmpty();
+    }
 }

@@ -23,9 +23,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Holds the checker, and the simulator's own tables, to Proxmox's {@code api.json}. */
+/** Holds the checker, and the simulator's own tables, to Proxmox's published schema. */
 class PublishedSchemaTest {
-    private static final Path API = Path.of(System.getProperty("pve.reference"), "api.json");
+    private static final Path API = Path.of(System.getProperty("pve.reference"), "api-full.json");
     private static final List<String> NOT_CONFIGURATION =
             Text.list("node vmid delete revert digest force skiplock background_delay import-working-storage");
 
@@ -49,6 +49,8 @@ class PublishedSchemaTest {
             PUT    | qemu/100/resize | disk=scsi0 size=2GiB         | size breaks its pattern
             PUT    | qemu/5/config   | cores=1                      | vmid breaks its minimum
             DELETE | qemu/100/config | cores=1                      | no such method
+            GET    | qemu/100/colour | cores=1                      | no such path
+            GET    | lxc/100/config  | current=1                    |
             """)
     void checkerJudgesRequests(String method, String below, String params, String problem) throws IOException {
         String path = "/nodes/pve1/" + below;

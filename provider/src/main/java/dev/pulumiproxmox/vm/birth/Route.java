@@ -7,7 +7,6 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
-import dev.pulumiproxmox.vm.plan.OfflineCopy;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import java.util.Comparator;
@@ -63,14 +62,14 @@ public record Route(@Nullable LiveVm source, String bornOn, String node, @Nullab
                     return from != null
                             && to != null
                             && !onNode.containsKey(from.name())
-                            && !OfflineCopy.isPossible(drive, from, to);
+                            && !from.traits().streamsTo(to.traits(), drive.format(), false);
                 });
         return besideSource.values().stream()
                 .filter(storage -> stranded
                         && Objects.requireNonNull(goal.args().cloneFrom()).isFull())
                 .filter(storage -> storage.shared()
                         && storage.active()
-                        && storage.takes("images")
+                        && storage.canWrite("images")
                         && onNode.containsKey(storage.name()))
                 .max(Comparator.comparingLong(Listed.Storage::freeBytes))
                 .map(Listed.Storage::name);

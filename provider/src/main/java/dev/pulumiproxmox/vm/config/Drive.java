@@ -1,13 +1,22 @@
 package dev.pulumiproxmox.vm.config;
 
 import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.Map;
 import java.util.Optional;
 
-/** A disk or CD-ROM in its slot. */
-public record Drive(String slot, Map<String, String> options) {
+/**
+ * A disk or CD-ROM in its slot.
+ *
+ * @param listedOwner the VM that the storage lists as the volume's owner, where the name does not show one; else 0
+ */
+public record Drive(String slot, Map<String, String> options, int listedOwner) {
     public static final String EMPTY_CDROM = "none,media=cdrom";
+
+    public Drive(String slot, Map<String, String> options) {
+        this(slot, options, 0);
+    }
 
     /** A volume id, a host path, {@code none} or {@code cdrom}. */
     public String file() {
@@ -44,7 +53,24 @@ public record Drive(String slot, Map<String, String> options) {
     }
 
     public boolean isOwnedBy(int vmId) {
-        return volume().filter(volume -> volume.isOwnedBy(vmId)).isPresent();
+        return (listedOwner != 0 && listedOwner == vmId)
+                || volume().filter(volume -> volume.isOwnedBy(vmId)).isPresent();
+    }
+
+    public String format() {
+        return volume().map(VolumeId::format).orElse("raw");
+    }
+
+    /** Whether QEMU copies it while the VM runs. The TPM state, the cloud-init drive and unused disks are copied as files. */
+    public boolean isMirrored() {
+        return !isCdrom() && !Slots.isUnused(slot) && !slot.equals("tpmstate0");
+    }
+
+    /** Whether a mirror on the target gets exactly this disk's size. Of an EFI disk QEMU uses only a fixed part. */
+    public boolean fitsMirror(Listed.Storage from, Listed.Storage to) {
+        return slot.equals("efidisk0")
+                || size().map(size -> from.traits().mirrorsTo(to.traits(), size))
+                        .orElse(true);
     }
 
     /** Whether this is a request for a volume, {@code STORAGE:GiB}, that Proxmox has yet to turn into one. */

@@ -13,14 +13,22 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A VM's configuration as Proxmox spells it. Its pool, which Proxmox keeps elsewhere, stands here as one more key. */
-public record VmConfig(Map<String, String> values) {
+/**
+ * A VM's configuration as Proxmox spells it. Its pool, which Proxmox keeps elsewhere, stands here as one more key.
+ *
+ * @param listedOwners by volume id, the owners that a storage lists for volumes whose names do not show one
+ */
+public record VmConfig(Map<String, String> values, Map<String, Integer> listedOwners) {
     public static final VmConfig EMPTY = new VmConfig(Map.of());
     public static final String POOL = "pool";
     public static final Address BOOT_ORDER = new Address("boot", "order");
 
     public VmConfig {
         values = Collections.unmodifiableMap(new TreeMap<>(values));
+    }
+
+    public VmConfig(Map<String, String> values) {
+        this(values, Map.of());
     }
 
     public Set<String> keys() {
@@ -54,19 +62,19 @@ public record VmConfig(Map<String, String> values) {
     public VmConfig with(String key, @Nullable String text) {
         Map<String, String> changed = new HashMap<>(values);
         changed.compute(key, (name, old) -> text);
-        return new VmConfig(changed);
+        return new VmConfig(changed, listedOwners);
     }
 
     public VmConfig only(Predicate<String> keys) {
         Map<String, String> kept = new HashMap<>(values);
         kept.keySet().removeIf(keys.negate());
-        return new VmConfig(kept);
+        return new VmConfig(kept, listedOwners);
     }
 
     public Optional<Drive> drive(String key) {
-        return has(key) && (Slots.isDrive(key) || Slots.isUnused(key))
-                ? Optional.of(new Drive(key, options(key)))
-                : Optional.empty();
+        if (!has(key) || !(Slots.isDrive(key) || Slots.isUnused(key))) return Optional.empty();
+        Map<String, String> options = options(key);
+        return Optional.of(new Drive(key, options, listedOwners.getOrDefault(options.getOrDefault("file", ""), 0)));
     }
 
     /** Disks, CD-ROMs, the EFI disk and the TPM's state. */

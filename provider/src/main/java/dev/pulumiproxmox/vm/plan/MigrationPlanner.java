@@ -1,11 +1,13 @@
 package dev.pulumiproxmox.vm.plan;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.util.List;
 import java.util.Map;
@@ -51,23 +53,34 @@ final class MigrationPlanner {
                 planStorage(draft, source, storages);
                 Optional.ofNullable(storages.get(source.name()))
                         .flatMap(name -> draft.site().storage(draft.node(), name))
-                        .filter(target -> !draft.isHot() && !OfflineCopy.isPossible(drive, source, target))
-                        .ifPresent(target -> draft.refuse(
-                                NODE,
-                                "Proxmox cannot copy %s of a stopped VM from %s (%s) on node %s to %s (%s) on node %s"
-                                        .formatted(
-                                                drive.slot(),
-                                                source.name(),
-                                                source.type(),
-                                                draft.live().node(),
-                                                target.name(),
-                                                target.type(),
-                                                draft.node()),
-                                "Put the disk on a shared storage first, or choose a storage of the same type"));
+                        .ifPresent(target -> checkCopy(draft, drive, source, target));
             }
         }
         refuseLingeringIsos(draft);
         draft.add(Draft.Phase.MIGRATE, new Step.Migrate(draft.node(), storages), NODE);
+    }
+
+    /** The disks that a running VM uses are mirrored. All other volumes are streamed, and never converted. */
+    private static void checkCopy(Draft draft, Drive drive, Listed.Storage source, Listed.Storage target) {
+        String route = "from %s (%s) on node %s to %s (%s) on node %s"
+                .formatted(source.name(), source.type(), source.node(), target.name(), target.type(), target.node());
+        boolean mirrored = draft.isHot() && drive.isMirrored();
+        if (mirrored && !drive.fitsMirror(source, target)) {
+            draft.refuse(
+                    NODE,
+                    "Proxmox cannot copy %s of a running VM %s, which would round its size up"
+                            .formatted(drive.slot(), route),
+                    "Grow the disk to a multiple of %s first, or put it on a shared storage first"
+                            .formatted(new DiskSize(target.traits().unitBytes())));
+        } else if (!mirrored && !source.traits().streamsTo(target.traits(), drive.format(), false)) {
+            draft.refuse(
+                    NODE,
+                    "Proxmox cannot copy %s%s %s"
+                            .formatted(drive.slot(), draft.isHot() ? "" : " of a stopped VM", route),
+                    Slots.isUnused(drive.slot())
+                            ? "Delete that unused disk, or move it to a shared storage first"
+                            : "Put the disk on a shared storage first, or choose a storage of the same type");
+        }
     }
 
     /** A drive that was removed from a running VM blocks a live migration with its ISO as it did before. */

@@ -58,12 +58,21 @@ final class StorageApi {
                 .filter(spec ->
                         target.equals(call.node()) || (spec.isShared() && spec.isOn(target) && spec.isOn(call.node())))
                 .map(spec -> {
-                    Row row = status(call, spec).with("storage", spec.id());
+                    Row row = status(call, spec)
+                            .with("storage", spec.id())
+                            .with("format", call.isOn("format") ? formats(spec) : null);
                     return spec.isOn(call.node()) && spec.capacityGib() > 0
                             ? row.with("used_fraction", (double) used(call, spec) / (spec.capacityGib() * Sizes.GIB))
                             : row;
                 })
                 .toList();
+    }
+
+    /** The formats that it has, and its default. */
+    private static List<Object> formats(StorageSpec spec) {
+        var supported = new Row();
+        spec.type().formats().forEach(format -> supported.with(format, true));
+        return List.of(supported, "raw");
     }
 
     private static Row status(Call call, StorageSpec spec) {

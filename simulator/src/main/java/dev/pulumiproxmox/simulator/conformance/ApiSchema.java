@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Judges requests by Proxmox's published schema, {@code api.json}. It shares no table with the simulator, so it is a
- * second opinion. It cannot see into formats that the schema only names. Load it once; it is safe for many threads.
+ * Judges requests by Proxmox's published schema, the tree that its API viewer shows. It shares no table with the
+ * simulator, so it is a second opinion. It cannot see into formats that the schema only names. Load it once; it is safe for many threads.
  */
 public final class ApiSchema {
     private final List<Endpoint> endpoints = new ArrayList<>();
@@ -31,19 +31,17 @@ public final class ApiSchema {
         return new ApiSchema(Json.MAPPER.readTree(apiJson.toFile()).path("schema"));
     }
 
-    /** False for the parts of the API that the file leaves out. */
-    public boolean covers(LoggedRequest request) {
-        return endpoint(request).isPresent();
-    }
-
-    /** What is wrong with a request, without its values, which may be secret. Empty for a path that is not covered. */
+    /** What is wrong with a request, without its values, which may be secret. A path that the schema lacks is wrong too. */
     public List<String> problems(LoggedRequest request) {
-        return endpoint(request).stream()
+        JsonNode method = endpoint(request)
                 .map(endpoint -> endpoint.methods().path(request.method()))
-                .flatMap(method -> method.isMissingNode()
+                .orElse(null);
+        Stream<String> problems = method == null
+                ? Stream.of("no such path")
+                : method.isMissingNode()
                         ? Stream.of("no such method")
-                        : problems(method.at("/parameters/properties"), request))
-                .map(problem -> request.method() + " " + request.path() + ": " + problem)
+                        : problems(method.at("/parameters/properties"), request);
+        return problems.map(problem -> request.method() + " " + request.path() + ": " + problem)
                 .toList();
     }
 
@@ -66,7 +64,11 @@ public final class ApiSchema {
     }
 
     private void add(JsonNode node) {
-        String path = node.path("path").asText().replace("{volume}", "(?<volume>.+)");
+        // The name of a group must be letters and digits. No such placeholder is in a path that the simulator serves.
+        String path = node.path("path")
+                .asText()
+                .replace("{volume}", "(?<volume>.+)")
+                .replaceAll("\\{\\w*[-_][\\w-]*}", "[^/]+");
         endpoints.add(new Endpoint(Pattern.compile(path.replaceAll("\\{(\\w+)}", "(?<$1>[^/]+)")), node.path("info")));
         node.path("children").forEach(this::add);
     }

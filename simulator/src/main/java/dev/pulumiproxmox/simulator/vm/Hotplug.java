@@ -120,7 +120,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
             return release(slot);
         }
         // QEMU drops a SCSI drive without the guest's consent, so a second attempt finds nothing left to unplug.
-        if (!cluster.vms.droppedDrives(vm).add(slot)) {
+        if (!vm.droppedDrives.add(slot)) {
             return true;
         }
         if (vm.value("scsihw").equals("virtio-scsi-single")) {
@@ -129,7 +129,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
         boolean wasLast = Drive.allIn(vm.config).stream()
                 .map(Drive::slot)
                 .filter(other -> other.startsWith("scsi"))
-                .allMatch(cluster.vms.droppedDrives(vm)::contains);
+                .allMatch(vm.droppedDrives::contains);
         return !wasLast || release("scsihw0");
     }
 

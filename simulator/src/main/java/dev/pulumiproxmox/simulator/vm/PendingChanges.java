@@ -66,7 +66,7 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
                         new CloudInit(cluster, vm).noteChange(key, value);
                         vm.config.put(key, value);
                         vm.pending.remove(key);
-                        cluster.vms.droppedDrives(vm).remove(key);
+                        vm.droppedDrives.remove(key);
                     }
                 }));
         if (rules.features().contains("cloudinit")) {

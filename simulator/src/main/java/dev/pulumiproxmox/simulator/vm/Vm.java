@@ -13,6 +13,7 @@ import dev.pulumiproxmox.simulator.schema.VmKeys;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,9 @@ public final class Vm {
 
     /** The configuration that each snapshot kept, by its name. */
     final Map<String, Map<String, String>> snapshots = new LinkedHashMap<>();
+
+    /** The SCSI drives that QEMU has dropped from the present process, whether or not the configuration still has them. */
+    final Set<String> droppedDrives = new HashSet<>();
 
     @Nullable
     Guest guest;
@@ -147,6 +151,7 @@ public final class Vm {
     /** Each start, and each live migration, makes a new QEMU process. */
     void newProcess(Cluster cluster) {
         pid = cluster.vms.nextPid();
+        droppedDrives.clear();
         startedAt = cluster.timeline.seconds();
     }
 
@@ -157,7 +162,9 @@ public final class Vm {
     /** A value as it reads back from the file. */
     static String stored(String key, String value) {
         if (key.equals("description")) {
-            return value.stripTrailing();
+            // Perl's idea of white space includes U+00A0, and it takes "0" for false.
+            String trimmed = value.replaceFirst("(?U)(?<!\\s)\\s+\\z", "");
+            return trimmed.equals("0") ? "" : trimmed;
         }
         ApiError.failIf(value.contains("\n"), "unable to parse value of '" + key + "' - property contains a line feed");
         return value.isBlank() ? " " : value.strip();

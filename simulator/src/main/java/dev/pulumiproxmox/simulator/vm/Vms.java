@@ -5,9 +5,6 @@ import dev.pulumiproxmox.simulator.cluster.Container;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +16,7 @@ import java.util.stream.IntStream;
 public final class Vms {
     private final NavigableMap<Integer, Vm> vms = new TreeMap<>();
     private final NavigableMap<Integer, Container> containers = new TreeMap<>();
-    private final Map<Integer, Set<String>> droppedDrives = new HashMap<>();
+
     private int noFreeIdBelow = 100;
     private int lastPid = 10_000;
 
@@ -96,11 +93,6 @@ public final class Vms {
                 .filter(vm -> caller.has("/vms/" + vm.id(), "VM.Audit"))
                 .flatMap(vm -> Text.list(vm.value("tags")).stream())
                 .collect(Collectors.toSet());
-    }
-
-    /** The SCSI drives that QEMU has dropped from a VM's present process, whether or not its configuration still has them. */
-    Set<String> droppedDrives(Vm vm) {
-        return droppedDrives.computeIfAbsent(vm.pid, pid -> new HashSet<>());
     }
 
     int nextPid() {

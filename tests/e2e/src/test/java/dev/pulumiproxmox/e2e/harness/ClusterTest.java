@@ -158,7 +158,7 @@ public abstract class ClusterTest {
     }
 
     private static Optional<ApiSchema> publishedSchema() {
-        Path file = Path.of(System.getProperty("pve.reference"), "api.json");
+        Path file = Path.of(System.getProperty("pve.reference"), "api-full.json");
         try {
             return Files.exists(file) ? Optional.of(ApiSchema.load(file)) : Optional.empty();
         } catch (IOException e) {
