@@ -30,8 +30,10 @@ import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.output.LiveInputs;
 import dev.pulumiproxmox.vm.output.OutputForecast;
 import dev.pulumiproxmox.vm.output.VmOutputs;
+import dev.pulumiproxmox.vm.plan.DiskTracker;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.ReturningDisks;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -111,7 +113,8 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
         VmReader reader = new VmReader(connection.cluster(), connection.watch(call));
         OwnVm own = new OwnVm(reader, state, Marker.of(call.urn()));
         return own.find().map(reader::withListedPower).map(vm -> {
-            VmMemory memory = state.memory().seeing(vm);
+            VmMemory memory =
+                    state.memory().withDisks(DiskTracker.since(stored, vm)).seeing(vm);
             SeedMemory seed = memory.seed() == null
                     ? null
                     : memory.seed().withLost(Sites.hasLostSeed(reader.cluster(), reader.watch(), vm));
@@ -161,8 +164,11 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
         VmState state = edit.old().outputs().value();
         Watch watch = connection.watch(call);
         LiveVm vm = ours(state, watch, call);
-        return new Reconciler(connection.cluster(), watch, call)
-                .run(Goal.ofEdit(Goal.Identity.of(call), edit, vm), vm, state.reportedAddresses());
+        Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, vm);
+        if (connection.preflight(call).isEmpty()) {
+            ReturningDisks.refuseUnforeseenLoss(goal, vm);
+        }
+        return new Reconciler(connection.cluster(), watch, call).run(goal, vm, state.reportedAddresses());
     }
 
     @Override

@@ -54,6 +54,7 @@ final class Converger {
         while (true) {
             vm = reader.unlocked(vm);
             seedFiles.notice(vm);
+            goal = goal.seeing(vm);
             Plan plan = Planner.plan(goal, vm, site);
             if (attempts.isEmpty()) {
                 ImageSizes.check(reader.cluster(), reader.watch(), goal, plan, vm.node());

@@ -51,7 +51,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
             return VmOutputs.of(
                     goal.inputs(),
                     converger.vm(),
-                    goal.memory().seeing(converger.vm()).with(sources, converger.seed(), null),
+                    converger.goal().memory().seeing(converger.vm()).with(sources, converger.seed(), null),
                     addresses);
         } catch (RuntimeException failure) {
             // A refused edit must leave state as it is, or the provider would own what the edit only asked for.
@@ -61,7 +61,10 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
             }
             converger.lookBack(runner(new VmReader(cluster, Watch.NONE), goal));
             LiveVm vm = converger.vm();
-            VmMemory memory = goal.memory()
+            VmMemory memory = converger
+                    .goal()
+                    .seeing(vm)
+                    .memory()
                     .seeing(vm)
                     .with(
                             sources,

@@ -45,14 +45,15 @@ final class BootOrderPlanner {
                 appended.values());
     }
 
-    /** A slot is emptied before it takes another kind of device, and Proxmox then drops it from the order. */
+    /** Proxmox drops a slot from the order when it is emptied, by hand or to take another kind of device. */
     private static boolean lostReusedSlot(Draft draft) {
         Goal goal = draft.goal();
         VmConfig last = new VmConfig(goal.memory().config());
         return goal.declared().devices().entrySet().stream()
                 .anyMatch(device -> goal.untouched().bootOrder().contains(device.getKey())
                         && !draft.config().bootOrder().contains(device.getKey())
-                        && !DevicePlanner.holds(last, device.getKey(), device.getValue()));
+                        && !(DevicePlanner.holds(last, device.getKey(), device.getValue())
+                                && draft.live().config().has(device.getKey())));
     }
 
     /** The CD-ROMs that Proxmox may have appended to the order when we wrote them. */

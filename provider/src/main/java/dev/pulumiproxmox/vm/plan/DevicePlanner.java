@@ -118,16 +118,21 @@ final class DevicePlanner {
             // Proxmox's own drive only waits to be removed, and a swap for an ISO would leak its volume.
             draft.add(Draft.Phase.EJECT, new Step.Eject(key));
         }
+        Map<String, String> returning =
+                kind.isCdrom() ? null : ReturningDisks.attach(draft, key, path).orElse(null);
         Map<String, String> options = new LinkedHashMap<>();
         for (Setting setting : kind.settingsOf(key)) {
             Declared.Wish wish = draft.goal().declared().wishes().get(setting.address());
             String text = wish == null ? setting.born() : wish.text();
-            if (text != null && !text.isEmpty() && setting.fitsItsBus()) {
+            boolean baked = returning != null && setting.is(Setting.Trait.FIXED);
+            if (text != null && !text.isEmpty() && setting.fitsItsBus() && !baked) {
                 options.put(setting.address().option(), text);
             }
         }
         if (kind.isCdrom()) {
             options.put("media", "cdrom");
+        } else if (returning != null) {
+            options.putAll(returning);
         } else if (Slots.isDrive(key)) {
             options.putAll(VolumePlanner.request(draft, key, path));
         }

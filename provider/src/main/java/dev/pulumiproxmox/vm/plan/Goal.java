@@ -93,7 +93,8 @@ public record Goal(
     }
 
     public static Goal ofEdit(Identity identity, Edit<VmArgs, VmState> edit, LiveVm live) {
-        VmMemory memory = edit.old().outputs().value().memory();
+        VmMemory memory = edit.old().outputs().value().memory().withDisks(DiskTracker.since(edit.old(), live));
+        Declared declared = Declared.of(edit.inputs());
         VmMemory.Unfinished unfinished = memory.unfinished();
         Stage stage = unfinished == null ? Stage.SETTLED : unfinished.birth() ? Stage.NEWBORN : Stage.UNFINISHED;
         Props<VmArgs> previous = edit.old().inputs();
@@ -112,7 +113,9 @@ public record Goal(
         }
         VmConfig last = new VmConfig(memory.config());
         Untouched untouched = new Untouched(
-                (stage.isBirth() ? new VmConfig(memory.baseline()) : live.config()).bootOrder(),
+                stage.isBirth()
+                        ? new VmConfig(memory.baseline()).bootOrder()
+                        : ReturningDisks.bootOrder(memory.knownDisks(), declared, live.config()),
                 live.config().isOn("protection")
                         || last.isOn("protection")
                         || (unfinished != null && unfinished.wasProtected()),
@@ -121,13 +124,19 @@ public record Goal(
                 identity,
                 stage,
                 edit.inputs(),
-                Declared.of(edit.inputs()),
+                declared,
                 previous,
                 owned,
                 memory.rebasedOn(live),
                 frozen,
                 moves ? node : null,
                 untouched);
+    }
+
+    /** With the disks followed to where they are in a new read of the VM. */
+    public Goal seeing(LiveVm vm) {
+        VmMemory now = memory.withDisks(DiskTracker.follow(memory.knownDisks(), previous, declared, vm));
+        return new Goal(identity, stage, inputs, declared, previous, owned, now, frozen, node, untouched);
     }
 
     public Goal afterEjecting(String slot) {

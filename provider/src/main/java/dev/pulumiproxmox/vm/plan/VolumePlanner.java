@@ -121,6 +121,12 @@ public final class VolumePlanner {
     private static void planExisting(Draft draft, Drive drive, PropertyPath path) {
         Goal goal = draft.goal();
         VolumeWish wish = VolumeWish.at(goal.inputs(), path);
+        boolean contested = isContested(draft, drive, path);
+        // A volume that the program itself attached gets the more exact refusals below, where one applies.
+        if (contested && !goal.previous().has(path.child("volume"))) {
+            refuseContested(draft, drive, path);
+            return;
+        }
         if (goal.stage() == Stage.UNBORN && goal.inputs().has(path.child("fileId"))) {
             draft.refuse(
                     path.child("fileId"),
@@ -143,6 +149,42 @@ public final class VolumePlanner {
         if (wish.size() != null && !goal.isFrozen(path.child("size"))) {
             planSize(draft, drive, path, wish.size());
         }
+        if (contested && draft.problems().errors().stream().noneMatch(error -> path.covers(error.path()))) {
+            refuseContested(draft, drive, path);
+        }
+    }
+
+    /** Whether the program asks for a disk in a slot where someone else, such as a CSI driver, has put theirs. */
+    private static boolean isContested(Draft draft, Drive drive, PropertyPath path) {
+        Goal goal = draft.goal();
+        if (goal.stage() == Stage.UNBORN
+                || drive.isOwnedBy(draft.live().id())
+                || goal.baseline().get(drive.slot(), "file", "").equals(drive.file())) {
+            return false;
+        } else if (goal.inputs().has(path.child("volume"))) {
+            // State lacks the inputs of a run that failed, though that run may have attached this volume.
+            boolean ofFailedRun = goal.owned().devices().containsKey(drive.slot())
+                    && !goal.previous().has(path);
+            return !VolumeWish.at(goal.inputs(), path).isAttachedTo(drive)
+                    && !goal.previous().has(path.child("volume"))
+                    && !ofFailedRun;
+        }
+        return Stream.of("size", "storage", "fileId")
+                .map(path::child)
+                .anyMatch(property ->
+                        goal.inputs().has(property) && (goal.inputs().isUnknown(property) || !goal.isFrozen(property)));
+    }
+
+    private static void refuseContested(Draft draft, Drive drive, PropertyPath path) {
+        String owner = drive.volume().stream()
+                .flatMapToInt(volume -> volume.owner().stream())
+                .mapToObj(id -> "belongs to VM " + id)
+                .findFirst()
+                .orElse("does not belong to this VM");
+        draft.refuse(
+                path,
+                drive.slot() + " holds " + drive.file() + ", which " + owner,
+                "Choose a free slot, or first take that disk off with removeDevices. To use it, declare it by volume");
     }
 
     private static void planMove(Draft draft, Drive drive, PropertyPath why, @Nullable String format) {
@@ -152,11 +194,8 @@ public final class VolumePlanner {
                 .ifPresent(storage -> {
                     if (!drive.isOwnedBy(draft.live().id())) {
                         refuseForeign(draft, drive, why, "moved");
-                    } else if (drive.slot().equals("tpmstate0") && draft.isHot()) {
-                        draft.refuse(
-                                why,
-                                "Proxmox cannot move a TPM's state while the VM runs",
-                                "Set started to false for this run");
+                    } else if (isRunningTpm(draft, drive.slot())) {
+                        refuseTpmMove(draft, why);
                     } else if (isPending(draft, drive.slot())) {
                         // The pending text would go on naming the volume that the move deletes.
                         draft.defer(why);
@@ -164,6 +203,14 @@ public final class VolumePlanner {
                         draft.add(Draft.Phase.MOVE, new Step.Move(drive.slot(), from, storage, format), why);
                     }
                 });
+    }
+
+    static boolean isRunningTpm(Draft draft, String slot) {
+        return slot.equals("tpmstate0") && draft.isHot();
+    }
+
+    static void refuseTpmMove(Draft draft, PropertyPath why) {
+        draft.refuse(why, "Proxmox cannot move a TPM's state while the VM runs", "Set started to false for this run");
     }
 
     private static void planSize(Draft draft, Drive drive, PropertyPath device, DiskSize wanted) {
@@ -177,7 +224,10 @@ public final class VolumePlanner {
             } else {
                 refuseForeign(draft, drive, path, "grown");
             }
-        } else if (actual != null && edited && isShrink(actual, wanted)) {
+        } else if (actual != null
+                && edited
+                && isShrink(actual, wanted)
+                && !ReturningDisks.wasDeclared(draft.goal(), drive.slot(), wanted)) {
             draft.refuse(
                     path,
                     "Proxmox cannot shrink " + drive.slot() + " from " + actual + " to " + wanted,

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param current the running value of each pending key; empty text for one that is not there yet
  * @param baseline the configuration when the provider first met the VM
  * @param sources what {@code cloneFrom} and each disk's {@code fileId} were at birth, by path; empty text for none
+ * @param disks by slot. State holds only those that are not in their slot, and is without the field if there are none
  */
 public record VmMemory(
         Map<String, String> config,
@@ -23,6 +24,7 @@ public record VmMemory(
         Map<String, String> baseline,
         Map<String, String> sources,
         @Nullable SeedMemory seed,
+        @Nullable Map<String, KnownDisk> disks,
         @Nullable Unfinished unfinished) {
 
     /**
@@ -38,7 +40,15 @@ public record VmMemory(
 
     /** For a VM that the provider meets for the first time. */
     public static VmMemory meeting(VmConfig baseline, Map<String, String> sources) {
-        return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null);
+        return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null, null);
+    }
+
+    public Map<String, KnownDisk> knownDisks() {
+        return disks == null ? Map.of() : disks;
+    }
+
+    public VmMemory withDisks(Map<String, KnownDisk> known) {
+        return new VmMemory(config, current, baseline, sources, seed, known, unfinished);
     }
 
     public LiveVm recall(int id, String node, boolean running) {
@@ -57,22 +67,28 @@ public record VmMemory(
         VmConfig remaining = first.only(key -> vm.config().has("lock")
                 || Catalog.kindOf(key, first).isEmpty()
                 || (vm.config().has(key) && Catalog.kindOf(key, first).equals(Catalog.kindOf(key, vm.config()))));
+        Map<String, KnownDisk> detached = new TreeMap<>(knownDisks());
+        vm.config()
+                .drives()
+                .forEach(drive -> detached.computeIfPresent(
+                        drive.slot(), (slot, disk) -> disk.volume().equals(drive.file()) ? null : disk));
         return new VmMemory(
                 vm.config().only(key -> !key.equals("lock")).values(),
                 running,
                 remaining.values(),
                 sources,
                 seed,
+                detached.isEmpty() ? null : detached,
                 unfinished);
     }
 
     /** With the baseline that {@link #seeing} would leave, but still the configuration of the last run. */
     public VmMemory rebasedOn(LiveVm vm) {
-        return new VmMemory(config, current, seeing(vm).baseline, sources, seed, unfinished);
+        return new VmMemory(config, current, seeing(vm).baseline, sources, seed, disks, unfinished);
     }
 
     public VmMemory with(
             Map<String, String> newSources, @Nullable SeedMemory newSeed, @Nullable Unfinished stillUnfinished) {
-        return new VmMemory(config, current, baseline, newSources, newSeed, stillUnfinished);
+        return new VmMemory(config, current, baseline, newSources, newSeed, disks, stillUnfinished);
     }
 }

@@ -1,12 +1,14 @@
 package dev.pulumiproxmox.e2e.vm.model;
 
 import dev.pulumiproxmox.e2e.vm.model.Device.Kind;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Works out from the design's rules alone what one {@code up} must make of a VM, or why it must refuse. */
 final class Oracle {
@@ -16,14 +18,26 @@ final class Oracle {
      * @param before the VM; at birth, as Proxmox makes it from its source
      * @param last the inputs of the last {@code up}
      * @param dataOf names the data on a volume; empty if there is no such volume
+     * @param formerDisks by slot
+     * @param ownData what the VM's own volumes hold, attached or not
      */
-    record Past(boolean birth, Places before, Places baseline, Program last, UnaryOperator<String> dataOf) {}
+    record Past(
+            boolean birth,
+            Places before,
+            Places baseline,
+            Program last,
+            UnaryOperator<String> dataOf,
+            Map<String, FormerDisk> formerDisks,
+            Set<String> ownData) {}
 
     final Places expected;
     final Refusals refusals = new Refusals();
 
     /** The drives that leave their slot. */
     private final Set<String> unplugged = new HashSet<>();
+
+    /** The slots that get their former volume. */
+    private final Set<String> returned = new HashSet<>();
 
     private final Past past;
     private final Program program;
@@ -33,6 +47,7 @@ final class Oracle {
         this.program = program;
         expected = past.before.copy();
         removeDevices();
+        restoreBootOrder();
         program.devices().stream()
                 .filter(device -> !program.ignores(device.path()) && !expected.has(device))
                 .forEach(this::add);
@@ -53,6 +68,28 @@ final class Oracle {
                 .forEach(device -> drop(device.slot()));
     }
 
+    private void restoreBootOrder() {
+        List<String> order = new ArrayList<>(expected.bootOrder());
+        past.formerDisks.values().stream()
+                .filter(former -> program.has(former.device().path())
+                        && past.before.get(former.device().slot()).isEmpty())
+                .forEach(former -> former.rejoin(order));
+        expected.set("boot.order", String.join(";", order));
+    }
+
+    private boolean returns(FormerDisk former) {
+        String data = former.data();
+        return !program.has(former.device().path() + ".volume")
+                && past.ownData.contains(data)
+                && Device.COMMON.stream()
+                        .noneMatch(other -> expected.get(other.slot() + ".data").equals(data)
+                                || (program.has(other.path() + ".volume")
+                                        && past.dataOf
+                                                .apply(program.text(other.path() + ".volume"))
+                                                .equals(data)))
+                && former.fits(program);
+    }
+
     private void drop(String slot) {
         expected.deviceIn(slot).filter(Device::isDrive).ifPresent(drive -> unplugged.add(slot));
         expected.drop(slot);
@@ -71,7 +108,12 @@ final class Oracle {
                 .filter(knob -> program.ignores(knob.path()) || (knob.is("kept") && !program.has(knob.path())))
                 .forEach(knob -> expected.set(knob.place(), Places.ANY));
 
-        if (device.hasVolume()) {
+        FormerDisk former = past.formerDisks.get(slot);
+        if (device.hasVolume() && former != null && returns(former)) {
+            former.returnTo(expected);
+            returned.add(slot);
+            return;
+        } else if (device.hasVolume()) {
             expected.set(slot + ".storage", Places.ANY);
             expected.set(slot + ".data", Places.ANY);
         }
@@ -134,7 +176,7 @@ final class Oracle {
     private void volume(Device device) {
         String slot = device.slot();
         String path = device.path();
-        boolean existed = past.before.has(device) && !unplugged.contains(slot);
+        boolean existed = (past.before.has(device) && !unplugged.contains(slot)) || returned.contains(slot);
         refusals.must(past.birth && existed && program.has(path + ".fileId"), "from its source");
         if (program.wants(path + ".volume")) {
             String volume = program.text(path + ".volume");
@@ -147,6 +189,14 @@ final class Oracle {
             expected.set(slot + ".mebibytes", Places.ANY);
         }
         boolean foreign = expected.get(slot + ".data").equals(past.dataOf.apply(Lab.FOREIGN_VOLUME));
+        refusals.must(
+                foreign
+                        && existed
+                        && !program.has(path + ".volume")
+                        && !past.baseline.get(slot + ".data").equals(expected.get(slot + ".data"))
+                        && Stream.of(".size", ".storage", ".fileId")
+                                .anyMatch(property -> program.wants(path + property)),
+                "belongs to VM 9999|does not belong to this VM|cannot shrink");
         if (program.wants(path + ".storage")) {
             boolean moves = existed && !expected.get(slot + ".storage").equals(program.text(path + ".storage"));
             refusals.must(moves && foreign, "does not belong to this VM");
@@ -159,7 +209,7 @@ final class Oracle {
             long actual = Long.parseLong(expected.get(slot + ".mebibytes"));
             boolean edited =
                     !past.last.has(path + ".size") || Sight.mebibytes(past.last.text(path + ".size")) != wanted;
-            refusals.must(wanted < actual && edited, "cannot shrink");
+            refusals.must(wanted < actual && edited && !returned.contains(slot), "cannot shrink");
             refusals.must(wanted > actual && foreign, "does not belong to this VM");
             expected.set(slot + ".mebibytes", Long.toString(Math.max(wanted, actual)));
         }

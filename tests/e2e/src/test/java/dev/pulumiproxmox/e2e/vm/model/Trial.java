@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -23,6 +24,8 @@ final class Trial {
 
     /** The keys that were changed by hand since the last refresh. */
     private final Set<String> unseen = new HashSet<>();
+
+    private final Map<String, FormerDisk> formerDisks = new TreeMap<>();
 
     private Sight template;
     private Sight vm;
@@ -96,6 +99,7 @@ final class Trial {
             destroyedByHand = true;
             stack.refresh();
         } else if (vm != null) {
+            rememberDisks();
             step.meddling().forEach(this::meddle);
         }
         Program program = accepted.copy();
@@ -149,11 +153,22 @@ final class Trial {
             // The refresh is kept even if the rest is refused.
             forgetUnseen();
         }
+        if (!birth) {
+            rememberDisks();
+        }
         Places before = birth ? newborn(program) : vm.places;
         Places first = birth ? before : withoutLost(baseline, before);
         Program meant = birth ? Program.of(program.properties()) : program;
         var oracle = new Oracle(
-                new Oracle.Past(birth, before, first, birth ? Program.empty() : lastInputs, this::dataOn), meant);
+                new Oracle.Past(
+                        birth,
+                        before,
+                        first,
+                        birth ? Program.empty() : lastInputs,
+                        this::dataOn,
+                        birth ? Map.of() : formerDisks,
+                        birth ? Set.of() : vm.data),
+                meant);
         program.putOn(stack);
         lab.simulator.requests().clear();
         Run run = stack.run("up", flags.toArray(String[]::new));
@@ -176,6 +191,7 @@ final class Trial {
         transcript.add("  now " + after.config + " " + after.seeds + " on " + after.node);
         var verdict = new Verdict(meant, birth ? Program.empty() : lastInputs, oracle, unseen, after);
         if (birth) {
+            formerDisks.clear();
             verdict.ofBirth(program.has("cloneFrom") ? template.seeds : List.of());
             require(lab.pve.vmIds().equals(List.of(after.id, Lab.TEMPLATE, 9999)), "there is a stray VM");
             first = baselineOfNewborn(first, program, after);
@@ -193,6 +209,12 @@ final class Trial {
         lastInputs = Program.of(stack.state("vm").inputs());
         requireNoChange("the next preview", stack.run("preview"));
         return true;
+    }
+
+    private void rememberDisks() {
+        lastInputs.devices().stream()
+                .filter(device -> device.hasVolume() && vm.data.contains(vm.places.get(device.slot() + ".data")))
+                .forEach(device -> formerDisks.put(device.slot(), new FormerDisk(device, vm.places, lastInputs)));
     }
 
     private void forgetUnseen() {

@@ -90,8 +90,8 @@ class EditTest extends VmTest {
 
         stack.set("vm.disks.scsi1.size", "8G").up();
 
-        assertThat(config().get("scsi1")).doesNotContain(volume).endsWith("size=8G");
-        assertThat(config()).containsEntry("unused0", volume);
+        assertThat(config().get("scsi1")).isEqualTo(volume + ",size=8G");
+        assertThat(config()).doesNotContainKey("unused0");
         stack.assertSettled();
     }
 

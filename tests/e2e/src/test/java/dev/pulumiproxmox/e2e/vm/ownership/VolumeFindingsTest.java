@@ -56,9 +56,9 @@ class VolumeFindingsTest extends VmTest {
 
     @Test
     void keepsBothVolumesOfASlotThatIsRemovedWhileOneWaitsForTheOther() {
-        create("disks: {sata0: {storage: local-lvm, size: 1G}}");
+        create("disks: {sata0: {storage: local-lvm, size: 2G}}");
         stack.remove("vm.disks").up();
-        stack.set("vm.disks.sata0.size", "2G").up();
+        stack.set("vm.disks.sata0.size", "1G").up();
 
         stack.remove("vm.disks").up();
         pve.power(ID, "stop");
