@@ -5,11 +5,13 @@ import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Watch;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -54,13 +56,23 @@ record VmDirectory(Cluster cluster, Watch watch) {
         return Optional.empty();
     }
 
-    private static VirtualMachineSummary summary(Listed.Vm vm, Listed.@Nullable NodeVm now) {
+    /** Proxmox 8 stores the tags of a new VM as they were typed, also where their case does not count. */
+    private List<String> tagsOf(Listed.Vm vm) {
+        List<String> lower = vm.tags().stream()
+                .map(tag -> tag.toLowerCase(Locale.ROOT))
+                .distinct()
+                .sorted()
+                .toList();
+        return lower.equals(vm.tags()) || !DatacenterOptions.hasCaseSensitiveTags(cluster, watch) ? lower : vm.tags();
+    }
+
+    private VirtualMachineSummary summary(Listed.Vm vm, Listed.@Nullable NodeVm now) {
         return new VirtualMachineSummary(
                 vm.id(),
                 now != null ? now.name() : Objects.requireNonNullElse(vm.name(), "VM " + vm.id()),
                 vm.node(),
                 vm.pool(),
-                vm.tags(),
+                tagsOf(vm),
                 now != null ? now.template() : vm.template(),
                 now != null ? now.status() : "unknown");
     }

@@ -32,7 +32,8 @@ public record VmFilter(
     boolean matches(VirtualMachineSummary vm) {
         return mayMatch(vm.node(), vm.pool())
                 && (name == null || fits(lower(name), lower(vm.name())))
-                && (tags == null || tags.stream().map(VmFilter::lower).allMatch(vm.tags()::contains))
+                && (tags == null
+                        || tags.stream().allMatch(tag -> vm.tags().stream().anyMatch(tag::equalsIgnoreCase)))
                 && (template == null || template == vm.template());
     }
 

@@ -2,7 +2,6 @@ package dev.pulumiproxmox.pve;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -165,10 +164,7 @@ public final class Listed {
     }
 
     private static List<String> tagsOf(JsonNode json) {
-        return words(json.path("tags").asText("").toLowerCase(Locale.ROOT))
-                .distinct()
-                .sorted()
-                .toList();
+        return words(json.path("tags").asText("")).distinct().sorted().toList();
     }
 
     private static Stream<String> words(String text) {

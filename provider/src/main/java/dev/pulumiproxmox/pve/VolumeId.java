@@ -67,6 +67,11 @@ public record VolumeId(String storage, String name) {
         return owner().isPresent() && name.matches("(\\d+/)?base-[^/]+/.+");
     }
 
+    /** Whether it is a template's read-only disk, by the names of Proxmox's own storage types. */
+    public boolean isBaseImage() {
+        return content().equals("images") && fileName().startsWith("base-");
+    }
+
     /** Proxmox's own cloud-init drive, also as it is written to ask for one. */
     public boolean isCloudInitDrive() {
         return content().equals("images") && fileName().matches("(vm-\\d+-)?cloudinit(\\.\\w+)?");

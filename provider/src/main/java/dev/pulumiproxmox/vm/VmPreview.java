@@ -13,6 +13,7 @@ import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.apply.ImageSizes;
 import dev.pulumiproxmox.vm.apply.Sites;
+import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.birth.Conception;
@@ -25,7 +26,10 @@ import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
+import dev.pulumiproxmox.vm.preflight.CloneLimits;
 import dev.pulumiproxmox.vm.preflight.Needs;
+import dev.pulumiproxmox.vm.preflight.PlanChecks;
+import dev.pulumiproxmox.vm.preflight.PlannedVm;
 import dev.pulumiproxmox.vm.preflight.Privileges;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
@@ -65,6 +69,11 @@ record VmPreview(Connection connection, Nursery nursery) {
         Conception conception = placement.conceive(identity, placed, source, null);
         Privileges privileges = new Privileges(preflight, conception.goal(), conception.start());
         privileges.toCreate(source);
+        checkSource(preflight, inputs, source);
+        nursery.plan(conception);
+        if (!inputs.has(PropertyPath.of("vmId"))) {
+            checkFreeId(preflight, Conception.nameOf(identity, args));
+        }
         if (args.pool() != null) {
             checkPool(preflight, args.pool());
         }
@@ -81,6 +90,27 @@ record VmPreview(Connection connection, Nursery nursery) {
         checkPlan(preflight, conception.goal(), conception.start(), conception.plan(), guessing);
     }
 
+    private void checkSource(Preflight preflight, Props<VmArgs> inputs, @Nullable LiveVm source) {
+        CloneFrom cloneFrom = inputs.value().cloneFrom();
+        if (cloneFrom == null || inputs.isUnknown(CLONE_FROM)) {
+            return;
+        }
+        CloneLimits limits = new CloneLimits(preflight, cloneFrom);
+        if (source != null) {
+            limits.check(source);
+        } else {
+            nursery.planned(cloneFrom).map(Conception::planned).ifPresent(limits::checkPlanned);
+        }
+    }
+
+    /** A VM of the same name may be one that this run resumes, or destroys first, and so needs no further id. */
+    private void checkFreeId(Preflight preflight, String name) {
+        if (preflight.cluster().vms().get(preflight.watch()).values().stream()
+                .noneMatch(vm -> vm.name() == null || name.equals(vm.name()))) {
+            nursery.ids().claimInPreview(preflight.cluster(), preflight.watch());
+        }
+    }
+
     /** Null if the VM is no clone, or its source is missing or yet to be made. */
     private @Nullable LiveVm source(Preflight preflight, Placement placement, Props<VmArgs> inputs) {
         CloneFrom cloneFrom = inputs.value().cloneFrom();
@@ -91,7 +121,13 @@ record VmPreview(Connection connection, Nursery nursery) {
                 ? connection.memory().willCreateVm(cloneFrom.vmId())
                 : connection.memory().willCreateVm(String.valueOf(cloneFrom.name()));
         try {
-            return planned ? null : placement.sourceOf(cloneFrom);
+            LiveVm source = planned ? null : placement.sourceOf(cloneFrom);
+            // An update of this preview may be turning it into a template.
+            boolean mayConvert = source != null
+                    && !cloneFrom.isFull()
+                    && !source.config().isTemplate()
+                    && connection.memory().willChangeVm(source.id());
+            return mayConvert ? null : source;
         } catch (UserError missing) {
             if (cloneFrom.vmId() != null && !preflight.permissions().maySeeVm(cloneFrom.vmId())) {
                 preflight.need("/vms/" + cloneFrom.vmId(), "VM.Audit", "VM.Clone");
@@ -112,6 +148,7 @@ record VmPreview(Connection connection, Nursery nursery) {
             call.report(plan.problems());
             return plan;
         }
+        VmReader.refuseIfHibernated(vm);
         connection.memory().planChange(vm.id());
         Plan plan = Planner.plan(goal, vm, Sites.load(preflight.cluster(), preflight.watch(), goal, vm));
         plan.steps().stream()
@@ -129,6 +166,7 @@ record VmPreview(Connection connection, Nursery nursery) {
         needs.files();
         needs.bridges(!guessing);
         new AttachedVolumes(preflight, goal, vm, plan).check();
+        PlanChecks.run(preflight, new PlannedVm(goal, vm, plan));
         new Privileges(preflight, goal, vm).toRun(plan);
         if (!guessing) {
             ImageSizes.check(

@@ -5,10 +5,12 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -112,10 +114,8 @@ public record VmReader(Cluster cluster, Watch watch) {
         LiveVm now = vm;
         for (int poll = 0; now.config().has("lock"); poll++) {
             String lock = now.config().values().get("lock");
-            if (isHibernated(now)) {
-                throw new UserError(
-                        "VM %d is hibernated, and Proxmox lets nothing change it. Resume it first.".formatted(vm.id()));
-            } else if (poll == LOCK_POLLS) {
+            refuseIfHibernated(now);
+            if (poll == LOCK_POLLS) {
                 throw new UserError(
                         "VM %d is locked (%s). Run again when that has ended; if nothing is running, `qm unlock %d` clears the lock."
                                 .formatted(vm.id(), lock, vm.id()));
@@ -128,6 +128,13 @@ public record VmReader(Cluster cluster, Watch watch) {
             now = reread(now);
         }
         return now;
+    }
+
+    public static void refuseIfHibernated(LiveVm vm) {
+        if (isHibernated(vm)) {
+            throw new UserError(
+                    "VM %d is hibernated, and Proxmox lets nothing change it. Resume it first.".formatted(vm.id()));
+        }
     }
 
     /** This lock belongs to no task, and lasts. */
@@ -179,7 +186,8 @@ public record VmReader(Cluster cluster, Watch watch) {
         }
         String digest = Objects.requireNonNullElse(current.remove("digest"), "");
         config.remove("digest");
-        return new LiveVm(id, node, false, new VmConfig(config), new VmConfig(current), digest);
+        return new LiveVm(id, node, false, new VmConfig(config), new VmConfig(current), digest)
+                .with(TagCase.KEY, DatacenterOptions.hasCaseSensitiveTags(cluster, watch) ? "1" : null);
     }
 
     private static UserError vanished(int id) {

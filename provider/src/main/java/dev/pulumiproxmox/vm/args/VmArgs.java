@@ -47,7 +47,7 @@ public record VmArgs(
                 String name,
         @Doc("Notes shown in the web interface.") @Pve(value = "description", as = Meaning.PROSE) @Nullable
                 String description,
-        @Doc("Tags. Their order and letter case do not matter.")
+        @Doc("Tags. Their order does not matter, nor does letter case unless the datacenter's `tag-style` says so.")
                 @Pve(value = "tags", as = Meaning.TAGS)
                 @Matches(
                         value = "[A-Za-z0-9_][A-Za-z0-9_+.-]*",

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import java.util.List;
@@ -16,7 +17,8 @@ import java.util.stream.Collectors;
 
 /** The configuration that a VM starts from, to which whatever leaves the program returns. */
 public final class Baselines {
-    private static final Set<String> PER_MACHINE = Set.of("digest", "lock", "meta", "parent", "template", "vmgenid");
+    private static final Set<String> PER_MACHINE =
+            Set.of("digest", "lock", "meta", "parent", "template", "vmgenid", TagCase.KEY);
 
     private Baselines() {}
 

@@ -19,9 +19,13 @@ import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
+import dev.pulumiproxmox.vm.preflight.CloneLimits;
 import dev.pulumiproxmox.vm.preflight.Needs;
+import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Creates a VM, or finishes the one that an earlier run began. */
@@ -79,6 +83,15 @@ public final class Birth {
         // What would leave a stray VM is refused even when there was no preview.
         Preflight storages = new Preflight(reader.cluster(), reader.watch(), connection.memory());
         new Needs(storages, conception.goal(), conception.start(), conception.plan()).storages();
+        LiveVm source = conception.route().source();
+        if (source != null) {
+            new CloneLimits(
+                            storages,
+                            Objects.requireNonNull(conception.goal().args().cloneFrom()))
+                    .check(source);
+        }
+        PlanChecks.run(storages, conception.planned());
+        new AttachedVolumes(storages, conception.goal(), conception.start(), conception.plan()).check();
         ImageSizes.check(
                 reader.cluster(),
                 reader.watch(),

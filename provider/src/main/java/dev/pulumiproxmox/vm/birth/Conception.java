@@ -12,6 +12,7 @@ import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Site;
+import dev.pulumiproxmox.vm.preflight.PlannedVm;
 import java.text.Normalizer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,10 @@ public record Conception(Route route, Goal goal, LiveVm start, Plan plan) {
                 .replaceAll("[^A-Za-z0-9]+", "-");
         String safe = plain.substring(0, Math.min(plain.length(), 63)).replaceAll("^-|-$", "");
         return Objects.requireNonNullElse(args.name(), safe.isEmpty() ? "vm" : safe);
+    }
+
+    public PlannedVm planned() {
+        return new PlannedVm(goal, start, plan);
     }
 
     /** A VM that is not a clone, planned without the cluster. */

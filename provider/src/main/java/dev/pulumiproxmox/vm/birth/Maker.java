@@ -35,11 +35,11 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
 
     LiveVm make() {
         Integer declared = conception.goal().args().vmId();
-        int id = declared != null ? declared : claim(reader.cluster().nextId().get(reader.watch()));
+        int id = declared != null ? declared : claim(false);
         int lostReplies = 0;
         for (int attempt = 1; ; attempt++) {
             try {
-                request(id);
+                requestAndRelease(id);
                 return made(id);
             } catch (PveException.Cancelled cancelled) {
                 throw cancelled.taskRunsOn() || lostReplies > 0 ? unseen(id, cancelled) : cancelled;
@@ -63,15 +63,22 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
                 } else if (attempt == ATTEMPTS || (lost && ++lostReplies == LOST_REPLIES) || !(taken || lost)) {
                     throw failure;
                 } else if (taken) {
-                    id = claim(reader.cluster().nextId().fresh(reader.watch()));
+                    id = claim(true);
                 }
             }
         }
     }
 
-    private int claim(int lowest) {
-        return nursery.claimId(
-                lowest, reader.cluster().vms().get(reader.watch()).keySet());
+    private int claim(boolean lostRace) {
+        return nursery.ids().claim(reader.cluster(), reader.watch(), lostRace);
+    }
+
+    private void requestAndRelease(int id) {
+        try {
+            request(id);
+        } finally {
+            nursery.ids().release(id);
+        }
     }
 
     private LiveVm made(int id) {

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm.birth;
 
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,22 +13,33 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** What the VMs that one run creates know of each other, so that they neither collide nor crowd one node. */
 public final class Nursery {
-    private final Set<Integer> claimedIds = ConcurrentHashMap.newKeySet();
+    private final VmIds ids = new VmIds();
     private final Set<String> bornUuids = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> bornByName = new ConcurrentHashMap<>();
+    private final Map<String, Conception> planned = new ConcurrentHashMap<>();
     private final Map<String, Long> promisedMb = new HashMap<>();
 
     /** Keeps automatic ids off one that the program declares. */
     public void reserve(int vmId) {
-        claimedIds.add(vmId);
+        ids.reserve(vmId);
     }
 
-    int claimId(int lowest, Set<Integer> taken) {
-        int id = lowest;
-        while (taken.contains(id) || !claimedIds.add(id)) {
-            id++;
+    public VmIds ids() {
+        return ids;
+    }
+
+    /** This preview will create the VM, which a later one may clone. */
+    public void plan(Conception conception) {
+        VmArgs args = conception.goal().args();
+        planned.put("name " + Conception.nameOf(conception.goal().identity(), args), conception);
+        if (args.vmId() != null) {
+            planned.put("id " + args.vmId(), conception);
         }
-        return id;
+    }
+
+    public Optional<Conception> planned(CloneFrom source) {
+        return Optional.ofNullable(
+                planned.get(source.vmId() != null ? "id " + source.vmId() : "name " + source.name()));
     }
 
     /** The node with most free memory, less what this run has put there. Among equals, the first. */

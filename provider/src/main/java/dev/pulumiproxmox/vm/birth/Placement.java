@@ -17,6 +17,8 @@ import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.Needs;
+import dev.pulumiproxmox.vm.preflight.NodeSize;
+import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.Privileges;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -118,7 +120,12 @@ public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery 
         Privileges privileges = new Privileges(preflight, conception.goal(), conception.start());
         privileges.toCreate(conception.route().source());
         privileges.toRun(conception.plan());
-        return preflight.obstacles() + conception.plan().problems().errors().size();
+        PlanChecks.run(preflight, conception.planned());
+        // For a VM that stays stopped that is only a warning, yet a node that could start it is the better one.
+        boolean tooSmall = new NodeSize(preflight, conception.planned()).isExceeded();
+        return preflight.obstacles()
+                + (tooSmall ? 1 : 0)
+                + conception.plan().problems().errors().size();
     }
 
     /** A host's own device means something else, or nothing, on another node. */

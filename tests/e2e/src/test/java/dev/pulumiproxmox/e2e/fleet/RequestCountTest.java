@@ -50,7 +50,7 @@ class RequestCountTest extends ClusterTest {
         }
         stack.up();
 
-        assertAtMost(3 * 10 + 3, requestsOf(stack::destroy), "a destroy");
+        assertAtMost(3 * 10 + 4, requestsOf(stack::destroy), "a destroy");
         assertThat(pve.vmIds()).containsExactly(9000);
     }
 

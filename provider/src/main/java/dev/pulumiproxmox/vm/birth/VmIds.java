@@ -1,0 +1,90 @@
+package dev.pulumiproxmox.vm.birth;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.DatacenterOptions;
+import dev.pulumiproxmox.pve.Watch;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Hands out the automatic VMIDs of one run, each once, and within the datacenter's {@code next-id} range. */
+public final class VmIds {
+    private final Set<Integer> claimed = ConcurrentHashMap.newKeySet();
+
+    /** Those that a create is about to ask for, or is asking for. */
+    private final Set<Integer> inUse = ConcurrentHashMap.newKeySet();
+
+    private final ReentrantLock asking = new ReentrantLock();
+
+    void reserve(int vmId) {
+        claimed.add(vmId);
+    }
+
+    /** Fails a preview that creates more VMs than the range has room for, as far as the range can be seen. */
+    public void claimInPreview(Cluster cluster, Watch watch) {
+        claimBelow(
+                Objects.requireNonNullElse(DatacenterOptions.of(cluster, watch).idLimit(), Integer.MAX_VALUE),
+                cluster,
+                watch,
+                false);
+    }
+
+    /**
+     * Returns an id, to be given to {@link #release} once Proxmox has answered the create.
+     *
+     * @param lostRace whether someone else has just taken the last one
+     */
+    int claim(Cluster cluster, Watch watch, boolean lostRace) {
+        Integer limit = DatacenterOptions.of(cluster, watch).idLimit();
+        return limit != null ? claimBelow(limit, cluster, watch, lostRace) : claimOffered(cluster, watch);
+    }
+
+    void release(int id) {
+        inUse.remove(id);
+    }
+
+    private int claimBelow(int limit, Cluster cluster, Watch watch, boolean fresh) {
+        int id = fresh ? cluster.nextId().fresh(watch) : cluster.nextId().get(watch);
+        Set<Integer> taken = (fresh ? cluster.vms().fresh(watch) : cluster.vms().get(watch)).keySet();
+        while (id < limit && (taken.contains(id) || !claimed.add(id))) {
+            id++;
+        }
+        if (id < limit) {
+            return id;
+        } else if (!fresh) {
+            // This run may have destroyed a VM since it looked.
+            return claimBelow(limit, cluster, watch, true);
+        }
+        throw new UserError(
+                PropertyPath.of("vmId"),
+                "the datacenter's next-id range, which ends below " + limit + ", has no free id left",
+                "Declare a vmId, or widen the range under Datacenter > Options");
+    }
+
+    /** Where the range is hidden, only an id that Proxmox offers is surely in it, and it offers one until that is taken. */
+    private int claimOffered(Cluster cluster, Watch watch) {
+        while (!asking.tryLock()) {
+            watch.pause(Duration.ofMillis(50), "a free VMID");
+        }
+        try {
+            long start = System.nanoTime();
+            Set<Integer> awaited = Set.copyOf(inUse);
+            int offered = cluster.nextId().fresh(watch);
+            while (awaited.contains(offered)) {
+                watch.pause(Watch.pauseAfter(Duration.ofNanos(System.nanoTime() - start)), "a free VMID");
+                awaited = Set.copyOf(inUse);
+                offered = cluster.nextId().fresh(watch);
+            }
+            // Proxmox goes on offering an id that the program declares for a later VM, so that one must be passed over.
+            int id = claimed.add(offered) ? offered : claimBelow(Integer.MAX_VALUE, cluster, watch, false);
+            inUse.add(id);
+            return id;
+        } finally {
+            asking.unlock();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.pulumiproxmox.vm.preflight;
+
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.config.RunMemory;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Watch;
+
+/**
+ * What Proxmox would refuse only half way through a plan. A preview asks, and so does an update before its first step.
+ * A check sends a request only for a plan that has the step which it is about.
+ */
+public final class PlanChecks {
+    private PlanChecks() {}
+
+    public static void run(Preflight preflight, PlannedVm planned) {
+        new NodeSize(preflight, planned).check();
+        new StartMedia(preflight, planned).check();
+
+        new TemplateLimits(preflight, planned).check();
+        new TagRights(preflight, planned).check();
+        LocalDevices.check(preflight.problems(), planned);
+    }
+
+    /** Adds the findings to the plan's own. Outside a preview, what the run has made is there already. */
+    public static void beforeFirstStep(Cluster cluster, Watch watch, PlannedVm planned) {
+        Preflight preflight = new Preflight(cluster, watch, new RunMemory());
+        run(preflight, planned);
+        planned.plan().problems().addAll(preflight.problems());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.pulumiproxmox.vm.preflight;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Step;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A VM as it is, with the plan for it, and the questions that several checks ask of the two. */
+public record PlannedVm(Goal goal, LiveVm vm, Plan plan) {
+    /** The node that it will be on. */
+    String node() {
+        return Objects.requireNonNullElse(goal.node(), vm.node());
+    }
+
+    <S extends Step> Stream<S> steps(Class<S> kind) {
+        return plan.steps().stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    boolean migratesLive() {
+        return plan.has(Step.Migrate.class) && vm.running() && !plan.has(Step.Stop.class);
+    }
+
+    /** A live migration starts QEMU on the target too. */
+    boolean startsQemu() {
+        return plan.has(Step.Start.class) || plan.has(Step.Reboot.class) || migratesLive();
+    }
+
+    /** The property that a message about a drive's volume names. */
+    PropertyPath pathOf(String slot, String property) {
+        return Optional.ofNullable(goal.declared().devices().get(slot))
+                .map(device -> device.child(property))
+                .orElse(goal.stage().isBirth() ? PropertyPath.of("cloneFrom") : PropertyPath.ROOT);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.pulumiproxmox.vm.preflight;
+
+import com.google.common.collect.Sets;
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.DatacenterOptions;
+import dev.pulumiproxmox.vm.config.Address;
+import dev.pulumiproxmox.vm.config.Spellings;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The datacenter may keep some tags, or all new ones, for administrators. */
+record TagRights(Preflight preflight, PlannedVm planned) {
+    private static final Address TAGS = Address.of("tags");
+
+    void check() {
+        String before = planned.vm().config().get(TAGS);
+        String after = planned.plan().result().get(TAGS);
+        if (Objects.equals(before, after) || preflight.permissions().has("/", "Sys.Modify")) {
+            return;
+        }
+        DatacenterOptions options = DatacenterOptions.of(preflight.cluster(), preflight.watch());
+        // The plan for a VM that does not exist yet has them in lower case, whatever the datacenter says.
+        String declared =
+                options.caseSensitiveTags() ? planned.goal().declared().text(TAGS) : null;
+        List<String> restricted = Sets.symmetricDifference(
+                        Set.copyOf(Spellings.words(before)),
+                        Set.copyOf(Spellings.words(declared != null ? declared : after)))
+                .stream()
+                .filter(options::restrictsTag)
+                .sorted()
+                .toList();
+        if (!restricted.isEmpty()) {
+            preflight
+                    .problems()
+                    .error(
+                            PropertyPath.of("tags"),
+                            "the datacenter's options do not let the "
+                                    + preflight.permissions().holder() + " add or remove "
+                                    + String.join(", ", restricted),
+                            "Allow that under Datacenter > Options, or grant Sys.Modify on /");
+        }
+    }
+}
