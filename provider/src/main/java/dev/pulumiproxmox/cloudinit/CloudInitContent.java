@@ -18,7 +18,8 @@ public record CloudInitContent(
                 @Nullable
                 String user,
         @Doc("The default user's password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the"
-                        + " password itself. It does not turn on SSH logins by password.")
+                        + " password itself, and cloudbase-init expires it unless the template sets"
+                        + " `first_logon_behaviour=no`. It does not turn on SSH logins by password.")
                 @Secret
                 @Nullable
                 String password,

@@ -50,6 +50,7 @@ public final class ContentCheck {
         } else if (!root.child("userData").isUnknown()) {
             TypedCheck.checkForLinux(content, root);
         }
+        ReaderCheck.check(content, SeedReader.of(content.userData(), windowsVm), format, root);
     }
 
     /** Every check, for a seed that is made without a VM and so knows no NIC. */

@@ -24,6 +24,9 @@ public record Documents(String userData, String metaData, @Nullable String netwo
         }
         if (vendorData != null) {
             files.put(noCloud ? "vendor-data" : "openstack/latest/vendor_data.json", vendorData);
+        } else if (noCloud && networkData != null) {
+            // Afterburn reads the network data only from a seed that has all four files.
+            files.put("vendor-data", "");
         }
         return files;
     }
@@ -35,10 +38,15 @@ public record Documents(String userData, String metaData, @Nullable String netwo
 
     private static @Nullable String networkData(Recipe recipe) {
         Network network = recipe.network();
-        if (network.nics().isEmpty()) {
+        SeedReader reader = SeedReader.of(recipe.userData(), recipe.windows());
+        boolean noCloud = recipe.format() == SeedFormat.NOCLOUD;
+        // Without this file Afterburn fails, and Talos skips the meta-data. Both keep their DHCP if it is empty, while
+        // cloud-init would configure nothing.
+        boolean required = noCloud && (reader == SeedReader.TALOS || reader == SeedReader.IGNITION);
+        if (recipe.networkData() != null || (network.nics().isEmpty() && !required)) {
             return recipe.networkData();
         }
-        return recipe.format() == SeedFormat.NOCLOUD ? NoCloudNetwork.of(network) : ConfigDriveNetwork.of(network);
+        return noCloud ? NoCloudNetwork.of(network, reader) : ConfigDriveNetwork.of(network);
     }
 
     /** On a ConfigDrive, vendor data is a JSON object in which cloud-init looks for its own key. */

@@ -26,6 +26,10 @@ record Network(List<Nic> nics, List<String> dnsServers, List<String> searchDomai
         return new Network(onlyDns ? List.of(Nic.fallback(context.macsBySlot())) : nics, servers, domains);
     }
 
+    boolean hasStaticAddress() {
+        return nics.stream().anyMatch(Nic::hasStaticAddress);
+    }
+
     private static List<String> ownElseInherited(
             @Nullable List<String> own, @Nullable List<String> inherited, UnaryOperator<String> canonical) {
         List<String> words = Texts.words(own, canonical);

@@ -15,6 +15,7 @@ record Nic(String slot, @Nullable String mac, List<Subnet> subnets) {
     /** @param address a CIDR, {@code dhcp} or {@code auto} */
     record Subnet(boolean ipv6, String address, @Nullable String gateway) {
         static final Subnet DHCP = new Subnet(false, "dhcp", null);
+        static final Subnet DHCP6 = new Subnet(true, "dhcp", null);
 
         Optional<Cidr> cidr() {
             return Cidr.parse(address);
@@ -33,6 +34,10 @@ record Nic(String slot, @Nullable String mac, List<Subnet> subnets) {
     static Nic fallback(Map<String, String> macsBySlot) {
         String slot = macsBySlot.keySet().stream().min(SLOT_ORDER).orElse("net0");
         return of(slot, new GuestNetwork(null, null, null, null, null), macsBySlot);
+    }
+
+    boolean hasStaticAddress() {
+        return subnets.stream().anyMatch(subnet -> subnet.cidr().isPresent());
     }
 
     /** The name that Proxmox's own cloud-init drive gives this slot. */

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +36,19 @@ record Subject(PropertyPath path, Predicate<PropertyPath> unknown, Problems prob
         return !nothing || isUnknown();
     }
 
-    /** Visits the entries that are known and not blank, without the white space around them. */
-    void forEachWord(@Nullable List<String> entries, BiConsumer<Subject, String> check) {
+    /** Visits the entries that are known. */
+    void forEach(@Nullable List<String> entries, BiConsumer<Subject, String> check) {
         for (int i = 0; entries != null && i < entries.size(); i++) {
-            String word = Texts.word(entries.get(i));
-            if (word != null) {
-                check.accept(new Subject(path.index(i), unknown, problems), word);
+            if (entries.get(i) != null) {
+                check.accept(new Subject(path.index(i), unknown, problems), entries.get(i));
             }
         }
+    }
+
+    /** Visits the entries that are known and not blank, without the white space around them. */
+    void forEachWord(@Nullable List<String> entries, BiConsumer<Subject, String> check) {
+        forEach(entries, (entry, text) -> Optional.ofNullable(Texts.word(text))
+                .ifPresent(word -> check.accept(entry, word)));
     }
 
     void error(String cause, String fix) {

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.cloudinit;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -34,7 +35,7 @@ final class TypedCheck {
                             "Use at most 128 letters, digits and the signs _.:@+=-, with no sign first");
         }
         checkPassword(content, root);
-        root.child("sshKeys").forEachWord(content.sshKeys(), TypedCheck::checkKeys);
+        root.child("sshKeys").forEach(content.sshKeys(), TypedCheck::checkKeys);
         root.child("packages").forEachWord(content.packages(), (entry, name) -> {
             if (!PACKAGE.matcher(name).matches()) {
                 entry.error("it is not the name of one package", "Give each package an entry of its own");
@@ -72,7 +73,12 @@ final class TypedCheck {
         }
     }
 
-    private static void checkKeys(Subject entry, String file) {
+    private static void checkKeys(Subject entry, String text) {
+        String file = Objects.requireNonNullElse(Texts.word(text), "");
+        if (SshKeys.lines(file).noneMatch(SshKeys::holdsKey)) {
+            entry.error("it holds no key", "Check the file or the variable that it was read from, or remove the entry");
+            return;
+        }
         if (file.contains("PRIVATE KEY-----") || file.startsWith("PuTTY-User-Key-File")) {
             entry.error("it is a private key", "Give the public key, from the file that ends in .pub");
             return;

@@ -16,9 +16,13 @@ final class UserData {
 
     static String of(Recipe recipe) {
         String own = recipe.userData();
-        Fields typed = recipe.windows() ? new Fields() : typed(recipe);
+        if (recipe.windows()) {
+            return own == null ? WindowsDns.script(recipe.network()) : own;
+        }
+        Fields typed = typed(recipe);
         if (typed.isEmpty()) {
-            return own == null ? HEADER : own;
+            // From 24.4 on, cloud-init ends degraded after a cloud-config with nothing under its header.
+            return own == null ? HEADER + "{}\n" : own;
         }
         // cloud-init reports a part with nothing in it as a failed merge.
         if (own == null || isEmptyCloudConfig(own)) {

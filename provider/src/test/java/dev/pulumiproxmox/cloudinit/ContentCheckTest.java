@@ -35,6 +35,9 @@ class ContentCheckTest {
             sshKeys: [~/.ssh/id_ed25519.pub] | sshKeys[0]: it is not an OpenSSH public key. Give the whole text of a .pub file, one key a line.
             sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAitfaVn] | sshKeys[0]: it holds a key that is cut short or damaged
             sshKeys: ["# mine\\n\\nssh-rsa AAAA"] | sshKeys[0]: line 3 holds a key that is cut short or damaged
+            sshKeys: [''] | sshKeys[0]: it holds no key
+            sshKeys: ["\\uFEFF\\r\\n"] | sshKeys[0]: it holds no key
+            sshKeys: ["# nobody yet\\n"] | sshKeys[0]: it holds no key
             sshKeys: [-----BEGIN OPENSSH PRIVATE KEY-----] | sshKeys[0]: it is a private key
             sshKeys: [---- BEGIN SSH2 PUBLIC KEY ----] | sshKeys[0]: it is not in OpenSSH's one-line format
             networks: {net0: {ipv4: 192.0.2.10}} | networks.net0.ipv4: the address has no prefix length. Add it, as in 192.0.2.10/24.
@@ -70,6 +73,14 @@ class ContentCheckTest {
             userData: "#cloud-config\\nuser: {name: ann}", user: ops | user: line 2 of userData gives the default user another name
             userData: "#cloud-config\\npassword: a", password: pw | password: line 2 of userData sets the same user's password
             userData: "#cloud-config\\nchpasswd: {users: []}", password: pw | password: cloud-init ignores it beside the chpasswd list
+            userData: "#cloud-config\\nuser: {lock_passwd: true}", user: ops, password: pw | password: line 2 of userData locks
+            userData: "#cloud-config\\nusers: [default, {name: ops, lock-passwd: yes}]", user: ops, password: pw | password: line 2 of userData locks
+            userData: "#cloud-config\\nusers: [{name: ops, hashed_passwd: x}]", user: ops, password: pw | password: line 2 of userData sets the same
+            userData: "#cloud-config\\nuser: {plain_text_passwd: x}", user: ops, password: pw | password: line 2 of userData sets the same
+            userData: "#cloud-config\\nchpasswd: {users: [{name: ops, password: x}]}", user: ops, password: pw | password: line 2 of userData sets the same
+            userData: "#cloud-config\\nchpasswd: {list: ['ops:x']}", user: ops, password: pw | password: line 2 of userData sets the same
+            userData: "#cloud-config\\nchpasswd:\\n list: \\x7c\\n  ann:x\\n  ops:x", user: ops, password: pw | password: line 3 of userData sets the same
+            userData: "#cloud-config\\nchpasswd: {expire: true}", user: ops, password: pw | password: chpasswd on line 2 of userData would not expire
             userData: "machine:\\n  type: worker", packages: [git] | packages: it cannot be added to userData, which is a Talos configuration
             userData: '{"ignition": {}}', user: core | user: it cannot be added to userData, which is an Ignition configuration
             userData: "#ps1\\n", password: pw | password: cloudbase-init reads it only from a ConfigDrive
@@ -132,6 +143,8 @@ class ContentCheckTest {
                 "networkData: 'network: {version: 2}', dnsServers: [], networks: {}",
                 "userData: \"machine: {}\", hostname: talos, networks: {net0: {ipv4: dhcp}}, installGuestAgent: false",
                 "userData: \"#cloud-config\\nuser: ops\\nusers: ann\\nchpasswd: {users: []}\", user: ops, password: pw",
+                "userData: \"#cloud-config\\nusers: [{name: ann, lock_passwd: true}, {name: ops, lock_passwd: false}]\", user: ops, password: pw",
+                "userData: \"#cloud-config\\nchpasswd: {expire: true, list: ['ann:x']}\", user: ops, password: pw",
                 "userData: \"#ps1\\n\", format: configdrive, user: Local Admin, password: pw",
                 "packages: ['nginx=1.22*', '@core', 'libc6:i386', g++]"
             })

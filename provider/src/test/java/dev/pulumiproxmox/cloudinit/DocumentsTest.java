@@ -113,12 +113,12 @@ class DocumentsTest {
     }
 
     @Test
-    void networkDataAloneComesWithABareHeader() {
+    void networkDataAloneComesWithAnEmptyMapping() {
         String network = "version: 2\r\nethernets: {eth0: {addresses: [192.0.2.20/24]}}\r\n";
         Documents documents =
                 Seed.of(content("", "networkData", network), LINUX).documents();
         assertThat(documents.networkData()).isEqualTo(network);
-        assertThat(documents.userData()).isEqualTo("#cloud-config\n");
+        assertThat(documents.userData()).isEqualTo("#cloud-config\n{}\n");
     }
 
     @Test
@@ -126,7 +126,7 @@ class DocumentsTest {
         assertThat(Seed.of(content("dnsServers: [192.0.2.53]"), LINUX)
                         .documents()
                         .networkData())
-                .contains("bc:24:11:00:00:01", "type: \"dhcp\"", "192.0.2.53")
+                .contains("bc:24:11:00:00:01", "dhcp4: true", "192.0.2.53")
                 .doesNotContain("eth1");
         assertThat(Seed.of(content(""), LINUX).documents().networkData()).isNull();
     }

@@ -51,7 +51,7 @@ class IsoTest {
                         "Talos",
                         Seed.of(content("networkData: 'version: 2'", "userData", TALOS), LINUX),
                         "cidata",
-                        noCloud.subList(0, 3)),
+                        noCloud),
                 arguments(
                         "large",
                         Seed.of(userData("#!/bin/sh\n" + "#".repeat(3_000_001)), LINUX),

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.TagCase;
@@ -53,7 +54,10 @@ public final class Baselines {
     /** Of a clone source or an imported VM. A seed is left out: taking ours away restores nothing. */
     public static VmConfig of(VmConfig config) {
         return copied(config)
-                .only(key -> config.drive(key).flatMap(SeedDrive::recognise).isEmpty());
+                .only(key -> config.drive(key).flatMap(SeedDrive::recognise).isEmpty())
+                // Some tools clear a cloud-init setting by writing one space.
+                .only(key -> !BuiltinSettings.isKey(key)
+                        || !config.values().getOrDefault(key, "").isBlank());
     }
 
     /** What a clone takes over. */

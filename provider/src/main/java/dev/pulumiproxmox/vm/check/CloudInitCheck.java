@@ -47,6 +47,9 @@ final class CloudInitCheck {
         ContentCheck.check(cloudInit.content(), CLOUD_INIT, inputs::isUnknown, problems);
         boolean builtin = cloudInit.delivery() == Delivery.BUILTIN;
         boolean deliveryKnown = !inputs.isUnknown(CLOUD_INIT.child("delivery"));
+        if (Boolean.TRUE.equals(args.template()) && !fitsTemplate(inputs, builtin || !deliveryKnown, problems)) {
+            return;
+        }
         if (inputs.has(CLOUD_INIT.child("fileId"))) {
             Stream<String> others =
                     Stream.concat(Property.allOf(CloudInitContent.class).keySet().stream(), Stream.of("storage"));
@@ -89,12 +92,6 @@ final class CloudInitCheck {
                             path,
                             "only Proxmox's own drive knows it",
                             "Add delivery: builtin, or say the same in userData"));
-            if (Boolean.TRUE.equals(args.template())) {
-                problems.error(
-                        CLOUD_INIT.child("delivery"),
-                        "a seed that we build belongs to one VM, so a template takes only builtin",
-                        "Set delivery: builtin, or move cloudInit to the clones");
-            }
         }
         if (Boolean.TRUE.equals(cloudInit.content().installGuestAgent())
                 && args.agent() != null
@@ -107,6 +104,31 @@ final class CloudInitCheck {
         if (cloudInit.slot() != null) {
             checkSlot(args, cloudInit, cloudInit.slot().toLowerCase(Locale.ROOT), declared, problems);
         }
+    }
+
+    /**
+     * A clone gets only what its template's configuration holds. The API cannot read a seed back, and the one free text in
+     * a configuration, the description, is open to all who may see the template.
+     */
+    private static boolean fitsTemplate(Props<VmArgs> inputs, boolean builtin, Problems problems) {
+        List<String> lost = given(inputs, Stream.concat(BEYOND_BUILTIN.stream(), Stream.of("fileId")))
+                .map(PropertyPath::last)
+                .toList();
+        if (!lost.isEmpty()) {
+            String names = String.join(", ", lost);
+            problems.error(
+                    lost.size() == 1 ? CLOUD_INIT.child(names) : CLOUD_INIT,
+                    "a template cannot pass " + names
+                            + " to its clones, since Proxmox keeps only a login and network settings",
+                    "Move " + names + " to the cloudInit of each clone"
+                            + (builtin ? "" : ", and set delivery: builtin for whatever stays here"));
+        } else if (!builtin) {
+            problems.error(
+                    CLOUD_INIT.child("delivery"),
+                    "a seed that we build belongs to one VM, so a template takes only builtin",
+                    "Set delivery: builtin. Clones take over its user, sshKeys, dnsServers and searchDomains");
+        }
+        return lost.isEmpty() && builtin;
     }
 
     private static void checkSlot(VmArgs args, CloudInit cloudInit, String slot, Declared declared, Problems problems) {

@@ -22,8 +22,13 @@ public record GuestAddresses(Map<String, List<String>> ipv4, Map<String, List<St
 
     private static final Pattern UNREACHABLE =
             Pattern.compile("(127\\.|169\\.254\\.|0\\.).*|::1?|fe[89ab]\\p{XDigit}:.*");
-    /** The names of bonds, bridges and VLANs that carry a card's traffic under a MAC of their own. */
-    private static final Pattern UPLINK = Pattern.compile("(bond|br|vmbr|team|vlan|eth|en[a-z])[0-9][a-z0-9.]*");
+    /** The bridges and tunnels of containers, nested guests and VPNs. Their addresses are not the VM's own. */
+    private static final Pattern INTERNAL = Pattern.compile("(docker|podman|cni|virbr|lxcbr|lxdbr|incusbr|mpqemubr|veth"
+            + "|flannel|cali|cilium|kube-|nodelocaldns|weave|antrea|ovn-|vxlan|dummy|tun|tap|wg|tailscale|zt|hassio).*"
+            + "|br-\\p{XDigit}{12}|vEthernet \\((WSL|nat|Default Switch).*");
+
+    /** The usual names of bonds, bridges and VLANs, which are trusted before any other. */
+    private static final Pattern UPLINK = Pattern.compile("(bond|br|vmbr|team|vlan|eth|en[a-z])[-_.]?[0-9][a-z0-9.]*");
 
     private static final Comparator<String> BY_NUMBER =
             Comparator.comparingInt(String::length).thenComparing(slot -> slot);
@@ -42,25 +47,31 @@ public record GuestAddresses(Map<String, List<String>> ipv4, Map<String, List<St
         return new GuestAddresses(ipv4, ipv6, all(ipv4).findFirst().orElse(null));
     }
 
-    /** What the agent reports. Matching by MAC leaves out container bridges, tunnels and the like. */
+    /** What the agent reports. An interface belongs to the NIC whose MAC it has. */
     public static GuestAddresses reported(
             List<GuestInterface> interfaces, Map<String, String> macsBySlot, @Nullable String lastPrimary) {
+        // A bond, bridge or VLAN may carry a NIC's traffic under a MAC of its own. A tunnel has no MAC at all.
+        List<String> carried = usable(interfaces.stream()
+                .filter(nic -> !INTERNAL.matcher(nic.name()).matches())
+                .filter(nic ->
+                        !macsBySlot.containsValue(nic.mac()) && !nic.mac().matches("[0:]*"))
+                .sorted(Comparator.comparing(nic -> !UPLINK.matcher(nic.name()).matches())));
         Map<String, List<String>> ipv4 = new TreeMap<>(BY_NUMBER);
         Map<String, List<String>> ipv6 = new TreeMap<>(BY_NUMBER);
         macsBySlot.forEach((slot, mac) -> {
             List<String> own = usable(interfaces.stream()
                     .filter(nic -> nic.mac().equals(mac) && !nic.name().matches("(docker|cni|virbr|lxcbr|podman).*")));
+            // With one NIC and no address on it, there is no doubt which NIC carries the others.
+            List<String> held = own.isEmpty() && macsBySlot.size() == 1 ? carried : own;
             ipv4.put(
-                    slot, own.stream().filter(address -> !address.contains(":")).toList());
-            ipv6.put(slot, own.stream().filter(address -> address.contains(":")).toList());
+                    slot,
+                    held.stream().filter(address -> !address.contains(":")).toList());
+            ipv6.put(
+                    slot, held.stream().filter(address -> address.contains(":")).toList());
         });
         ipv4.values().removeIf(List::isEmpty);
         ipv6.values().removeIf(List::isEmpty);
-        List<String> candidates = Stream.concat(
-                        all(ipv4),
-                        usable(interfaces.stream().filter(nic -> UPLINK.matcher(nic.name())
-                                        .matches()))
-                                .stream())
+        List<String> candidates = Stream.concat(all(ipv4), carried.stream())
                 .filter(address -> !address.contains(":"))
                 .toList();
         boolean stillHeld = lastPrimary != null && candidates.contains(lastPrimary);

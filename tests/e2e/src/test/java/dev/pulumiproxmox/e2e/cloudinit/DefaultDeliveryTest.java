@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.storage.StorageType;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,6 +117,44 @@ class DefaultDeliveryTest extends SeedTest {
         assertThat(seed(VM).volume()).startsWith("shared:").endsWith(".qcow2");
         assertThat(files(VM).get("user-data")).contains("ops");
         assertThat(allVolumes()).noneMatch(volume -> volume.contains("local-lvm:vm-120"));
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"scsi0", "virtio0"})
+    void anUnplugThatTheGuestRefusesStaysPendingAndFailsNothing(String disk) {
+        pve.template(9000, "scsi0", null, disk, "local-lvm:10");
+        simulator.guests().vm(VM).refusesUnplug();
+        cloneWith("user: first").up();
+
+        for (String user : List.of("second", "third")) {
+            assertThat(stack.set("vm.cloudInit.user", user).up().warnings()).contains("waits for a reboot");
+            assertThat(stack.output("vm.pendingChanges")).isNotEqualTo(List.of());
+            stack.assertSettled();
+        }
+        restart();
+
+        assertThat(files(VM).get("user-data")).contains("third");
+        assertThat(allVolumes()).filteredOn(volume -> volume.contains("vm-120")).hasSize(2);
+        assertThat(pve.config(VM)).doesNotContainKey("unused0");
+        stack.assertSettled();
+    }
+
+    @Test
+    void aTokenThatMayUploadOnlyIsosGetsACdrom() {
+        useCluster(cluster().storage(StorageSpec.dir("isos", "iso")));
+        pve.template(9000);
+        simulator.pveum("pveum role add Vms --privs VM.Allocate,VM.Audit,VM.Clone,VM.PowerMgmt,VM.Config.Options,"
+                + "VM.Config.Disk,VM.Config.CDROM,SDN.Use,Datastore.Audit,Datastore.AllocateSpace");
+        String token = simulator.token("ci", "/", "Vms");
+        runCommandsIn(cloneWith("storage: isos")
+                .config("apiToken", token)
+                .failingPreview()
+                .errors());
+
+        cloneWith("user: ops").up();
+
+        assertThat(seed(VM).volume()).startsWith("isos:iso/");
         stack.assertSettled();
     }
 }

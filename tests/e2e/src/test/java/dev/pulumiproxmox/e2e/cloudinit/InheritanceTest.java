@@ -10,6 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InheritanceTest extends SeedTest {
     private void templateWithLogin(Object... more) {
@@ -142,6 +143,36 @@ class InheritanceTest extends SeedTest {
         assertThat(stack.failingPreview().errors()).contains("builtin");
         stack.set("vm.cloudInit.delivery", "builtin").up();
         assertThat(seed(VM).label()).isEqualTo(BUILTIN);
+        stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", delivery: builtin", ", delivery: cdrom"})
+    void whatATemplateCannotPassOnGetsOneMessageThatWorks(String delivery) {
+        String forClones = "vendorData: '#!/bin/sh', installGuestAgent: true";
+        stack.resource("base", "VirtualMachine", "{vmId: 9000, template: true, networks: {net0: {}}}")
+                .set("base.cloudInit", Values.yaml("{user: ops, " + forClones + delivery + "}"));
+
+        assertThat(stack.failingPreview().errors())
+                .containsOnlyOnce("cloudInit:")
+                .contains("Move installGuestAgent, vendorData to the cloudInit of each clone")
+                .doesNotContain("cloudInit.");
+
+        stack.set("base.cloudInit", Map.of("user", "ops", "delivery", "builtin"));
+        cloneWith(forClones).set("vm.cloneFrom.vmId", "${base.vmId}").up();
+        assertThat(files(VM)).containsEntry("vendor-data", "#!/bin/sh");
+        assertThat(files(VM).get("user-data")).contains("\"ops\"", "qemu-guest-agent");
+    }
+
+    @Test
+    void aTemplatesBlankSettingsAreAbsent() {
+        pve.template(9000, "cicustom", " ", "nameserver", " ", "searchdomain", " ");
+
+        assertThat(cloneWith("networks: {net0: {ipv4: 192.0.2.10/24}}").up().warnings())
+                .isEmpty();
+
+        assertThat(files(VM).get("network-config"))
+                .contains(pve.get("/nodes/pve1/dns").path("dns1").asText());
         stack.assertSettled();
     }
 }

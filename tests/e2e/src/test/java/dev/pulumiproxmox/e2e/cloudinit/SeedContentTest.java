@@ -30,7 +30,9 @@ class SeedContentTest extends SeedTest {
     void networkDataAloneComesWithABareHeader() {
         pve.template(9000);
         cloneWith("").set("vm.cloudInit.networkData", NETWORK).up();
-        assertThat(files(VM)).containsEntry("user-data", "#cloud-config\n").containsEntry("network-config", NETWORK);
+        assertThat(files(VM))
+                .containsEntry("user-data", "#cloud-config\n{}\n")
+                .containsEntry("network-config", NETWORK);
     }
 
     @ParameterizedTest

@@ -62,6 +62,28 @@ class WaitTest extends SeedTest {
         stack.assertSettled();
     }
 
+    @ParameterizedTest
+    @CsvSource({"vlan.20, ip", "uplink, ip", "Ethernet 2, ip", "vlan.20, ipv6"})
+    void findsAnAddressUnderAnotherMacWhateverItsInterfaceIsCalled(String name, String waitFor) {
+        simulator
+                .guests()
+                .vm(VM)
+                .interfacesAfter(
+                        Duration.ZERO,
+                        NetworkInterface.LOOPBACK,
+                        NetworkInterface.of("docker0", "02:42:00:00:00:01", "172.17.0.1/16"),
+                        NetworkInterface.of("br-0123456789ab", "02:42:00:00:00:02", "172.18.0.1/16"),
+                        NetworkInterface.of("office", "00:00:00:00:00:00", "10.8.0.2/32"),
+                        NetworkInterface.of(name, "02:00:00:00:00:99", "192.0.2.50/24", "2001:db8::5/64"));
+
+        cloneWith(null).set("vm.waitFor", waitFor).up();
+
+        assertThat(stack.text("vm.ipv4Address")).isEqualTo("192.0.2.50");
+        assertThat(stack.output("vm.ipv4Addresses.net0")).isEqualTo(List.of("192.0.2.50"));
+        assertThat(stack.output("vm.ipv6Addresses.net0")).isEqualTo(List.of("2001:db8::5"));
+        stack.assertSettled();
+    }
+
     @Test
     void aMissingAgentEndsAtTheTimeoutAndTheNextRunFinishesTheSameVm() {
         simulator.guests().vm(VM).agentAbsent();
