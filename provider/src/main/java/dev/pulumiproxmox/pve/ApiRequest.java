@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.pve;
 
+import java.net.URI;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -9,11 +10,17 @@ import org.jspecify.annotations.Nullable;
  * One request to the API.
  *
  * @param purpose completes "Could not", such as {@code clone VM 9000 to 101}; it is the progress line too
+ * @param endpoint the only one to send it to, and only once; null for whichever answers
  */
 public record ApiRequest(
-        String method, String purpose, ApiPath path, Map<String, String> parameters, boolean isCleared) {
+        String method,
+        String purpose,
+        ApiPath path,
+        Map<String, String> parameters,
+        boolean isCleared,
+        @Nullable URI endpoint) {
     public ApiRequest(String method, String purpose, ApiPath path, Map<String, String> parameters) {
-        this(method, purpose, path, parameters, false);
+        this(method, purpose, path, parameters, false, null);
     }
 
     public static ApiRequest get(String purpose, ApiPath path) {
@@ -40,12 +47,16 @@ public record ApiRequest(
     public ApiRequest with(Map<String, ?> more) {
         var all = new LinkedHashMap<>(parameters);
         more.forEach((name, value) -> all.put(name, value instanceof Boolean on ? (on ? "1" : "0") : value.toString()));
-        return new ApiRequest(method, purpose, path, Collections.unmodifiableMap(all), isCleared);
+        return new ApiRequest(method, purpose, path, Collections.unmodifiableMap(all), isCleared, endpoint);
     }
 
     /** Only the gate may call this. */
     public ApiRequest cleared() {
-        return new ApiRequest(method, purpose, path, parameters, true);
+        return new ApiRequest(method, purpose, path, parameters, true, endpoint);
+    }
+
+    ApiRequest through(@Nullable URI only) {
+        return new ApiRequest(method, purpose, path, parameters, isCleared, only);
     }
 
     /** Whether it deletes something, frees a volume, or takes one from under its name. */

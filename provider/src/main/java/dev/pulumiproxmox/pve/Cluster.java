@@ -22,7 +22,7 @@ public final class Cluster {
     public Cluster(ClientSettings settings) {
         api = new PveApi(settings);
         credentials = settings.credentials();
-        files = new StorageFiles(api);
+        files = new StorageFiles(api, new UploadRoutes(this, settings.endpoints()));
     }
 
     public PveApi api() {

@@ -7,19 +7,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 
 /** The ISOs and import images on storages. When the reply to a write is lost, it looks before it tries again. */
 public final class StorageFiles {
     private static final int ATTEMPTS = 3;
-    /** A smaller upload is over before it could burden a node, so it does not queue behind clones. */
-    private static final long HEAVY_BYTES = 16 << 20;
 
     private final PveApi api;
+    private final UploadRoutes routes;
     private final Map<List<String>, SharedRead<Map<VolumeId, Long>>> listings = new ConcurrentHashMap<>();
 
-    StorageFiles(PveApi api) {
+    StorageFiles(PveApi api, UploadRoutes routes) {
+        this.routes = routes;
         this.api = api;
     }
 
@@ -51,24 +50,16 @@ public final class StorageFiles {
 
     /** Returns once the file is whole on the node. Proxmox overwrites a file of the same name without a word. */
     public void upload(Watch watch, String node, VolumeId file, Payload payload) {
-        String purpose = "upload " + file + " to node " + node;
-        ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(node, file.storage(), "upload"));
-        RequestBody form = UploadForm.of(watch, purpose, file, payload);
+
         // Proxmox lists no checksums, so an older file of the same size cannot be told from this one.
         boolean sizeTells = listAround(node, file)
                 .known()
                 .filter(files -> files.getOrDefault(file, -1L) == payload.size())
                 .isEmpty();
-        checked(
-                watch,
-                purpose,
-                payload.size() < HEAVY_BYTES
-                        ? () -> api.uploadSmall(watch, request, form)
-                        : () -> api.uploadLarge(watch, node, request, form),
-                () -> {
-                    awaitArrival(watch, node, file);
-                    return sizeTells && listAround(node, file).fresh(watch).getOrDefault(file, -1L) == payload.size();
-                });
+        routes.worked(new Upload(api, watch, node, file, payload).send(routes.to(watch, node, file.storage()), () -> {
+            awaitArrival(watch, node, file);
+            return sizeTells && listAround(node, file).fresh(watch).getOrDefault(file, -1L) == payload.size();
+        }));
         listAround(node, file).known().ifPresent(files -> files.put(file, payload.size()));
     }
 
@@ -123,14 +114,15 @@ public final class StorageFiles {
         }
     }
 
-    /** Succeeds if the file, or its whole storage, is already gone. It needs Datastore.Allocate. */
+    /** Only the gate may call this. It succeeds if the file, or its whole storage, is already gone. It needs Datastore.Allocate. */
     public void delete(Watch watch, String node, VolumeId file) {
         String purpose = "delete " + file + " on node " + node;
         try {
             checked(
                     watch,
                     purpose,
-                    () -> api.run(watch, ApiRequest.delete(purpose, path(node, file))),
+                    () -> api.run(
+                            watch, ApiRequest.delete(purpose, path(node, file)).cleared()),
                     () -> !exists(watch, node, file));
         } catch (PveException.Refused | PveException.TaskFailed e) {
             if (!e.says("does not exist") && !e.says("No such file")) throw e;

@@ -40,6 +40,7 @@ final class Transport {
         String waitingFor = "Proxmox to " + request.purpose();
         Map<URI, String> failures = new LinkedHashMap<>();
         String silentNode = null;
+        URI only = request.endpoint();
         for (int round = 1; ; round++) {
             int untrusted = 0;
             int first = preferred.get();
@@ -47,12 +48,13 @@ final class Transport {
                 watch.check(waitingFor);
                 int index = (first + offset) % endpoints.size();
                 URI endpoint = endpoints.get(index);
+                if (only != null && !only.equals(endpoint)) continue;
                 boolean mayHaveArrived;
                 String failure;
                 try {
                     Reply reply = wire.send(watch, endpoint, request, login, upload);
                     if (!reply.neverArrived() && !reply.lostOnTheWay()) {
-                        preferred.set(index);
+                        if (only == null) preferred.set(index);
                         return reply;
                     }
                     mayHaveArrived = !reply.neverArrived();
@@ -77,7 +79,7 @@ final class Transport {
                 failures.put(endpoint, failure);
             }
             watch.check(waitingFor);
-            if (round == ROUNDS || untrusted == endpoints.size()) {
+            if (round == ROUNDS || only != null || untrusted == endpoints.size()) {
                 throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()), silentNode);
             }
             if (round > 1) watch.progress(request.purpose() + ": no answer, trying again");

@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -178,14 +179,29 @@ class PveApiTest {
 
     @Test
     void cancellingEndsAnUploadHalfWay() throws IOException {
-        var files = new StorageFiles(api(data("null")));
+        PveApi api = api(data("null"));
         var large = new Payload(1L << 30, Checksum.sha256(new byte[0]), () -> {
             cancelled = true;
             return new ByteArrayInputStream(new byte[1]);
         });
-        assertThatThrownBy(() -> files.upload(watch, "pve1", VolumeId.file("local", "iso", "a.iso"), large))
+        var upload = new Upload(api, watch, "pve1", VolumeId.file("local", "iso", "a.iso"), large);
+
+        assertThatThrownBy(() -> upload.send(List.of(new UploadRoutes.Route("pve1", null)), () -> false))
                 .isInstanceOf(PveException.Cancelled.class)
                 .hasMessage("the provider to upload local:iso/a.iso to node pve1");
+    }
+
+    @Test
+    void anUploadThatIsAlwaysCutOffNamesTheWayAround() throws IOException {
+        var upload = new Upload(
+                api(Collections.nCopies(25, "").toArray(String[]::new)),
+                watch,
+                "pve2",
+                VolumeId.file("local", "iso", "a.iso"),
+                Payload.of(new byte[1]));
+
+        assertThatThrownBy(() -> upload.send(List.of(new UploadRoutes.Route("pve2", null)), () -> false))
+                .hasMessageContainingAll("cut off 25 times", "Add the address of node pve2 to fallbackEndpoints");
     }
 
     private static String ended(String exitStatus) {

@@ -58,9 +58,10 @@ class SlowRequestsTest {
 
     @Test
     void twoSmallUploadsPassTheEndpointAtOnceWhicheverNodesTheyAreFor() throws InterruptedException {
-        var files = new StorageFiles(api);
+
         VolumeId file = VolumeId.file("local", "iso", "a.iso");
-        assertAtOnce(2, i -> files.upload(Watch.NONE, "pve" + i, file, Payload.of(new byte[1])));
+        assertAtOnce(2, i -> new Upload(api, Watch.NONE, "pve" + i, file, Payload.of(new byte[1]))
+                .send(List.of(new UploadRoutes.Route("pve" + i, null)), () -> false));
     }
 
     private void assertAtOnce(int expected, IntConsumer request) throws InterruptedException {

@@ -46,6 +46,7 @@ final class WritePlanner {
                 .toList();
         List<String> leaving =
                 draft.vacated().stream().filter(key -> !seedDisks.contains(key)).toList();
+        leaving.forEach(slot -> planEject(draft, slot));
         // A slot is free for another device, and Proxmox's cloud-init drive for another slot, only after a write of its
         // own.
         boolean vacateFirst = draft.migrates()
@@ -66,6 +67,21 @@ final class WritePlanner {
         if (!sets.isEmpty() || !deletes.isEmpty()) {
             draft.add(Draft.Phase.WRITE, new Step.Write(sets, deletes, false));
         }
+    }
+
+    /** A running VM may keep a removed drive until its next start, but lets go of the medium at once. */
+    private static void planEject(Draft draft, String slot) {
+        Drive drive = draft.live().config().drive(slot).orElse(null);
+        boolean holdsIso = drive != null && drive.isCdrom() && drive.volume().isPresent() && !drive.isBuiltinSeed();
+        if (!holdsIso
+                || !draft.isHot()
+                || !draft.live().current().has(slot)
+                || draft.steps().contains(new Step.Eject(slot))) {
+            return;
+        }
+        boolean seed =
+                SeedDrive.on(draft).stream().anyMatch(found -> found.slot().equals(slot));
+        draft.add(Draft.Phase.EJECT, seed ? new Step.Eject(slot) : Step.Write.of(slot, Drive.EMPTY_CDROM));
     }
 
     /**

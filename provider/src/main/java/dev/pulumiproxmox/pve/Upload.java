@@ -1,0 +1,63 @@
+package dev.pulumiproxmox.pve;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import okhttp3.RequestBody;
+
+/** One upload, repeated over its routes while Proxmox drops it. */
+record Upload(PveApi api, Watch watch, String node, VolumeId file, Payload payload) {
+    /** A smaller upload is over before it could burden a node, so it does not queue behind clones. */
+    private static final long HEAVY_BYTES = 16 << 20;
+
+    /** A cluster under load has been seen to drop three uploads in four. */
+    private static final int SMALL_ATTEMPTS = 25;
+
+    private static final int LARGE_ATTEMPTS = 10;
+
+    /**
+     * Returns the route that worked.
+     *
+     * @param arrived tells whether an upload whose reply was lost has left the whole file
+     */
+    UploadRoutes.Route send(List<UploadRoutes.Route> routes, BooleanSupplier arrived) {
+        String purpose = "upload " + file + " to node " + node;
+        int attempts = payload.size() < HEAVY_BYTES ? SMALL_ATTEMPTS : LARGE_ATTEMPTS;
+        List<UploadRoutes.Route> left = new ArrayList<>(routes);
+        int dropped = 0;
+        while (true) {
+            UploadRoutes.Route route = left.remove(0);
+            try {
+                sendOnce(purpose, route);
+                return route;
+            } catch (PveException.Unreachable down) {
+                if (route.endpoint() == null) throw down;
+            } catch (PveException.OutcomeUnknown lost) {
+                watch.progress(purpose + ": the reply was lost, checking");
+                watch.pause(Duration.ofMillis(100L * ++dropped), "Proxmox to " + purpose);
+                if (arrived.getAsBoolean()) return route;
+                if (dropped == attempts) throw gaveUp(purpose, attempts, lost);
+                left.add(route);
+            }
+        }
+    }
+
+    private void sendOnce(String purpose, UploadRoutes.Route route) {
+        ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(route.node(), file.storage(), "upload"))
+                .through(route.endpoint());
+        RequestBody form = UploadForm.of(watch, purpose, file, payload);
+        if (payload.size() < HEAVY_BYTES) {
+            api.uploadSmall(watch, request, form);
+        } else {
+            api.uploadLarge(watch, node, request, form);
+        }
+    }
+
+    private PveException gaveUp(String purpose, int attempts, PveException last) {
+        return new PveException.Unreachable(
+                purpose,
+                "it was cut off %d times (%s). Proxmox does so when the endpoint takes over 5 s to reach a busy node. Add the address of node %s to fallbackEndpoints, or use a shared storage"
+                        .formatted(attempts, last.reason(), node));
+    }
+}
