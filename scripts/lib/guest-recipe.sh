@@ -1,26 +1,40 @@
 # shellcheck shell=bash disable=SC2016
-# Builds FOLDER/root and FOLDER/debian.qcow2: Debian 12 with its cloud kernel and cloud-init.
+# Usage: guest-recipe.sh FOLDER 12|13
+# Builds FOLDER/root and FOLDER/debian.qcow2: Debian with its cloud kernel and cloud-init.
 # Run as root by scripts/guest-image, which keys its cache by this file's hash. Uses no loop device.
 set -euo pipefail
 
 # Not installed, as on a stock cloud image, but on offer in a repository inside the image.
 offered="qemu-guest-agent nfs-common hello"
 # Their libraries are installed, which saves each guest from unpacking them.
-libraries=libglib2.0-0,libnuma1,liburing2,libevent-core-2.1-7,libnfsidmap1,keyutils
+libraries=libnuma1,liburing2,libnfsidmap1,keyutils
+case $2 in
+12)
+  suite=bookworm
+  network=ifupdown,net-tools,resolvconf
+  libraries+=,libglib2.0-0,libevent-core-2.1-7
+  ;;
+13)
+  suite=trixie
+  network=netplan.io,systemd-resolved
+  libraries+=,libglib2.0-0t64,libevent-core-2.1-7t64
+  ;;
+esac
 
 bootstrap() {
   # This machine's Debian mirror and its settings for reaching it. Without one, mmdebstrap has its own.
   local mirror
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
   apt-config dump | sed -En '/^Acquire::(Check-|https?::Proxy)/p' >apt.conf
+  # The guest agent powers off with `shutdown +0`, which does nothing unless it reaches logind over D-Bus.
   mmdebstrap --variant=apt --architectures=amd64 --aptopt="$PWD/apt.conf" --dpkgopt=force-unsafe-io \
     --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*/*' \
-    --include=systemd-sysv,udev,acpid,cloud-init,ifupdown,net-tools,openssh-server,sudo \
+    --include=systemd-sysv,udev,acpid,dbus,cloud-init,openssh-server,sudo --include="$network" \
     --include=linux-image-cloud-amd64,tiny-initramfs,busybox-static --include="$libraries" \
     --customize-hook='mkdir -p "$1/srv/repo/partial"' \
     --customize-hook='APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get install --yes --download-only \
       -o Dir::Cache::Archives="$1/srv/repo" '"$offered" \
-    bookworm root ${mirror:+"$mirror"}
+    "$suite" root ${mirror:+"$mirror"}
   rm apt.conf
 }
 
@@ -30,7 +44,14 @@ go_offline() {
   echo 'deb [trusted=yes] file:/srv/repo ./' >root/etc/apt/sources.list
   # Spares each install a start of Perl.
   rm -f root/etc/apt/apt.conf.d/70debconf
-  : >root/etc/resolv.conf
+  rm -f root/etc/resolv.conf
+  if [ "$suite" = bookworm ]; then
+    : >root/etc/resolvconf/resolv.conf.d/original
+    ln -s ../run/resolvconf/resolv.conf root/etc/resolv.conf
+  else
+    ln -s ../run/systemd/resolve/resolv.conf root/etc/resolv.conf
+    systemctl --root=root enable --quiet systemd-networkd.service
+  fi
 }
 
 configure() {
@@ -60,7 +81,8 @@ trim_boot() {
     sys-kernel-tracing.mount proc-sys-fs-binfmt_misc.automount systemd-binfmt.service systemd-pstore.service \
     systemd-update-utmp.service systemd-update-utmp-runlevel.service systemd-journal-flush.service
   # Generators run again at each reload of systemd, and a package's install reloads it several times.
-  find root/lib/systemd/system-generators -type f ! -name cloud-init-generator ! -name systemd-fstab-generator -delete
+  find root/lib/systemd/system-generators -type f ! -name cloud-init-generator ! -name systemd-fstab-generator \
+    ! -name netplan -delete
 }
 
 # Loads the disk drivers and mounts the root, with no udev and nothing to decompress.
@@ -72,8 +94,8 @@ make_initrd() {
   # shellcheck disable=SC2086
   chroot root modprobe --set-version "$kernel" --show-depends --all $drivers |
     awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | while read -r module; do
-    cp "root$module" initrd/modules/
-    basename "$module"
+    xz --decompress --force --stdout "root$module" >"initrd/modules/$(basename "$module" .xz)"
+    basename "$module" .xz
   done >initrd/modules/order
   cat >initrd/init <<'INIT'
 #!/bin/busybox sh

@@ -36,6 +36,10 @@ final class Multipart {
         parts.add(headers("text/x-shellscript", name) + "\n" + script);
     }
 
+    void addBootHook(String hook) {
+        parts.add(headers("text/cloud-boothook", "apply-edits") + "\n" + hook);
+    }
+
     String text() {
         String delimiter = "\n--" + boundary;
         return "Content-Type: multipart/mixed; boundary=\"" + boundary + "\"\nMIME-Version: 1.0\n" + delimiter + "\n"

@@ -47,6 +47,41 @@ record Recipe(
                 Texts.document(content.networkData()));
     }
 
+    Recipe withData(@Nullable String newUserData, @Nullable String newVendorData) {
+        return new Recipe(
+                format,
+                windows,
+                baseId,
+                rerunOnChange,
+                hostname,
+                login,
+                packages,
+                installGuestAgent,
+                network,
+                newUserData,
+                newVendorData,
+                metaData,
+                networkData);
+    }
+
+    /** Without what {@link GuestSettings} covers. */
+    Recipe firstBootPart() {
+        return new Recipe(
+                format,
+                false,
+                baseId,
+                rerunOnChange,
+                null,
+                new Login(login.user(), null, List.of()),
+                packages,
+                installGuestAgent,
+                new Network(List.of(), List.of(), List.of()),
+                userData,
+                vendorData,
+                metaData,
+                networkData);
+    }
+
     @Nullable
     String passwordHash() {
         String password = login.password();

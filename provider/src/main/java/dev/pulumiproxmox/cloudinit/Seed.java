@@ -3,6 +3,8 @@ package dev.pulumiproxmox.cloudinit;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a guest is given at boot, made from content that {@link ContentCheck} has passed. Making one and asking for its
@@ -13,14 +15,28 @@ public final class Seed {
 
     private final Recipe recipe;
     private final String fingerprint;
+    private final boolean hasNetworks;
+    private final @Nullable EditScript script;
 
-    private Seed(Recipe recipe) {
+    private Seed(Recipe recipe, String fingerprint, boolean hasNetworks, @Nullable EditScript script) {
         this.recipe = recipe;
-        this.fingerprint = Fingerprint.of(recipe);
+        this.fingerprint = fingerprint;
+        this.hasNetworks = hasNetworks;
+        this.script = script;
     }
 
     public static Seed of(CloudInitContent content, SeedContext context) {
-        return new Seed(Recipe.of(content, context));
+        Recipe recipe = Recipe.of(content, context);
+        return new Seed(
+                recipe,
+                Fingerprint.of(recipe),
+                content.networks() != null && !content.networks().isEmpty(),
+                null);
+    }
+
+    /** The same seed for a guest that has read another. */
+    public Seed with(EditScript edits) {
+        return new Seed(recipe, fingerprint, hasNetworks, edits);
     }
 
     public SeedFormat format() {
@@ -41,8 +57,27 @@ public final class Seed {
         return recipe.rerunOnChange() ? recipe.baseId() + "-" + fingerprint.substring(0, 12) : recipe.baseId();
     }
 
+    /** The fingerprint, with the script of an edited seed counted in. Two seeds with the same one are interchangeable. */
+    public String contentHash() {
+        return script == null ? fingerprint : Texts.sha256(fingerprint + script.digest());
+    }
+
+    public GuestSettings settings() {
+        return GuestSettings.of(recipe, hasNetworks);
+    }
+
+    /** Changes when anything but the {@link #settings} does. */
+    public String firstBootDigest() {
+        return GuestSettings.digest(Fingerprint.of(recipe.firstBootPart()));
+    }
+
+    /** A shell script that gives a running guest the keys and the password of this seed, which must be an edited one. */
+    public String loginScript() {
+        return Objects.requireNonNull(script).forLogin(recipe, settings());
+    }
+
     public Documents documents() {
-        return Documents.of(recipe, instanceId());
+        return Documents.of(script == null ? recipe : script.addTo(recipe, settings()), instanceId());
     }
 
     /**

@@ -64,6 +64,12 @@ public final class SshKeys {
                 : Optional.of("holds a key that is cut short or damaged");
     }
 
+    /** The key itself, without its options, type and comment. */
+    static String blob(String line) {
+        Matcher key = KEY.matcher(line);
+        return line.length() <= MAX_LINE && key.matches() ? key.group("blob") : line;
+    }
+
     private static String respace(String line) {
         Matcher key = KEY.matcher(line);
         if (line.length() > MAX_LINE || !key.matches()) {

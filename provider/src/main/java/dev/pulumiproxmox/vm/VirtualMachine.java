@@ -35,6 +35,7 @@ import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.ReturningDisks;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.seed.GuestEdits;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -118,12 +119,13 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
             SeedMemory seed = memory.seed() == null
                     ? null
                     : memory.seed().withLost(Sites.hasLostSeed(reader.cluster(), reader.watch(), vm));
-            GuestAddresses known = vm.running() ? state.reportedAddresses() : GuestAddresses.NONE;
-            GuestAddresses addresses = new GuestAgent(reader.cluster().api(), reader.watch(), vm)
-                    .glance(known.primary())
-                    .orElse(known);
+            GuestEdits.Seen seen =
+                    new GuestEdits(reader, vm, stored.inputs().value()).look(seed, state.reportedAddresses());
             Props<VmState> outputs = VmOutputs.of(
-                    stored.inputs(), vm, memory.with(memory.sources(), seed, own.unfinishedAfterSeeing(vm)), addresses);
+                    stored.inputs(),
+                    vm,
+                    memory.with(memory.sources(), seen.seed(), own.unfinishedAfterSeeing(vm)),
+                    seen.addresses());
             return new Stored<>(
                     stored.id(),
                     LiveInputs.refreshed(stored.inputs(), vm, new VmConfig(memory.baseline())),

@@ -6,11 +6,16 @@ import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.preflight.PlanChecks;
+import dev.pulumiproxmox.vm.preflight.PlannedVm;
+import dev.pulumiproxmox.vm.seed.GuestEdits;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,9 +61,18 @@ final class Converger {
             vm = reader.unlocked(vm);
             seedFiles.notice(vm);
             goal = goal.seeing(vm);
+            if (seed != null
+                    && vm.running()
+                    && (attempts.containsKey(new Step.Start()) || done.contains(new Step.Reboot()))) {
+                // The guest has read the seed of the last plan.
+                goal = goal.withSeed(seed.afterBoot(GuestAddresses.declared(goal.args())));
+            }
             Plan plan = Planner.plan(goal, vm, site);
             if (attempts.isEmpty()) {
                 ImageSizes.check(reader.cluster(), reader.watch(), goal, plan, vm.node());
+                if (!plan.steps().isEmpty()) {
+                    PlanChecks.beforeFirstStep(reader.cluster(), reader.watch(), new PlannedVm(goal, vm, plan));
+                }
             }
             call.report(plan.problems());
             seed = plan.seed();
@@ -87,7 +102,11 @@ final class Converger {
                 seedFiles.notice(upload.node(), upload.file());
             }
             try {
-                vm = runner.run(step, goal, vm);
+                if (step instanceof Step.SendLogin login) {
+                    sendLogin(login);
+                } else {
+                    vm = runner.run(step, goal, vm);
+                }
                 done.add(step);
             } catch (PveException failure) {
                 recover(failure, attempt);
@@ -99,6 +118,15 @@ final class Converger {
         }
         if (vm.digest().isEmpty()) {
             vm = reader.reread(vm);
+        }
+    }
+
+    private void sendLogin(Step.SendLogin login) {
+        VmReader reader = runner.reader();
+        if (GuestEdits.sendLogin(new GuestAgent(reader.cluster().api(), reader.watch(), vm), login.script())) {
+            SeedMemory last = Objects.requireNonNullElseGet(
+                    goal.memory().seed(), () -> Objects.requireNonNull(seed).undelivered(null));
+            goal = goal.withSeed(last.withEdits(login.sent()));
         }
     }
 

@@ -18,6 +18,7 @@ import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Sources;
 import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.seed.GuestEdits;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -32,6 +33,18 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
      * @param known the addresses from the last run
      */
     public Props<VmState> run(Goal goal, LiveVm start, GuestAddresses known) {
+        SeedMemory last = goal.memory().seed();
+        if (last == null || !last.hasPendingEdits()) {
+            return reconcile(goal, start, known);
+        }
+        // The guest may have booted since the last run, and then needs no reboot for what that left pending.
+        GuestEdits.Seen seen = new GuestEdits(
+                        new VmReader(cluster, watch), start, goal.previous().value())
+                .look(last, known);
+        return reconcile(goal.withSeed(seen.seed()), start, seen.addresses());
+    }
+
+    private Props<VmState> reconcile(Goal goal, LiveVm start, GuestAddresses known) {
         VmReader reader = new VmReader(cluster, watch);
         StepRunner runner = runner(reader, goal);
         SeedFiles seedFiles = new SeedFiles(reader, goal.identity().urn(), start.id());
@@ -47,11 +60,13 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
             boolean mayFindSeeds = goal.stage().isBirth() || (hadSeed && !isBuiltinOnly(goal));
             converger.see(seedFiles.clear(converger.vm(), mayFindSeeds, runner));
             GuestAddresses addresses = addresses(converger, known);
+            SeedMemory seed = new GuestEdits(reader, converger.vm(), goal.args())
+                    .afterUpdate(converger.seed(), converger.hasBooted() && !addresses.equals(GuestAddresses.NONE));
             converger.unmark(runner);
             return VmOutputs.of(
                     goal.inputs(),
                     converger.vm(),
-                    converger.goal().memory().seeing(converger.vm()).with(sources, converger.seed(), null),
+                    converger.goal().memory().seeing(converger.vm()).with(sources, seed, null),
                     addresses);
         } catch (RuntimeException failure) {
             // A refused edit must leave state as it is, or the provider would own what the edit only asked for.
@@ -68,7 +83,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
                     .seeing(vm)
                     .with(
                             sources,
-                            converged ? converger.seed() : seedAfterFailure(goal, vm, converger.seed()),
+                            converged ? converger.seed() : seedAfterFailure(converger.goal(), vm, converger.seed()),
                             converger.goal().unfinished());
             throw new PartialFailure(
                     Integer.toString(vm.id()),

@@ -1,11 +1,13 @@
 package dev.pulumiproxmox.vm.guest;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveApi;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The QEMU guest agent of one running VM. An agent that does not answer is no error: a guest may be booting. */
 public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
+    private static final Duration LONGEST_SCRIPT = Duration.ofMinutes(2);
+
     /** What came of asking for a file. */
     sealed interface FileReply {
         record Silent() implements FileReply {}
@@ -71,6 +75,63 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
             return refused.says("No such file") ? new FileReply.Missing() : new FileReply.Silent();
         } catch (PveException.Unreachable busy) {
             return new FileReply.Silent();
+        }
+    }
+
+    /** A file's text, if the agent gives it, without minding why not. */
+    public Optional<String> tryRead(String file) {
+        try {
+            return read(file) instanceof FileReply.Content content ? Optional.of(content.text()) : Optional.empty();
+        } catch (PveException.Refused forbidden) {
+            return Optional.empty();
+        }
+    }
+
+    /** In this boot, and with a seed. */
+    public boolean hasCloudInitFinished() {
+        return tryRead(CloudInitResult.FILE)
+                .flatMap(CloudInitResult::parse)
+                .filter(CloudInitResult::sawSeed)
+                .isPresent();
+    }
+
+    public boolean isCloudInitDisabled() {
+        return tryRead(CloudInitResult.DISABLED_FILE).isPresent();
+    }
+
+    /**
+     * Runs an ASCII script as root, and returns why it failed, if it did. It goes to the shell's standard input, so it
+     * shows in no list of processes, and Proxmox starts no task that could log it.
+     */
+    public Optional<String> runScript(String purpose, String script) {
+        try {
+            watch.progress(purpose);
+            long process = api.write(
+                            watch,
+                            ApiRequest.post(purpose, ApiPath.vm(vm.node(), vm.id(), "agent", "exec"))
+                                    .with("command", "/bin/sh")
+                                    .with("input-data", script))
+                    .path("pid")
+                    .asLong();
+            for (Duration waited = Duration.ZERO;
+                    waited.compareTo(LONGEST_SCRIPT) < 0;
+                    waited = waited.plus(Watch.pauseAfter(waited))) {
+                JsonNode status = api.get(watch, request("exec-status").with("pid", process));
+                if (status.path("exited").asBoolean()) {
+                    return status.path("exitcode").asInt(-1) == 0
+                            ? Optional.empty()
+                            : Optional.of(status.path("err-data")
+                                    .asText()
+                                    .strip()
+                                    .lines()
+                                    .reduce((earlier, last) -> last)
+                                    .orElse("the script failed"));
+                }
+                watch.pause(Watch.pauseAfter(waited), "the guest agent to " + purpose);
+            }
+            return Optional.of("the script has not ended after " + LONGEST_SCRIPT.toSeconds() + "s");
+        } catch (PveException.Refused | PveException.Unreachable | PveException.OutcomeUnknown failure) {
+            return Optional.of(failure.reason());
         }
     }
 

@@ -11,6 +11,7 @@ import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.PendingChanges;
 import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
@@ -22,7 +23,9 @@ import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.plan.VolumeWish;
+import dev.pulumiproxmox.vm.seed.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.HashSet;
 import java.util.List;
@@ -65,8 +68,12 @@ public final class OutputForecast {
                 .withoutBootSlotsEmptiedSince(before.config());
         LiveVm after = new LiveVm(before.id(), before.node(), running, config, config, "");
         GuestAddresses known = running ? state.reportedAddresses() : GuestAddresses.NONE;
-        Props<VmState> outputs = VmOutputs.of(
-                goal.inputs(), after, state.memory().with(state.memory().sources(), plan.seed(), null), known);
+        SeedMemory seed = plan.seed();
+        if (seed != null && plan.has(Step.Reboot.class)) {
+            seed = seed.afterBoot(GuestAddresses.declared(goal.args()));
+        }
+        VmMemory memory = state.memory().with(state.memory().sources(), seed, null);
+        Props<VmState> outputs = VmOutputs.of(goal.inputs(), after, memory, known);
 
         Set<PropertyPath> unknown = new HashSet<>(Goal.unknowns(goal.inputs()));
         unknown.remove(PropertyPath.of("vmId"));
@@ -106,15 +113,44 @@ public final class OutputForecast {
                         || config.keys().stream().anyMatch(key -> Hotplug.waits(key, before.config(), config))
                         || before.config().keys().stream().anyMatch(key -> Hotplug.waits(key, before.config(), config))
                         || (!before.pendingKeys().isEmpty() && !plan.steps().isEmpty()));
+        // The update looks at a guest that lacked an edit, and may find that it has booted since.
+        boolean mayCatchUp = state.memory()
+                .edits()
+                .filter(edits -> !edits.pendingPaths().isEmpty())
+                .isPresent();
+        boolean editsMayDiffer = mayCatchUp || plan.has(Step.SendLogin.class) || unknown.contains(CLOUD_INIT);
+        List<String> stillPending = Stream.concat(
+                        running ? PendingChanges.of(before).stream() : Stream.empty(),
+                        memory.edits().stream().flatMap(edits -> edits.pendingPaths().stream()))
+                .distinct()
+                .sorted()
+                .map(PropertyPath::toString)
+                .toList();
         outputs = outputs.with(
                 PropertyPath.of("pendingChanges"),
-                mayPend ? Value.UNKNOWN : Value.Items.ofTexts(running ? state.pendingChanges() : List.of()));
+                mayPend || editsMayDiffer ? Value.UNKNOWN : Value.Items.ofTexts(stillPending));
         for (PropertyPath path : unknown) {
             if (path.steps().size() == 1 || outputs.at(path.parent()) instanceof Value.Fields) {
                 outputs = outputs.with(path, Value.UNKNOWN);
             }
         }
-        return withDeclaredAddress(outputs, goal.inputs());
+        return withHeldAddress(outputs, goal, memory);
+    }
+
+    /** Until a guest has its new networks, the addresses are those that it was given before. */
+    private static Props<VmState> withHeldAddress(Props<VmState> outputs, Goal goal, VmMemory after) {
+        boolean lacked = goal.memory().edits().filter(EditMemory::lacksNetworks).isPresent();
+        EditMemory lacking = after.edits().filter(EditMemory::lacksNetworks).orElse(null);
+        // With a part of the seed or a MAC unknown, the plan could not tell what becomes of the networks.
+        boolean undecided = goal.isEdited(CLOUD_INIT.child("networks"))
+                && (goal.inputs().isUnknown(CLOUD_INIT) || outputs.isUnknown(PropertyPath.of("macAddresses")));
+        if (undecided || (lacked && lacking != null)) {
+            return outputs.withUnknown("ipv4Address", "ipv4Addresses", "ipv6Addresses");
+        } else if (lacking == null) {
+            return withDeclaredAddress(outputs, goal.inputs());
+        }
+        String held = lacking.held().addresses().primary();
+        return held == null ? outputs : outputs.with(IPV4_ADDRESS, new Value.Text(held));
     }
 
     /** Whether an update that boots nothing may still bring other addresses. */

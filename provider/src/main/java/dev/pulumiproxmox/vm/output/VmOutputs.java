@@ -14,12 +14,14 @@ import dev.pulumiproxmox.vm.config.ReadBack;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.seed.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -41,7 +43,10 @@ public final class VmOutputs {
     public static Props<VmState> of(Props<VmArgs> inputs, LiveVm vm, VmMemory memory, GuestAddresses reported) {
         VmConfig config = vm.config();
         Declared declared = Declared.of(inputs);
-        GuestAddresses addresses = reported.over(GuestAddresses.declared(inputs.value()));
+        Optional<EditMemory> edits = memory.edits();
+        GuestAddresses given = GuestAddresses.declared(inputs.value());
+        GuestAddresses addresses =
+                reported.over(edits.map(known -> known.addresses(given)).orElse(given));
         Props<VmState> facts = Props.of(new VmState(
                 null,
                 vm.node(),
@@ -51,7 +56,13 @@ public final class VmOutputs {
                 vm.running(),
                 vm.running() ? "running" : "stopped",
                 config.uuid(),
-                PendingChanges.of(vm).stream().map(PropertyPath::toString).toList(),
+                Stream.concat(
+                                PendingChanges.of(vm).stream(),
+                                edits.stream().flatMap(known -> known.pendingPaths().stream()))
+                        .distinct()
+                        .sorted()
+                        .map(PropertyPath::toString)
+                        .toList(),
                 config.macAddresses(),
                 addresses.ipv4(),
                 addresses.ipv6(),

@@ -112,8 +112,8 @@ public final class Draft {
         changes.add(path);
     }
 
-    /** Notes a change that Proxmox can make only once the VM has rebooted. */
-    void defer(PropertyPath path) {
+    /** Notes a change that takes effect only once the VM has rebooted. */
+    public void defer(PropertyPath path) {
         deferred.add(path);
     }
 

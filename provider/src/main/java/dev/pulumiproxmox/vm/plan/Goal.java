@@ -10,6 +10,7 @@ import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.ArrayList;
@@ -137,6 +138,12 @@ public record Goal(
     public Goal seeing(LiveVm vm) {
         VmMemory now = memory.withDisks(DiskTracker.follow(memory.knownDisks(), previous, declared, vm));
         return new Goal(identity, stage, inputs, declared, previous, owned, now, frozen, node, untouched);
+    }
+
+    /** With what this run has found out about the guest and its seed. */
+    public Goal withSeed(@Nullable SeedMemory seed) {
+        return new Goal(
+                identity, stage, inputs, declared, previous, owned, memory.withSeed(seed), frozen, node, untouched);
     }
 
     public Goal afterEjecting(String slot) {

@@ -7,6 +7,7 @@ import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.PendingChanges;
 import dev.pulumiproxmox.vm.config.Setting;
+import dev.pulumiproxmox.vm.seed.EditPlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Objects;
@@ -88,9 +89,14 @@ final class PowerPlanner {
             waiting.add(BuiltinSettings.CLOUD_INIT);
         }
         if (!waiting.isEmpty()) {
+            boolean mayBeNeedless = waiting.stream().allMatch(EditPlanner::isLogin)
+                    && draft.steps().stream().anyMatch(Step.SendLogin.class::isInstance);
             draft.add(Draft.Phase.FINISH, new Step.Reboot());
             draft.warn(
-                    PropertyPath.of("rebootOnChange"), "VM " + draft.live().id() + " reboots to apply this change", "");
+                    PropertyPath.of("rebootOnChange"),
+                    "VM " + draft.live().id() + " reboots to apply this change"
+                            + (mayBeNeedless ? ", unless its guest agent can apply it" : ""),
+                    "");
         }
     }
 

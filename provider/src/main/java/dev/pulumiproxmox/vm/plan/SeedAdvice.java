@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.vm.plan;
 
-import dev.pulumiproxmox.cloudinit.Seed;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
@@ -67,7 +66,7 @@ final class SeedAdvice {
     private static void onBuilt(Draft draft, SeedWish wish) {
         Goal goal = draft.goal();
         SeedMemory last = goal.memory().seed();
-        Seed seed = wish.content().seed();
+
         wish.upload()
                 .filter(upload ->
                         wish.delivery() == Delivery.CDROM && draft.site().clustered())
@@ -78,16 +77,7 @@ final class SeedAdvice {
                         CLOUD_INIT,
                         "an ISO on the local storage " + storage.name() + " blocks migration by hand or by HA",
                         "Use delivery: disk, or a shared storage"));
-        if (seed != null
-                && last != null
-                && SeedPlanner.mayHaveBooted(goal)
-                && !seed.fingerprint().equals(last.fingerprint())
-                && seed.instanceId().equals(last.instanceId())) {
-            draft.warn(
-                    CLOUD_INIT,
-                    "the instance id stays the same, so a guest that has booted will not run its first-boot steps again",
-                    "Set rerunOnChange, or a new instanceId, if it should");
-        }
+
         SeedMemory.Dns dns = wish.content().nodeDns();
         if (SeedContent.needsNodeDns(goal) && dns != null && dns.servers().isEmpty()) {
             draft.warn(

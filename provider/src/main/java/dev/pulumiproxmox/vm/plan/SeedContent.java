@@ -12,6 +12,7 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.seed.SeedEdit;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +25,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seed null if we build none, or if something that goes into it is not known yet
  * @param awaitsMac whether it configures a card that Proxmox has yet to give a MAC
+ * @param edit null if the content is not known: not yet, or because it is that of a CloudInitDisk
  */
-public record SeedContent(@Nullable Seed seed, boolean awaitsMac, String hostname, SeedMemory.@Nullable Dns nodeDns) {
+public record SeedContent(
+        @Nullable Seed seed,
+        boolean awaitsMac,
+        String hostname,
+        SeedMemory.@Nullable Dns nodeDns,
+        @Nullable SeedEdit edit) {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
 
     static SeedContent of(Draft draft, CloudInit cloudInit, boolean built) {
@@ -46,13 +53,16 @@ public record SeedContent(@Nullable Seed seed, boolean awaitsMac, String hostnam
         }
         refuseOtherMacs(draft, content);
         SeedMemory.Dns nodeDns = last == null ? null : last.nodeDns();
-        if (!built) {
-            return new SeedContent(null, false, hostname, nodeDns);
+        if (goal.inputs().has(CLOUD_INIT.child("fileId"))) {
+            return new SeedContent(null, false, hostname, nodeDns, null);
         }
-        if (nodeDns == null && needsNodeDns(goal) && draft.site().isKnown()) {
+        if (built && nodeDns == null && needsNodeDns(goal) && draft.site().isKnown()) {
             nodeDns = Objects.requireNonNullElse(draft.site().dns(), new SeedMemory.Dns(List.of(), List.of()));
         }
-        ContentCheck.checkForGuest(content, config.isWindows(), CLOUD_INIT, goal.inputs()::isUnknown, draft.problems());
+        if (built) {
+            ContentCheck.checkForGuest(
+                    content, config.isWindows(), CLOUD_INIT, goal.inputs()::isUnknown, draft.problems());
+        }
         Map<String, String> macs = config.macAddresses();
         boolean awaitsMac = slots.stream().anyMatch(slot -> config.has(slot) && !macs.containsKey(slot));
         boolean unknown = awaitsMac
@@ -60,7 +70,8 @@ public record SeedContent(@Nullable Seed seed, boolean awaitsMac, String hostnam
                 || !macs.keySet().containsAll(slots);
         SeedContext context =
                 new SeedContext(config.uuid(), hostname, config.isWindows(), macs, inherited(goal, nodeDns));
-        return new SeedContent(unknown ? null : Seed.of(content, context), awaitsMac, hostname, nodeDns);
+        SeedEdit edit = unknown ? null : SeedEdit.of(draft, cloudInit, context, SeedPlanner.mayHaveBooted(goal));
+        return new SeedContent(edit != null && built ? edit.seed() : null, built && awaitsMac, hostname, nodeDns, edit);
     }
 
     /** A {@code mac} in the content sets nothing, so one that is not the card's own would be silently ignored. */

@@ -9,6 +9,7 @@ import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.seed.EditPlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,6 +89,7 @@ public final class SeedPlanner {
         } else {
             keep(wish, kept);
         }
+        Optional.ofNullable(wish.content().edit()).ifPresent(edit -> EditPlanner.plan(draft, edit));
         return wish.memory(slot);
     }
 
@@ -109,7 +111,9 @@ public final class SeedPlanner {
                                             goal.declared().text(setting.address()),
                                             new VmConfig(goal.memory().config()).get(setting.address()))));
         }
-        return last == null || !last.fingerprint().equals(seed.fingerprint());
+        // Of a seed that we have built, EditPlanner tells which parts need a boot.
+        return seed.instanceId().isEmpty()
+                && (last == null || !last.fingerprint().equals(seed.fingerprint()));
     }
 
     /** A birth that failed only in its wait has a guest that has read its seed. */

@@ -11,6 +11,8 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.seed.EditMemory;
+import dev.pulumiproxmox.vm.seed.SeedEdit;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
@@ -147,7 +149,15 @@ final class SeedWish {
                 seed == null ? "" : seed.instanceId(),
                 content.hostname(),
                 content.nodeDns(),
-                false);
+                false,
+                edits());
+    }
+
+    /** While a part of the content is unknown, what the last run knew stays. */
+    private @Nullable EditMemory edits() {
+        SeedMemory last = draft.goal().memory().seed();
+        SeedEdit edit = content.edit();
+        return edit != null ? edit.after() : last == null || isFile() ? null : last.edits();
     }
 
     /** It holds the UUID, so that no clone takes its source's seed for its own. */
@@ -155,7 +165,7 @@ final class SeedWish {
         Seed seed = content.seed();
         return seed == null
                 ? UNKNOWN_HASH
-                : Checksum.sha256((draft.config().uuid() + seed.fingerprint()).getBytes(StandardCharsets.UTF_8))
+                : Checksum.sha256((draft.config().uuid() + seed.contentHash()).getBytes(StandardCharsets.UTF_8))
                         .hex();
     }
 

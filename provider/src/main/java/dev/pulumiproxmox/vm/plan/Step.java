@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.plan;
 import dev.pulumiproxmox.cloudinit.Seed;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.vm.seed.EditMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -145,6 +146,28 @@ public sealed interface Step {
         @Override
         public boolean isInvisible() {
             return true;
+        }
+    }
+
+    /**
+     * Gives a running guest its new keys and password, through its agent.
+     *
+     * @param sent what to remember if the guest takes them
+     */
+    record SendLogin(String script, EditMemory sent) implements Step {
+        @Override
+        public boolean reveals() {
+            return true;
+        }
+
+        @Override
+        public boolean isInvisible() {
+            return true;
+        }
+
+        @Override
+        public String toString() {
+            return "SendLogin[not shown]";
         }
     }
 

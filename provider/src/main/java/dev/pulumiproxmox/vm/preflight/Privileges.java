@@ -107,6 +107,9 @@ public final class Privileges {
             }
         }
         toDeleteSeeds(plan);
+        if (plan.has(Step.SendLogin.class)) {
+            toSendLogin();
+        }
         if (plan.has(Step.Start.class) || plan.has(Step.Reboot.class)) {
             toWait(plan);
         }
@@ -194,6 +197,20 @@ public final class Privileges {
                         "old seeds will stay on " + storage + ", since deleting one needs ",
                         "Datastore.Allocate",
                         "/storage/" + storage));
+    }
+
+    /** Only a warning: the seed brings the login at the next boot. */
+    private void toSendLogin() {
+        String privilege = preflight.cluster().version().get(preflight.watch()).major() < 9
+                ? "VM.Monitor"
+                : "VM.GuestAgent.Unrestricted";
+        if (!holds(privilege)) {
+            advise(
+                    BuiltinSettings.CLOUD_INIT,
+                    "the new keys or password wait for a reboot, since applying them through the guest agent needs ",
+                    privilege,
+                    grantPath());
+        }
     }
 
     /** Only a warning: the VM is whole without the wait, which then ends at once. */

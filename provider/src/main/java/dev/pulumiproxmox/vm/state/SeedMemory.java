@@ -1,6 +1,8 @@
 package dev.pulumiproxmox.vm.state;
 
 import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.seed.EditMemory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param hostname the default host name, which must not follow a rename by hand
  * @param nodeDns taken from the node when a static address first needed it, and fixed from then on
  * @param lost whether a refresh found the ISO gone
+ * @param edits null in format 1, and for a seed whose content we do not know
  */
 public record SeedMemory(
         String slot,
@@ -19,15 +22,29 @@ public record SeedMemory(
         String instanceId,
         String hostname,
         @Nullable Dns nodeDns,
-        boolean lost) {
+        boolean lost,
+        @Nullable EditMemory edits) {
     public record Dns(List<String> servers, List<String> searchDomains) {}
 
     public SeedMemory withLost(boolean now) {
-        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, now);
+        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, now, edits);
+    }
+
+    public SeedMemory withEdits(EditMemory now) {
+        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, lost, now);
+    }
+
+    public boolean hasPendingEdits() {
+        return edits != null && !edits.pendingPaths().isEmpty();
+    }
+
+    public SeedMemory afterBoot(GuestAddresses declared) {
+        return edits == null ? this : withEdits(edits.afterBoot(declared));
     }
 
     /** This seed's place, for a run that failed before the guest had its content. */
     public SeedMemory undelivered(@Nullable SeedMemory before) {
+        EditMemory known = before == null ? null : before.edits;
         return new SeedMemory(
                 slot,
                 delivery,
@@ -35,6 +52,7 @@ public record SeedMemory(
                 before == null ? "" : before.instanceId,
                 hostname,
                 nodeDns,
-                false);
+                false,
+                known == null || edits == null ? known : known.withScriptOf(edits));
     }
 }

@@ -3,9 +3,11 @@ package dev.pulumiproxmox.vm.state;
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.seed.EditMemory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,14 @@ public record VmMemory(
 
     public VmMemory withDisks(Map<String, KnownDisk> known) {
         return new VmMemory(config, current, baseline, sources, seed, known, unfinished);
+    }
+
+    public VmMemory withSeed(@Nullable SeedMemory now) {
+        return with(sources, now, unfinished);
+    }
+
+    public Optional<EditMemory> edits() {
+        return Optional.ofNullable(seed).map(SeedMemory::edits);
     }
 
     public LiveVm recall(int id, String node, boolean running) {

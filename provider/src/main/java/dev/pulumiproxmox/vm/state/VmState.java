@@ -21,16 +21,17 @@ public record VmState(
         @Doc("Whether it is running.") boolean started,
         @Doc("`running` or `stopped`.") String status,
         @Doc("Its SMBIOS UUID, or else its generation id, which proves that it is still the same machine.") String uuid,
-        @Doc("The properties, such as `memory.sizeMb`, whose new value waits for a reboot.")
+        @Doc(
+                        "The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. As a rule it comes with the next reboot.")
                 List<String> pendingChanges,
         @Doc("The MAC address of each network card, by slot.") Map<String, String> macAddresses,
         @Doc(
-                        "The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one.")
+                        "The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.")
                 Map<String, List<String>> ipv4Addresses,
         @Doc("The IPv6 addresses of each network card, by slot, without the link-local ones.")
                 Map<String, List<String>> ipv6Addresses,
         @Doc(
-                        "The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it.")
+                        "The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it. An edited address shows once the guest has it.")
                 @Nullable
                 String ipv4Address,
         @Hidden VmMemory memory) {

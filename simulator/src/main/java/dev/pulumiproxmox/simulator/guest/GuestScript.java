@@ -2,7 +2,9 @@ package dev.pulumiproxmox.simulator.guest;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ public final class GuestScript {
     private Duration shutdownTime = Duration.ZERO;
     private boolean releasesDevices = true;
     private Optional<String> hostName = Optional.empty();
+    private Optional<Map<String, Object>> commandResult = Optional.empty();
 
     public synchronized GuestScript agentAfter(Duration delay) {
         agentDelay = delay;
@@ -43,6 +46,18 @@ public final class GuestScript {
     /** Keeps its NICs, virtio disks and SCSI controllers when asked to give them up, as a VM with no system does. */
     public synchronized GuestScript refusesUnplug() {
         releasesDevices = false;
+        return this;
+    }
+
+    /** Lets the agent take commands. They do nothing, and end at once with this status and error output. */
+    public synchronized GuestScript commandsExitWith(int status, String errors) {
+        commandResult = Optional.of(Map.of(
+                "exited",
+                true,
+                "exitcode",
+                status,
+                "err-data",
+                Base64.getEncoder().encodeToString(errors.getBytes(StandardCharsets.UTF_8))));
         return this;
     }
 
@@ -92,6 +107,10 @@ public final class GuestScript {
 
     synchronized Duration shutdownTime() {
         return shutdownTime;
+    }
+
+    synchronized Optional<Map<String, Object>> commandResult() {
+        return commandResult;
     }
 
     synchronized Optional<String> hostName() {

@@ -108,9 +108,17 @@ final class MadeUpGuest implements Guest {
                 writing.remove(handle);
                 yield Map.of();
             }
-            default ->
-                throw ApiError.failure("Command " + command + " has been disabled: a made-up guest runs nothing");
+            case "guest-exec" ->
+                script.commandResult()
+                        .map(result -> Map.of("pid", ++lastHandle))
+                        .orElseThrow(() -> disabled(command));
+            case "guest-exec-status" -> script.commandResult().orElseThrow(() -> disabled(command));
+            default -> throw disabled(command);
         };
+    }
+
+    private static ApiError disabled(String command) {
+        return ApiError.failure("Command " + command + " has been disabled: a made-up guest runs nothing");
     }
 
     private int open(JsonNode arguments, GuestScript script, Duration uptime) {

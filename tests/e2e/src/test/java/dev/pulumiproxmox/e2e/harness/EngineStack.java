@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -117,6 +118,16 @@ public final class EngineStack extends Stack {
                     var goal = new Goal(name, declaration);
                     session.plugin.check(goal, Values.object(), offline.evaluate(goal.properties()));
                 }));
+    }
+
+    /** Takes an output out of state, as if a release that did not know it had written that. */
+    public void forgetOutput(String path) {
+        List<String> keys = List.of(path.split("\\.", -1));
+        JsonNode holder = state(keys.get(0)).outputs();
+        for (String key : keys.subList(1, keys.size() - 1)) {
+            holder = Values.open(holder.path(key));
+        }
+        Objects.requireNonNull(((ObjectNode) holder).remove(keys.get(keys.size() - 1)), path);
     }
 
     /** The outputs that the last preview gave a resource, with secrets revealed. */

@@ -1,0 +1,174 @@
+package dev.pulumiproxmox.cloudinit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The script that brings a cloud-init guest from the settings of its first seed to those of a later one. Only an edited
+ * seed carries it.
+ *
+ * @param machine the VM's UUID
+ * @param revision counts the edits, so that the guest can tell an older seed from a newer one
+ */
+public record EditScript(String machine, GuestSettings first, int revision) {
+    /** Where the script keeps the settings that it has applied. */
+    public static final String RECORD_FILE = "/var/lib/cloud/data/pulumi-proxmox.json";
+
+    private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
+
+    /** The settings come on a file descriptor, so that no process has them among its arguments. */
+    private static final String WRAPPER =
+            """
+            #!/bin/sh
+            PATH=$PATH:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+            cloud_init=$(command -v cloud-init) || { echo 'the guest has no cloud-init' >&2; exit 1; }
+            cd /
+            exec $(sed -n '1s/^#! *//p' "$cloud_init") - %s 3<<'SETTINGS' <<'PYTHON'
+            %sSETTINGS
+            %sPYTHON
+            """;
+
+    /** The digests in a guest's record; empty if it is another machine's, or damaged. */
+    public static Optional<Map<String, String>> appliedIn(String record, String machine) {
+        try {
+            JsonNode json = Json.read(record);
+            return Optional.of(json.path("digests")
+                            .propertyStream()
+                            .collect(Collectors.toMap(
+                                    Map.Entry::getKey, entry -> entry.getValue().asText())))
+                    .filter(digests -> json.path("machine").asText().equals(machine));
+        } catch (Malformed damaged) {
+            return Optional.empty();
+        }
+    }
+
+    /** For a shell's standard input. It changes only the keys and the password. */
+    String forLogin(Recipe recipe, GuestSettings wanted) {
+        return text("login", recipe, wanted);
+    }
+
+    /** The recipe with the script as a boot hook. It goes in the vendor data, which leaves the user data as it is. */
+    Recipe addTo(Recipe recipe, GuestSettings wanted) {
+        String hook = "#cloud-boothook\n" + text("boot", recipe, wanted);
+        String vendorData = recipe.vendorData();
+        if (turnsOffVendorData(recipe)) {
+            return recipe.withData(joined(recipe.userData(), hook), vendorData);
+        }
+        boolean isJson =
+                vendorData != null && recipe.format() == SeedFormat.CONFIGDRIVE && Json.looksLikeObject(vendorData);
+        return recipe.withData(
+                recipe.userData(),
+                isJson ? joinedInJson(Objects.requireNonNull(vendorData), hook) : joined(vendorData, hook));
+    }
+
+    /** All that the script adds to what a seed's fingerprint covers. */
+    String digest() {
+        return GuestSettings.digest(revision + Json.write(first.asFields()));
+    }
+
+    private static String joined(@Nullable String own, String hook) {
+        if (own == null) {
+            return hook;
+        }
+        Multipart parts = new Multipart(own);
+        parts.addBootHook(hook);
+        return parts.text();
+    }
+
+    /** cloud-init reads its own key of the object, which holds one document or a list of them. */
+    private static String joinedInJson(String own, String hook) {
+        try {
+            ObjectNode object = (ObjectNode) Json.read(own);
+            if (object.get("cloud-init") instanceof ArrayNode documents) {
+                documents.add(hook);
+            } else {
+                object.put(
+                        "cloud-init",
+                        joined(Texts.document(object.path("cloud-init").textValue()), hook));
+            }
+            return object.toString();
+        } catch (Malformed reportedByCheck) {
+            return own;
+        }
+    }
+
+    private String text(String mode, Recipe recipe, GuestSettings wanted) {
+        Fields settings = new Fields()
+                .withRequired("machine", machine)
+                .withRequired("revision", revision)
+                .withRequired("first", first.asFields())
+                .withRequired("wanted", wanted.asFields())
+                .withRequired("sshKeys", recipe.login().sshKeys())
+                .withRequired("userDataKeys", keysInUserData(recipe))
+                .withRequired("passwordHash", Objects.requireNonNullElse(recipe.passwordHash(), ""))
+                .withRequired("rerunId", recipe.rerunOnChange() ? recipe.baseId() : "");
+        // Proxmox passes only ASCII to the agent unharmed.
+        String json = NOT_ASCII.matcher(Json.write(settings)).replaceAll(found -> found.group()
+                .chars()
+                .mapToObj(unit -> "\\\\u%04x".formatted(unit))
+                .collect(Collectors.joining()));
+        try {
+            return WRAPPER.formatted(
+                    mode,
+                    json,
+                    Resources.toString(Resources.getResource(EditScript.class, "apply_edits.py"), UTF_8)
+                            .replace("\r\n", "\n"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A key that leaves {@code sshKeys} stays if the user's own cloud-config gives it to the same account. */
+    private static List<String> keysInUserData(Recipe recipe) {
+        return cloudConfig(recipe).stream()
+                .flatMap(config ->
+                        Stream.concat(Stream.of(config), items(config, "users").filter(user -> user.get("name")
+                                .flatMap(YamlValue::asText)
+                                .filter(name -> name.equals(recipe.login().user()))
+                                .isPresent())))
+                .flatMap(owner -> items(owner, "ssh_authorized_keys"))
+                .flatMap(key -> key.asText().stream())
+                .map(key -> GuestSettings.keyId(key.strip()))
+                .toList();
+    }
+
+    private static boolean turnsOffVendorData(Recipe recipe) {
+        return cloudConfig(recipe)
+                .flatMap(config -> config.get("vendor_data"))
+                .filter(rules -> rules.get("disabled_handlers").isPresent()
+                        || rules.get("enabled")
+                                .flatMap(YamlValue::asText)
+                                .filter(enabled -> !enabled.matches("(?i)true|yes|on|1"))
+                                .isPresent())
+                .isPresent();
+    }
+
+    private static Optional<YamlValue> cloudConfig(Recipe recipe) {
+        String data = recipe.userData();
+        try {
+            return data != null && DataKind.of(data) == DataKind.CLOUD_CONFIG
+                    ? Optional.of(YamlReader.read(data))
+                    : Optional.empty();
+        } catch (Malformed reportedByCheck) {
+            return Optional.empty();
+        }
+    }
+
+    private static Stream<YamlValue> items(YamlValue mapping, String key) {
+        return mapping.get(key).orElse(null) instanceof YamlValue.Sequence list ? list.items().stream() : Stream.of();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.pulumiproxmox.vm.seed;
+
+import dev.pulumiproxmox.cloudinit.EditScript;
+import dev.pulumiproxmox.cloudinit.GuestSettings;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a VM's seed says, and how much of that its guest holds. It is part of the released state format.
+ *
+ * @param wanted what the seed says
+ * @param firstBootDigest of the rest of the seed, which acts only at a first boot
+ * @param first what the first seed said; null while the seed carries no {@link EditScript}
+ * @param revision counts the edits
+ */
+public record EditMemory(
+        GuestSettings wanted, String firstBootDigest, @Nullable GuestSettings first, int revision, Held held) {
+    /**
+     * What the guest holds, as far as is known.
+     *
+     * @param addresses its static addresses
+     * @param awaitsBoot whether its next boot will bring what it lacks
+     * @param process the VM's node and process id when it was last seen to await a boot
+     */
+    public record Held(
+            Map<String, String> digests, GuestAddresses addresses, boolean awaitsBoot, @Nullable String process) {}
+
+    /** For a guest that holds all that its seed says. */
+    static EditMemory settled(GuestSettings settings, String firstBootDigest, GuestAddresses addresses) {
+        return new EditMemory(settings, firstBootDigest, null, 0, new Held(settings.digests(), addresses, false, null));
+    }
+
+    /** The names of the properties that the guest lacks. */
+    List<String> pending() {
+        return wanted.differingFrom(held.digests);
+    }
+
+    public List<PropertyPath> pendingPaths() {
+        return pending().stream().map(BuiltinSettings.CLOUD_INIT::child).toList();
+    }
+
+    public boolean lacksNetworks() {
+        return pending().contains(GuestSettings.NETWORKS);
+    }
+
+    /** The static addresses that the guest holds. */
+    public GuestAddresses addresses(GuestAddresses declared) {
+        return lacksNetworks() ? held.addresses : declared;
+    }
+
+    Optional<EditScript> script(String machine) {
+        return Optional.ofNullable(first).map(settings -> new EditScript(machine, settings, revision));
+    }
+
+    /** A stopped VM counts as booted, since it cannot run again with what it lacks. */
+    public EditMemory afterBoot(GuestAddresses declared) {
+        return held.awaitsBoot ? holding(wanted.digests(), declared) : this;
+    }
+
+    /** After the guest has taken some of these settings. */
+    EditMemory taking(List<String> names, GuestSettings from, GuestAddresses declared) {
+        Map<String, String> digests = new TreeMap<>(held.digests);
+        names.forEach(name -> digests.put(name, from.digests().getOrDefault(name, "")));
+        return holding(digests, declared);
+    }
+
+    EditMemory holding(Map<String, String> digests, GuestAddresses declared) {
+        List<String> lacking = wanted.differingFrom(digests);
+        boolean awaits = held.awaitsBoot && !lacking.isEmpty();
+        // If the guest turns out to lack networks that it was taken to hold, only its agent can tell its addresses.
+        GuestAddresses former = lacksNetworks() ? held.addresses : GuestAddresses.NONE;
+        return with(new Held(
+                digests,
+                lacking.contains(GuestSettings.NETWORKS) ? former : declared,
+                awaits,
+                awaits ? held.process : null));
+    }
+
+    EditMemory awaitingBoot(boolean awaits, @Nullable String process) {
+        return with(new Held(held.digests, held.addresses, awaits, process));
+    }
+
+    /** After a failed run, whose script the guest may have seen, so that the next seed must follow on from it. */
+    public EditMemory withScriptOf(EditMemory planned) {
+        return new EditMemory(wanted, firstBootDigest, planned.first, planned.revision, held);
+    }
+
+    /** As it may be stored. */
+    EditMemory withoutFormerPassword() {
+        return wanted.hasPassword()
+                ? this
+                : new EditMemory(
+                        wanted,
+                        firstBootDigest,
+                        first == null ? null : first.withoutPasswordDigest(),
+                        revision,
+                        new Held(
+                                GuestSettings.withoutPasswordDigest(held.digests),
+                                held.addresses,
+                                held.awaitsBoot,
+                                held.process));
+    }
+
+    private EditMemory with(Held now) {
+        return new EditMemory(wanted, firstBootDigest, first, revision, now);
+    }
+}

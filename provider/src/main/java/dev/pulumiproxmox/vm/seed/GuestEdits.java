@@ -1,0 +1,138 @@
+package dev.pulumiproxmox.vm.seed;
+
+import dev.pulumiproxmox.cloudinit.EditScript;
+import dev.pulumiproxmox.cloudinit.GuestSettings;
+import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.guest.GuestAgent;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a new login to a running guest, and finds out which edits of its seed a guest holds. */
+public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
+    /** A seed's memory after a look at the VM, with the addresses that its agent reports, or last reported. */
+    public record Seen(@Nullable SeedMemory seed, GuestAddresses addresses) {}
+
+    public GuestEdits(VmReader reader, LiveVm vm, VmArgs args) {
+        this(reader, vm, GuestAddresses.declared(args));
+    }
+
+    /** Says why not, if the guest did not take it. The seed then brings it at the next boot. */
+    public static boolean sendLogin(GuestAgent agent, String script) {
+        Optional<String> failure =
+                agent.runScript("change the login in VM " + agent.vm().id(), script);
+        failure.ifPresent(cause -> agent.watch()
+                .warn(
+                        "cloudInit: the new keys or password wait for a reboot of VM %d, since its guest agent could not apply them: %s"
+                                .formatted(agent.vm().id(), cause)));
+        return failure.isEmpty();
+    }
+
+    /** Asks the VM and its agent. {@code known} are the addresses that the agent last reported. */
+    public Seen look(@Nullable SeedMemory seed, GuestAddresses known) {
+        Optional<GuestAddresses> reported = agent().glance(known.primary());
+        EditMemory last = seed == null ? null : seed.edits();
+        if (seed == null || last == null) {
+            return new Seen(seed, reported.orElse(vm.running() ? known : GuestAddresses.NONE));
+        }
+        EditMemory now = observe(last, reported);
+        boolean outdated = !vm.running() || (last.lacksNetworks() && !now.lacksNetworks());
+        return new Seen(seed.withEdits(now), reported.orElse(outdated ? GuestAddresses.NONE : known));
+    }
+
+    /**
+     * Notes the process that a later run compares with to tell a restart.
+     *
+     * @param verify whether the guest has booted in this run, and its agent answers
+     */
+    public @Nullable SeedMemory afterUpdate(@Nullable SeedMemory seed, boolean verify) {
+        EditMemory edits = seed == null ? null : seed.edits();
+        if (seed == null || edits == null || !vm.running()) {
+            return seed;
+        } else if (edits.held().awaitsBoot()) {
+            return seed.withEdits(edits.awaitingBoot(true, process()));
+        }
+        EditMemory now = verify ? asRecorded(edits).orElse(edits) : edits;
+        now.pendingPaths().stream()
+                .filter(path -> !edits.pendingPaths().contains(path))
+                .forEach(path -> reader.watch()
+                        .warn(
+                                "%s: VM %d has booted without this change. Either cloud-init is turned off there, or /var/log/cloud-init-output.log tells why."
+                                        .formatted(path, vm.id())));
+        return seed.withEdits(now);
+    }
+
+    private EditMemory observe(EditMemory last, Optional<GuestAddresses> reported) {
+        if (!vm.running()) {
+            return last.afterBoot(declared);
+        }
+        EditMemory now = last;
+        if (last.held().awaitsBoot()) {
+            String before = last.held().process();
+            String process = process();
+            // A migration brings a new process too, but on another node.
+            boolean restarted = before != null && before.startsWith(vm.node() + "/") && !before.equals(process);
+            now = restarted ? last.afterBoot(declared) : last.awaitingBoot(true, process);
+        }
+        if (reported.isEmpty()) {
+            return now;
+        }
+        Optional<EditMemory> recorded = asRecorded(now);
+        if (recorded.isPresent()) {
+            return recorded.get();
+        }
+        return now.lacksNetworks() && showsDeclared(reported.get(), now.held().addresses())
+                ? now.taking(List.of(GuestSettings.NETWORKS), now.wanted(), declared)
+                : now;
+    }
+
+    /** The guest's own record, which also tells of a reboot from within and of an edit that failed there. */
+    private Optional<EditMemory> asRecorded(EditMemory memory) {
+        GuestSettings first = memory.first();
+        if (first == null) {
+            return Optional.empty();
+        }
+        GuestAgent agent = agent();
+        boolean finished = agent.hasCloudInitFinished();
+        if (!finished && !agent.isCloudInitDisabled()) {
+            return Optional.empty();
+        }
+        return agent.tryRead(EditScript.RECORD_FILE)
+                .flatMap(record -> EditScript.appliedIn(record, vm.config().uuid()))
+                .or(() -> finished ? Optional.empty() : Optional.of(first.digests()))
+                .map(digests -> memory.holding(digests, declared).withoutFormerPassword());
+    }
+
+    private boolean showsDeclared(GuestAddresses reported, GuestAddresses former) {
+        Set<String> gone = new HashSet<>(all(former));
+        gone.removeAll(all(declared));
+        return !all(declared).equals(all(former))
+                && !all(reported).isEmpty()
+                && all(reported).containsAll(all(declared))
+                && Collections.disjoint(all(reported), gone);
+    }
+
+    private static Set<String> all(GuestAddresses addresses) {
+        return Stream.of(addresses.ipv4(), addresses.ipv6())
+                .flatMap(bySlot -> bySlot.values().stream())
+                .flatMap(List::stream)
+                .collect(Collectors.toSet());
+    }
+
+    private GuestAgent agent() {
+        return new GuestAgent(reader.cluster().api(), reader.watch(), vm);
+    }
+
+    private String process() {
+        return vm.node() + "/" + reader.power(vm).processId();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.pulumiproxmox.vm.seed;
+
+import dev.pulumiproxmox.cloudinit.GuestSettings;
+import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.cloudinit.SeedContext;
+import dev.pulumiproxmox.cloudinit.SeedReader;
+import dev.pulumiproxmox.vm.args.CloudInit;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.plan.Draft;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.List;
+
+/**
+ * How a seed differs from the one that its guest has read.
+ *
+ * @param seed with the script that applies the difference, if there is one
+ * @param builtin whether Proxmox builds the seed, so that ours only stands for its content
+ * @param newInstance whether the guest will see another instance id
+ */
+public record SeedEdit(
+        Seed seed, SeedReader reader, boolean builtin, boolean newInstance, EditMemory before, EditMemory after) {
+    public static SeedEdit of(Draft draft, CloudInit cloudInit, SeedContext context, boolean mayHaveBooted) {
+        Goal goal = draft.goal();
+        SeedMemory last = goal.memory().seed();
+        Seed seed = Seed.of(cloudInit.content(), context);
+        SeedReader reader = SeedReader.of(cloudInit.content().userData(), context.windows());
+        boolean builtin = cloudInit.delivery() == Delivery.BUILTIN;
+        GuestAddresses declared = GuestAddresses.declared(goal.args());
+        EditMemory current = EditMemory.settled(seed.settings(), seed.firstBootDigest(), declared);
+        // Proxmox's own drive may have been there before the program spoke of it, with content that was never ours.
+        boolean adopts = builtin
+                && last == null
+                && goal.previous().value().cloudInit() == null
+                && new VmConfig(goal.memory().config()).drives().stream().anyMatch(Drive::isBuiltinSeed);
+        if (!mayHaveBooted || adopts) {
+            return new SeedEdit(seed, reader, builtin, false, current, current);
+        }
+        EditMemory before = last != null && last.edits() != null
+                ? last.edits()
+                : last != null && last.fingerprint().equals(seed.fingerprint())
+                        ? current
+                        : ofPreviousInputs(goal, context);
+        boolean edited = !before.wanted().equals(current.wanted());
+        boolean newInstance = builtin
+                ? edited || (last != null && last.delivery() != Delivery.BUILTIN)
+                : last == null || !last.instanceId().equals(seed.instanceId());
+        boolean reruns = newInstance && Boolean.TRUE.equals(cloudInit.content().rerunOnChange());
+        GuestSettings first = builtin || reader != SeedReader.CLOUD_INIT
+                ? null
+                : before.first() == null && (edited || reruns) ? before.wanted() : before.first();
+        EditMemory.Held held = before.held();
+        boolean awaitsBoot =
+                switch (reader) {
+                    case CLOUD_INIT, TALOS -> edited || newInstance || held.awaitsBoot();
+                    case CLOUDBASE_INIT -> newInstance || held.awaitsBoot();
+                    case IGNITION -> false;
+                };
+        EditMemory after = new EditMemory(
+                        current.wanted(),
+                        current.firstBootDigest(),
+                        first,
+                        before.revision() + (edited ? 1 : 0),
+                        new EditMemory.Held(held.digests(), held.addresses(), false, null))
+                .withoutFormerPassword();
+        after = after.awaitingBoot(awaitsBoot && !after.pending().isEmpty(), null);
+        if (!draft.isHot()) {
+            after = after.afterBoot(declared);
+        }
+        return new SeedEdit(
+                after.script(context.identity()).map(seed::with).orElse(seed),
+                reader,
+                builtin,
+                newInstance,
+                before,
+                after);
+    }
+
+    /** For state that holds no such memory: that of format 1, of an import, or of a VM that had no seed of ours. */
+    private static EditMemory ofPreviousInputs(Goal goal, SeedContext now) {
+        VmArgs previous = goal.previous().value();
+        CloudInit cloudInit = previous.cloudInit();
+        if (cloudInit == null || cloudInit.fileId() != null) {
+            return EditMemory.settled(GuestSettings.NONE, "", GuestAddresses.NONE);
+        }
+        SeedMemory last = goal.memory().seed();
+        Seed seed = Seed.of(
+                cloudInit.content(),
+                new SeedContext(
+                        now.identity(),
+                        last == null ? now.defaultHostname() : last.hostname(),
+                        now.windows(),
+                        new VmConfig(goal.memory().config()).macAddresses(),
+                        now.inherited()));
+        return EditMemory.settled(seed.settings(), seed.firstBootDigest(), GuestAddresses.declared(previous));
+    }
+
+    /** The names of the properties that this run has changed. */
+    List<String> edited() {
+        return after.wanted().differingFrom(before.wanted().digests());
+    }
+
+    boolean changesFirstBoot() {
+        return !before.firstBootDigest().equals(after.firstBootDigest());
+    }
+}
