@@ -88,7 +88,8 @@ public final class Cluster {
     public SharedRead<SortedMap<String, Listed.Storage>> storages(String node) {
         return shared(
                 ApiRequest.get("list the storages of node " + node, ApiPath.node(node, "storage"))
-                        .with("enabled", true),
+                        .with("enabled", true)
+                        .with("format", true),
                 // The parameter leaves out only the disabled ones, not those that are limited to other nodes.
                 list -> index(
                         list.valueStream().filter(entry -> entry.path("enabled").asInt(1) != 0),

@@ -77,12 +77,17 @@ public final class Listed {
         }
     }
 
-    /** A storage as one node sees it. */
+    /**
+     * A storage as one node sees it.
+     *
+     * @param formats those that a new disk may have
+     */
     public record Storage(
             String name,
             String node,
             String type,
             Set<String> content,
+            Set<String> formats,
             boolean shared,
             boolean active,
             long totalBytes,
@@ -93,10 +98,19 @@ public final class Listed {
                     node,
                     json.path("type").asText(),
                     Set.copyOf(words(json.path("content").asText()).toList()),
+                    formatsOf(json),
                     flag(json, "shared"),
                     flag(json, "active"),
                     json.path("total").asLong(),
                     json.path("avail").asLong());
+        }
+
+        /** Thick LVM has qcow2 only with snapshot-as-volume-chain, so there the list's own answer counts. */
+        private static Set<String> formatsOf(JsonNode json) {
+            String type = json.path("type").asText();
+            return type.equals("lvm") && !json.path("format").path(0).has("qcow2")
+                    ? Set.of("raw")
+                    : StorageTraits.of(type).formats();
         }
 
         public boolean takes(String contentType) {

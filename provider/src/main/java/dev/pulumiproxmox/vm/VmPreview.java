@@ -27,6 +27,7 @@ import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.CloneLimits;
+import dev.pulumiproxmox.vm.preflight.LiveCopies;
 import dev.pulumiproxmox.vm.preflight.Needs;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
@@ -73,6 +74,9 @@ record VmPreview(Connection connection, Nursery nursery) {
         nursery.plan(conception);
         if (!inputs.has(PropertyPath.of("vmId"))) {
             checkFreeId(preflight, Conception.nameOf(identity, args));
+        }
+        if (source != null && conception.route().storage() != null) {
+            new LiveCopies(preflight).checkClone(source, conception.route().storage());
         }
         if (args.pool() != null) {
             checkPool(preflight, args.pool());
@@ -164,6 +168,7 @@ record VmPreview(Connection connection, Nursery nursery) {
         Needs needs = new Needs(preflight, goal, vm, plan);
         needs.storages();
         needs.files();
+        new LiveCopies(preflight).checkMoves(goal, vm, plan);
         needs.bridges(!guessing);
         new AttachedVolumes(preflight, goal, vm, plan).check();
         PlanChecks.run(preflight, new PlannedVm(goal, vm, plan));

@@ -149,4 +149,16 @@ class ConfigurationTest extends SimulatorFixture {
         update("description=0");
         assertThat(config(100, "description")).isEmpty();
     }
+
+    @Test
+    void anUpdateHashesThePasswordUnlessItIsAHash() {
+        create("name=web");
+
+        update("cipassword=secret");
+        assertThat(admin.get(VM + "/cloudinit/dump", "type", "user").asText())
+                .contains("password: $5$")
+                .doesNotContain("secret");
+        update("cipassword=$6$salt$hash");
+        assertThat(admin.get(VM + "/cloudinit/dump", "type", "user").asText()).contains("password: $6$salt$hash");
+    }
 }

@@ -58,6 +58,7 @@ public final class Sites {
                 storages,
                 uploadable,
                 uploadable.isEmpty() ? Set.of() : importable(cluster, watch, goal, vm, target),
+                storage -> cluster.permissions().get(watch).has("/storage/" + storage, "Datastore.AllocateSpace"),
                 nodes.size() > 1,
                 dns,
                 goal.stage() != Stage.UNBORN && hasLostSeed(cluster, watch, vm));

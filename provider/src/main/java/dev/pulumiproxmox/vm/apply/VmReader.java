@@ -8,6 +8,8 @@ import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.pve.VolumeOwners;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.TagCase;
@@ -20,6 +22,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads VMs. Only a fresh answer ever decides that one is gone. */
@@ -186,8 +190,20 @@ public record VmReader(Cluster cluster, Watch watch) {
         }
         String digest = Objects.requireNonNullElse(current.remove("digest"), "");
         config.remove("digest");
-        return new LiveVm(id, node, false, new VmConfig(config), new VmConfig(current), digest)
+        Map<String, Integer> owners = listedOwners(node, id, new VmConfig(config), new VmConfig(current));
+        return new LiveVm(id, node, false, new VmConfig(config, owners), new VmConfig(current, owners), digest)
                 .with(TagCase.KEY, DatacenterOptions.hasCaseSensitiveTags(cluster, watch) ? "1" : null);
+    }
+
+    private Map<String, Integer> listedOwners(String node, int id, VmConfig... configs) {
+        VolumeOwners owners = new VolumeOwners(cluster, watch);
+        return Stream.of(configs)
+                .flatMap(config -> config.attachedAndUnusedDrives().stream())
+                .filter(drive -> !drive.isCdrom())
+                .flatMap(drive -> drive.volume().stream())
+                .distinct()
+                .filter(volume -> owners.listsAsOwner(node, volume, id))
+                .collect(Collectors.toMap(VolumeId::toString, volume -> id));
     }
 
     private static UserError vanished(int id) {

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.vm.state.VmMemory;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param storages by node and then by name, for the VM's node and the one that it is going to
  * @param uploadable the storages that the token may upload to
  * @param importable the storages on which the cluster and the token can make a disk of this VM from an uploaded file
+ * @param mayAllocate whether the token may make disks on a storage; it asks the cluster only when it is used
  * @param dns of the node; null if it is not needed or may not be read
  * @param lostSeed whether the ISO in the VM's seed drive is gone
  */
@@ -23,6 +25,7 @@ public record Site(
         Map<String, ? extends Map<String, Listed.Storage>> storages,
         Set<String> uploadable,
         Set<String> importable,
+        Predicate<String> mayAllocate,
         boolean clustered,
         SeedMemory.@Nullable Dns dns,
         boolean lostSeed) {
@@ -31,7 +34,7 @@ public record Site(
 
     public static Site offline(VmMemory memory) {
         SeedMemory seed = memory.seed();
-        return new Site(Map.of(), Set.of(), Set.of(), false, null, seed != null && seed.lost());
+        return new Site(Map.of(), Set.of(), Set.of(), storage -> true, false, null, seed != null && seed.lost());
     }
 
     public boolean isKnown() {
@@ -45,6 +48,6 @@ public record Site(
     public Stream<Listed.Storage> taking(String node, String content) {
         return Stream.ofNullable(storages.get(node))
                 .flatMap(byName -> byName.values().stream())
-                .filter(storage -> storage.active() && storage.takes(content));
+                .filter(storage -> storage.active() && storage.canWrite(content));
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,10 @@ public final class VolumePlanner {
         }
         String storage = inputs.has(path.child("storage"))
                 ? Objects.requireNonNullElse(wish.storage(), Site.UNKNOWN_STORAGE)
-                : defaultStorage(draft, path.child("storage"));
+                : defaultStorage(draft, path.child("storage"), Objects.requireNonNullElse(wish.format(), "raw"));
+        if (wish.format() != null && wish.fileId() == null) {
+            checkFormat(draft, path, storage, wish.format());
+        }
         Map<String, String> options = new LinkedHashMap<>();
         options.put(
                 "file",
@@ -56,14 +60,20 @@ public final class VolumePlanner {
         return options;
     }
 
-    /** The storage of the VM's other disks, or else the emptiest. */
     public static String defaultStorage(Draft draft, PropertyPath path) {
+        return defaultStorage(draft, path, "raw");
+    }
+
+    /** The storage of the VM's other disks, or else the emptiest. One that has the format, and that the token may fill, comes first. */
+    private static String defaultStorage(Draft draft, PropertyPath path, String format) {
         if (!draft.site().isKnown()) {
             return Site.UNKNOWN_STORAGE;
         }
         Goal goal = draft.goal();
-        List<Listed.Storage> usable =
-                draft.site().taking(draft.node(), "images").toList();
+        List<Listed.Storage> usable = preferring(
+                preferring(draft.site().taking(draft.node(), "images").toList(), storage -> storage.formats()
+                        .contains(format)),
+                storage -> draft.site().mayAllocate().test(storage.name()));
         Stream<String> declared = goal.declared().devices().keySet().stream()
                 .filter(Slots::isDrive)
                 .flatMap(key -> destination(goal, key).stream());
@@ -85,6 +95,24 @@ public final class VolumePlanner {
                     "Name one, or grant Datastore.AllocateSpace on one");
         }
         return chosen.orElse(Site.UNKNOWN_STORAGE);
+    }
+
+    /** Those that pass the test, or all if none does, so that the error names what a storage lacks. */
+    private static List<Listed.Storage> preferring(List<Listed.Storage> storages, Predicate<Listed.Storage> test) {
+        List<Listed.Storage> passing =
+                storages.size() < 2 ? storages : storages.stream().filter(test).toList();
+        return passing.isEmpty() ? storages : passing;
+    }
+
+    /** An empty disk must have a format of its storage. A copy falls back to the storage's own. */
+    private static void checkFormat(Draft draft, PropertyPath device, String storage, String format) {
+        draft.site()
+                .storage(draft.node(), storage)
+                .filter(found -> found.canWrite("images") && !found.formats().contains(format))
+                .ifPresent(found -> draft.refuse(
+                        device.child("format"),
+                        "storage %s is of type %s, which has no %s disks".formatted(storage, found.type(), format),
+                        "Remove format, or use a storage that keeps disks as files"));
     }
 
     /** The storage that the program wants a drive on, if it says. */

@@ -115,7 +115,7 @@ public final class Update {
         if (DriveShapes.isDrive(key)) {
             setDrive(Drive.parse(key, value));
         } else if (key.equals("cipassword")) {
-            vm.config.put(key, Values.isWindows(vm.value("ostype")) ? value : ShaCrypt.hashUnlessHashed(value));
+            vm.config.put(key, Values.isWindows(vm.value("ostype")) ? value : Values.hashedPassword(value));
         } else {
             if (vm.config.containsKey(key)) {
                 privileges.checkValue(key, vm.value(key), "modify");

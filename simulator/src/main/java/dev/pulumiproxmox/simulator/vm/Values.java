@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
@@ -12,6 +14,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.Sha2Crypt;
 
 /** How Proxmox checks and rewrites single values on their way into a configuration. */
 final class Values {
@@ -55,6 +58,13 @@ final class Values {
     /** A live view of the {@code netN} keys: a colon sorts just after the digits. */
     static Map<String, String> nicsIn(NavigableMap<String, String> config) {
         return config.subMap("net0", "net:");
+    }
+
+    /** Proxmox stores a cloud-init password as a SHA-256 crypt hash, unless it is a hash already. */
+    static String hashedPassword(String password) {
+        return password.matches("\\$([156]|2[ay])(\\$.+){2}")
+                ? password
+                : Sha2Crypt.sha256Crypt(password.getBytes(UTF_8));
     }
 
     static boolean isWindows(String osType) {
