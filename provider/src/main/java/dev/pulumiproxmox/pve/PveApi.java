@@ -1,11 +1,9 @@
 package dev.pulumiproxmox.pve;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import okhttp3.RequestBody;
@@ -164,15 +162,14 @@ public final class PveApi {
     }
 
     private JsonNode untilUnlocked(Watch watch, ApiRequest request, Supplier<JsonNode> write) {
-        for (int attempt = 1; ; attempt++) {
+        Retry retry = Retry.upTo(LOCK_ATTEMPTS, Backoff.RANDOM, watch);
+        while (true) {
             try {
                 return write.get();
             } catch (PveException e) {
-                if (!e.isLockTimeout() || attempt == LOCK_ATTEMPTS) throw e;
+                if (!e.isLockTimeout() || retry.isLast()) throw e;
                 watch.progress(request.purpose() + ": another task holds the lock, trying again");
-                // At random, or those who collided would collide again.
-                long millis = ThreadLocalRandom.current().nextLong(50, Math.min(400L * attempt, 4_000));
-                watch.pause(Duration.ofMillis(millis), "a lock, to " + request.purpose() + " (" + e.reason() + ")");
+                retry.pause("a lock, to " + request.purpose() + " (" + e.reason() + ")");
             } finally {
                 request.path().guestConfigured().ifPresent(vmId -> writesByGuest.merge(vmId, 1L, Long::sum));
             }

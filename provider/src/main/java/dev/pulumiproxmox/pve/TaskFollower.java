@@ -10,7 +10,7 @@ final class TaskFollower {
     /** Only a task that takes longer is worth the requests for its log. */
     private static final long LOG_INTERVAL_MILLIS = 2_500;
     /** The task runs on while its node is out of reach, so hold on through a restart of the API daemon. */
-    private static final long PATIENCE_MILLIS = 45_000;
+    private static final Duration PATIENCE = Duration.ofSeconds(45);
 
     private static final int LOG_PAGE = 2_000;
 
@@ -88,17 +88,18 @@ final class TaskFollower {
     }
 
     private JsonNode status() {
-        long since = elapsedMillis();
-        for (int attempt = 1; ; attempt++) {
+        Retry retry = Retry.within(PATIENCE, Backoff.linear(100), watch);
+        while (true) {
             try {
                 return api.get(watch, ApiRequest.get(purpose, task.path("status")));
             } catch (PveException.Unreachable | PveException.Refused e) {
-                boolean hopeless = e instanceof PveException.Refused refused && (refused.status() < 500 || attempt > 4);
-                if (hopeless || elapsedMillis() - since > PATIENCE_MILLIS) {
+                boolean hopeless =
+                        e instanceof PveException.Refused refused && (refused.status() < 500 || retry.attempt() > 4);
+                if (hopeless || retry.isLast()) {
                     throw new PveException.OutcomeUnknown(purpose, "following task " + task.upid() + ": " + e.reason());
                 }
                 watch.progress(purpose + ": waiting for node " + task.node() + " to answer again");
-                pause(Duration.ofMillis(100L * attempt));
+                retry.pause(waitingFor());
             }
         }
     }
@@ -123,7 +124,11 @@ final class TaskFollower {
     }
 
     private void pause(Duration duration) {
-        watch.pause(duration, "Proxmox to " + purpose + " (task " + task.upid() + ")");
+        watch.pause(duration, waitingFor());
+    }
+
+    private String waitingFor() {
+        return "Proxmox to " + purpose + " (task " + task.upid() + ")";
     }
 
     private long elapsedMillis() {

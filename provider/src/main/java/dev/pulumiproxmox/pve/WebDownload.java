@@ -52,7 +52,8 @@ public final class WebDownload {
             request.header("Authorization", HttpClients.basic(parsed.username() + ":" + parsed.password()));
         }
         watch.progress(PURPOSE);
-        for (int attempt = 1; ; attempt++) {
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(400), watch);
+        while (true) {
             try {
                 attempt(watch, client.newCall(request.build()), target);
                 return;
@@ -60,8 +61,8 @@ public final class WebDownload {
                 throw new IOException("this machine does not trust the server's TLS certificate", e);
             } catch (IOException e) {
                 watch.check("the provider to " + PURPOSE);
-                if (e instanceof Denied || attempt == ATTEMPTS) throw new IOException(HttpClients.describe(e), e);
-                watch.pause(Duration.ofMillis(400L * attempt), "the provider to " + PURPOSE);
+                if (e instanceof Denied || retry.isLast()) throw new IOException(HttpClients.describe(e), e);
+                retry.pause("the provider to " + PURPOSE);
             } catch (IllegalArgumentException unusableProxy) {
                 throw new IOException(unusableProxy.getMessage(), unusableProxy);
             }

@@ -5,9 +5,10 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.TaskId;
-import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.time.Duration;
@@ -196,16 +197,8 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
     }
 
     private boolean await(LiveVm vm, String what, Duration longest, Predicate<VmReader.Power> done) {
-        long start = System.nanoTime();
-        while (!done.test(reader.power(vm))) {
-            Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-            if (elapsed.compareTo(longest) > 0) {
-                return false;
-            }
-            reader.watch().progress("waiting for %s VM %d (%ds)".formatted(what, vm.id(), elapsed.toSeconds()));
-            reader.watch().pause(Watch.pauseAfter(elapsed), what + " VM " + vm.id());
-        }
-        return true;
+        return Retry.within(longest, Backoff.POLLING, reader.watch())
+                .await(what + " VM " + vm.id(), () -> done.test(reader.power(vm)));
     }
 
     private static void require(boolean happened, LiveVm vm, String what) {

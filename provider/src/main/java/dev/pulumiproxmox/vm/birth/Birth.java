@@ -63,7 +63,7 @@ public final class Birth {
                     VmOutputs.of(inputs, interrupted.vm, memory, GuestAddresses.NONE),
                     interrupted.failure);
         }
-        nursery.record(vm, name);
+        nursery.record(vm, name, Boolean.TRUE.equals(args.template()));
         return new Created<>(
                 Integer.toString(vm.id()),
                 new Reconciler(cluster, watch, call).run(goalOf(conception, vm), vm, GuestAddresses.NONE));

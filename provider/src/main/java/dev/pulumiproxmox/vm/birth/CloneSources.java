@@ -8,6 +8,7 @@ import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.SharedRead;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -63,15 +64,21 @@ record CloneSources(Cluster cluster, Watch watch, Nursery nursery) {
         return LiveVm.stopped(listed.id(), listed.node(), config);
     }
 
-    /** Each node is asked, since the cluster's list shows a name only up to 10 s later. */
+    /** A template wins over any other VM. Within each kind, one that this run has made wins. */
     private int idOf(String name) {
-        Optional<Integer> newborn = nursery.bornAs(name);
-        if (newborn.isPresent()) {
-            return newborn.get();
+        Optional<Integer> newTemplate = nursery.templateNamed(name);
+        if (newTemplate.isPresent()) {
+            return newTemplate.get();
         }
+        Optional<Integer> newVm = nursery.bornAs(name);
+        // Each node is asked, since the cluster's list shows a name only up to 10 s later. This run may have converted
+        // a VM since it last asked, which matters only if there is another of the name.
         List<Listed.NodeVm> all = cluster.nodes().get(watch).values().stream()
                 .filter(Listed.Node::online)
-                .flatMap(node -> cluster.vmsOn(node.name()).get(watch).values().stream())
+                .flatMap(node -> {
+                    SharedRead<? extends Map<Integer, Listed.NodeVm>> vms = cluster.vmsOn(node.name());
+                    return (newVm.isPresent() ? vms.fresh(watch) : vms.get(watch)).values().stream();
+                })
                 .toList();
         List<Listed.NodeVm> named =
                 all.stream().filter(vm -> vm.name().equalsIgnoreCase(name)).toList();
@@ -79,7 +86,9 @@ record CloneSources(Cluster cluster, Watch watch, Nursery nursery) {
                 named.stream().filter(Listed.NodeVm::template).toList();
         List<Integer> ids = (templates.isEmpty() ? named : templates)
                 .stream().map(Listed.NodeVm::id).sorted().toList();
-        if (ids.isEmpty()) {
+        if (templates.isEmpty() && newVm.isPresent()) {
+            return newVm.get();
+        } else if (ids.isEmpty()) {
             throw new UserError(
                     BY_NAME,
                     "this login sees no template or VM named \"" + name + "\"",

@@ -1,11 +1,13 @@
 package dev.pulumiproxmox.vm.birth;
 
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +18,7 @@ public final class Nursery {
     private final VmIds ids = new VmIds();
     private final Set<String> bornUuids = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> bornByName = new ConcurrentHashMap<>();
+    private final Map<String, Integer> templatesByName = new ConcurrentHashMap<>();
     private final Map<String, Conception> planned = new ConcurrentHashMap<>();
     private final Map<String, Long> promisedMb = new HashMap<>();
 
@@ -31,15 +34,29 @@ public final class Nursery {
     /** This preview will create the VM, which a later one may clone. */
     public void plan(Conception conception) {
         VmArgs args = conception.goal().args();
-        planned.put("name " + Conception.nameOf(conception.goal().identity(), args), conception);
+        planned.merge(
+                "name " + key(Conception.nameOf(conception.goal().identity(), args)),
+                conception,
+                (earlier, later) -> mayBeTemplate(earlier) && !mayBeTemplate(later) ? earlier : later);
         if (args.vmId() != null) {
             planned.put("id " + args.vmId(), conception);
         }
     }
 
     public Optional<Conception> planned(CloneFrom source) {
-        return Optional.ofNullable(
-                planned.get(source.vmId() != null ? "id " + source.vmId() : "name " + source.name()));
+        return Optional.ofNullable(planned.get(
+                source.vmId() != null ? "id " + source.vmId() : "name " + key(String.valueOf(source.name()))));
+    }
+
+    /** Whether the VM that this preview will create under the source's name loses to a template of that name. */
+    public boolean yieldsToTemplate(CloneFrom source) {
+        return source.vmId() == null
+                && planned(source).filter(vm -> !mayBeTemplate(vm)).isPresent();
+    }
+
+    private static boolean mayBeTemplate(Conception vm) {
+        return Boolean.TRUE.equals(vm.goal().args().template())
+                || vm.goal().inputs().isUnknown(PropertyPath.of("template"));
     }
 
     /** The node with most free memory, less what this run has put there. Among equals, the first. */
@@ -56,9 +73,9 @@ public final class Nursery {
         promisedMb.merge(node, memoryMb, Long::sum);
     }
 
-    void record(LiveVm vm, String name) {
+    void record(LiveVm vm, String name, boolean template) {
         bornUuids.add(vm.config().uuid());
-        bornByName.put(name, vm.id());
+        (template ? templatesByName : bornByName).put(key(name), vm.id());
     }
 
     /** Whether a Create of this run returned the machine, so that the Delete of its predecessor must spare it. */
@@ -67,6 +84,14 @@ public final class Nursery {
     }
 
     Optional<Integer> bornAs(String name) {
-        return Optional.ofNullable(bornByName.get(name));
+        return Optional.ofNullable(bornByName.get(key(name)));
+    }
+
+    Optional<Integer> templateNamed(String name) {
+        return Optional.ofNullable(templatesByName.get(key(name)));
+    }
+
+    private static String key(String name) {
+        return name.toLowerCase(Locale.ROOT);
     }
 }

@@ -2,8 +2,10 @@ package dev.pulumiproxmox.vm.birth;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.DatacenterOptions;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.Watch;
 import java.time.Duration;
 import java.util.Objects;
@@ -71,11 +73,11 @@ public final class VmIds {
             watch.pause(Duration.ofMillis(50), "a free VMID");
         }
         try {
-            long start = System.nanoTime();
+            Retry retry = Retry.upTo(Integer.MAX_VALUE, Backoff.POLLING, watch);
             Set<Integer> awaited = Set.copyOf(inUse);
             int offered = cluster.nextId().fresh(watch);
             while (awaited.contains(offered)) {
-                watch.pause(Watch.pauseAfter(Duration.ofNanos(System.nanoTime() - start)), "a free VMID");
+                retry.pause("a free VMID");
                 awaited = Set.copyOf(inUse);
                 offered = cluster.nextId().fresh(watch);
             }

@@ -3,8 +3,9 @@ package dev.pulumiproxmox.vm.guest;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import java.time.Duration;
@@ -21,11 +22,12 @@ public final class GuestWait {
 
     private final GuestAgent agent;
     private final Duration limit;
-    private final long start = System.nanoTime();
+    private final Retry retry;
 
     public GuestWait(GuestAgent agent, Call call) {
         this.agent = agent;
         this.limit = call.timeout().orElse(DEFAULT_LIMIT);
+        this.retry = Retry.within(limit, Backoff.POLLING, agent.watch());
     }
 
     public static WaitFor effective(VmArgs args) {
@@ -106,12 +108,12 @@ public final class GuestWait {
     }
 
     private void pause(String waitingFor) {
-        Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
         String subject = waitingFor + " in VM " + agent.vm().id();
         agent.watch()
-                .progress("waiting for %s (%ds of %ds)".formatted(subject, elapsed.toSeconds(), limit.toSeconds()));
-        agent.watch().pause(Watch.pauseAfter(elapsed), subject);
-        if (elapsed.compareTo(limit) > 0) {
+                .progress("waiting for %s (%ds of %ds)"
+                        .formatted(subject, retry.elapsed().toSeconds(), limit.toSeconds()));
+        retry.pause(subject);
+        if (retry.isLast()) {
             throw new UserError(
                     "Timed out after %ds while waiting for %s. To allow more time, set the resource's customTimeouts option."
                             .formatted(limit.toSeconds(), subject));
