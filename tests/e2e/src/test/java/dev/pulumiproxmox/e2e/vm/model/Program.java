@@ -24,6 +24,19 @@ record Program(ObjectNode properties, List<String> ignored) {
         return new Program(properties.deepCopy(), new ArrayList<>(ignored));
     }
 
+    /** What the engine sends for it: each ignored path has the value of the last inputs, or none. */
+    Program asSent(Program last) {
+        Program sent = of(properties);
+        for (String path : ignored) {
+            if (last.has(path)) {
+                sent.set(path, last.at(path));
+            } else {
+                sent.remove(path);
+            }
+        }
+        return sent;
+    }
+
     void putOn(Stack stack) {
         stack.program(Map.of(
                 "vm",

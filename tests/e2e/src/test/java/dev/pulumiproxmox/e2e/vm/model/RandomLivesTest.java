@@ -25,12 +25,22 @@ class RandomLivesTest {
     /** A simulator keeps every task that it has run, and lists them ever more slowly. */
     private static final int LIVES_PER_LAB = 40;
 
+    private static final int COUNT = Integer.getInteger("lives.count", 250);
+
     private Lab lab = new Lab();
     private int lives;
 
     @Property(edgeCases = EdgeCasesMode.NONE)
     @AddLifecycleHook(CountAndSeed.class)
     void everyLifeKeepsTheRules(@ForAll("sequences") Sequence sequence) {
+        // Lives in which little gets through would prove little.
+        if (COUNT >= 100) {
+            Statistics.label("up").coverage(share -> {
+                share.check("refused").percentage(percent -> percent > 1 && percent < 15);
+                share.check("created").percentage(percent -> percent > 15);
+                share.check("updated").percentage(percent -> percent > 25);
+            });
+        }
         boolean clean = false;
         try {
             new Trial(lab, outcome -> Statistics.label("up").collect(outcome)).play(sequence);
@@ -65,7 +75,7 @@ class RandomLivesTest {
     static final class CountAndSeed implements AroundPropertyHook {
         @Override
         public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property) {
-            context.attributes().setTries(Integer.getInteger("lives.count", 250));
+            context.attributes().setTries(COUNT);
             context.attributes().setSeed(System.getProperty("lives.seed", "1"));
             return property.execute();
         }

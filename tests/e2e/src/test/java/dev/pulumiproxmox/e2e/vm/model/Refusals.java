@@ -40,13 +40,14 @@ final class Refusals {
         if (program.wants("bootOrder")) {
             expected.bootOrder().forEach(slot -> may(expected.get(slot).isEmpty(), "the VM has no " + slot));
         }
-        List<String> macs = program.devices().stream()
-                .filter(device -> program.has(device.path() + ".mac"))
+        Program sent = program.asSent(past.last());
+        List<String> macs = sent.devices().stream()
+                .filter(device -> sent.has(device.path() + ".mac"))
                 .map(device -> expected.get(device.slot() + ".macaddr"))
                 .toList();
-        may(Set.copyOf(macs).size() < macs.size() || program.ignores("networks"), "is the same address");
+        may(Set.copyOf(macs).size() < macs.size(), "is the same address");
         must(!expected.get("usb0").isEmpty() && expected.get("usb0.host").isEmpty(), "nothing says which device");
-        ofTemplate(past, program, expected);
+        ofTemplate(past, program, sent, expected);
         ofSeed(past, program, expected);
         if (!past.birth() && !expected.get("node").equals(past.before().get("node"))) {
             may(
@@ -57,20 +58,39 @@ final class Refusals {
                     "cannot reach");
             may(past.before().isOn("started"), "until the next start, which blocks");
         }
-        // With the old value of an ignored path, a program may contradict itself.
-        may(!program.ignored().isEmpty(), "is under disks too|is declared too|is taken by|under removeDevices too");
+        ofSlots(sent);
     }
 
-    private void ofTemplate(Oracle.Past past, Program program, Places expected) {
+    /** With the old value of an ignored path, a program may give one slot two uses. */
+    private void ofSlots(Program sent) {
+        List<String> slots = sent.devices().stream().map(Device::slot).toList();
+        String seed = sent.text("cloudInit.slot");
+        slots.forEach(slot -> {
+            must(sent.has("disks." + slot) && sent.has("cdroms." + slot), slot + " is under disks too");
+            must(sent.removals().contains(slot), slot + " is declared too");
+            must(slot.equals(seed), slot + " is taken by");
+        });
+        must(sent.removals().contains(seed), seed + " is (under removeDevices too|taken by)");
+    }
+
+    private void ofTemplate(Oracle.Past past, Program program, Program sent, Places expected) {
         boolean started = program.at("started").asBoolean();
         boolean template = program.at("template").asBoolean();
-        may(template && (started || program.ignores("started")), "never boots");
+        // A refresh gives an ignored path the live value.
+        may(
+                template
+                        && sent.has("started")
+                        && (sent.at("started").asBoolean()
+                                || (program.ignores("started") && past.before().isOn("started"))),
+                "never boots");
         must(
                 past.before().isOn("template")
                         && ((started && program.wants("started")) || (program.has("template") && !template)),
                 "is a template|never boots");
         may(
-                expected.isOn("template") && (program.has("cloudInit") || program.ignores("cloudInit")),
+                expected.isOn("template")
+                        && sent.has("cloudInit")
+                        && !sent.text("cloudInit.delivery").equals("builtin"),
                 "a template takes only builtin");
         must(
                 template

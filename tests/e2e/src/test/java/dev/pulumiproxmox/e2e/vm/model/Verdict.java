@@ -39,6 +39,7 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
     }
 
     void ofBirth(List<Seed> inherited) {
+        requireNoRefusalDue();
         requireExpected(new Places());
         requireSeed(inherited, false);
         require(!program.has("vmId") || program.at("vmId").asInt() == after.id, "the VM has another id");
@@ -47,6 +48,10 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
     void ofUpdate(Sight before, Run run, List<LoggedRequest> writes) {
         require(after.id == before.id && Set.of("same", "update").contains(run.op("vm")), "the VM was replaced");
         require(after.data.containsAll(before.data), "a volume was lost");
+        // Without a refresh, a change by hand is met only by a run that has an update to make.
+        if (unseen.isEmpty() || run.op("vm").equals("update")) {
+            requireNoRefusalDue();
+        }
         requireExpected(before.places);
         if (!unseen.contains(SEEDS)) {
             requireSeed(before.seeds, run.warnings().contains("its old seed disk stays"));
@@ -66,11 +71,11 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         }
     }
 
+    private void requireNoRefusalDue() {
+        require(oracle.refusals.required.isEmpty(), "it was not refused: %s", oracle.refusals.required);
+    }
+
     private void requireExpected(Places before) {
-        require(
-                !unseen.isEmpty() || oracle.refusals.required.isEmpty(),
-                "it was not refused: %s",
-                oracle.refusals.required);
         Places actual = after.places.copy();
         // Whether a seed stands in the boot order is judged with the seed.
         actual.set(
