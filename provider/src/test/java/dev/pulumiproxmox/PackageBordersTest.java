@@ -19,6 +19,7 @@ class PackageBordersTest {
 
     @ParameterizedTest(name = "{0} does not use {1}")
     @CsvSource({
+        "net, protocol pve config cloudinit storage vm lookup",
         "protocol, pve config cloudinit storage vm lookup",
         "pve, protocol config cloudinit storage vm lookup",
         "cloudinit, pve config storage vm lookup protocol.rpc",

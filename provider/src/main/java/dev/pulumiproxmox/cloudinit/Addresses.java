@@ -1,15 +1,13 @@
 package dev.pulumiproxmox.cloudinit;
 
 import com.google.common.net.InetAddresses;
-import java.net.Inet6Address;
-import java.net.InetAddress;
+import dev.pulumiproxmox.net.Cidr;
+import dev.pulumiproxmox.net.IpAddresses;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Canonical spellings of addresses, so that they compare by meaning. Nothing here asks a resolver. */
 public final class Addresses {
-    private static final Pattern LITERAL = Pattern.compile("[0-9a-fA-F:.]{2,45}");
     private static final Pattern MAC = Pattern.compile("[0-9a-f]{2}(:[0-9a-f]{2}){5}");
 
     private Addresses() {}
@@ -18,7 +16,7 @@ public final class Addresses {
     public static String canonical(String text) {
         return Cidr.parse(text)
                 .map(Cidr::toString)
-                .or(() -> parse(text).map(InetAddresses::toAddrString))
+                .or(() -> IpAddresses.parse(text).map(InetAddresses::toAddrString))
                 .orElseGet(() -> text.strip().toLowerCase(Locale.ROOT));
     }
 
@@ -30,15 +28,5 @@ public final class Addresses {
     static boolean isUnicastMac(String text) {
         String mac = canonicalMac(text);
         return MAC.matcher(mac).matches() && Integer.parseInt(mac.substring(0, 2), 16) % 2 == 0;
-    }
-
-    static Optional<InetAddress> parse(String text) {
-        String literal = text.strip();
-        if (!LITERAL.matcher(literal).matches() || !InetAddresses.isInetAddress(literal)) {
-            return Optional.empty();
-        }
-        // Java would turn ::ffff:192.0.2.1 into an address of the other family.
-        return Optional.of(InetAddresses.forString(literal))
-                .filter(address -> literal.contains(":") == address instanceof Inet6Address);
     }
 }

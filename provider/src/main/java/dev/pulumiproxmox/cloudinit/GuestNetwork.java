@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.cloudinit;
 
+import dev.pulumiproxmox.net.Cidr;
 import dev.pulumiproxmox.protocol.model.Doc;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.cloudinit;
 
+import dev.pulumiproxmox.net.Cidr;
+import dev.pulumiproxmox.net.IpAddresses;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.HashMap;
@@ -46,7 +48,7 @@ final class NetworkCheck {
             check.mac(nic, Texts.word(network.mac()));
         });
         root.child("dnsServers").forEachWord(content.dnsServers(), (entry, server) -> {
-            if (Addresses.parse(server).isEmpty()) {
+            if (IpAddresses.parse(server).isEmpty()) {
                 entry.error("it is not an IP address", "Give one address an entry, such as 192.0.2.53");
             }
         });
@@ -93,7 +95,7 @@ final class NetworkCheck {
         if (gateway == null) {
             return;
         }
-        Optional<InetAddress> router = Addresses.parse(gateway).filter(family::has);
+        Optional<InetAddress> router = IpAddresses.parse(gateway).filter(family::has);
         if (router.isEmpty()) {
             gatewayAt.error(
                     "it is not an IPv" + family.digit + " address",
@@ -111,7 +113,7 @@ final class NetworkCheck {
 
     private static Optional<Cidr> staticAddress(Subject at, Family family, String text) {
         Optional<Cidr> cidr = Cidr.parse(text).filter(parsed -> family.has(parsed.address()));
-        if (Addresses.parse(text).filter(family::has).isPresent()) {
+        if (IpAddresses.parse(text).filter(family::has).isPresent()) {
             at.error("the address has no prefix length", "Add it, as in " + family.exampleCidr);
         } else if (cidr.isEmpty()) {
             at.error(

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.cloudinit;
 
+import dev.pulumiproxmox.net.Cidr;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

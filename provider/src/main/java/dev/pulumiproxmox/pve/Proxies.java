@@ -1,22 +1,19 @@
 package dev.pulumiproxmox.pve;
 
-import java.math.BigInteger;
+import dev.pulumiproxmox.net.Cidr;
+import dev.pulumiproxmox.net.IpAddresses;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The standard proxy variables, read as Pulumi itself reads them: loopback is never sent through a proxy. */
 public final class Proxies {
     public static final Proxies NONE = new Proxies(Map.of());
-
-    private static final Pattern ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*");
 
     private final Map<String, String> environment;
 
@@ -76,36 +73,22 @@ public final class Proxies {
     private static boolean exempts(String rule, String host, int port) {
         if (rule.equals("*")) return true;
         if (rule.matches(".+/\\d{1,3}")) return inNetwork(host, rule);
-        String name = unbracket(ADDRESS.matcher(rule).matches() ? rule : rule.replaceFirst(":" + port + "$", ""))
+        String name = unbracket(IpAddresses.parse(rule).isPresent() ? rule : rule.replaceFirst(":" + port + "$", ""))
                 .replaceFirst("^\\*?\\.", "");
         return host.equals(name) || host.endsWith("." + name);
     }
 
     private static boolean inNetwork(String host, String cidr) {
-        int slash = cidr.lastIndexOf('/');
-        byte[] network =
-                literal(cidr.substring(0, slash)).map(InetAddress::getAddress).orElse(new byte[0]);
-        int hostBits = network.length * 8 - Integer.parseInt(cidr.substring(slash + 1));
-        return literal(host)
-                .map(InetAddress::getAddress)
-                .filter(address -> address.length == network.length)
-                .map(address -> new BigInteger(1, address).xor(new BigInteger(1, network)))
-                .filter(difference -> difference.bitLength() <= hostBits)
+        return Cidr.parseNetwork(cidr)
+                .flatMap(network -> IpAddresses.parse(host).filter(network::contains))
                 .isPresent();
     }
 
     private static boolean isLoopback(String host) {
         return host.equals("localhost")
-                || literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
-    }
-
-    /** Never asks DNS: behind a proxy, names may resolve only there. */
-    private static Optional<InetAddress> literal(String host) {
-        try {
-            return ADDRESS.matcher(host).matches() ? Optional.of(InetAddress.getAllByName(host)[0]) : Optional.empty();
-        } catch (UnknownHostException e) {
-            return Optional.empty();
-        }
+                || IpAddresses.parse(host)
+                        .filter(InetAddress::isLoopbackAddress)
+                        .isPresent();
     }
 
     private static String unbracket(String host) {

@@ -1,11 +1,9 @@
 package dev.pulumiproxmox.pve;
 
 import java.net.URI;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Gets a request to Proxmox: over another endpoint or after a pause if need be, but never a write twice. */
 final class Transport {
     private static final int ROUNDS = 5;
-    private static final long FIRST_PAUSE_MILLIS = 100;
 
     private final Wire wire;
     private final List<URI> endpoints;
@@ -41,7 +38,8 @@ final class Transport {
         Map<URI, String> failures = new LinkedHashMap<>();
         String silentNode = null;
         URI only = request.endpoint();
-        for (int round = 1; ; round++) {
+        Retry rounds = Retry.upTo(ROUNDS, Backoff.TRIPLING, watch);
+        while (true) {
             int untrusted = 0;
             int first = preferred.get();
             for (int offset = 0; offset < endpoints.size(); offset++) {
@@ -79,22 +77,16 @@ final class Transport {
                 failures.put(endpoint, failure);
             }
             watch.check(waitingFor);
-            if (round == ROUNDS || only != null || untrusted == endpoints.size()) {
+            if (rounds.isLast() || only != null || untrusted == endpoints.size()) {
                 throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()), silentNode);
             }
-            if (round > 1) watch.progress(request.purpose() + ": no answer, trying again");
-            watch.pause(backOff(round), waitingFor);
+            if (rounds.attempt() > 1) watch.progress(request.purpose() + ": no answer, trying again");
+            rounds.pause(waitingFor);
         }
     }
 
     private static String portHint(URI endpoint) {
         if (endpoint.getScheme().equals("http")) return "; Proxmox itself speaks only https";
         return endpoint.getPort() < 0 ? "; Proxmox itself listens on port 8006" : "";
-    }
-
-    /** About 0.1, 0.3, 0.9 and 2.7 s: together enough for the API daemon to restart. */
-    private static Duration backOff(int round) {
-        double jitter = ThreadLocalRandom.current().nextDouble(0.8, 1.2);
-        return Duration.ofMillis((long) (FIRST_PAUSE_MILLIS * Math.pow(3, round - 1) * jitter));
     }
 }

@@ -26,6 +26,8 @@ class ProxiesTest {
             https://pve.example:8006     | pve.example:443    | true
             https://192.0.2.11:8006      | 192.0.2.0/24       | false
             https://192.0.2.11:8006      | 192.0.2.0/29       | true
+            https://192.0.2.11:8006      | 0.0.0.0/0          | false
+            https://[2001:db8::1]:8006   | 0.0.0.0/0          | true
             https://[2001:db8::1]:8006   | 2001:db8::/32      | false
             https://[2001:db8::1]:8006   | 2001:db8::1        | false
             https://[2001:db8::1]:8006   | 192.0.2.0/24       | true

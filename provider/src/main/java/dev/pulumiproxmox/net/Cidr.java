@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.cloudinit;
+package dev.pulumiproxmox.net;
 
 import com.google.common.net.InetAddresses;
 import java.math.BigInteger;
@@ -8,40 +8,46 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A host's address with the length of its network's prefix. */
-record Cidr(InetAddress address, int prefix) {
+/** An address with the length of its network's prefix. */
+public record Cidr(InetAddress address, int prefix) {
     private static final Pattern FORM = Pattern.compile("([^/]+)/([0-9]{1,3})");
 
-    static Optional<Cidr> parse(String text) {
+    /** A host's address, which cannot have the prefix 0. */
+    public static Optional<Cidr> parse(String text) {
+        return parseNetwork(text).filter(cidr -> cidr.prefix >= 1);
+    }
+
+    public static Optional<Cidr> parseNetwork(String text) {
         Matcher parts = FORM.matcher(text.strip());
         if (!parts.matches()) {
             return Optional.empty();
         }
-        return Addresses.parse(parts.group(1))
+        return IpAddresses.parse(parts.group(1))
                 .map(address -> new Cidr(address, Integer.parseInt(parts.group(2))))
-                .filter(cidr -> cidr.prefix >= 1 && cidr.hostBits() >= 0);
+                .filter(cidr -> cidr.hostBits() >= 0);
     }
 
-    boolean isIpv6() {
+    public boolean isIpv6() {
         return address instanceof Inet6Address;
     }
 
-    String host() {
+    public String host() {
         return InetAddresses.toAddrString(address);
     }
 
-    String netmask() {
+    public String netmask() {
         BigInteger mask = ones(prefix).shiftLeft(hostBits());
         return InetAddresses.toAddrString(
                 isIpv6() ? InetAddresses.fromIPv6BigInteger(mask) : InetAddresses.fromIPv4BigInteger(mask));
     }
 
-    boolean contains(InetAddress other) {
-        return number(address).shiftRight(hostBits()).equals(number(other).shiftRight(hostBits()));
+    public boolean contains(InetAddress other) {
+        return isIpv6() == other instanceof Inet6Address
+                && number(address).shiftRight(hostBits()).equals(number(other).shiftRight(hostBits()));
     }
 
     /** Whether this names an IPv4 network or its broadcast. A /31 or a /32 has neither. */
-    boolean isReserved() {
+    public boolean isReserved() {
         BigInteger host = number(address).and(ones(hostBits()));
         return !isIpv6() && hostBits() > 1 && (host.signum() == 0 || host.equals(ones(hostBits())));
     }
