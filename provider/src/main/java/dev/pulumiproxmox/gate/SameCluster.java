@@ -106,7 +106,8 @@ public record SameCluster<I extends Record, O extends Record>(
     @Override
     public Optional<Stored<I, O>> refresh(Stored<I, O> stored, Call call) {
         Recorded cluster = require(stored, call);
-        return resource.refresh(stored, call).map(live -> on(cluster, live));
+        return connection.refresh(
+                call, stored, () -> resource.refresh(stored, call).map(live -> on(cluster, live)));
     }
 
     @Override

@@ -102,9 +102,9 @@ final class FileLifecycle {
 
     /** @param everywhere whether each node that has the storage should have the file */
     Optional<FileState> refresh(FileState stored, @Nullable List<String> declaredNodes, boolean everywhere) {
-        return connection.refresh(call, stored, () -> new Survey(checks(), stored.file())
+        return new Survey(checks(), stored.file())
                 .compare(stored, declaredNodes, everywhere)
-                .map(live -> live.withOutdated(stored.isOutdated())));
+                .map(live -> live.withOutdated(stored.isOutdated()));
     }
 
     void delete(FileState state) {

@@ -212,6 +212,12 @@ public final class Simulator implements AutoCloseable {
                 .moveTo(cluster.nodes.get(node).name()));
     }
 
+    /** Gives a VM a replication job, which lets it migrate live with snapshots on ZFS. The job copies nothing. */
+    public void replicate(int vmId, String node) {
+        cluster.timeline.run(
+                () -> cluster.vms.find(vmId).orElseThrow().replicatedTo().add(node));
+    }
+
     /** Ends the lag of {@code /cluster/resources} for now, and begins a new cycle. */
     public void refreshResources() {
         cluster.timeline.run(() -> cluster.statistics.sample(cluster));

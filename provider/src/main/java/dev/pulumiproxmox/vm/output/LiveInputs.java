@@ -98,7 +98,11 @@ public final class LiveInputs {
         }
         for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
             PropertyPath path = wish.setting().path();
-            if (!Objects.requireNonNull(inputs.at(path)).texts().allMatch(PrintedText::survives)) {
+            // Pulumi's YAML host refuses a property that has the name of its parent, as usb3 in the slot usb3.
+            boolean namedAsParent =
+                    path.steps().size() > 1 && path.last().equals(path.parent().last());
+            if (namedAsParent
+                    || !Objects.requireNonNull(inputs.at(path)).texts().allMatch(PrintedText::survives)) {
                 inputs = without(inputs, path);
             }
         }

@@ -16,6 +16,7 @@ public final class PlanChecks {
         new NodeSize(preflight, planned).check();
         new StartMedia(preflight, planned).check();
 
+        new SnapshotLimits(preflight, planned).check();
         new TemplateLimits(preflight, planned).check();
         new TagRights(preflight, planned).check();
         LocalDevices.check(preflight.problems(), planned);

@@ -32,6 +32,7 @@ final class ClusterApi {
                 .takes(Shape.of("next-id tag-style user-tag-access registered-tags", Field.text())
                         .with("delete", Formats.CONFIG_IDS))
                 .runs(ClusterApi::setOptions);
+        router.on("GET", "/cluster/replication").returns(ClusterApi::replicationJobs);
         router.on("GET", "/cluster/nextid")
                 .takes(Shape.of("vmid", Formats.VMID))
                 .returns(ClusterApi::nextId);
@@ -142,5 +143,22 @@ final class ClusterApi {
                 .with("lock", vm.config().get("lock"))
                 .with("hastate", cluster.ha.state(vm.id()))
                 .with("pool", pool != null && call.caller().has("/pool/" + pool, "Pool.Audit") ? pool : null);
+    }
+
+    private static List<Row> replicationJobs(Call call) {
+        List<Row> jobs = new ArrayList<>();
+        for (Vm vm : call.cluster().vms.all()) {
+            int number = 0;
+            for (String target :
+                    call.caller().has("/vms/" + vm.id(), "VM.Audit") ? vm.replicatedTo() : Set.<String>of()) {
+                jobs.add(Row.of("id", vm.id() + "-" + number)
+                        .with("guest", vm.id())
+                        .with("jobnum", number++)
+                        .with("type", "local")
+                        .with("source", vm.node())
+                        .with("target", target));
+            }
+        }
+        return jobs;
     }
 }

@@ -110,7 +110,11 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         int owner = place.volume().name().owner();
         ApiError.failIf(owner != vm.id(), "owned by other VM (owner = VM " + owner + ")");
         if (hasSnapshots(drive)) {
-            ApiError.failIf(vm.isRunning(), "online storage migration not possible if non-replicated snapshot exists");
+            boolean replicated = place.store().spec().type() == StorageType.ZFSPOOL
+                    && vm.replicatedTo().contains(target);
+            ApiError.failIf(
+                    vm.isRunning() && !replicated,
+                    "online storage migration not possible if non-replicated snapshot exists");
             boolean keepsSnapshots = place.name().format().equals("qcow2")
                     || Set.of(StorageType.ZFSPOOL, StorageType.BTRFS)
                             .contains(place.store().spec().type());

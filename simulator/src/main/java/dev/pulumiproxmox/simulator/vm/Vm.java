@@ -21,6 +21,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,8 @@ public final class Vm {
     /** The configuration that each snapshot kept, by its name. */
     final Map<String, Map<String, String>> snapshots = new LinkedHashMap<>();
 
+    private final Set<String> replicatedTo = new TreeSet<>();
+
     /** The SCSI drives that QEMU has dropped from the present process, whether or not the configuration still has them. */
     final Set<String> droppedDrives = new HashSet<>();
 
@@ -55,6 +58,11 @@ public final class Vm {
     Vm(int id, String node) {
         this.id = id;
         this.node = node;
+    }
+
+    /** The nodes that a replication job keeps its ZFS volumes on. */
+    public Set<String> replicatedTo() {
+        return replicatedTo;
     }
 
     public int id() {

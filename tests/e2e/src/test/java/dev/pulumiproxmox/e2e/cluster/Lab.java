@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.e2e.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.simulator.SimulatorBuilder;
@@ -42,6 +44,14 @@ abstract class Lab extends ClusterTest {
 
     final int clones() {
         return simulator.requests().matching("POST", ".+/clone").size();
+    }
+
+    /** Both a preview and a run without one fail with these words, and write nothing. */
+    final void assertRefused(String... words) {
+        simulator.requests().clear();
+        assertThat(stack.failingPreview().errors()).contains(words);
+        assertThat(stack.failingUp("--skip-preview").errors()).contains(words);
+        assertThat(simulator.requests().writes()).isEmpty();
     }
 
     final void useToken(String name, String... pathsAndRoles) {

@@ -2,6 +2,8 @@ package dev.pulumiproxmox.e2e.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pulumiproxmox.e2e.harness.ResourceState;
+import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.core.Release;
 import java.time.Duration;
@@ -25,6 +27,36 @@ class OutageTest extends Lab {
         simulator.haMove(162, "pve2");
         stack.refresh();
         assertThat(stack.text("vm.node")).isEqualTo("pve2");
+    }
+
+    @Test
+    void aRefreshSkipsANodeThatIsDownOnlyWhenAskedTo() {
+        vm("node: pve3", "cloudInit: {user: ops}")
+                .resource("seed", "CloudInitDisk", "{nodes: [pve3], storage: local, user: ops}")
+                .resource("other", "VirtualMachine", "{node: pve1, cloudInit: {user: ops}}")
+                .up();
+        List<ResourceState> stranded = List.of(stack.state("vm"), stack.state("seed"));
+        simulator.nodeDown("pve3");
+        stack.set("other.cloudInit.user", "dev").set("other.description", "edited");
+        assertThat(stack.failingUp("--refresh").errors()).contains("node pve3 is down", "skipUnreachableNodes");
+
+        Run run = stack.env("PROXMOX_VE_SKIP_UNREACHABLE_NODES", "true").up("--refresh", "--skip-preview");
+
+        assertThat(run.warnings()).contains("Node pve3 is unreachable, so vm was not refreshed", "so seed was not");
+        assertThat(List.of(stack.state("vm"), stack.state("seed"))).isEqualTo(stranded);
+        assertThat(pve.config(stack.number("other.vmId"))).containsEntry("description", "edited");
+    }
+
+    @Test
+    void skippingNodesHidesNeitherAnEditOfTheirVmsNorAnEndpointThatIsDown() {
+        vm("node: pve3").config("skipUnreachableNodes", true).up();
+
+        simulator.nodeDown("pve3");
+        assertThat(stack.refresh().warnings()).contains("Node pve3 is unreachable");
+        assertThat(stack.set("vm.cpu.cores", 2).failingPreview().errors()).contains("node pve3 is unreachable");
+
+        simulator.nodeDown("pve1");
+        assertThat(stack.run("refresh").errors()).contains("is unreachable").doesNotContain("skipUnreachableNodes");
     }
 
     @Test

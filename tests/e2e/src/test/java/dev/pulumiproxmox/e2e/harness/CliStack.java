@@ -89,7 +89,7 @@ public final class CliStack extends Stack {
         Run run = operate(
                 List.of("import", "proxmox:index:" + type, name, id, "--yes", "--protect=false", "--out=" + code));
         if (run.succeeded()) {
-            JsonNode generated = Values.yaml(io(() -> Files.readString(code)));
+            JsonNode generated = PrintedYaml.read(io(() -> Files.readString(code)));
             program.withObjectProperty("resources").setAll((ObjectNode) generated.get("resources"));
         }
         return run;

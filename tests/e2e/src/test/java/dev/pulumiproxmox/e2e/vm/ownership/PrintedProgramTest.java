@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
+import dev.pulumiproxmox.e2e.harness.Values;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,7 @@ class PrintedProgramTest extends VmTest {
 
         JsonNode inputs = stack.state("vm").inputs();
         assertThat(inputs.toString()).doesNotContain("0x", "$$", "null", "1_000");
+        assertThat(inputs.at("/usbDevices/usb3")).isEqualTo(Values.yaml("host: '1-2'"));
         assertThat(inputs.at("/disks/scsi2/serial").asText()).isEqualTo("007");
         assertThat(inputs.at("/pciDevices/hostpci0/host").asText()).isEqualTo("0000:01:00.0");
         stack.assertSettled();
