@@ -6,7 +6,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** How long a {@link Retry} pauses after an attempt. */
 public interface Backoff {
     /** For a state that is polled: brief at first, and up to 2 s as the wait goes on. */
-    Backoff POLLING = (attempt, elapsed) -> Watch.pauseAfter(elapsed);
+    Backoff POLLING = (attempt, elapsed) -> Duration.ofMillis(Math.min(2_000, 100 + elapsed.toMillis() / 5));
 
     /** For a lock. It is random, or those who collided would collide again. */
     Backoff RANDOM = (attempt, elapsed) ->

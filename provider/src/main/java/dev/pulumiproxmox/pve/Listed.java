@@ -43,20 +43,12 @@ public final class Listed {
 
     /** A VM in its node's list, which is current. One without a name is listed as {@code VM 100}. */
     public record NodeVm(
-            int id,
-            String name,
-            String status,
-            @Nullable String lock,
-            boolean template,
-            List<String> tags,
-            int cpus,
-            long memoryBytes) {
+            int id, String name, String status, boolean template, List<String> tags, int cpus, long memoryBytes) {
         static NodeVm of(JsonNode json) {
             return new NodeVm(
                     json.path("vmid").asInt(),
                     json.path("name").asText(),
                     json.path("status").asText("unknown"),
-                    text(json, "lock"),
                     flag(json, "template"),
                     tagsOf(json),
                     json.path("cpus").asInt(),

@@ -17,10 +17,6 @@ public record PropertyString(@Nullable String defaultKey, Map<String, String> op
         options = Collections.unmodifiableMap(new LinkedHashMap<>(options));
     }
 
-    public static PropertyString empty(@Nullable String defaultKey) {
-        return new PropertyString(defaultKey, Map.of());
-    }
-
     /** Without a default key, a bare word becomes an option with an empty value, and is printed bare again. */
     public static PropertyString parse(String text, @Nullable String defaultKey) {
         Map<String, String> options = new LinkedHashMap<>();
@@ -52,10 +48,6 @@ public record PropertyString(@Nullable String defaultKey, Map<String, String> op
         if (value == null) changed.remove(key);
         else changed.put(key, value);
         return new PropertyString(defaultKey, changed);
-    }
-
-    public PropertyString without(String key) {
-        return with(key, null);
     }
 
     @Override

@@ -46,8 +46,7 @@ public final class PveApi {
             throw new PveException.Refused(
                     request.purpose(),
                     200,
-                    "the endpoint's answer lacks the data that Proxmox always sends. Check any proxy in front of it, and run again",
-                    Map.of());
+                    "the endpoint's answer lacks the data that Proxmox always sends. Check any proxy in front of it, and run again");
         }
         return data;
     }

@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.pve;
 
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -52,21 +51,14 @@ public abstract sealed class PveException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
         private final int status;
-        private final transient Map<String, String> errors;
 
-        public Refused(String purpose, int status, String reason, Map<String, String> errors) {
+        public Refused(String purpose, int status, String reason) {
             super(couldNot(purpose, reason), reason);
             this.status = status;
-            this.errors = Map.copyOf(errors);
         }
 
         public int status() {
             return status;
-        }
-
-        /** What is wrong with each parameter, for status 400. They are part of the reason too. */
-        public Map<String, String> errors() {
-            return errors;
         }
 
         public boolean forbidden() {

@@ -53,7 +53,7 @@ record Reply(int status, String phrase, JsonNode body) {
                 .properties()
                 .forEach(error ->
                         errors.put(error.getKey(), oneLine(error.getValue().asText())));
-        throw new PveException.Refused(request.purpose(), status, Redaction.apply(explain(errors)), errors);
+        throw new PveException.Refused(request.purpose(), status, Redaction.apply(explain(errors)));
     }
 
     private String explain(Map<String, String> errors) {

@@ -25,7 +25,7 @@ final class Session {
 
     JsonNode send(Watch watch, ApiRequest request, @Nullable RequestBody upload) {
         if (request.path().hasUnusableSegment()) {
-            throw new PveException.Refused(request.purpose(), 400, "a name is empty or only dots", Map.of());
+            throw new PveException.Refused(request.purpose(), 400, "a name is empty or only dots");
         }
         Reply reply = credentials instanceof Credentials.Token token
                 ? transport.send(watch, request, headers(token), upload, request.isRead())
@@ -56,7 +56,7 @@ final class Session {
         JsonNode data = reply.data(request);
         if (data.path("NeedTFA").asBoolean()) {
             throw new PveException.Refused(
-                    request.purpose(), 401, credentials + " needs a second factor. Use apiToken instead", Map.of());
+                    request.purpose(), 401, credentials + " needs a second factor. Use apiToken instead");
         }
         return new Ticket(
                 Map.of(
@@ -73,9 +73,6 @@ final class Session {
                 ? "Check apiToken: its id and secret, that it has not expired, and that its user is enabled"
                 : "Check username, its realm and password";
         return new PveException.Refused(
-                purpose,
-                401,
-                "Proxmox refused the " + credentials + " (401 authentication failed). " + advice,
-                Map.of());
+                purpose, 401, "Proxmox refused the " + credentials + " (401 authentication failed). " + advice);
     }
 }

@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.pve;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -25,7 +24,7 @@ record Upload(PveApi api, Watch watch, String node, VolumeId file, Payload paylo
         String purpose = "upload " + file + " to node " + node;
         int attempts = payload.size() < HEAVY_BYTES ? SMALL_ATTEMPTS : LARGE_ATTEMPTS;
         List<UploadRoutes.Route> left = new ArrayList<>(routes);
-        int dropped = 0;
+        Retry retry = Retry.upTo(attempts, Backoff.linear(100), watch);
         while (true) {
             UploadRoutes.Route route = left.remove(0);
             try {
@@ -35,9 +34,10 @@ record Upload(PveApi api, Watch watch, String node, VolumeId file, Payload paylo
                 if (route.endpoint() == null) throw down;
             } catch (PveException.OutcomeUnknown lost) {
                 watch.progress(purpose + ": the reply was lost, checking");
-                watch.pause(Duration.ofMillis(100L * ++dropped), "Proxmox to " + purpose);
+                boolean last = retry.isLast();
+                retry.pause("Proxmox to " + purpose);
                 if (arrived.getAsBoolean()) return route;
-                if (dropped == attempts) throw gaveUp(purpose, attempts, lost);
+                if (last) throw gaveUp(purpose, attempts, lost);
                 left.add(route);
             }
         }

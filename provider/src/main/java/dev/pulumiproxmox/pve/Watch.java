@@ -22,9 +22,4 @@ public interface Watch {
 
     /** Sleeps, but ends as {@link #check} does as soon as that would. */
     void pause(Duration duration, String waitingFor);
-
-    /** The pause between two looks at a VM: brief at first, and up to 2 s as the wait goes on. */
-    static Duration pauseAfter(Duration waited) {
-        return Duration.ofMillis(Math.min(2_000, 100 + waited.toMillis() / 5));
-    }
 }

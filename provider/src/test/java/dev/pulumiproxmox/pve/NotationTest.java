@@ -88,18 +88,18 @@ class NotationTest {
     @Test
     void changingOneOptionKeepsTheRestAndTheirOrder() {
         var disk = PropertyString.parse("file=lvm:vm-1-disk-0,discard=on,serial=YQ==,size=8G", "file");
-        assertThat(disk.with("discard", "ignore").with("ssd", "1").without("size"))
+        assertThat(disk.with("discard", "ignore").with("ssd", "1").with("size", null))
                 .hasToString("lvm:vm-1-disk-0,discard=ignore,serial=YQ==,ssd=1");
         assertThat(PropertyString.parse("virtio,bridge=vmbr0", null)).hasToString("virtio,bridge=vmbr0");
         assertThat(PropertyString.parse(" ", "order").options()).isEmpty();
-        assertThat(PropertyString.empty("file").with("file", "local:iso/a=b.iso"))
+        assertThat(PropertyString.parse("", "file").with("file", "local:iso/a=b.iso"))
                 .hasToString("file=local:iso/a=b.iso");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"a,ssd=1", "a\nargs: x"})
     void aValueCannotStartAnotherOption(String value) {
-        assertThatThrownBy(() -> PropertyString.empty(null).with("serial", value))
+        assertThatThrownBy(() -> PropertyString.parse("", null).with("serial", value))
                 .hasMessage("The value of serial holds a comma or a line break");
     }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -56,7 +55,7 @@ class SharedReadTest {
     void aForbiddenReadIsAskedOnce() {
         var read = new SharedRead<String>("it", watch -> {
             reads.incrementAndGet();
-            throw new PveException.Refused("read", 403, "no", Map.of());
+            throw new PveException.Refused("read", 403, "no");
         });
         assertThat(read.ifAllowed(Watch.NONE)).isEmpty();
         assertThat(read.ifAllowed(Watch.NONE)).isEmpty();

@@ -3,8 +3,10 @@ package dev.pulumiproxmox.vm.guest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.PveApi;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.time.Duration;
@@ -113,9 +115,8 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
                                     .with("input-data", script))
                     .path("pid")
                     .asLong();
-            for (Duration waited = Duration.ZERO;
-                    waited.compareTo(LONGEST_SCRIPT) < 0;
-                    waited = waited.plus(Watch.pauseAfter(waited))) {
+            Retry retry = Retry.within(LONGEST_SCRIPT, Backoff.POLLING, watch);
+            while (!retry.isLast()) {
                 JsonNode status = api.get(watch, request("exec-status").with("pid", process));
                 if (status.path("exited").asBoolean()) {
                     return status.path("exitcode").asInt(-1) == 0
@@ -127,7 +128,7 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
                                     .reduce((earlier, last) -> last)
                                     .orElse("the script failed"));
                 }
-                watch.pause(Watch.pauseAfter(waited), "the guest agent to " + purpose);
+                retry.pause("the guest agent to " + purpose);
             }
             return Optional.of("the script has not ended after " + LONGEST_SCRIPT.toSeconds() + "s");
         } catch (PveException.Refused | PveException.Unreachable | PveException.OutcomeUnknown failure) {
