@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that decides a seed, with defaults and inheritance applied and in canonical spelling.
  *
+ * @param ofVm whether the seed is built for a VM that has NICs
  * @param baseId the instance id, before {@code rerunOnChange} adds the content's hash
  */
 record Recipe(
         SeedFormat format,
         boolean windows,
+        boolean ofVm,
         String baseId,
         boolean rerunOnChange,
         @Nullable String hostname,
@@ -31,6 +33,7 @@ record Recipe(
         return new Recipe(
                 Objects.requireNonNullElse(content.format(), SeedFormat.defaultFor(context.windows())),
                 windows,
+                !context.macsBySlot().isEmpty(),
                 Objects.requireNonNullElse(Texts.word(content.instanceId()), derivedId(context.identity())),
                 Boolean.TRUE.equals(content.rerunOnChange()),
                 metaData != null
@@ -51,6 +54,7 @@ record Recipe(
         return new Recipe(
                 format,
                 windows,
+                ofVm,
                 baseId,
                 rerunOnChange,
                 hostname,
@@ -69,6 +73,7 @@ record Recipe(
         return new Recipe(
                 format,
                 false,
+                ofVm,
                 baseId,
                 rerunOnChange,
                 null,

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.cloudinit;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The user-data document: the user's own, the typed properties as a cloud-config, or both. */
 final class UserData {
@@ -19,7 +20,7 @@ final class UserData {
         if (recipe.windows()) {
             return own == null ? WindowsDns.script(recipe.network()) : own;
         }
-        Fields typed = typed(recipe);
+        Fields typed = typed(recipe).with("hostname", own == null ? hostnameForAfterburn(recipe) : null);
         if (typed.isEmpty()) {
             // From 24.4 on, cloud-init ends degraded after a cloud-config with nothing under its header.
             return own == null ? HEADER + "{}\n" : own;
@@ -67,6 +68,16 @@ final class UserData {
                         Stream.concat(recipe.packages().stream(), agent)
                                 .distinct()
                                 .toList());
+    }
+
+    /**
+     * Afterburn refuses a cloud-config that has no host name, and with it the network data. cloud-init would find the same
+     * name in the meta-data. It is left out beside vendor data, whose own host name it would override.
+     */
+    private static @Nullable String hostnameForAfterburn(Recipe recipe) {
+        boolean readable = recipe.format() == SeedFormat.NOCLOUD
+                && (recipe.networkData() != null || !recipe.network().nics().isEmpty());
+        return recipe.ofVm() && readable && recipe.vendorData() == null ? recipe.hostname() : null;
     }
 
     private static boolean isEmptyCloudConfig(String data) {

@@ -113,12 +113,12 @@ class DocumentsTest {
     }
 
     @Test
-    void networkDataAloneComesWithAnEmptyMapping() {
+    void networkDataAloneComesWithTheHostName() {
         String network = "version: 2\r\nethernets: {eth0: {addresses: [192.0.2.20/24]}}\r\n";
         Documents documents =
                 Seed.of(content("", "networkData", network), LINUX).documents();
         assertThat(documents.networkData()).isEqualTo(network);
-        assertThat(documents.userData()).isEqualTo("#cloud-config\n{}\n");
+        assertThat(documents.userData()).isEqualTo("#cloud-config\nhostname: \"web-1\"\n");
     }
 
     @Test

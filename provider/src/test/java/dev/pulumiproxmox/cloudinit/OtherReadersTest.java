@@ -36,6 +36,15 @@ class OtherReadersTest {
                 .containsKey("config");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", user: core"})
+    void afterburnFindsAHostNameInOurCloudConfig(String login) {
+        Map<String, String> files = files(content("networks: {net0: {ipv4: 192.0.2.10/24}}" + login), LINUX);
+
+        assertThat(files).containsOnlyKeys("user-data", "meta-data", "vendor-data", "network-config");
+        assertThat(yaml(files.get("user-data"))).containsEntry("hostname", "web-1");
+    }
+
     @Test
     void afterburnGetsAStaticAddressAndKeepsDhcpForIpv4() {
         JsonNode network = network(

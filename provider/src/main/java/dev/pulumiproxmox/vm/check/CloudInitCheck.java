@@ -118,8 +118,7 @@ final class CloudInitCheck {
             String names = String.join(", ", lost);
             problems.error(
                     lost.size() == 1 ? CLOUD_INIT.child(names) : CLOUD_INIT,
-                    "a template cannot pass " + names
-                            + " to its clones, since Proxmox keeps only a login and network settings",
+                    "a template takes only builtin delivery, which cannot pass " + names + " to its clones",
                     "Move " + names + " to the cloudInit of each clone"
                             + (builtin ? "" : ", and set delivery: builtin for whatever stays here"));
         } else if (!builtin) {

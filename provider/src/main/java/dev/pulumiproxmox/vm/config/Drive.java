@@ -14,6 +14,9 @@ import java.util.Optional;
 public record Drive(String slot, Map<String, String> options, int listedOwner) {
     public static final String EMPTY_CDROM = "none,media=cdrom";
 
+    /** With ten digits of the content's hash it fills the 20 characters of a serial number. */
+    public static final String SEED_SERIAL_PREFIX = "pulumiseed";
+
     public Drive(String slot, Map<String, String> options) {
         this(slot, options, 0);
     }
@@ -41,6 +44,11 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) {
 
     public boolean isReadOnly() {
         return Spellings.isTrue(options.get("ro"));
+    }
+
+    /** A seed that the provider has imported as a disk. */
+    public boolean isSeedDisk() {
+        return !isCdrom() && options.getOrDefault("serial", "").matches(SEED_SERIAL_PREFIX + "[0-9a-f]{10}");
     }
 
     public boolean isBuiltinSeed() {

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.config;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Names the properties whose new value waits for the VM's next start. */
 public final class PendingChanges {
@@ -19,6 +20,12 @@ public final class PendingChanges {
 
     private static List<PropertyPath> of(String key, LiveVm vm) {
         VmConfig holder = vm.config().has(key) ? vm.config() : vm.current();
+        if (Stream.of(vm.config(), vm.current())
+                        .flatMap(config -> config.drive(key).stream())
+                        .allMatch(Drive::isSeedDisk)
+                && holder.drive(key).isPresent()) {
+            return List.of(BuiltinSettings.CLOUD_INIT);
+        }
         Optional<PropertyPath> device = Catalog.kindOf(key, holder).map(kind -> kind.pathOf(key));
         if (device.isPresent() && vm.config().has(key) != vm.current().has(key)) {
             return List.of(device.get());

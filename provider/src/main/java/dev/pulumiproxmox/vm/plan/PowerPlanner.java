@@ -108,7 +108,9 @@ final class PowerPlanner {
         boolean named = Stream.of(goal.declared(), goal.owned())
                 .anyMatch(declared -> declared.devices().containsValue(pending)
                         || declared.wishes().values().stream().anyMatch(wish -> isAbout(wish.setting(), pending)));
-        return !goal.isFrozen(pending) && (named || slots.anyMatch(pending.last()::equals));
+        boolean ofSeed = pending.equals(BuiltinSettings.CLOUD_INIT)
+                && (seed != null || goal.memory().seed() != null);
+        return !goal.isFrozen(pending) && (named || ofSeed || slots.anyMatch(pending.last()::equals));
     }
 
     private static boolean isAbout(Setting setting, PropertyPath pending) {

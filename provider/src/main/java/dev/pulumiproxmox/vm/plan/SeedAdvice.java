@@ -76,7 +76,7 @@ final class SeedAdvice {
                 .ifPresent(storage -> draft.warn(
                         CLOUD_INIT,
                         "an ISO on the local storage " + storage.name() + " blocks migration by hand or by HA",
-                        "Use delivery: disk, or a shared storage"));
+                        "Use a shared storage, or delivery: disk, which needs a storage that allows import content"));
 
         SeedMemory.Dns dns = wish.content().nodeDns();
         if (SeedContent.needsNodeDns(goal) && dns != null && dns.servers().isEmpty()) {

@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A drive that a guest would take for its cloud-init seed. */
 public record SeedDrive(Drive drive, Kind kind) {
-    /** With ten digits of the content's hash it fills the 20 characters of a serial number. */
-    static final String SERIAL_PREFIX = "pulumiseed";
 
     public enum Kind {
         BUILTIN,
@@ -30,7 +28,7 @@ public record SeedDrive(Drive drive, Kind kind) {
     }
 
     public static boolean isDiskSeed(Drive drive) {
-        return !drive.isCdrom() && drive.options().getOrDefault("serial", "").matches(SERIAL_PREFIX + "[0-9a-f]{10}");
+        return drive.isSeedDisk();
     }
 
     /** The seeds that can be told by their looks alone. */

@@ -170,7 +170,7 @@ final class SeedWish {
     }
 
     private String serial() {
-        return SeedDrive.SERIAL_PREFIX + hash().substring(0, 10);
+        return Drive.SEED_SERIAL_PREFIX + hash().substring(0, 10);
     }
 
     private String storage(String contentType) {

@@ -129,7 +129,7 @@ class DefaultDeliveryTest extends SeedTest {
 
         for (String user : List.of("second", "third")) {
             assertThat(stack.set("vm.cloudInit.user", user).up().warnings()).contains("waits for a reboot");
-            assertThat(stack.output("vm.pendingChanges")).isNotEqualTo(List.of());
+            assertThat(stack.output("vm.pendingChanges")).isEqualTo(List.of("cloudInit"));
             stack.assertSettled();
         }
         restart();

@@ -31,7 +31,7 @@ class SeedContentTest extends SeedTest {
         pve.template(9000);
         cloneWith("").set("vm.cloudInit.networkData", NETWORK).up();
         assertThat(files(VM))
-                .containsEntry("user-data", "#cloud-config\n{}\n")
+                .containsEntry("user-data", "#cloud-config\nhostname: \"vm\"\n")
                 .containsEntry("network-config", NETWORK);
     }
 

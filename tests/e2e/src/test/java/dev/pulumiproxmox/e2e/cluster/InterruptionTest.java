@@ -117,7 +117,7 @@ class InterruptionTest extends Lab {
                 .containsPattern("clone VM 9000 to 100: [0-9.]+ ?% \\(task qmclone on pve1, \\ds\\)")
                 .contains(
                         "migrate VM 100 to node pve2",
-                        "upload shared:iso/",
+                        "upload shared:import/",
                         "grow scsi0 of VM 100 to 20G",
                         "start VM 100");
     }
