@@ -24,13 +24,13 @@ import java.util.function.Supplier;
 
 /**
  * A small client for setting tests up and looking at their results. It goes through the real API, but by a port of its
- * own, so its requests are neither logged nor struck by request faults.
+ * own, so its requests are not logged, and request faults do not apply to them.
  *
  * <p>Parameters are names and values in turn, or one map. Each call waits for the task that it starts, returns the
  * answer's {@code data}, and throws an {@link ApiError} if the request or the task fails.
  */
 public final class ApiClient {
-    private static final Duration TASK_PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TASK_TIMEOUT = Duration.ofMinutes(10);
 
     private final Cluster cluster;
     private final HttpsClient https;
@@ -87,7 +87,7 @@ public final class ApiClient {
     public String await(String upid) {
         return cluster.timeline.get(() -> {
             Task task = cluster.tasks.find(Upid.parse(upid)).orElseThrow();
-            ApiError.failIf(!task.awaitEnd(TASK_PATIENCE), "task still runs: " + upid);
+            ApiError.failIf(!task.awaitEnd(TASK_TIMEOUT), "task still runs: " + upid);
             String status = String.valueOf(task.exitStatus());
             ApiError.failIf(task.failed(), status);
             return status;

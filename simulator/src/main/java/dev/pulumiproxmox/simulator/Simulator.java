@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.simulator.access.Accounts;
 import dev.pulumiproxmox.simulator.access.Acl;
-import dev.pulumiproxmox.simulator.api.Gateway;
+import dev.pulumiproxmox.simulator.api.NodeProxy;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.cluster.Container;
 import dev.pulumiproxmox.simulator.cluster.Nodes;
@@ -14,9 +14,9 @@ import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
 import dev.pulumiproxmox.simulator.fault.RequestLog;
-import dev.pulumiproxmox.simulator.guest.Backing;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
 import dev.pulumiproxmox.simulator.guest.MadeUpGuests;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
 import dev.pulumiproxmox.simulator.http.HttpServer;
 import dev.pulumiproxmox.simulator.http.HttpsClient;
 import dev.pulumiproxmox.simulator.http.Tls;
@@ -73,7 +73,7 @@ public final class Simulator implements AutoCloseable {
         }
         Supplier<String> anyNodeUp =
                 () -> nodes.names().stream().filter(nodes::isUp).findFirst().orElse("");
-        setupServer = new HttpServer(0, tls, new Gateway(cluster, anyNodeUp, null));
+        setupServer = new HttpServer(0, tls, new NodeProxy(cluster, anyNodeUp, null));
         setupClient = new HttpsClient(setupServer.port(), tls);
     }
 
@@ -242,7 +242,7 @@ public final class Simulator implements AutoCloseable {
         }
     }
 
-    public Backing volume(String node, String volumeId) {
+    public VolumeData volume(String node, String volumeId) {
         return cluster.timeline.get(
                 () -> cluster.storages.locate(node, volumeId).volume().backing());
     }
@@ -272,8 +272,8 @@ public final class Simulator implements AutoCloseable {
         try {
             var blob = new Blob(Files.write(cluster.storages.newFile(), content), "raw", volumeId);
             cluster.timeline.run(() -> {
-                var place = cluster.storages.locate(node, volumeId);
-                place.store().putFile(place.name(), blob);
+                var location = cluster.storages.locate(node, volumeId);
+                location.store().putFile(location.name(), blob);
             });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -295,7 +295,7 @@ public final class Simulator implements AutoCloseable {
     }
 
     private void listen(String node, int port) throws IOException {
-        servers.put(node, new HttpServer(port, tls, new Gateway(cluster, () -> node, requests)));
+        servers.put(node, new HttpServer(port, tls, new NodeProxy(cluster, () -> node, requests)));
     }
 
     private HttpServer server(String node) {

@@ -80,4 +80,17 @@ class FaultTest extends SimulatorFixture {
         admin.delete("/nodes/pve3/qemu/100", "purge", true);
         assertThat(admin.get("/cluster/ha/resources")).isEmpty();
     }
+
+    @Test
+    void aStopChangesTheStateOfAnHaResourceOnlyInTheNextCycle() {
+        create("start=1");
+        admin.post("/cluster/ha/resources", "sid", "vm:100", "state", "started");
+
+        admin.post(VM + "/status/stop");
+        assertThat(admin.get("/cluster/ha/resources/vm:100").path("state").asText())
+                .isEqualTo("started");
+        simulator.skip(Duration.ofSeconds(2));
+        assertThat(admin.get("/cluster/ha/resources/vm:100").path("state").asText())
+                .isEqualTo("stopped");
+    }
 }

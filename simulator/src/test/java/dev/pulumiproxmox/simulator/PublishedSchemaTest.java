@@ -52,7 +52,7 @@ class PublishedSchemaTest {
             GET    | qemu/100/colour | cores=1                      | no such path
             GET    | lxc/100/config  | current=1                    |
             """)
-    void checkerJudgesRequests(String method, String below, String params, String problem) throws IOException {
+    void reportsWhatARequestBreaks(String method, String below, String params, String problem) throws IOException {
         String path = "/nodes/pve1/" + below;
         var request = new LoggedRequest(
                 "pve1", method, path, SimulatorFixture.params(params), "", 0, Instant.EPOCH, Instant.EPOCH);

@@ -29,7 +29,8 @@ class StorageTest extends SimulatorFixture {
             ZFSPOOL | st:vm-100-disk-0         | 11M    | st:base-100-disk-0/vm-101-disk-0                   | is still in use
             RBD     | st:vm-100-disk-0         | 11M    | st:base-100-disk-0/vm-101-disk-0                   | is still in use
             """)
-    void namesRoundsAndLinks(StorageType type, String volume, String size, String linked, String destroyed) {
+    void eachTypeNamesRoundsAndClonesItsVolumes(
+            StorageType type, String volume, String size, String linked, String destroyed) {
         restart(Simulator.builder().storages(StorageSpec.of("st", type)));
         create("scsi0=st:0.01");
         assertThat(config(100, "scsi0")).isEqualTo(volume + ",size=10486K");

@@ -27,7 +27,7 @@ class StorageTypesTest extends SimulatorFixture {
             btrfs | btrfs:101/vm-101-disk-0.raw,size=1G
             lvm   | Linked clone feature is not supported for 'lvm:vm-100-disk-0' (scsi0)
             """)
-    void linkedClone(String storage, String expected) {
+    void eachTypeNamesOrRefusesALinkedClone(String storage, String expected) {
         create("template=1 scsi0=" + storage + ":1");
 
         String outcome = outcome(() -> admin.post(VM + "/clone", "newid", 101));
@@ -71,7 +71,7 @@ class StorageTypesTest extends SimulatorFixture {
             ide2=dir:cloudinit        | lvmthin | unsupported format 'qcow2' for storage type lvmthin
             tpmstate0=lvmthin:1       | btrfs   | finished successfully
             """)
-    void liveMigration(String drive, String target, String lastLine) {
+    void aLiveMigrationCopiesOnlyWhatBothTypesAllow(String drive, String target, String lastLine) {
         create("start=1 " + drive);
 
         outcome(() ->
@@ -110,7 +110,7 @@ class StorageTypesTest extends SimulatorFixture {
 
     @ParameterizedTest
     @CsvSource({"dir, Operation not permitted", "btrfs, Read-only file system", "zfspool, accepted"})
-    void growingABaseImage(String storage, String expected) {
+    void aBaseImageGrowsOnlyWhereItIsWritable(String storage, String expected) {
         create("template=1 scsi0=" + storage + ":1");
 
         assertThat(outcome(() -> admin.put(VM + "/resize", "disk", "scsi0", "size", "2G")))

@@ -50,7 +50,7 @@ class StrictnessTest extends SimulatorFixture {
             hostpci0=mapping=gpu             | accepted
             usb0=host=spice                  | accepted
             """)
-    void judgesSettings(String setting, String expected) {
+    void acceptsOrRefusesEachSetting(String setting, String expected) {
         assertThat(outcome(() -> create(setting))).contains(expected);
         assertThat(admin.get(QEMU)).hasSize(expected.equals("accepted") ? 1 : 0);
     }

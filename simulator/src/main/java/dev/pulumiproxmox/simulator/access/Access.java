@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Who may do what. */
+/** The users, roles, ACLs and pools, and the privileges that follow from them. */
 public record Access(Accounts accounts, Roles roles, Acl acl, Pools pools, Tickets tickets) {
     public Access(Release release, Timeline timeline) {
         this(new Accounts(), new Roles(release), new Acl(), new Pools(), new Tickets(timeline));
@@ -16,7 +16,7 @@ public record Access(Accounts accounts, Roles roles, Acl acl, Pools pools, Ticke
         return new Caller(this, id);
     }
 
-    /** Each privilege on a path, and whether it reaches the paths below. */
+    /** Each privilege on a path, and whether it propagates. */
     public Map<String, Boolean> privileges(String id, String path) {
         var privileges = new TreeMap<String, Boolean>();
         rolesOf(effective(id), path).forEach((role, propagates) -> roles.privileges(role).stream()
@@ -42,7 +42,7 @@ public record Access(Accounts accounts, Roles roles, Acl acl, Pools pools, Ticke
             return Map.of("Administrator", true);
         }
         var found = acl.roles(id, path);
-        for (String pool : pools.holding(path)) {
+        for (String pool : pools.withVolume(path)) {
             acl.roles(id, "/pool/" + pool).keySet().forEach(role -> found.putIfAbsent(role, false));
         }
         return found.containsKey("NoAccess") ? Map.of() : found;

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Which roles a user or token has on which paths. */
 public final class Acl {
-    /** Path, then user or token, then role, then whether the role reaches the paths below. */
+    /** Path, then user or token, then role, then whether the role propagates. */
     private final Map<String, Map<String, Map<String, Boolean>>> entries = new HashMap<>();
 
     private static final Pattern VALID_PATH = Pattern.compile(String.join(
@@ -60,7 +60,7 @@ public final class Acl {
         return all;
     }
 
-    /** The nearest entry wins whole: roles given on a path replace those from above. */
+    /** Roles that are given on a path replace all those that are given above it. */
     Map<String, Boolean> roles(String id, String path) {
         for (String at = path; ; at = at.substring(0, Math.max(1, at.lastIndexOf('/')))) {
             var roles = new HashMap<>(entries.getOrDefault(at, Map.of()).getOrDefault(id, Map.of()));

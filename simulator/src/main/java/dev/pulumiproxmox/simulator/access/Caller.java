@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The user or token behind a request. Lists of privileges are separated by spaces. */
 public record Caller(Access access, String id) {
-    /** Only the login counts: root's own tokens do not. */
+    /** True for the root@pam login only, not for root's API tokens. */
     public boolean isRoot() {
         return id.equals(Accounts.ROOT);
     }

@@ -56,7 +56,7 @@ public final class Pools {
     }
 
     /** The pools whose rights extend to an ACL path. */
-    List<String> holding(String path) {
+    List<String> withVolume(String path) {
         String name = path.substring(path.lastIndexOf('/') + 1);
         if (path.startsWith("/vms/") && Formats.VMID.problem(name) == null) {
             return Stream.ofNullable(of(Integer.parseInt(name))).toList();

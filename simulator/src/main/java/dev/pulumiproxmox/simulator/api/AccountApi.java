@@ -11,7 +11,7 @@ import dev.pulumiproxmox.simulator.access.Roles;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +23,7 @@ final class AccountApi {
 
     static void register(Router router) {
         router.on("GET", "/access/users")
-                .takes(new Shape().flags("enabled full"))
+                .takes(new Schema().flags("enabled full"))
                 .returns(call -> accounts(call).users().stream()
                         .filter(user -> user.equals(call.caller().id())
                                 || call.caller().hasAny("/access/groups", "User.Modify Sys.Audit"))
@@ -31,7 +31,7 @@ final class AccountApi {
                         .toList());
         router.on("POST", "/access/users")
                 .needs("/access/groups", "User.Modify")
-                .takes(Shape.of(
+                .takes(Schema.of(
                                 "userid",
                                 matching("[^\\s:/!]+@[A-Za-z][\\w.-]+").required())
                         .with("password", text().minLength(8).maxLength(64))
@@ -42,7 +42,7 @@ final class AccountApi {
                 .runs(call -> accounts(call).removeUser(call.get("userid")));
         router.on("POST", TOKEN)
                 .guardedBy(AccountApi::requireOwnAccount)
-                .takes(Shape.of("comment", text())
+                .takes(Schema.of("comment", text())
                         .with("expire", integer().min(0))
                         .flags("privsep"))
                 .returns(AccountApi::addToken);
@@ -55,11 +55,11 @@ final class AccountApi {
                 .toList());
         router.on("POST", "/access/roles")
                 .needs("/access", "Sys.Modify")
-                .takes(Shape.of("roleid", matching("[\\w.-]+").required()).with("privs", text()))
+                .takes(Schema.of("roleid", matching("[\\w.-]+").required()).with("privs", text()))
                 .runs(AccountApi::addRole);
         router.on("PUT", "/access/roles/{roleid}")
                 .needs("/access", "Sys.Modify")
-                .takes(Shape.of("privs", text()).with("append", flag().requiring("privs")))
+                .takes(Schema.of("privs", text()).with("append", flag().requiring("privs")))
                 .runs(AccountApi::changeRole);
         router.on("GET", "/access/acl").returns(call -> call.cluster().access.acl().entries().stream()
                 .filter(entry -> call.caller().has("/access", "Sys.Audit"))
@@ -71,7 +71,7 @@ final class AccountApi {
                 .toList());
         router.on("PUT", "/access/acl")
                 .guardedBy(call -> call.caller().require(Acl.normalize(call.get("path")), "Permissions.Modify"))
-                .takes(Shape.of("path roles", text().required())
+                .takes(Schema.of("path roles", text().required())
                         .with("users tokens", text())
                         .flags("propagate delete"))
                 .runs(AccountApi::changeAcl);

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.vm.Agent;
 import java.util.Base64;
 import java.util.HashMap;
@@ -35,19 +35,19 @@ final class AgentApi {
         route(router, "POST", "shutdown", "VM.PowerMgmt")
                 .runs(call -> agent(call).shutDown());
         route(router, "POST", "exec", "")
-                .takes(Shape.of("command", Field.array().required()).with("input-data", text().maxLength(65_536)))
+                .takes(Schema.of("command", Field.array().required()).with("input-data", text().maxLength(65_536)))
                 .returns(AgentApi::exec);
         route(router, "GET", "exec-status", "")
-                .takes(Shape.of("pid", integer().required()))
+                .takes(Schema.of("pid", integer().required()))
                 .returns(AgentApi::execStatus);
         route(router, "GET", "file-read", "VM.GuestAgent.FileRead")
-                .takes(Shape.of("file", text().required())
+                .takes(Schema.of("file", text().required())
                         .with("count", integer().min(1).max(MAX_READ))
                         .with("offset", integer().min(0))
                         .flags("decode"))
                 .returns(AgentApi::read);
         route(router, "POST", "file-write", "VM.GuestAgent.FileWrite")
-                .takes(Shape.of("file", text().required())
+                .takes(Schema.of("file", text().required())
                         .with("content", text().maxLength(61_440).required())
                         .flags("encode"))
                 .runs(AgentApi::write);

@@ -11,7 +11,7 @@ import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.vm.Vm;
 import java.util.ArrayList;
@@ -29,15 +29,15 @@ final class ClusterApi {
         router.on("GET", "/cluster/options").returns(ClusterApi::options);
         router.on("PUT", "/cluster/options")
                 .needs("/", "Sys.Modify")
-                .takes(Shape.of("next-id tag-style user-tag-access registered-tags", Field.text())
+                .takes(Schema.of("next-id tag-style user-tag-access registered-tags", Field.text())
                         .with("delete", Formats.CONFIG_IDS))
                 .runs(ClusterApi::setOptions);
         router.on("GET", "/cluster/replication").returns(ClusterApi::replicationJobs);
         router.on("GET", "/cluster/nextid")
-                .takes(Shape.of("vmid", Formats.VMID))
+                .takes(Schema.of("vmid", Formats.VMID))
                 .returns(ClusterApi::nextId);
         router.on("GET", "/cluster/resources")
-                .takes(Shape.of("type", oneOf("vm storage node sdn")))
+                .takes(Schema.of("type", oneOf("vm storage node sdn")))
                 .returns(ClusterApi::resources);
     }
 

@@ -6,9 +6,9 @@ import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.schema.VmKeys;
-import dev.pulumiproxmox.simulator.task.Work;
+import dev.pulumiproxmox.simulator.task.TaskContext;
 import dev.pulumiproxmox.simulator.vm.CloudInit;
 import dev.pulumiproxmox.simulator.vm.ConfigViews;
 import dev.pulumiproxmox.simulator.vm.Update;
@@ -24,14 +24,14 @@ final class ConfigApi {
     private ConfigApi() {}
 
     static void register(Router router) {
-        Shape update = Shape.of("delete revert", Formats.CONFIG_IDS)
+        Schema update = Schema.of("delete revert", Formats.CONFIG_IDS)
                 .with("digest", Formats.DIGEST)
                 .with("force", flag().requiring("delete"))
                 .flags("skiplock")
                 .including(VmKeys.ALL);
         router.on("GET", Router.VM + "/config")
                 .needsOnVm("VM.Audit")
-                .takes(Shape.of("snapshot", SnapshotApi.NAME).flags("current"))
+                .takes(Schema.of("snapshot", SnapshotApi.NAME).flags("current"))
                 .returns(call -> call.find("snapshot")
                         .map(name -> ConfigViews.snapshot(call.vm(), name)
                                 .with("digest", call.vm().digest()))
@@ -40,10 +40,10 @@ final class ConfigApi {
         router.on("PUT", Router.VM + "/config")
                 .needsOnVm(ANY_CONFIG)
                 .takes(update)
-                .runs(call -> prepare(call, call.params()).accept(Work.REQUEST));
+                .runs(call -> prepare(call, call.params()).accept(TaskContext.REQUEST));
         router.on("POST", Router.VM + "/config")
                 .needsOnVm(ANY_CONFIG)
-                .takes(Shape.of("background_delay", integer().min(1).max(30))
+                .takes(Schema.of("background_delay", integer().min(1).max(30))
                         .with("import-working-storage", Formats.STORAGE_ID)
                         .including(update))
                 .returns(call -> call.afterDelay(
@@ -52,7 +52,7 @@ final class ConfigApi {
                         "failed to update VM " + call.vmId() + ": "));
         router.on("PUT", Router.VM + "/unlink")
                 .needsOnVm("VM.Config.Disk")
-                .takes(Shape.of("idlist", Formats.CONFIG_IDS.required()).flags("force"))
+                .takes(Schema.of("idlist", Formats.CONFIG_IDS.required()).flags("force"))
                 .runs(call -> prepare(
                                 call,
                                 Map.of(
@@ -60,23 +60,23 @@ final class ConfigApi {
                                         call.get("idlist"),
                                         "force",
                                         call.find("force").orElse("0")))
-                        .accept(Work.REQUEST));
+                        .accept(TaskContext.REQUEST));
         router.on("GET", Router.VM + "/cloudinit").needsOnVm("VM.Audit").returns(call -> cloudInit(call)
                 .changes());
         router.on("GET", Router.VM + "/cloudinit/dump")
                 .needsOnVm("VM.Audit")
-                .takes(Shape.of("type", oneOf("user network meta").required()))
+                .takes(Schema.of("type", oneOf("user network meta").required()))
                 .returns(call -> cloudInit(call)
                         .dump(call.get("type"), call.caller().has("/vms/" + call.vmId(), "VM.Config.Cloudinit")));
         router.on("PUT", Router.VM + "/cloudinit")
                 .needsOnVm("VM.Config.Cloudinit")
-                .runs(call -> call.cluster().locks.hold(Work.REQUEST, call.vmId(), () -> {
+                .runs(call -> call.cluster().locks.hold(TaskContext.REQUEST, call.vmId(), () -> {
                     call.vm().checkLock();
                     cloudInit(call).regenerate();
                 }));
     }
 
-    private static Consumer<Work> prepare(Call call, Map<String, String> params) {
+    private static Consumer<TaskContext> prepare(Call call, Map<String, String> params) {
         Cluster cluster = call.cluster();
         call.reserveForRoot("skiplock");
         var request = UpdateRequest.of(cluster, call.caller(), call.node(), call.vmId(), params);

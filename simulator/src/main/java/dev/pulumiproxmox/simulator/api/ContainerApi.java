@@ -5,7 +5,7 @@ import dev.pulumiproxmox.simulator.cluster.Container;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Row;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class ContainerApi {
                 .toList());
         router.on("GET", CONTAINER + "/config")
                 .needsOnVm("VM.Audit")
-                .takes(Shape.of("snapshot", SnapshotApi.NAME).flags("current"))
+                .takes(Schema.of("snapshot", SnapshotApi.NAME).flags("current"))
                 .returns(ContainerApi::config);
         router.on("GET", CONTAINER + "/pending").needsOnVm("VM.Audit").returns(ContainerApi::pending);
         router.on("GET", CONTAINER + "/snapshot").needsOnVm("VM.Audit").returns(ContainerApi::snapshots);

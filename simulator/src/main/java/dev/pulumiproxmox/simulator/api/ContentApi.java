@@ -10,7 +10,7 @@ import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Store;
 import dev.pulumiproxmox.simulator.storage.Volume;
@@ -30,22 +30,22 @@ final class ContentApi {
     static void register(Router router) {
         router.on("GET", CONTENT)
                 .needs(StorageApi.PATH, StorageApi.MAY_SEE)
-                .takes(Shape.of("content", Formats.CONTENTS).with("vmid", Formats.VMID))
+                .takes(Schema.of("content", Formats.CONTENTS).with("vmid", Formats.VMID))
                 .returns(ContentApi::list);
         router.on("POST", CONTENT)
                 .needs(StorageApi.PATH, "Datastore.AllocateSpace")
-                .takes(Shape.of("filename", text().required())
+                .takes(Schema.of("filename", text().required())
                         .with("size", matching("\\d+[MG]?").required())
                         .with("vmid", Formats.VMID.required())
                         .with("format", oneOf("raw qcow2 subvol vmdk")))
                 .returns(ContentApi::allocate);
         router.on("GET", CONTENT + "/{volume}").returns(ContentApi::read);
         router.on("PUT", CONTENT + "/{volume}")
-                .takes(Shape.of("notes", text()).flags("protected"))
+                .takes(Schema.of("notes", text()).flags("protected"))
                 .runs(ContentApi::setAttributes);
         router.on("DELETE", CONTENT + "/{volume}")
                 .needs(StorageApi.PATH, "Datastore.Allocate")
-                .takes(Shape.of("delay", integer().min(1).max(30)))
+                .takes(Schema.of("delay", integer().min(1).max(30)))
                 .returns(ContentApi::delete);
     }
 
@@ -60,7 +60,7 @@ final class ContentApi {
                         .toList();
     }
 
-    /** The size of an image that waits to be imported is here that of its file. */
+    /** For {@code import} content, the list shows the size of the file, not of the disk in it. */
     private static Row listed(Store store, Volume volume) {
         VolumeName name = volume.name();
         var row = Row.of("volid", volume.id()).with("ctime", volume.created());
@@ -78,10 +78,10 @@ final class ContentApi {
 
     private static Row read(Call call) {
         call.cluster().storages.checkAccess(call.caller(), 0, volumeId(call));
-        var place = call.cluster().storages.locate(call.node(), volumeId(call));
-        Volume volume = place.find()
+        var location = call.cluster().storages.locate(call.node(), volumeId(call));
+        Volume volume = location.find()
                 .orElseThrow(() -> ApiError.failure("volume_size_info on '" + volumeId(call) + "' failed - no format"));
-        return Row.of("path", place.path())
+        return Row.of("path", location.path())
                 .with("format", volume.name().format())
                 .with("size", volume.size())
                 .with("used", volume.used());
@@ -128,11 +128,11 @@ final class ContentApi {
     /** Nothing checks whether a VM uses the volume, or whether it is there at all. */
     private static @Nullable String delete(Call call) {
         String volumeId = volumeId(call);
-        var place = call.cluster().storages.locate(call.node(), volumeId);
-        String subject = (place.name().isImage() ? place.name().owner() + "@" : "") + call.get("storage");
+        var location = call.cluster().storages.locate(call.node(), volumeId);
+        String subject = (location.name().isImage() ? location.name().owner() + "@" : "") + call.get("storage");
         Task task = call.fork("imgdel", subject, deletion -> {
-            deletion.labour();
-            place.free();
+            deletion.simulateWork();
+            location.free();
             deletion.log("Removed volume '" + volumeId + "'");
         });
         return call.afterDelay("delay", task, "");

@@ -5,24 +5,24 @@ import static dev.pulumiproxmox.simulator.schema.Field.matching;
 import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.vm.DiskChange;
 import java.util.Map;
 
 /** Resizing and moving disks. */
 final class DiskApi {
-    static final Field SLOT = oneOf(String.join(" ", DriveShapes.SLOTS));
+    static final Field SLOT = oneOf(String.join(" ", DriveSchemas.SLOTS));
 
     private DiskApi() {}
 
     static void register(Router router) {
-        Field anySlot = oneOf(String.join(" ", DriveShapes.SLOTS) + " " + String.join(" ", DriveShapes.UNUSED_SLOTS));
+        Field anySlot = oneOf(String.join(" ", DriveSchemas.SLOTS) + " " + String.join(" ", DriveSchemas.UNUSED_SLOTS));
         router.on("PUT", Router.VM + "/resize")
                 .needsOnVm("VM.Config.Disk")
-                .takes(Shape.of("disk", SLOT.required())
+                .takes(Schema.of("disk", SLOT.required())
                         .with("size", matching("\\+?\\d+(\\.\\d+)?[KMGT]?").required())
                         .with("digest", Formats.DIGEST)
                         .flags("skiplock"))
@@ -32,7 +32,7 @@ final class DiskApi {
                 });
         router.on("POST", Router.VM + "/move_disk")
                 .needsOnVm("VM.Config.Disk")
-                .takes(Shape.of("disk", anySlot.required())
+                .takes(Schema.of("disk", anySlot.required())
                         .with("target-disk", anySlot)
                         .with("storage", Formats.STORAGE_ID)
                         .with("format", oneOf("raw qcow2 vmdk"))

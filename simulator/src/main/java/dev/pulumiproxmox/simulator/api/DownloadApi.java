@@ -10,7 +10,7 @@ import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.schema.Field;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.storage.Blob;
 import dev.pulumiproxmox.simulator.storage.LoopbackWeb;
 import dev.pulumiproxmox.simulator.storage.Volume;
@@ -34,7 +34,7 @@ final class DownloadApi {
     static void register(Router router) {
         router.on("GET", Router.NODE + "/query-url-metadata")
                 .guardedBy(DownloadApi::requireNetwork)
-                .takes(Shape.of("url", URL).flags("verify-certificates"))
+                .takes(Schema.of("url", URL).flags("verify-certificates"))
                 .returns(DownloadApi::metadata);
         router.on("POST", Router.STORAGE + "/download-url")
                 .guardedBy(call -> {
@@ -59,7 +59,7 @@ final class DownloadApi {
     private static Row metadata(Call call) {
         String url = call.get("url");
         try {
-            return call.cluster().timeline.outside(() -> {
+            return call.cluster().timeline.withoutLock(() -> {
                 HttpURLConnection answer = LoopbackWeb.open("HEAD", url);
                 ApiError.failIf(
                         answer.getResponseCode() / 100 != 2,
@@ -83,7 +83,7 @@ final class DownloadApi {
     private static String download(Call call) {
         var incoming = IncomingFile.of(call, "is not configured for content-type '%s'");
         Path file = call.cluster().storages.newFile();
-        Consumer<Task> body = task -> IncomingFile.keepingOnSuccess(file, () -> {
+        Consumer<Task> body = task -> IncomingFile.deleteOnFailure(file, () -> {
             call.find("compression").ifPresent(method -> {
                 ApiError.failIf(
                         !call.get("content").equals("iso"), "decompression not supported for " + call.get("content"));
@@ -108,12 +108,12 @@ final class DownloadApi {
     private static void store(Call call, Task task, IncomingFile incoming, Path file) throws IOException {
         Timeline timeline = call.cluster().timeline;
         long size = fetch(timeline, task, call.get("url"), file);
-        task.labour(Duration.ZERO, done -> "%6dK ........ ........ ........ ........ %2d%% 50.0M 1s"
+        task.simulateWork(Duration.ZERO, done -> "%6dK ........ ........ ........ ........ %2d%% 50.0M 1s"
                 .formatted((long) (size * done) / Sizes.KIB, Math.round(done * 100)));
         incoming.verify(timeline, file, "");
         if (call.find("compression").isPresent()) {
             Path packed = Files.move(file, call.cluster().storages.newFile());
-            timeline.outside(() -> {
+            timeline.withoutLock(() -> {
                 try (var in = new GZIPInputStream(Files.newInputStream(packed, StandardOpenOption.DELETE_ON_CLOSE))) {
                     return Files.copy(in, file);
                 }
@@ -134,7 +134,7 @@ final class DownloadApi {
     /** Fails with wget's exit codes: 4 for the network, 8 for an error from the server. */
     private static long fetch(Timeline timeline, Task task, String url, Path file) {
         try {
-            HttpURLConnection answer = timeline.outside(() -> LoopbackWeb.open("GET", url));
+            HttpURLConnection answer = timeline.withoutLock(() -> LoopbackWeb.open("GET", url));
             String status = answer.getResponseCode() + " " + answer.getResponseMessage();
             task.log("HTTP request sent, awaiting response... " + status);
             if (answer.getResponseCode() / 100 != 2) {
@@ -142,7 +142,7 @@ final class DownloadApi {
                 answer.disconnect();
                 throw ApiError.failure("download failed: exit code 8");
             }
-            return timeline.outside(() -> {
+            return timeline.withoutLock(() -> {
                 try (var in = answer.getInputStream()) {
                     return Files.copy(in, file);
                 }

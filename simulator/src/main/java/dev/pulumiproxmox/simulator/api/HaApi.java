@@ -8,7 +8,7 @@ import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.vm.HaManager;
 import java.util.Map;
 
@@ -19,12 +19,12 @@ final class HaApi {
     private HaApi() {}
 
     static void register(Router router) {
-        Shape settings = Shape.of("state", oneOf("started stopped enabled disabled ignored"))
+        Schema settings = Schema.of("state", oneOf("started stopped enabled disabled ignored"))
                 .with("comment", text().maxLength(4096))
                 .with("group", Formats.CONFIG_ID)
                 .with("max_relocate max_restart", integer().min(0))
                 .flags("failback");
-        Shape type = Shape.of("type", oneOf("ct vm"));
+        Schema type = Schema.of("type", oneOf("ct vm"));
         router.on("GET", RESOURCES)
                 .needs("/", "Sys.Audit")
                 .takes(type)
@@ -37,7 +37,7 @@ final class HaApi {
                 .returns(call -> describe(call, configured(call)));
         router.on("POST", RESOURCES)
                 .needs("/", "Sys.Console")
-                .takes(Shape.of("sid", text().required()).including(settings).including(type))
+                .takes(Schema.of("sid", text().required()).including(settings).including(type))
                 .runs(HaApi::add);
         router.on("PUT", RESOURCES + "/{sid}")
                 .needs("/", "Sys.Console")
@@ -45,11 +45,11 @@ final class HaApi {
                 .runs(call -> set(call, configured(call)));
         router.on("DELETE", RESOURCES + "/{sid}")
                 .needs("/", "Sys.Console")
-                .takes(new Shape().flags("purge"))
+                .takes(new Schema().flags("purge"))
                 .runs(call -> call.cluster().ha.all().remove(configured(call)));
         router.on("POST", RESOURCES + "/{sid}/migrate")
                 .needs("/", "Sys.Console")
-                .takes(Shape.of("node", Formats.NODE.required()))
+                .takes(Schema.of("node", Formats.NODE.required()))
                 .runs(call -> new HaManager(call.cluster())
                         .migrate(
                                 configured(call),

@@ -6,7 +6,7 @@ import static dev.pulumiproxmox.simulator.schema.Field.text;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Timeline;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.storage.Store;
 import dev.pulumiproxmox.simulator.storage.VolumeName;
@@ -16,8 +16,8 @@ import java.nio.file.Path;
 
 /** Where an upload or a download goes, and what its checksum should be. */
 record IncomingFile(Store store, VolumeName name, String algorithm, String checksum) {
-    static Shape parameters() {
-        return Shape.of("content", oneOf("iso vztmpl import").required())
+    static Schema parameters() {
+        return Schema.of("content", oneOf("iso vztmpl import").required())
                 .with("filename", text().maxLength(255).required())
                 .with("checksum", text().requiring("checksum-algorithm"))
                 .with(
@@ -57,7 +57,7 @@ record IncomingFile(Store store, VolumeName name, String algorithm, String check
     /** Passes when no checksum was given. */
     void verify(Timeline timeline, Path file, String suffix) throws IOException {
         if (!checksum.isEmpty()) {
-            String actual = timeline.outside(() -> Digests.of(algorithm, file));
+            String actual = timeline.withoutLock(() -> Digests.of(algorithm, file));
             ApiError.failIf(
                     !actual.equalsIgnoreCase(checksum),
                     "checksum mismatch: got '" + actual + "' != expect '" + checksum + "'" + suffix);
@@ -65,7 +65,7 @@ record IncomingFile(Store store, VolumeName name, String algorithm, String check
     }
 
     /** Runs the task's work on a temporary file, which is deleted unless that succeeds. */
-    static void keepingOnSuccess(Path file, Timeline.Outside<?> work) {
+    static void deleteOnFailure(Path file, Timeline.IoWork<?> work) {
         try {
             try {
                 work.run();

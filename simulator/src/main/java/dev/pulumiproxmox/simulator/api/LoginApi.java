@@ -10,13 +10,13 @@ import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** Tickets, and what their holders may do. */
+/** Ticket login, and the caller's own permissions. */
 final class LoginApi {
     private static final List<String> TOP_PATHS = Text.list("/ /access /access/groups /nodes /pool /sdn /storage /vms");
 
@@ -34,12 +34,12 @@ final class LoginApi {
 
     static void register(Router router) {
         router.on("POST", "/access/ticket")
-                .takes(Shape.of("username password", text().required())
+                .takes(Schema.of("username password", text().required())
                         .with("realm otp path privs tfa-challenge", text())
                         .flags("new-format"))
                 .returns(LoginApi::logIn);
         router.on("GET", "/access/permissions")
-                .takes(Shape.of("path userid", text()))
+                .takes(Schema.of("path userid", text()))
                 .returns(LoginApi::permissions);
     }
 
@@ -72,7 +72,7 @@ final class LoginApi {
                 .with("cap", capabilities);
     }
 
-    /** The value of a privilege says whether it reaches the paths below; 0 is still a privilege held. */
+    /** The value of a privilege says whether it propagates; 0 is still a privilege held. */
     private static Row permissions(Call call) {
         Access access = call.cluster().access;
         String id = call.find("userid").orElse(call.caller().id());

@@ -8,12 +8,12 @@ import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.vm.Drive;
 import dev.pulumiproxmox.simulator.vm.HaManager;
 import dev.pulumiproxmox.simulator.vm.Migration;
-import dev.pulumiproxmox.simulator.vm.MigrationOutlook;
+import dev.pulumiproxmox.simulator.vm.MigrationPreconditions;
 import dev.pulumiproxmox.simulator.vm.Vm;
 import java.util.HashMap;
 import java.util.function.UnaryOperator;
@@ -25,14 +25,14 @@ final class MigrationApi {
     static void register(Router router) {
         router.on("GET", Router.VM + "/migrate")
                 .needsOnVm("VM.Migrate")
-                .takes(Shape.of("target", Formats.NODE))
+                .takes(Schema.of("target", Formats.NODE))
                 .returns(call -> {
                     call.vm().checkLock();
-                    return new MigrationOutlook(call.cluster(), call.vm()).describe();
+                    return new MigrationPreconditions(call.cluster(), call.vm()).describe();
                 });
         router.on("POST", Router.VM + "/migrate")
                 .needsOnVm("VM.Migrate")
-                .takes(Shape.of("target", Formats.NODE.required())
+                .takes(Schema.of("target", Formats.NODE.required())
                         .with("targetstorage migration_network", text())
                         .with("migration_type", oneOf("secure insecure"))
                         .with("bwlimit", integer().min(0))
@@ -60,7 +60,7 @@ final class MigrationApi {
         if (cluster.ha.manages(vm.id())) {
             return call.forkForVm("hamigrate", task -> {
                 task.log("Requesting HA migration for VM " + vm.id() + " to node " + target);
-                task.labour();
+                task.simulateWork();
                 new HaManager(cluster).migrate(vm.id(), target);
             });
         }

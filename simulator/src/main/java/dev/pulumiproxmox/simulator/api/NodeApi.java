@@ -8,7 +8,7 @@ import dev.pulumiproxmox.simulator.cluster.Settings;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.http.Tls;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -32,14 +32,14 @@ final class NodeApi {
         router.on("GET", Router.NODE + "/dns").needs(Router.NODE, "Sys.Audit").returns(NodeApi::dns);
         router.on("GET", Router.NODE + "/certificates/info").returns(NodeApi::certificates);
         router.on("GET", Router.NODE + "/network")
-                .takes(Shape.of(
+                .takes(Schema.of(
                         "type",
                         oneOf("bridge bond eth alias vlan fabric OVSBridge OVSBond OVSPort OVSIntPort vnet any_bridge"
                                 + " any_local_bridge include_sdn")))
                 .returns(NodeApi::interfaces);
     }
 
-    /** Its figures show only to those who may audit it. */
+    /** The row of a node. Its CPU and memory figures need Sys.Audit on the node. */
     static Row row(Call call, String node) {
         Cluster cluster = call.cluster();
         NodeSpec spec = cluster.nodes.get(node);
@@ -120,7 +120,7 @@ final class NodeApi {
         return rows;
     }
 
-    /** A right to one of its VLANs is enough. */
+    /** A privilege on one of the bridge's VLANs is enough to see the bridge. */
     private static boolean maySee(Call call, String bridge) {
         String path = "/sdn/zones/localnetwork/" + bridge;
         return Stream.concat(

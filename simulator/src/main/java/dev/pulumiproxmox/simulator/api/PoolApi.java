@@ -9,7 +9,7 @@ import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -19,13 +19,13 @@ final class PoolApi {
     private PoolApi() {}
 
     static void register(Router router) {
-        Shape changes = Shape.of("comment", text())
+        Schema changes = Schema.of("comment", text())
                 .with("vms", Formats.VMIDS)
                 .with("storage", Formats.STORAGE_IDS)
                 .flags("allow-move delete");
-        Shape filter = Shape.of("type", oneOf("qemu lxc storage"));
+        Schema filter = Schema.of("type", oneOf("qemu lxc storage"));
         router.on("GET", "/pools")
-                .takes(Shape.of("poolid", Formats.POOL_ID).including(filter))
+                .takes(Schema.of("poolid", Formats.POOL_ID).including(filter))
                 .returns(PoolApi::list);
         router.on("GET", "/pools/{poolid}").takes(filter).returns(PoolApi::read);
         change(router, "POST", "/pools")
@@ -137,8 +137,8 @@ final class PoolApi {
         return router.on(method, path).needs("/pool/{poolid}", "Pool.Allocate");
     }
 
-    private static Shape named() {
-        return Shape.of("poolid", Formats.POOL_ID.required());
+    private static Schema named() {
+        return Schema.of("poolid", Formats.POOL_ID.required());
     }
 
     private static Consumer<Call> failing(String action, Consumer<Call> handler) {

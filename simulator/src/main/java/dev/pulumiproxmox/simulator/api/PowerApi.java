@@ -3,7 +3,7 @@ package dev.pulumiproxmox.simulator.api;
 import static dev.pulumiproxmox.simulator.schema.Field.integer;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.task.Task;
 import dev.pulumiproxmox.simulator.vm.HaManager;
 import dev.pulumiproxmox.simulator.vm.Start;
@@ -14,21 +14,21 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Power. For a VM that HA manages, the task only passes the wish on and ends at once. */
+/** Starting and stopping VMs. For a VM that HA manages, the task only files a request and ends at once. */
 final class PowerApi {
     private PowerApi() {}
 
     static void register(Router router) {
-        Shape timed = Shape.of("timeout", integer().min(0));
-        Shape unlocked = new Shape().flags("skiplock");
+        Schema timed = Schema.of("timeout", integer().min(0));
+        Schema unlocked = new Schema().flags("skiplock");
         router.on("GET", Router.VM + "/status/current")
                 .needsOnVm("VM.Audit")
                 .returns(call -> VmStatus.current(call.cluster(), call.vm()));
-        action(router, "start", new Shape().including(timed).including(unlocked), PowerApi::start);
+        action(router, "start", new Schema().including(timed).including(unlocked), PowerApi::start);
         action(
                 router,
                 "stop",
-                new Shape()
+                new Schema()
                         .flags("keepActive overrule-shutdown")
                         .including(timed)
                         .including(unlocked),
@@ -36,7 +36,7 @@ final class PowerApi {
         action(
                 router,
                 "shutdown",
-                new Shape().flags("keepActive forceStop").including(timed).including(unlocked),
+                new Schema().flags("keepActive forceStop").including(timed).including(unlocked),
                 PowerApi::shutDown);
         action(router, "reboot", timed, PowerApi::reboot);
         action(router, "reset", unlocked, call -> whileRunning(call, "qmreset", vm -> {}));
@@ -96,13 +96,13 @@ final class PowerApi {
             if (!call.isOn("skiplock")) {
                 vm.checkLock();
             }
-            task.labour();
+            task.simulateWork();
             change.accept(vm);
         }));
     }
 
     private static Vm running(Call call) {
-        Vm vm = call.cluster().vms.probe(call.node(), call.vmId());
+        Vm vm = call.cluster().vms.loadForProcess(call.node(), call.vmId());
         ApiError.failIf(!vm.isRunning(), "VM " + vm.id() + " not running");
         return vm;
     }
@@ -110,12 +110,12 @@ final class PowerApi {
     private static String viaHa(Call call, String verb, Consumer<HaManager> request) {
         return call.forkForVm("ha" + verb, task -> {
             task.log("Requesting HA " + verb + " for VM " + call.vmId());
-            task.labour();
+            task.simulateWork();
             request.accept(new HaManager(call.cluster()));
         });
     }
 
-    private static void action(Router router, String name, Shape parameters, Function<Call, String> handler) {
+    private static void action(Router router, String name, Schema parameters, Function<Call, String> handler) {
         router.on("POST", Router.VM + "/status/" + name)
                 .needsOnVm("VM.PowerMgmt")
                 .takes(parameters)

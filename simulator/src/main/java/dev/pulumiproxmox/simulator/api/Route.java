@@ -5,7 +5,7 @@ import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.NewInVersion9;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ final class Route {
     private final String method;
     private final List<String> segments;
     private Consumer<Call> guard = call -> {};
-    private Shape shape = new Shape();
+    private Schema schema = new Schema();
     private Handler handler = call -> null;
 
     interface Handler {
@@ -59,8 +59,8 @@ final class Route {
         return needs("/vms/{vmid}", privileges);
     }
 
-    Route takes(Shape parameters) {
-        shape = parameters;
+    Route takes(Schema parameters) {
+        schema = parameters;
         return this;
     }
 
@@ -102,9 +102,9 @@ final class Route {
         if (node != null) {
             call.cluster().nodes.reach(node);
         }
-        var problems = shape.problems(call.params());
+        var problems = schema.problems(call.params());
         call.repeated().forEach((name, values) -> {
-            Field field = shape.field(name);
+            Field field = schema.field(name);
             if (values.size() > 1 && field != null && field.type() != Field.Type.ARRAY) {
                 problems.put(
                         name,

@@ -6,7 +6,7 @@ import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.vm.ConfigViews;
 import dev.pulumiproxmox.simulator.vm.Snapshots;
 
@@ -23,11 +23,11 @@ final class SnapshotApi {
                 .list());
         router.on("GET", Router.VM + "/feature")
                 .needsOnVm("VM.Audit")
-                .takes(Shape.of("feature", Field.oneOf("snapshot clone copy").required()))
+                .takes(Schema.of("feature", Field.oneOf("snapshot clone copy").required()))
                 .returns(call -> snapshots(call).feature(call.get("feature")));
         router.on("POST", SNAPSHOTS)
                 .needsOnVm("VM.Snapshot")
-                .takes(Shape.of("snapname", NAME.required())
+                .takes(Schema.of("snapname", NAME.required())
                         .with("description", text())
                         .flags("vmstate"))
                 .returns(SnapshotApi::take);
@@ -36,17 +36,17 @@ final class SnapshotApi {
                 .returns(call -> ConfigViews.snapshot(call.vm(), call.get("snapname")));
         router.on("PUT", SNAPSHOTS + "/{snapname}/config")
                 .needsOnVm("VM.Snapshot")
-                .takes(Shape.of("description", text()))
+                .takes(Schema.of("description", text()))
                 .runs(call -> call.find("description")
                         .ifPresent(text -> snapshots(call).describe(call.get("snapname"), text)));
         router.on("DELETE", SNAPSHOTS + "/{snapname}")
                 .needsOnVm("VM.Snapshot")
-                .takes(new Shape().flags("force"))
+                .takes(new Schema().flags("force"))
                 .returns(call ->
                         call.forkForVm("qmdelsnapshot", task -> snapshots(call).delete(task, call.get("snapname"))));
         router.on("POST", SNAPSHOTS + "/{snapname}/rollback")
                 .needsOnVm("VM.Snapshot VM.Snapshot.Rollback")
-                .takes(new Shape().flags("start"))
+                .takes(new Schema().flags("start"))
                 .returns(call -> call.forkForVm("qmrollback", task -> {
                     snapshots(call).rollBack(task, call.get("snapname"));
                     if (call.isOn("start")) {

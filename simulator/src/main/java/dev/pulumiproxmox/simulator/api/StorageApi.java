@@ -8,7 +8,7 @@ import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.storage.Store;
 import java.util.List;
@@ -22,7 +22,7 @@ final class StorageApi {
     private StorageApi() {}
 
     static void register(Router router) {
-        router.on("GET", "/storage").takes(Shape.of("type", text())).returns(call -> visible(call)
+        router.on("GET", "/storage").takes(Schema.of("type", text())).returns(call -> visible(call)
                 .filter(spec -> call.allows("type", spec.type().apiName()))
                 .map(StorageApi::definition)
                 .toList());
@@ -30,7 +30,7 @@ final class StorageApi {
                 .needs(PATH, "Datastore.Allocate")
                 .returns(call -> definition(call.cluster().storages.spec(call.get("storage"))));
         router.on("GET", Router.NODE + "/storage")
-                .takes(Shape.of("content", Formats.CONTENTS)
+                .takes(Schema.of("content", Formats.CONTENTS)
                         .with("storage", Formats.STORAGE_ID)
                         .with("target", Formats.NODE)
                         .flags("enabled format"))

@@ -9,7 +9,7 @@ import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.http.Replies;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.task.Task;
 import dev.pulumiproxmox.simulator.task.Tasks;
 import dev.pulumiproxmox.simulator.task.Upid;
@@ -26,9 +26,9 @@ final class TaskApi {
     private TaskApi() {}
 
     static void register(Router router) {
-        Shape paging = Shape.of("start limit", integer().min(0));
+        Schema paging = Schema.of("start limit", integer().min(0));
         router.on("GET", Router.NODE + "/tasks")
-                .takes(Shape.of("source", oneOf("archive active all"))
+                .takes(Schema.of("source", oneOf("archive active all"))
                         .with("vmid", Formats.VMID)
                         .with("since until", integer())
                         .with("typefilter userfilter", text())

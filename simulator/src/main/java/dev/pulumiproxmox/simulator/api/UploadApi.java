@@ -28,16 +28,16 @@ final class UploadApi {
                 Optional.ofNullable(call.upload()).orElseThrow(() -> ApiError.failure("missing temporary file name"));
         // The request deletes its own file when it ends, which may be before the task does.
         Path file = cluster.storages.newFile();
-        IncomingFile.keepingOnSuccess(file, () -> Files.move(received, file));
+        IncomingFile.deleteOnFailure(file, () -> Files.move(received, file));
         String shown = "/var/tmp/pveupload-" + Digests.sha1(file.toString()).substring(0, 32);
-        Consumer<Task> body = task -> IncomingFile.keepingOnSuccess(file, () -> {
+        Consumer<Task> body = task -> IncomingFile.deleteOnFailure(file, () -> {
             task.log("starting file import from: " + shown);
             incoming.verify(cluster.timeline, file, "");
             var blob = new Blob(file, incoming.name().format(), shown);
             task.log("target node: " + call.node());
             task.log("target file: " + incoming.path());
             task.log("file size is: " + blob.fileSize());
-            task.labour();
+            task.simulateWork();
             incoming.store().putFile(incoming.name(), blob);
             task.log("finished file import successfully");
             return blob;

@@ -9,7 +9,7 @@ import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Formats;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.schema.VmKeys;
 import dev.pulumiproxmox.simulator.task.Task;
 import dev.pulumiproxmox.simulator.vm.Cloning;
@@ -22,7 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The life of a VM: create, clone, convert and destroy. */
+/** Listing, creating, cloning, templating and destroying VMs. */
 final class VmApi {
     private static final List<String> CREATE_CONTROLS =
             Text.list("vmid pool start ha-managed storage bwlimit import-working-storage live-restore");
@@ -31,14 +31,14 @@ final class VmApi {
 
     static void register(Router router) {
         router.on("GET", Router.NODE + "/qemu")
-                .takes(new Shape().flags("full"))
+                .takes(new Schema().flags("full"))
                 .returns(call -> call.cluster().vms.all().stream()
                         .filter(vm ->
                                 vm.node().equals(call.node()) && call.caller().has("/vms/" + vm.id(), "VM.Audit"))
                         .map(vm -> VmStatus.listed(call.cluster(), vm))
                         .toList());
         router.on("POST", Router.NODE + "/qemu")
-                .takes(Shape.of("vmid", Formats.VMID.required())
+                .takes(Schema.of("vmid", Formats.VMID.required())
                         .with("pool", Formats.POOL_ID)
                         .with("storage import-working-storage", Formats.STORAGE_ID)
                         .with("bwlimit", integer().min(0))
@@ -49,7 +49,7 @@ final class VmApi {
                 .returns(VmApi::create);
         router.on("POST", Router.VM + "/clone")
                 .guardedBy(VmApi::requireCloneRights)
-                .takes(Shape.of("newid", Formats.VMID.required())
+                .takes(Schema.of("newid", Formats.VMID.required())
                         .with("name", Formats.DNS_NAME)
                         .with("description", text())
                         .with("pool", Formats.POOL_ID)
@@ -66,7 +66,7 @@ final class VmApi {
                 });
         router.on("POST", Router.VM + "/template")
                 .needsOnVm("VM.Allocate")
-                .takes(Shape.of("disk", DiskApi.SLOT))
+                .takes(Schema.of("disk", DiskApi.SLOT))
                 .returns(call -> {
                     var templating = new Templating(
                             call.cluster(),
@@ -78,7 +78,7 @@ final class VmApi {
                 });
         router.on("DELETE", Router.VM)
                 .needsOnVm("VM.Allocate")
-                .takes(new Shape().flags("purge destroy-unreferenced-disks skiplock"))
+                .takes(new Schema().flags("purge destroy-unreferenced-disks skiplock"))
                 .returns(VmApi::destroy);
     }
 

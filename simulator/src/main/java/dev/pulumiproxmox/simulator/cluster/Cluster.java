@@ -31,7 +31,7 @@ public final class Cluster {
     public final FileLocks locks;
     public final Faults faults = new Faults();
     public final Vms vms = new Vms();
-    public final Statistics statistics = new Statistics();
+    public final ResourceStatistics statistics = new ResourceStatistics();
     public final DatacenterOptions options = new DatacenterOptions();
     public final HaResources ha = new HaResources();
 

@@ -4,7 +4,7 @@ import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
-import dev.pulumiproxmox.simulator.schema.Shape;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -16,22 +16,22 @@ import java.util.stream.Stream;
 
 /** The options of {@code datacenter.cfg} that bear on VMs: their ids and tags. */
 public final class DatacenterOptions {
-    private static final Map<String, Shape> SHAPES = Map.of(
-            "next-id", Shape.of("lower upper", Field.integer().min(100).max(1_000_000_000)),
+    private static final Map<String, Schema> SCHEMAS = Map.of(
+            "next-id", Schema.of("lower upper", Field.integer().min(100).max(1_000_000_000)),
             "tag-style",
-                    Shape.of("color-map", Field.text())
+                    Schema.of("color-map", Field.text())
                             .with("ordering", Field.oneOf("config alphabetical"))
                             .with("shape", Field.oneOf("full circle dense none"))
                             .flags("case-sensitive"),
             "user-tag-access",
-                    Shape.of("user-allow", Field.oneOf("none list existing free"))
+                    Schema.of("user-allow", Field.oneOf("none list existing free"))
                             .with("user-allow-list", Field.text()));
 
     private final Map<String, String> values = new TreeMap<>();
 
     public void set(String key, String value) {
-        if (SHAPES.containsKey(key)) {
-            SHAPES.get(key).check(key, value);
+        if (SCHEMAS.containsKey(key)) {
+            SCHEMAS.get(key).check(key, value);
         }
         values.put(key, value);
     }
@@ -53,7 +53,7 @@ public final class DatacenterOptions {
                                 case "user-allow-list" -> Text.list(text);
                                 default -> text;
                             }));
-            row.with(key, SHAPES.containsKey(key) ? options : Text.list(value));
+            row.with(key, SCHEMAS.containsKey(key) ? options : Text.list(value));
         });
         return row;
     }
@@ -110,6 +110,6 @@ public final class DatacenterOptions {
     }
 
     private Map<String, String> parsed(String key) {
-        return SHAPES.containsKey(key) ? SHAPES.get(key).parse(values.getOrDefault(key, "")) : Map.of();
+        return SCHEMAS.containsKey(key) ? SCHEMAS.get(key).parse(values.getOrDefault(key, "")) : Map.of();
     }
 }

@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Judges requests by Proxmox's published schema, the tree that its API viewer shows. It shares no table with the
- * simulator, so it is a second opinion. It cannot see into formats that the schema only names. Load it once; it is safe for many threads.
+ * Checks requests against Proxmox's published schema, the tree that its API viewer shows. It shares no table with the
+ * simulator, so it does not repeat the simulator's mistakes. It cannot check formats that the schema only names.
+ * Load it once; it is safe for many threads.
  */
 public final class ApiSchema {
     private final List<Endpoint> endpoints = new ArrayList<>();

@@ -16,7 +16,7 @@ public final class ApiError extends RuntimeException {
         this.errors = new TreeMap<>(errors);
     }
 
-    /** What Perl's {@code die} becomes. */
+    /** A 500, which is how Proxmox answers when its Perl code calls {@code die}. */
     public static ApiError failure(String reason) {
         return new ApiError(500, reason, Map.of());
     }

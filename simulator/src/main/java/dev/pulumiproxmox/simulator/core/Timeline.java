@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
  * <p>At speed zero the clock moves only by {@link #skip} and when a request has to wait, which makes a run repeatable.
  */
 public final class Timeline implements AutoCloseable {
-    /** How long the maker of a background job waits for it to end or pause, so that instant jobs look instant. */
-    private static final Duration HEAD_START = Duration.ofMillis(250);
+    /** How long the thread that starts a background job waits for it to end or pause, so that instant jobs look instant. */
+    private static final Duration SPAWN_WAIT = Duration.ofMillis(250);
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition quiet = lock.newCondition();
     private final Set<Waiter> waiters = new LinkedHashSet<>();
-    /** The threads of background jobs, each with the signal that its maker waits for. */
+    /** The threads of background jobs, each with the signal that its starter waits for. */
     private final Map<Thread, Condition> jobs = new HashMap<>();
 
     private final ExecutorService threads = Executors.newCachedThreadPool(Timeline::daemon);
@@ -44,7 +44,7 @@ public final class Timeline implements AutoCloseable {
     private record Waiter(BooleanSupplier until, long deadline, Condition wake, boolean isJob) {}
 
     /** Slow work that touches none of the cluster's state. */
-    public interface Outside<T> {
+    public interface IoWork<T> {
         T run() throws IOException;
     }
 
@@ -84,9 +84,9 @@ public final class Timeline implements AutoCloseable {
         }
     }
 
-    /** Lets others run meanwhile. */
+    /** Releases the lock while the work runs. */
     @SuppressWarnings("LockNotBeforeTry") // The reverse of the usual pattern: it unlocks, then locks again.
-    public <T> T outside(Outside<T> work) throws IOException {
+    public <T> T withoutLock(IoWork<T> work) throws IOException {
         int holds = lock.getHoldCount();
         for (int i = 0; i < holds; i++) {
             lock.unlock();
@@ -113,7 +113,7 @@ public final class Timeline implements AutoCloseable {
                 jobs.remove(Thread.currentThread());
             }
         }));
-        block(paused, HEAD_START.toNanos());
+        block(paused, SPAWN_WAIT.toNanos());
     }
 
     /** Runs a background job after a delay, unless the simulator ends first. */
@@ -171,7 +171,8 @@ public final class Timeline implements AutoCloseable {
     public void close() {
         threads.shutdownNow();
         try {
-            // Interrupted tasks clean up after themselves. One that is stuck on a download is not worth more.
+            // Interrupted tasks clean up after themselves. One that is stuck on a download is not waited for any
+            // longer.
             threads.awaitTermination(2, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

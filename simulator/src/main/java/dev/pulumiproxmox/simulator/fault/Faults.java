@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Faults on demand. Where several match, the oldest that is not used up strikes. */
+/** The faults that a test has asked for. If several match, the oldest one that is not used up fires. */
 public final class Faults {
     private final List<RequestFault> requests = new CopyOnWriteArrayList<>();
     private final List<TaskFault> tasks = new CopyOnWriteArrayList<>();
@@ -48,16 +48,16 @@ public final class Faults {
         storageLocks.clear();
     }
 
-    public Optional<RequestFault.Effect> strike(LoggedRequest request) {
+    public Optional<RequestFault.Effect> faultFor(LoggedRequest request) {
         return first(requests, fault -> fault.effectOn(request));
     }
 
-    public Optional<TaskFault.Outcome> strikeTask(String type, String id) {
+    public Optional<TaskFault.Outcome> faultForTask(String type, String id) {
         return first(tasks, fault -> fault.outcomeOf(type, id));
     }
 
-    public boolean strikeStorageLock(String storage, int copiesUnderWay) {
-        return storageLocks.stream().anyMatch(fault -> fault.strikesOn(storage, copiesUnderWay));
+    public boolean timesOutOnStorageLock(String storage, int copiesUnderWay) {
+        return storageLocks.stream().anyMatch(fault -> fault.firesOn(storage, copiesUnderWay));
     }
 
     private static <F> F added(List<F> faults, F fault) {
@@ -65,9 +65,9 @@ public final class Faults {
         return fault;
     }
 
-    private static <F, R> Optional<R> first(List<F> faults, Function<F, @Nullable R> strike) {
+    private static <F, R> Optional<R> first(List<F> faults, Function<F, @Nullable R> effect) {
         for (F fault : faults) {
-            R result = strike.apply(fault);
+            R result = effect.apply(fault);
             if (result != null) {
                 return Optional.of(result);
             }

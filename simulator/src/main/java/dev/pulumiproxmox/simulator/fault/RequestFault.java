@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Something that goes wrong with requests. Say which occasions first; naming what happens arms it. */
+/** A fault for requests. Call {@link #nth} or {@link #times} first, because it is active as soon as it has an effect. */
 public final class RequestFault extends Trigger<RequestFault> {
     private static final Map<Integer, String> REASONS = Map.of(
             502, "Bad Gateway",
@@ -23,7 +23,7 @@ public final class RequestFault extends Trigger<RequestFault> {
 
     /** Serves a request in its own way; {@code work} serves it as usual. Throwing hangs up. */
     public interface Effect {
-        Response serve(Timeline.Outside<Response> work) throws IOException;
+        Response serve(Timeline.IoWork<Response> work) throws IOException;
     }
 
     RequestFault(Predicate<LoggedRequest> matches) {
@@ -87,7 +87,7 @@ public final class RequestFault extends Trigger<RequestFault> {
     @Nullable
     Effect effectOn(LoggedRequest request) {
         Effect armed = effect;
-        return armed != null && matches.test(request) && strikes() ? armed : null;
+        return armed != null && matches.test(request) && fires() ? armed : null;
     }
 
     private RequestFault arm(Effect what) {

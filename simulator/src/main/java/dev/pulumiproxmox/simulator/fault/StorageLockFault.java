@@ -9,7 +9,7 @@ public final class StorageLockFault extends Trigger<StorageLockFault> {
         this.storage = storage;
     }
 
-    /** Strikes only, but always, when {@code copies} others are under way. Copies must take time for that. */
+    /** Fires whenever at least {@code copies} other copies are under way, which needs tasks that take time. */
     public StorageLockFault whenBusyWith(int copies) {
         tolerated = copies;
         return always();
@@ -20,7 +20,7 @@ public final class StorageLockFault extends Trigger<StorageLockFault> {
         return this;
     }
 
-    boolean strikesOn(String target, int copiesUnderWay) {
-        return storage.equals(target) && copiesUnderWay >= tolerated && strikes();
+    boolean firesOn(String target, int copiesUnderWay) {
+        return storage.equals(target) && copiesUnderWay >= tolerated && fires();
     }
 }

@@ -46,6 +46,6 @@ public final class TaskFault extends Trigger<TaskFault> {
 
     @Nullable
     Outcome outcomeOf(String taskType, String id) {
-        return type.equals(taskType) && (subject == null || subject.equals(id)) && strikes() ? outcome : null;
+        return type.equals(taskType) && (subject == null || subject.equals(id)) && fires() ? outcome : null;
     }
 }

@@ -1,12 +1,12 @@
 package dev.pulumiproxmox.simulator.fault;
 
-/** Decides which occasions a fault strikes on. By default that is the next one, once. */
+/** Decides on which of its matches a fault fires. By default that is the next one, once. */
 public abstract class Trigger<SelfT> {
     private int toSkip;
     private long left = 1;
     private int fired;
 
-    /** Begins with the nth occasion from now, counting from 1. */
+    /** Begins with the nth match from now, counting from 1. */
     public synchronized SelfT nth(int n) {
         toSkip = n - 1;
         return self();
@@ -25,14 +25,14 @@ public abstract class Trigger<SelfT> {
         left = 0;
     }
 
-    /** How often it has struck. */
+    /** How often it has fired. */
     public synchronized int fired() {
         return fired;
     }
 
     abstract SelfT self();
 
-    synchronized boolean strikes() {
+    synchronized boolean fires() {
         if (left == 0 || toSkip-- > 0) {
             return false;
         }

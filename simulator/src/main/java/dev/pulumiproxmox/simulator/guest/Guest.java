@@ -8,10 +8,10 @@ public interface Guest {
     /** Cheap enough to ask for every row of a list. */
     boolean isAlive();
 
-    /** Presses the power button and returns. The guest may take its time, or ignore it. */
+    /** Sends an ACPI shutdown and returns. The guest may take its time, or ignore it. */
     void powerDown();
 
-    /** Pulls the plug, and returns once the guest is gone. */
+    /** Stops the guest at once, and returns when it has ended. */
     void kill();
 
     /**

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
-/** A guest that is only a script and a clock. */
+/** A guest that runs nothing, and answers as its {@link GuestScript} says. */
 final class MadeUpGuest implements Guest {
     private final Function<Machine, GuestScript> scripts;
     private final Map<String, String> files;

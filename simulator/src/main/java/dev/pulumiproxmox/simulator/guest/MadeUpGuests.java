@@ -72,7 +72,7 @@ public final class MadeUpGuests implements Hypervisor {
     /** Like cloud-init, it knows a seed by its volume label. */
     private static boolean hasSeed(Machine machine) throws IOException {
         for (Drive drive : Drive.allIn(machine.config())) {
-            Optional<Path> file = machine.volumes().apply(drive.file()).flatMap(Backing::file);
+            Optional<Path> file = machine.volumes().apply(drive.file()).flatMap(VolumeData::file);
             if (drive.isCloudInit() || (file.isPresent() && label(file.get()).matches("(?i)cidata|config-2"))) {
                 return true;
             }

@@ -2,7 +2,7 @@ package dev.pulumiproxmox.simulator.guest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -15,7 +15,7 @@ final class MadeUpNetwork {
     /** Each NIC has what its {@code ipconfig} declares, or else addresses that follow from its MAC. */
     static List<NetworkInterface> of(Machine machine) {
         return interfaces(machine, (index, mac) -> {
-            var declared = DeviceShapes.IPCONFIG.parse(machine.config().getOrDefault("ipconfig" + index, ""));
+            var declared = DeviceSchemas.IPCONFIG.parse(machine.config().getOrDefault("ipconfig" + index, ""));
             declared.values().removeIf(value -> !value.contains("/"));
             return List.of(
                     declared.getOrDefault("ip", NetworkInterface.madeUpIpv4(mac) + "/8"),
@@ -32,7 +32,7 @@ final class MadeUpNetwork {
             Machine machine, BiFunction<Integer, String, List<String>> addressesOf) {
         var interfaces = new ArrayList<>(List.of(NetworkInterface.LOOPBACK));
         nics(machine).forEach(index -> {
-            var nic = DeviceShapes.NET.parse(machine.config().getOrDefault("net" + index, ""));
+            var nic = DeviceSchemas.NET.parse(machine.config().getOrDefault("net" + index, ""));
             String mac = requireNonNull(nic.get("macaddr"));
             var addresses = new ArrayList<String>();
             if (!"1".equals(nic.get("link_down"))) {

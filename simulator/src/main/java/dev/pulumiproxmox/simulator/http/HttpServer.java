@@ -75,9 +75,9 @@ public final class HttpServer implements AutoCloseable {
             connection.setTcpNoDelay(true);
             var in = new BufferedInputStream(socket.getInputStream());
             var out = new BufferedOutputStream(socket.getOutputStream());
-            Head head;
+            HttpHead head;
             do {
-                head = Head.read(in);
+                head = HttpHead.read(in);
                 if (head.header("expect").equalsIgnoreCase("100-continue")) {
                     out.write("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8));
                     out.flush();

@@ -49,7 +49,7 @@ public final class HttpsClient implements AutoCloseable {
             out.write((head + "\r\n").getBytes(UTF_8));
             out.write(body);
             out.flush();
-            Head answer = Head.read(connection.in());
+            HttpHead answer = HttpHead.read(connection.in());
             byte[] content = connection.in().readNBytes((int) answer.contentLength());
             idle.push(connection);
             return new Response(

@@ -7,17 +7,17 @@ import java.io.InputStream;
 
 /** A request whose body is still on the wire. */
 public final class Request {
-    private final Head head;
+    private final HttpHead head;
     private final InputStream in;
     private long unread;
 
-    Request(Head head, InputStream in) {
+    Request(HttpHead head, InputStream in) {
         this.head = head;
         this.in = in;
         this.unread = head.contentLength();
     }
 
-    public Head head() {
+    public HttpHead head() {
         return head;
     }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pulumiproxmox.simulator.guest.Backing;
 import dev.pulumiproxmox.simulator.guest.Machine;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -100,7 +100,7 @@ record BuiltinSeed(String label, Map<String, String> files) {
         Optional<Path> file = Options.parse(machine.config().getOrDefault("cicustom", ""), "")
                 .get(kind)
                 .flatMap(machine.volumes())
-                .flatMap(Backing::file);
+                .flatMap(VolumeData::file);
         return file.isPresent() ? Optional.of(Files.readString(file.get())) : Optional.empty();
     }
 }

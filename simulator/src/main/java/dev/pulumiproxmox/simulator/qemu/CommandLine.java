@@ -40,7 +40,7 @@ final class CommandLine {
         line.add("-chardev", "file,id=console,append=on,path=" + escape(console), "-serial", "chardev:console");
         line.setting("smbios1", "uuid", "uuid").ifPresent(uuid -> line.add("-smbios", "type=1,uuid=" + uuid));
         line.addProcessor(accelerator);
-        for (Drive drive : Drive.of(config)) {
+        for (QemuDrive drive : QemuDrive.of(config)) {
             line.addDrive(drive, Optional.ofNullable(media.get(drive.slot())));
         }
         Nic.of(config).forEach(nic -> line.addNic(vmId, nic));
@@ -71,7 +71,7 @@ final class CommandLine {
         }
     }
 
-    private void addDrive(Drive drive, Optional<Medium> medium) {
+    private void addDrive(QemuDrive drive, Optional<Medium> medium) {
         if (medium.isEmpty() && !drive.isCdrom()) {
             return;
         }

@@ -1,7 +1,7 @@
 package dev.pulumiproxmox.simulator.qemu;
 
 import dev.pulumiproxmox.simulator.core.Sizes;
-import dev.pulumiproxmox.simulator.guest.Backing;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -17,7 +17,7 @@ final class Overlays {
     }
 
     /** The volume's overlay at the volume's present size. No guest may have it open. */
-    Medium open(Backing backing) throws IOException {
+    Medium open(VolumeData backing) throws IOException {
         Path overlay = pathOf(backing.dataId());
         String size = Long.toString(sizeOf(backing));
         if (Files.exists(overlay)) {
@@ -33,7 +33,7 @@ final class Overlays {
     }
 
     /** QEMU resizes only to whole sectors. */
-    static long sizeOf(Backing backing) {
+    static long sizeOf(VolumeData backing) {
         return Sizes.roundUp(backing.virtualSize(), 512);
     }
 

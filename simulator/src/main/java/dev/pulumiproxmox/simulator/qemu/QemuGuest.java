@@ -3,9 +3,9 @@ package dev.pulumiproxmox.simulator.qemu;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pulumiproxmox.simulator.guest.Backing;
 import dev.pulumiproxmox.simulator.guest.Guest;
 import dev.pulumiproxmox.simulator.guest.Machine;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One QEMU process, with its monitor on standard input and output. */
 final class QemuGuest implements Guest {
-    /** Generous, since an emulated guest on a busy host can stall for many seconds. */
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** It is long because an emulated guest on a busy host can stall for many seconds. */
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private final Process process;
     private final JsonChannel monitor;
-    private final Map<String, Optional<Backing>> attached = new HashMap<>();
+    private final Map<String, Optional<VolumeData>> attached = new HashMap<>();
     private volatile @Nullable JsonChannel agent;
     private volatile boolean agentListens;
 
@@ -37,7 +37,7 @@ final class QemuGuest implements Guest {
             SocketChannel socket = SocketChannel.open(UnixDomainSocketAddress.of(agentSocket));
             agent = new JsonChannel(Channels.newReader(socket, UTF_8), Channels.newWriter(socket, UTF_8), event -> {});
         }
-        Drive.of(machine.config()).forEach(drive -> attached.put(drive.slot(), backingOf(drive, machine)));
+        QemuDrive.of(machine.config()).forEach(drive -> attached.put(drive.slot(), backingOf(drive, machine)));
     }
 
     @Override
@@ -65,22 +65,22 @@ final class QemuGuest implements Guest {
             throw new IOException("no agent has opened its port");
         }
         // An agent that obeys a shutdown does not answer it.
-        return channel.call(command, arguments, command.equals("guest-shutdown") ? Duration.ofSeconds(1) : PATIENCE);
+        return channel.call(command, arguments, command.equals("guest-shutdown") ? Duration.ofSeconds(1) : TIMEOUT);
     }
 
     /** Swaps CDs and grows disks. New and removed devices wait for the next start. */
     @Override
     public synchronized void hotplug(Machine machine) {
-        for (Drive drive : Drive.of(machine.config())) {
-            Optional<Backing> before = attached.get(drive.slot());
-            Optional<Backing> now = backingOf(drive, machine);
+        for (QemuDrive drive : QemuDrive.of(machine.config())) {
+            Optional<VolumeData> before = attached.get(drive.slot());
+            Optional<VolumeData> now = backingOf(drive, machine);
             if (before == null || before.equals(now)) {
                 continue;
             }
             if (drive.isCdrom()) {
-                swap(drive.slot(), now.flatMap(Backing::file));
+                swap(drive.slot(), now.flatMap(VolumeData::file));
                 attached.put(drive.slot(), now);
-            } else if (now.isPresent() && before.map(Backing::dataId).equals(now.map(Backing::dataId))) {
+            } else if (now.isPresent() && before.map(VolumeData::dataId).equals(now.map(VolumeData::dataId))) {
                 commandWhileAlive(
                         "block_resize", Map.of("device", "drive-" + drive.slot(), "size", Overlays.sizeOf(now.get())));
                 attached.put(drive.slot(), now);
@@ -94,7 +94,7 @@ final class QemuGuest implements Guest {
                 "blockdev-change-medium", Map.of("id", slot, "filename", file.toString(), "format", "raw")));
     }
 
-    private static Optional<Backing> backingOf(Drive drive, Machine machine) {
+    private static Optional<VolumeData> backingOf(QemuDrive drive, Machine machine) {
         return drive.volume().flatMap(machine.volumes());
     }
 
@@ -115,7 +115,7 @@ final class QemuGuest implements Guest {
     }
 
     private void command(String name, Map<String, ?> arguments) throws IOException {
-        JsonNode reply = monitor.call(name, arguments, PATIENCE);
+        JsonNode reply = monitor.call(name, arguments, TIMEOUT);
         if (reply.has("error")) {
             throw new IOException(name + ": " + reply.path("error").path("desc").asText());
         }

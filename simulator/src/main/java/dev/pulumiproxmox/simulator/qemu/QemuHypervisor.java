@@ -1,9 +1,9 @@
 package dev.pulumiproxmox.simulator.qemu;
 
-import dev.pulumiproxmox.simulator.guest.Backing;
 import dev.pulumiproxmox.simulator.guest.Guest;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
 import dev.pulumiproxmox.simulator.guest.Machine;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 /** Boots each VM in QEMU. Needs Linux. */
 public final class QemuHypervisor implements Hypervisor {
     /**
-     * The kernel kills QEMU when its parent goes, however that happens. Guests yield to the API, but only a little: a
-     * starved one spends its turns on timer ticks.
+     * The kernel kills QEMU when its parent goes, however that happens. Guests get a slightly lower
+     * priority than the API. With a much lower one, they would spend all their time on timer interrupts.
      */
     private static final List<String> TETHER = List.of("setpriv", "--pdeathsig", "KILL", "nice", "-n", "3");
 
@@ -83,12 +83,12 @@ public final class QemuHypervisor implements Hypervisor {
 
     private Map<String, Medium> mediaOf(Machine machine) throws IOException {
         Map<String, Medium> media = new HashMap<>();
-        for (Drive drive : Drive.of(machine.config())) {
-            Optional<Backing> backing = drive.volume().flatMap(machine.volumes());
+        for (QemuDrive drive : QemuDrive.of(machine.config())) {
+            Optional<VolumeData> backing = drive.volume().flatMap(machine.volumes());
             if (drive.isBuiltinSeed()) {
                 media.put(drive.slot(), BuiltinSeed.of(machine).writeIso(folder));
             } else if (drive.isCdrom()) {
-                backing.flatMap(Backing::file).ifPresent(iso -> media.put(drive.slot(), new Medium(iso, "raw")));
+                backing.flatMap(VolumeData::file).ifPresent(iso -> media.put(drive.slot(), new Medium(iso, "raw")));
             } else if (backing.isPresent()) {
                 media.put(drive.slot(), overlays.open(backing.get()));
             }

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 
-/** Stand-ins for the files that the recordings upload and download: the same sizes and formats, other bytes. */
+/** Substitutes for the files that the recordings upload and download: the same sizes and formats, other bytes. */
 final class Fixtures implements AutoCloseable {
     static final int GUEST_SIZE = 32 * 1024 * 1024;
     private static final int SEED_SIZE = 374_784;
@@ -54,7 +54,7 @@ final class Fixtures implements AutoCloseable {
                 });
     }
 
-    /** Reads a recording, with the stand-ins' checksums and web server in place of the originals'. */
+    /** Reads a recording, with the substitutes' checksums and web server in place of the originals'. */
     List<ObjectNode> adapt(String recording) throws IOException {
         String adapted = LOOPBACK_URL.matcher(recording).replaceAll("http://127.0.0.1:" + web.port() + "/");
         for (JsonNode line : parse(recording)) {

@@ -27,20 +27,20 @@ import java.util.regex.Pattern;
 final class Playback {
     private static final Pattern PAUSE = Pattern.compile("(\\d+) s (later|after)");
     private static final Duration REPORT_CYCLE = Duration.ofSeconds(10);
-    private static final Duration TIME_TO_GET_GOING = Duration.ofSeconds(1);
+    private static final Duration TASK_STARTUP_TIME = Duration.ofSeconds(1);
 
-    private final Lab lab;
+    private final RecordedCluster cluster;
     private final Comparison comparison;
     /** Values that the server made up, and that later requests send back: the recorded one, and ours. */
-    private final Map<String, String> echoes = new HashMap<>();
+    private final Map<String, String> generatedValues = new HashMap<>();
 
     private final List<Step> steps = new ArrayList<>();
-    private Optional<Duration> recordedToOurTime = Optional.empty();
+    private Optional<Duration> clockOffset = Optional.empty();
 
     private record Step(ObjectNode line, ObjectNode answer) {}
 
-    Playback(Lab lab, List<ObjectNode> lines) throws IOException {
-        this.lab = lab;
+    Playback(RecordedCluster cluster, List<ObjectNode> lines) throws IOException {
+        this.cluster = cluster;
         this.comparison = new Comparison(
                 lines.stream().map(line -> line.path("params")).toList().toString());
         for (int i = 0; i < lines.size(); ) {
@@ -68,7 +68,9 @@ final class Playback {
                     .orElse(step);
             boolean isFree = !step.line().has("parallel") || unclaimed.remove(answered);
             differences.add(
-                    isFree ? difference(step.line(), answered.answer()) : Optional.of("no racer got this answer"));
+                    isFree
+                            ? difference(step.line(), answered.answer())
+                            : Optional.of("none of the parallel requests got this answer"));
         }
         return differences;
     }
@@ -81,13 +83,13 @@ final class Playback {
             if (line.path("method").asText().equals("GET")
                     && difference(line, answer).isPresent()) {
                 if (line.path("path").asText().matches("/cluster/resources|/pools.*")) {
-                    lab.simulator.refreshResources();
+                    cluster.simulator.refreshResources();
                 } else {
                     steps.forEach(this::awaitTask);
                 }
                 answer = send(line);
             }
-            learnEchoes(line.at("/body/data"), answer.at("/body/data"));
+            learnGeneratedValues(line.at("/body/data"), answer.at("/body/data"));
             batch.add(new Step(line, answer));
         }
         steps.addAll(batch);
@@ -95,53 +97,53 @@ final class Playback {
     }
 
     private void pauseBefore(JsonNode line) {
-        Simulator simulator = lab.simulator;
+        Simulator simulator = cluster.simulator;
         var note = PAUSE.matcher(line.path("note").asText());
-        Duration pause = note.find() ? Duration.ofSeconds(Long.parseLong(note.group(1))) : Lab.LINE_TIME;
+        Duration pause = note.find() ? Duration.ofSeconds(Long.parseLong(note.group(1))) : RecordedCluster.LINE_TIME;
         boolean cancels = line.path("method").asText().equals("DELETE")
                 && line.path("path").asText().contains("/tasks/");
-        simulator.skip(cancels ? pause.plus(TIME_TO_GET_GOING) : pause);
+        simulator.skip(cancels ? pause.plus(TASK_STARTUP_TIME) : pause);
         if (pause.compareTo(REPORT_CYCLE) >= 0) {
             simulator.refreshResources();
         }
         String upid = line.at("/body/data").asText();
         if (Upid.isOne(upid)) {
             Instant recorded = Instant.ofEpochSecond(Upid.parse(upid).started());
-            recordedToOurTime
+            clockOffset
                     .map(shift -> Duration.between(simulator.now(), recorded.plus(shift)))
                     .filter(behind -> !behind.isNegative())
                     .ifPresent(simulator::skip);
-            recordedToOurTime = Optional.of(Duration.between(recorded, simulator.now()));
+            clockOffset = Optional.of(Duration.between(recorded, simulator.now()));
         }
     }
 
     private ObjectNode send(ObjectNode line) throws IOException {
         ObjectNode request = line.deepCopy();
         String path = line.path("path").asText();
-        for (var echo : echoes.entrySet()) {
-            path = path.replace(echo.getKey(), echo.getValue())
-                    .replace(Text.escape(echo.getKey()), Text.escape(echo.getValue()));
+        for (var generated : generatedValues.entrySet()) {
+            path = path.replace(generated.getKey(), generated.getValue())
+                    .replace(Text.escape(generated.getKey()), Text.escape(generated.getValue()));
         }
         request.put("path", path);
         line.path("params").forEachEntry((name, value) -> {
-            if (echoes.containsKey(value.asText())) {
-                request.withObjectProperty("params").put(name, echoes.get(value.asText()));
+            if (generatedValues.containsKey(value.asText())) {
+                request.withObjectProperty("params").put(name, generatedValues.get(value.asText()));
             }
         });
-        Response response = new Sender(lab).send(request);
+        Response response = new RequestSender(cluster).send(request);
         ObjectNode answer =
                 Json.MAPPER.createObjectNode().put("status", response.status()).put("reason", response.reason());
         answer.set("body", response.json());
         return answer;
     }
 
-    private void learnEchoes(JsonNode recorded, JsonNode ours) {
+    private void learnGeneratedValues(JsonNode recorded, JsonNode ours) {
         if (Upid.isOne(recorded.asText())) {
-            echoes.put(recorded.asText(), ours.asText());
+            generatedValues.put(recorded.asText(), ours.asText());
         }
         for (String key : List.of("digest", "ticket")) {
             if (recorded.has(key)) {
-                echoes.put(recorded.path(key).asText(), ours.path(key).asText());
+                generatedValues.put(recorded.path(key).asText(), ours.path(key).asText());
             }
         }
     }
@@ -150,7 +152,7 @@ final class Playback {
         String upid = step.answer().at("/body/data").asText();
         if (Upid.isOne(upid) && !step.answer().has("exitstatus")) {
             try {
-                step.answer().put("exitstatus", lab.simulator.admin().await(upid));
+                step.answer().put("exitstatus", cluster.simulator.admin().await(upid));
             } catch (ApiError failed) {
                 step.answer().put("exitstatus", failed.reason());
             }

@@ -33,9 +33,9 @@ public record Replay(int requests, Map<String, String> differences) {
         var differences = new LinkedHashMap<String, String>();
         for (Path file : files) {
             try (var fixtures = new Fixtures();
-                    var lab = new Lab()) {
+                    var cluster = new RecordedCluster()) {
                 List<ObjectNode> lines = fixtures.adapt(Files.readString(file));
-                List<Optional<String>> results = new Playback(lab, lines).differences();
+                List<Optional<String>> results = new Playback(cluster, lines).differences();
                 for (int i = 0; i < results.size(); i++) {
                     String place = file.getFileName() + ":" + (i + 1);
                     results.get(i).ifPresent(difference -> differences.put(place, difference));

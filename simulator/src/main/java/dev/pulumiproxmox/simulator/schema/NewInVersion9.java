@@ -25,13 +25,13 @@ public final class NewInVersion9 {
         var problems = new HashMap<String, String>();
         params.forEach((name, value) -> {
             if (PARAMETERS.contains(name)) {
-                problems.put(name, Shape.UNKNOWN);
+                problems.put(name, Schema.UNKNOWN);
             }
             for (String option : Text.list(OPTIONS.get(Text.family(name)))) {
                 if (("," + value).contains("," + option + "=")) {
                     problems.put(
                             name,
-                            "invalid format - format error\n" + name + "." + option + ": " + Shape.UNKNOWN + "\n");
+                            "invalid format - format error\n" + name + "." + option + ": " + Schema.UNKNOWN + "\n");
                 }
             }
         });

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Every key of a VM's configuration that a client may send. */
 public final class VmKeys {
-    public static final Shape ALL = new Shape()
+    public static final Schema ALL = new Schema()
             .flags("acpi allow-ksm autostart ciupgrade freeze keephugepages kvm localtime numa onboot protection reboot"
                     + " tablet tdf template")
             .with("args cipassword ciuser searchdomain", text())
@@ -26,7 +26,7 @@ public final class VmKeys {
             .with("bios", oneOf("seabios ovmf"))
             .with("bootdisk", matching("(ide|sata|scsi|virtio)\\d+"))
             .with("citype", oneOf("configdrive2 nocloud opennebula"))
-            .with("cpu", formatted(CpuShape::check))
+            .with("cpu", formatted(CpuSchema::check))
             .with("cpulimit", number().min(0).max(128))
             .with("cpuunits", integer().min(1).max(262144))
             .with("description", text().maxLength(8192))
@@ -44,7 +44,7 @@ public final class VmKeys {
             .with("ostype", oneOf("other wxp w2k w2k3 w2k8 wvista win7 win8 win10 win11 l24 l26 solaris"))
             .with("scsihw", oneOf("lsi lsi53c810 virtio-scsi-pci virtio-scsi-single megasas pvscsi"))
             .with("shares", integer().min(0).max(50000))
-            .with("smbios1", properties("smbios1", DeviceShapes.SMBIOS).maxLength(512))
+            .with("smbios1", properties("smbios1", DeviceSchemas.SMBIOS).maxLength(512))
             .with("sshkeys", Formats.URL_ENCODED)
             .with("startdate", matching("now|\\d{4}-\\d{1,2}-\\d{1,2}(T\\d{1,2}:\\d{1,2}:\\d{1,2})?"))
             .with(
@@ -52,34 +52,34 @@ public final class VmKeys {
                     formatted(Formats.regex(
                             "(?!0$)(,*(order=|up=|down=)?\\d+(,+|$))+", "unable to parse startup options")))
             .with("tags", Formats.TAGS)
-            .with("vmgenid", matching(DeviceShapes.UUID_PATTERN + "|[01]"))
+            .with("vmgenid", matching(DeviceSchemas.UUID_PATTERN + "|[01]"))
             .with("vmstatestorage", Formats.STORAGE_ID)
             .numbered("parallel", 3, matching("/dev/parport\\d+|/dev/usb/lp\\d+"))
             .numbered("serial", 4, matching("/dev/.+|socket"));
 
     static {
-        add("agent", DeviceShapes.AGENT);
-        add("amd-sev", DeviceShapes.SEV);
-        add("audio0", DeviceShapes.AUDIO);
-        add("boot", DeviceShapes.BOOT);
-        add("cdrom", DriveShapes.of("ide2"));
-        add("cicustom", DeviceShapes.CICUSTOM);
-        add("intel-tdx", DeviceShapes.TDX);
-        add("ivshmem", DeviceShapes.IVSHMEM);
-        add("machine", DeviceShapes.MACHINE);
-        add("memory", DeviceShapes.MEMORY);
-        add("rng0", DeviceShapes.RNG);
-        add("spice_enhancements", DeviceShapes.SPICE);
-        add("vga", DeviceShapes.VGA);
-        add("watchdog", DeviceShapes.WATCHDOG);
-        addNumbered("hostpci", 16, DeviceShapes.HOSTPCI);
-        addNumbered("ipconfig", 32, DeviceShapes.IPCONFIG);
-        addNumbered("net", 32, DeviceShapes.NET);
-        addNumbered("numa", 8, DeviceShapes.NUMA);
-        addNumbered("usb", 14, DeviceShapes.USB);
-        addNumbered("virtiofs", 10, DeviceShapes.VIRTIOFS);
-        Stream.concat(DriveShapes.SLOTS.stream(), DriveShapes.UNUSED_SLOTS.stream())
-                .forEach(slot -> add(slot, DriveShapes.of(slot)));
+        add("agent", DeviceSchemas.AGENT);
+        add("amd-sev", DeviceSchemas.SEV);
+        add("audio0", DeviceSchemas.AUDIO);
+        add("boot", DeviceSchemas.BOOT);
+        add("cdrom", DriveSchemas.of("ide2"));
+        add("cicustom", DeviceSchemas.CICUSTOM);
+        add("intel-tdx", DeviceSchemas.TDX);
+        add("ivshmem", DeviceSchemas.IVSHMEM);
+        add("machine", DeviceSchemas.MACHINE);
+        add("memory", DeviceSchemas.MEMORY);
+        add("rng0", DeviceSchemas.RNG);
+        add("spice_enhancements", DeviceSchemas.SPICE);
+        add("vga", DeviceSchemas.VGA);
+        add("watchdog", DeviceSchemas.WATCHDOG);
+        addNumbered("hostpci", 16, DeviceSchemas.HOSTPCI);
+        addNumbered("ipconfig", 32, DeviceSchemas.IPCONFIG);
+        addNumbered("net", 32, DeviceSchemas.NET);
+        addNumbered("numa", 8, DeviceSchemas.NUMA);
+        addNumbered("usb", 14, DeviceSchemas.USB);
+        addNumbered("virtiofs", 10, DeviceSchemas.VIRTIOFS);
+        Stream.concat(DriveSchemas.SLOTS.stream(), DriveSchemas.UNUSED_SLOTS.stream())
+                .forEach(slot -> add(slot, DriveSchemas.of(slot)));
     }
 
     private VmKeys() {}
@@ -103,15 +103,15 @@ public final class VmKeys {
         return features;
     }
 
-    private static Field properties(String key, Shape shape) {
-        return formatted(value -> shape.check(key, value));
+    private static Field properties(String key, Schema schema) {
+        return formatted(value -> schema.check(key, value));
     }
 
-    private static void add(String key, Shape shape) {
-        ALL.with(key, properties(key, shape));
+    private static void add(String key, Schema schema) {
+        ALL.with(key, properties(key, schema));
     }
 
-    private static void addNumbered(String family, int count, Shape shape) {
-        IntStream.range(0, count).forEach(index -> add(family + index, shape));
+    private static void addNumbered(String family, int count, Schema schema) {
+        IntStream.range(0, count).forEach(index -> add(family + index, schema));
     }
 }

@@ -24,7 +24,7 @@ public final class Storages implements AutoCloseable {
     private final Path folder;
 
     /** A volume id resolved on a node. The volume need not exist. */
-    public record Place(Store store, VolumeName name) {
+    public record Location(Store store, VolumeName name) {
         public Optional<Volume> find() {
             return store.find(name);
         }
@@ -83,8 +83,8 @@ public final class Storages implements AutoCloseable {
         return stores.computeIfAbsent(spec.isShared() ? id : id + "@" + node, key -> new Store(spec, this));
     }
 
-    public Place locate(String node, String volumeId) {
-        return new Place(store(node, storageOf(volumeId)), nameOf(volumeId));
+    public Location locate(String node, String volumeId) {
+        return new Location(store(node, storageOf(volumeId)), nameOf(volumeId));
     }
 
     /** Refuses a caller who may not use a volume for the VM {@code vmId}, which is 0 for no VM. */

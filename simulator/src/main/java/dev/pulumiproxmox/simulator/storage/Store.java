@@ -98,7 +98,7 @@ public final class Store {
     }
 
     /** The wanted format if this storage has it, else its default. */
-    public String formatLike(String wanted) {
+    public String supportedFormat(String wanted) {
         return spec.type().formats().contains(wanted) ? wanted : "raw";
     }
 
@@ -121,7 +121,7 @@ public final class Store {
     }
 
     public Volume linkedClone(Volume base, int vmId) {
-        VolumeName name = freeName(vmId, formatLike("qcow2"));
+        VolumeName name = freeName(vmId, supportedFormat("qcow2"));
         return allocate(
                 spec.type().clonesNameBase() ? parse(base.name().key() + "/" + name.text()) : name,
                 base.size(),

@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.simulator.storage;
 
-import dev.pulumiproxmox.simulator.guest.Backing;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +20,8 @@ public record Volume(String storage, VolumeName name, long size, @Nullable Blob 
         return blob == null ? 0 : blob.fileSize();
     }
 
-    public Backing backing() {
-        return new Backing(
+    public VolumeData backing() {
+        return new VolumeData(
                 dataId, Optional.ofNullable(blob).map(Blob::file), blob == null ? "raw" : blob.format(), size);
     }
 }

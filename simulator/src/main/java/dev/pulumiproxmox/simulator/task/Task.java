@@ -14,15 +14,15 @@ import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A background worker with its log. */
-public final class Task implements Work {
+public final class Task implements TaskContext {
     private static final int PROGRESS_STEPS = 10;
 
     private final Upid upid;
     private final Timeline timeline;
     private final List<String> log = new ArrayList<>();
 
-    /** The time and the faults that the first {@link #labour} applies; null after it. */
-    private TaskFault.@Nullable Outcome ahead;
+    /** The time and the faults that the first {@link #simulateWork} applies; null after it. */
+    private TaskFault.@Nullable Outcome plannedOutcome;
 
     private @Nullable String exitStatus;
     private int warnings;
@@ -33,7 +33,7 @@ public final class Task implements Work {
     Task(Upid upid, Timeline timeline, TaskFault.Outcome outcome) {
         this.upid = upid;
         this.timeline = timeline;
-        this.ahead = outcome;
+        this.plannedOutcome = outcome;
         this.began = Instant.ofEpochMilli(timeline.millis());
         this.ended = began;
     }
@@ -100,9 +100,9 @@ public final class Task implements Work {
     }
 
     @Override
-    public void labour(Duration atLeast, DoubleFunction<String> progress) {
-        var outcome = Optional.ofNullable(ahead);
-        ahead = null;
+    public void simulateWork(Duration atLeast, DoubleFunction<String> progress) {
+        var outcome = Optional.ofNullable(plannedOutcome);
+        plannedOutcome = null;
         Duration time = Collections.max(
                 List.of(atLeast, outcome.map(TaskFault.Outcome::time).orElse(Duration.ZERO)));
         int steps = time.isZero() ? 1 : PROGRESS_STEPS;
@@ -120,7 +120,7 @@ public final class Task implements Work {
     void run(Consumer<Task> body) {
         try {
             body.accept(this);
-            labour();
+            simulateWork();
             exitStatus = warnings == 0 ? "OK" : "WARNINGS: " + warnings;
             log("TASK " + exitStatus);
         } catch (ApiError e) {

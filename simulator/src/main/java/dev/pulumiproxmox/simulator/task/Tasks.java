@@ -35,7 +35,7 @@ public final class Tasks {
         String id = subject.toString();
         var upid = new Upid(
                 node, 1000 + tasks.size(), timeline.millis() / 10 % 0xfffffff, timeline.seconds(), type, id, owner);
-        var fault = faults.strikeTask(type, id).orElse(new TaskFault.Outcome(null, null, null));
+        var fault = faults.faultForTask(type, id).orElse(new TaskFault.Outcome(null, null, null));
         Duration time = fault.time() != null ? fault.time() : timeOfType.apply(type);
         var task = new Task(upid, timeline, new TaskFault.Outcome(time, fault.failure(), fault.warning()));
         tasks.put(upid, task);

@@ -37,10 +37,10 @@ public record Agent(Cluster cluster, Vm vm) {
 
     /** Silence takes as long as Proxmox waits for it. */
     boolean answers() {
-        long patience = cluster.timeline.millis() + cluster.settings.refusalDelay.toMillis();
+        long timeout = cluster.timeline.millis() + cluster.settings.refusalDelay.toMillis();
         boolean answered = send("ping", Map.of()).isPresent();
         if (!answered) {
-            cluster.timeline.sleep(Duration.ofMillis(patience - cluster.timeline.millis()));
+            cluster.timeline.sleep(Duration.ofMillis(timeout - cluster.timeline.millis()));
         }
         return answered;
     }
@@ -51,7 +51,7 @@ public record Agent(Cluster cluster, Vm vm) {
             return guest == null || vm.paused
                     ? Optional.empty()
                     : Optional.of(
-                            cluster.timeline.outside(() -> guest.agent("guest-" + command, Json.tree(arguments))));
+                            cluster.timeline.withoutLock(() -> guest.agent("guest-" + command, Json.tree(arguments))));
         } catch (IOException silence) {
             return Optional.empty();
         }

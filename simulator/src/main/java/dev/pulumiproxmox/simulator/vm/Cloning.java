@@ -3,7 +3,7 @@ package dev.pulumiproxmox.simulator.vm;
 import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
 import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Volume;
@@ -16,11 +16,11 @@ import java.util.TreeMap;
 
 /** Copies a VM. The id is only taken inside the task, so several clones can be given the same one. */
 public record Cloning(Cluster cluster, Caller caller, String node, int sourceId, Map<String, String> params) {
-    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(1);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(1);
 
-    /** Made once for the request, and again by the task when it has its locks. */
+    /** These checks run once for the request, and again when the task has its locks. */
     public Vm check() {
-        Vm source = cluster.vms.probe(node, sourceId);
+        Vm source = cluster.vms.loadForProcess(node, sourceId);
         cluster.access.pools().requireUsable(params.get("pool"));
         String target = cluster.nodes.get(target()).name();
         String storage = params.get("storage");
@@ -56,13 +56,13 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
 
     public void run(Task task) {
         task.sleep(cluster.settings.cloneLeadTime);
-        boolean shared = !cluster.vms.probe(node, sourceId).isRunning();
+        boolean shared = !cluster.vms.loadForProcess(node, sourceId).isRunning();
         cluster.locks.hold(
                 task,
                 sourceId,
                 shared,
-                LOCK_PATIENCE,
-                () -> cluster.locks.hold(task, newId(), false, LOCK_PATIENCE, () -> build(check(), task)));
+                LOCK_TIMEOUT,
+                () -> cluster.locks.hold(task, newId(), false, LOCK_TIMEOUT, () -> build(check(), task)));
     }
 
     private void build(Vm source, Task task) {
@@ -73,10 +73,10 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
         Runnable write = () -> {
             clone.config.clear();
             clone.config.putAll(config);
-            clone.tidy();
+            clone.normalize();
         };
-        var disks = new DiskMaker(cluster, task, node, newId());
-        var target = new DiskMaker.Target(
+        var disks = new VolumeAllocator(cluster, task, node, newId());
+        var target = new VolumeAllocator.Target(
                 params.get("storage"), params.get("format"), Long.parseLong(params.getOrDefault("bwlimit", "0")));
         try {
             for (Drive drive : Drive.allIn(settingsOf(source))) {
@@ -86,11 +86,11 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
                             : disks.linkedClone(drive);
                     config.put(
                             drive.slot(),
-                            drive.holding(volume).withSize(volume.size()).print());
+                            drive.withVolume(volume).withSize(volume.size()).print());
                     write.run();
                 }
             }
-            task.labour();
+            task.simulateWork();
         } catch (ApiError e) {
             disks.undo();
             cluster.vms.remove(clone);
@@ -104,18 +104,18 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
         }
     }
 
-    /** All but the disks, with an identity of its own. */
+    /** The source's configuration without its disks, and with new MACs, UUID and generation id. */
     private NavigableMap<String, String> inherited(Vm source) {
         var config = new TreeMap<>(settingsOf(source));
         Drive.allIn(config).stream()
                 .filter(drive -> !drive.isRemovable())
                 .forEach(drive -> config.remove(drive.slot()));
         config.keySet().removeIf(key -> key.matches("template|parent|snaptime|unused\\d+"));
-        Values.nicsIn(config).replaceAll((key, nic) -> Values.nic(nic, true));
-        var smbios = DeviceShapes.SMBIOS.parse(config.getOrDefault("smbios1", ""));
-        smbios.put("uuid", Values.newUuid());
-        config.put("smbios1", DeviceShapes.SMBIOS.print(smbios));
-        config.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : Values.newUuid());
+        ConfigValues.nicsIn(config).replaceAll((key, nic) -> ConfigValues.nic(nic, true));
+        var smbios = DeviceSchemas.SMBIOS.parse(config.getOrDefault("smbios1", ""));
+        smbios.put("uuid", ConfigValues.newUuid());
+        config.put("smbios1", DeviceSchemas.SMBIOS.print(smbios));
+        config.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : ConfigValues.newUuid());
 
         config.put("lock", "clone");
         config.put("name", params.getOrDefault("name", "Copy-of-VM-" + config.getOrDefault("name", "" + sourceId)));

@@ -5,7 +5,7 @@ import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
 import dev.pulumiproxmox.simulator.schema.VmKeys;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +23,12 @@ public record CloudInit(Cluster cluster, Vm vm) {
     /** Does nothing for a VM without the drive. A volume that is missing is made again. */
     public void regenerate() {
         drive().ifPresent(drive -> {
-            DeviceShapes.CICUSTOM.parse(vm.value("cicustom")).values().forEach(snippet -> cluster.storages
+            DeviceSchemas.CICUSTOM.parse(vm.value("cicustom")).values().forEach(snippet -> cluster.storages
                     .locate(vm.node(), snippet)
                     .volume());
-            var place = cluster.storages.locate(vm.node(), drive.file());
-            if (place.find().isEmpty()) {
-                place.store().allocate(place.name(), VOLUME_SIZE, null);
+            var location = cluster.storages.locate(vm.node(), drive.file());
+            if (location.find().isEmpty()) {
+                location.store().allocate(location.name(), VOLUME_SIZE, null);
             }
             vm.inCloudInitDrive.clear();
         });
@@ -99,9 +99,9 @@ public record CloudInit(Cluster cluster, Vm vm) {
             String index = key.substring(Text.family(key).length());
             if (Text.family(key).equals("net") && vm.config.containsKey("ipconfig" + index)) {
                 yaml.append("    - type: physical\n      name: eth" + index + "\n      mac_address: '")
-                        .append(Text.lower(DeviceShapes.NET.parse(value).getOrDefault("macaddr", "")))
+                        .append(Text.lower(DeviceSchemas.NET.parse(value).getOrDefault("macaddr", "")))
                         .append("'\n      subnets:\n")
-                        .append(subnets(DeviceShapes.IPCONFIG.parse(vm.value("ipconfig" + index)))
+                        .append(subnets(DeviceSchemas.IPCONFIG.parse(vm.value("ipconfig" + index)))
                                 .indent(6));
             }
         });

@@ -3,7 +3,7 @@ package dev.pulumiproxmox.simulator.vm;
 import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Creation(Cluster cluster, Caller caller, String node, int vmId, @Nullable String pool) {
     /** Checks the request and takes the id. Returns the work that is left for the task. */
     public Consumer<Task> prepare(Map<String, String> sent) {
-        var settings = Values.received(sent);
+        var settings = ConfigValues.received(sent);
         var drives = new DriveChecks(cluster.storages, caller, vmId);
         var privileges = new KeyPrivileges(caller, vmId, pool);
         drives.checkAccess(settings);
@@ -28,7 +28,7 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
         cluster.vms.requireFree(vmId, failed);
         Vm vm = cluster.vms.add(vmId, node, "create");
         return task -> {
-            var disks = new DiskMaker(cluster, task, node, vmId);
+            var disks = new VolumeAllocator(cluster, task, node, vmId);
             try {
                 cluster.locks.hold(task, vmId, () -> build(vm, settings, disks, task));
             } catch (ApiError e) {
@@ -39,25 +39,25 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
         };
     }
 
-    private void build(Vm vm, NavigableMap<String, String> settings, DiskMaker disks, Task task) {
+    private void build(Vm vm, NavigableMap<String, String> settings, VolumeAllocator disks, Task task) {
         List<Drive> drives = Drive.allIn(settings);
         for (Drive drive : drives) {
             settings.put(
                     drive.slot(),
-                    disks.realize(drive, drives, "1".equals(settings.get("template")))
+                    disks.allocateIfRequested(drive, drives, "1".equals(settings.get("template")))
                             .print());
         }
-        task.labour();
-        Values.checkDisplay(settings.getOrDefault("vga", ""));
+        task.simulateWork();
+        ConfigValues.checkDisplay(settings.getOrDefault("vga", ""));
         settings.put(
                 "machine",
-                Values.machine(
+                ConfigValues.machine(
                         cluster, task, settings.getOrDefault("machine", ""), settings.getOrDefault("ostype", "")));
         Stream.of("boot", "smbios1", "machine").forEach(key -> settings.remove(key, ""));
         settings.remove("vmgenid", "1");
         settings.putIfAbsent("boot", defaultBootOrder(settings));
-        settings.putIfAbsent("smbios1", "uuid=" + Values.newUuid());
-        settings.putIfAbsent("vmgenid", Values.newUuid());
+        settings.putIfAbsent("smbios1", "uuid=" + ConfigValues.newUuid());
+        settings.putIfAbsent("vmgenid", ConfigValues.newUuid());
         settings.put(
                 "meta",
                 "creation-qemu=" + (cluster.isPve8() ? "9.2.0" : "10.0.13") + ",ctime=" + cluster.timeline.seconds());
@@ -68,7 +68,7 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
         settings.replaceAll(Vm::stored);
         vm.config.clear();
         vm.config.putAll(settings);
-        vm.tidy();
+        vm.normalize();
         if (pool != null) {
             cluster.access.pools().assign(vmId, pool);
         }
@@ -76,7 +76,7 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
 
     /** The first disk, the first CD drive and the first NIC. */
     private static String defaultBootOrder(Map<String, String> settings) {
-        List<Drive> bootable = DriveShapes.SLOTS.stream()
+        List<Drive> bootable = DriveSchemas.SLOTS.stream()
                 .filter(slot -> settings.containsKey(slot) && !slot.matches("efidisk0|tpmstate0"))
                 .map(slot -> Drive.parse(slot, settings.getOrDefault(slot, "")))
                 .toList();

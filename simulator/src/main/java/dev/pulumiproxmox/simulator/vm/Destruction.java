@@ -27,13 +27,13 @@ public record Destruction(
             var volumes = new OwnedVolumes(cluster.storages, vm);
             List<Drive> owned = vm.allDrives().stream().filter(volumes::owns).toList();
             for (Drive drive : owned) {
-                var place = cluster.storages.locate(node, drive.file());
+                var location = cluster.storages.locate(node, drive.file());
                 // "cloned" is how Proxmox spells it here.
                 ApiError.failIf(
-                        vm.isTemplate() && place.store().hasLinkedClones(place.name()),
+                        vm.isTemplate() && location.store().hasLinkedClones(location.name()),
                         "base volume '" + drive.file() + "' is still in use by linked cloned");
             }
-            task.labour();
+            task.simulateWork();
             owned.forEach(drive -> free(task, drive.file()));
             cluster.storages.specs().stream()
                     .filter(spec -> unreferenced && spec.isOn(node) && spec.holds("images"))
@@ -53,11 +53,11 @@ public record Destruction(
 
     private void free(Task task, String volumeId) {
         try {
-            var place = cluster.storages.locate(node, volumeId);
+            var location = cluster.storages.locate(node, volumeId);
             ApiError.failIf(
-                    cluster.faults.strikeStorageLock(place.store().spec().id(), 0),
-                    place.store().lockTimeout());
-            place.free();
+                    cluster.faults.timesOutOnStorageLock(location.store().spec().id(), 0),
+                    location.store().lockTimeout());
+            location.free();
         } catch (ApiError e) {
             String line = "Could not remove disk '" + volumeId + "', check manually: " + e.describe();
             if (cluster.isPve8()) {

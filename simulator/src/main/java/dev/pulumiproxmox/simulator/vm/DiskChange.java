@@ -23,16 +23,16 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                 vm.checkLock();
             }
             Drive drive = drive(vm);
-            var place = cluster.storages.locate(node, drive.file());
+            var location = cluster.storages.locate(node, drive.file());
             ApiError.failIf(drive.isCdrom(), "you can't resize a cdrom");
-            caller.requireSpace(place.store().spec().id());
-            long old = place.volume().size();
+            caller.requireSpace(location.store().spec().id());
+            long old = location.volume().size();
             String asked = param("size");
             long size = asked.startsWith("+") ? old + Sizes.parse(asked.substring(1)) : Sizes.parse(asked);
             ApiError.failIf(size < old, "shrinking disks is not supported");
-            task.labour();
+            task.simulateWork();
             if (size > old) {
-                place.store().resize(place.volume(), size);
+                location.store().resize(location.volume(), size);
                 vm.config.put(drive.slot(), drive.withSize(size).print());
             }
         });
@@ -61,7 +61,7 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
             Vm vm = checkMove();
             Drive drive = drive(vm);
             var source = cluster.storages.locate(node, drive.file());
-            var disks = new DiskMaker(cluster, task, node, vmId);
+            var disks = new VolumeAllocator(cluster, task, node, vmId);
             Volume moved;
             try {
                 ApiError.failIf(
@@ -69,13 +69,13 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                         "cannot move TPM state while VM is running");
                 long limit = Long.parseLong(params.getOrDefault("bwlimit", "0"));
                 Volume copy = disks.fullClone(
-                        vm, drive, new DiskMaker.Target(param("storage"), params.get("format"), limit), false);
+                        vm, drive, new VolumeAllocator.Target(param("storage"), params.get("format"), limit), false);
                 moved = cluster.storages.store(node, copy.storage()).inherit(copy, source.volume());
             } catch (ApiError e) {
                 disks.undo();
                 throw e.prefixed("storage migration failed: ");
             }
-            Drive placed = drive.holding(moved).withSize(moved.size());
+            Drive placed = drive.withVolume(moved).withSize(moved.size());
             vm.config.put(drive.slot(), placed.print());
             if (vm.isTemplate()) {
                 new OwnedVolumes(cluster.storages, vm).makeBase(placed);
@@ -137,13 +137,14 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                     Vm target = checkReassignment();
                     Vm source = cluster.vms.load(node, vmId);
                     Drive drive = drive(source);
-                    task.labour();
-                    var place = cluster.storages.locate(node, drive.file());
-                    Volume renamed = place.store()
+                    task.simulateWork();
+                    var location = cluster.storages.locate(node, drive.file());
+                    Volume renamed = location.store()
                             .rename(
-                                    place.volume(),
-                                    place.store()
-                                            .freeName(target.id(), place.name().format()));
+                                    location.volume(),
+                                    location.store()
+                                            .freeName(
+                                                    target.id(), location.name().format()));
                     source.config.remove(drive.slot());
                     var bootOrder = new ArrayList<>(source.bootOrder());
                     if (bootOrder.remove(drive.slot())) {
@@ -152,7 +153,8 @@ public record DiskChange(Cluster cluster, Caller caller, String node, int vmId, 
                     if (targetSlot().startsWith("unused")) {
                         target.config.put(targetSlot(), renamed.id());
                     } else {
-                        var attach = Map.of(targetSlot(), drive.holding(renamed).print());
+                        var attach =
+                                Map.of(targetSlot(), drive.withVolume(renamed).print());
                         new Update(
                                         cluster,
                                         caller,

@@ -1,7 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.core.Sizes;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Volume;
 import java.util.List;
@@ -16,13 +16,13 @@ public record Drive(String slot, Map<String, String> options) {
     private static final Pattern CLOUD_INIT = Pattern.compile(".*[:/](vm-\\d+-)?cloudinit(\\.(raw|qcow2|vmdk))?");
 
     public static Drive parse(String slot, String value) {
-        return new Drive(slot, DriveShapes.of(slot).parse(value));
+        return new Drive(slot, DriveSchemas.of(slot).parse(value));
     }
 
     /** The attached drives among some settings, sorted by slot. */
     public static List<Drive> allIn(Map<String, String> settings) {
         return settings.entrySet().stream()
-                .filter(entry -> DriveShapes.isDrive(entry.getKey()))
+                .filter(entry -> DriveSchemas.isDrive(entry.getKey()))
                 .sorted(Map.Entry.comparingByKey())
                 .map(entry -> parse(entry.getKey(), entry.getValue()))
                 .toList();
@@ -63,16 +63,16 @@ public record Drive(String slot, Map<String, String> options) {
     }
 
     /** Whether it is written {@code STORAGE:GIB}. */
-    boolean asksForDisk() {
+    boolean requestsNewDisk() {
         return NEW_DISK.matcher(file()).matches();
     }
 
-    boolean asksForCloudInit() {
+    boolean requestsCloudInitDrive() {
         return file().endsWith(":cloudinit");
     }
 
     /** Rounded up to whole KiB. */
-    long askedBytes() {
+    long requestedBytes() {
         return (long) Math.ceil(Double.parseDouble(file().substring(file().indexOf(':') + 1)) * Sizes.MIB) * Sizes.KIB;
     }
 
@@ -92,11 +92,11 @@ public record Drive(String slot, Map<String, String> options) {
         return isUnused() ? this : with("size", Sizes.print(bytes));
     }
 
-    Drive holding(Volume volume) {
+    Drive withVolume(Volume volume) {
         return with("file", volume.id()).without("format").without("import-from");
     }
 
     String print() {
-        return DriveShapes.of(slot).print(options);
+        return DriveSchemas.of(slot).print(options);
     }
 }

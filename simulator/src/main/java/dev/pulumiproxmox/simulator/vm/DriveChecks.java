@@ -38,7 +38,7 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
             if (drive.file().matches("none|cdrom") && drive.option("media").isEmpty()) {
                 drive = drive.with("media", "cdrom");
             }
-            if (drive.hasVolume() && !drive.asksForDisk() && !drive.asksForCloudInit()) {
+            if (drive.hasVolume() && !drive.requestsNewDisk() && !drive.requestsCloudInitDrive()) {
                 refuseIf(
                         storages.nameOf(drive.file()).content().equals("iso") && !drive.isCdrom(),
                         drive,
@@ -67,12 +67,12 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
     }
 
     private void checkVolume(Drive drive) {
-        if (drive.file().equals("none") || drive.asksForCloudInit()) {
+        if (drive.file().equals("none") || drive.requestsCloudInitDrive()) {
             return;
         }
         if (drive.file().equals("cdrom")) {
             caller.require("/", "Sys.Console");
-        } else if (drive.asksForDisk() && !drive.isCdrom()) {
+        } else if (drive.requestsNewDisk() && !drive.isCdrom()) {
             caller.requireSpace(Storages.storageOf(drive.file()));
             storages.specOf(drive.file()).requireImages();
         } else {
@@ -102,7 +102,7 @@ record DriveChecks(Storages storages, Caller caller, int vmId) {
 
     private static void checkImportSyntax(Drive drive) {
         refuseIf(
-                !drive.asksForDisk() || drive.askedBytes() != 0,
+                !drive.requestsNewDisk() || drive.requestedBytes() != 0,
                 drive,
                 "'import-from' requires special syntax - use <storage ID>:0,import-from=<source>");
         var needed = Map.of("efidisk0", "efitype pre-enrolled-keys", "tpmstate0", "version");

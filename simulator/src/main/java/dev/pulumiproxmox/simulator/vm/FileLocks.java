@@ -2,7 +2,7 @@ package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Timeline;
-import dev.pulumiproxmox.simulator.task.Work;
+import dev.pulumiproxmox.simulator.task.TaskContext;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,15 +22,15 @@ public final class FileLocks {
         this.timeline = timeline;
     }
 
-    public void hold(Work work, int vmId, Runnable body) {
+    public void hold(TaskContext work, int vmId, Runnable body) {
         hold(work, vmId, false, USUAL_WAIT, body);
     }
 
-    void hold(Work work, int vmId, boolean shared, Duration patience, Runnable body) {
+    void hold(TaskContext work, int vmId, boolean shared, Duration timeout, Runnable body) {
         BooleanSupplier free = () -> !holders.containsKey(vmId) || (shared && holders.getOrDefault(vmId, 0) > 0);
         if (!free.getAsBoolean()) {
             work.log("trying to acquire lock...");
-            boolean inTime = timeline.await(() -> free.getAsBoolean() || work.isInterrupted(), patience);
+            boolean inTime = timeline.await(() -> free.getAsBoolean() || work.isInterrupted(), timeout);
             ApiError.failIf(work.isInterrupted(), "received interrupt");
             ApiError.failIf(!inTime, "can't lock file '/var/lock/qemu-server/lock-" + vmId + ".conf' - got timeout");
             work.log(" OK");

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Does what was asked of an HA resource, later and in a task of root's own. */
+/** Carries out requests for HA resources after a delay, in tasks that root owns. */
 public record HaManager(Cluster cluster) {
     public static final long DEFAULT_TIMEOUT = 60;
 
@@ -18,26 +18,28 @@ public record HaManager(Cluster cluster) {
 
     /** HA always cuts the guest off when the timeout, in seconds, has passed. */
     public void stop(int vmId, long timeout) {
-        cluster.ha.set(vmId, Map.of("state", "stopped"));
-        reconcile(vmId, timeout);
+        // A start changes the resource's state at once, but a stop only in the manager's next cycle.
+        later(vmId, vm -> {
+            cluster.ha.set(vmId, Map.of("state", "stopped"));
+            enforceState(vm, timeout);
+        });
     }
 
     public void reconcile(int vmId) {
-        reconcile(vmId, DEFAULT_TIMEOUT);
+        later(vmId, vm -> enforceState(vm, DEFAULT_TIMEOUT));
     }
 
-    private void reconcile(int vmId, long timeout) {
-        later(vmId, vm -> {
-            boolean wanted = "started".equals(cluster.ha.state(vmId));
-            if (wanted && !vm.isRunning()) {
-                fork(vm, "qmstart", task -> new Start(cluster, task).run(vm.node(), vmId, false));
-            } else if (!wanted && vm.isRunning() && timeout > 0 && !vm.isPaused()) {
-                fork(vm, "qmshutdown", task -> new Stop(cluster, task)
-                        .shutDown(vm.node(), vmId, false, Optional.of(timeout), true));
-            } else if (!wanted && vm.isRunning()) {
-                fork(vm, "qmstop", task -> new Stop(cluster, task).stop(vm.node(), vmId, false));
-            }
-        });
+    private void enforceState(Vm vm, long timeout) {
+        int vmId = vm.id();
+        boolean wanted = "started".equals(cluster.ha.state(vmId));
+        if (wanted && !vm.isRunning()) {
+            fork(vm, "qmstart", task -> new Start(cluster, task).run(vm.node(), vmId, false));
+        } else if (!wanted && vm.isRunning() && timeout > 0 && !vm.isPaused()) {
+            fork(vm, "qmshutdown", task -> new Stop(cluster, task)
+                    .shutDown(vm.node(), vmId, false, Optional.of(timeout), true));
+        } else if (!wanted && vm.isRunning()) {
+            fork(vm, "qmstop", task -> new Stop(cluster, task).stop(vm.node(), vmId, false));
+        }
     }
 
     public void migrate(int vmId, String target) {

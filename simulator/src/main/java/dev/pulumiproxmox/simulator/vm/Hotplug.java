@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +29,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
     }
 
     boolean unplugs(String key) {
-        if (DriveShapes.isDrive(key)) {
+        if (DriveSchemas.isDrive(key)) {
             return unplugsDisk(key);
         }
         return switch (Text.family(key)) {
@@ -41,7 +41,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
     }
 
     boolean plugs(String key, String value) {
-        if (DriveShapes.isDrive(key)) {
+        if (DriveSchemas.isDrive(key)) {
             return !key.matches("efidisk0|tpmstate0") && plugsDrive(Drive.parse(key, value));
         }
         return Text.family(key).equals("net") ? plugsNic(key, value) : changesSetting(key, value);
@@ -65,8 +65,8 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
     }
 
     private boolean plugsNic(String key, String value) {
-        var nic = DeviceShapes.NET.parse(value);
-        var old = DeviceShapes.NET.parse(vm.value(key));
+        var nic = DeviceSchemas.NET.parse(value);
+        var old = DeviceSchemas.NET.parse(vm.value(key));
         boolean sameDevice = nic.containsKey("bridge")
                 && old.containsKey("bridge")
                 && COLD_NIC_OPTIONS.stream().allMatch(option -> Objects.equals(nic.get(option), old.get(option)));
@@ -150,7 +150,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
     }
 
     private static Map<String, String> withoutTrim(String agent) {
-        var options = DeviceShapes.AGENT.parse(agent);
+        var options = DeviceSchemas.AGENT.parse(agent);
         options.remove("fstrim_cloned_disks");
         return options;
     }

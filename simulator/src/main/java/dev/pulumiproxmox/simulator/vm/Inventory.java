@@ -1,7 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.cluster.Cluster;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Volume;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ public record Inventory(List<VmRow> vms, List<VolumeRow> volumes) {
         List<Use> uses = new ArrayList<>();
         sections.forEach((section, values) -> values.entrySet().stream()
                 .filter(entry ->
-                        DriveShapes.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
+                        DriveSchemas.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
                 .map(entry -> Drive.parse(entry.getKey(), entry.getValue()))
                 .filter(Drive::hasVolume)
                 .forEach(drive -> uses.add(new Use(

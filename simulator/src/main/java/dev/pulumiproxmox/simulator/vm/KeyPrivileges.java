@@ -4,7 +4,7 @@ import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -69,12 +69,12 @@ record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
             return;
         }
         switch (Text.family(key)) {
-            case "net" -> checkBridge(DeviceShapes.NET.parse(value));
-            case "usb" -> checkPassThrough(key, DeviceShapes.USB.parse(value), "usb", "real");
-            case "hostpci" -> checkPassThrough(key, DeviceShapes.HOSTPCI.parse(value), "pci", "non-mapped");
+            case "net" -> checkBridge(DeviceSchemas.NET.parse(value));
+            case "usb" -> checkPassThrough(key, DeviceSchemas.USB.parse(value), "usb", "real");
+            case "hostpci" -> checkPassThrough(key, DeviceSchemas.HOSTPCI.parse(value), "pci", "non-mapped");
             case "virtiofs" ->
                 caller.require(
-                        "/mapping/dir/" + DeviceShapes.VIRTIOFS.parse(value).get("dirid"), "Mapping.Use");
+                        "/mapping/dir/" + DeviceSchemas.VIRTIOFS.parse(value).get("dirid"), "Mapping.Use");
             case "rng" -> {
                 if (value.contains("/dev/hwrng")) {
                     caller.require("/mapping/hwrng", "Mapping.Use");

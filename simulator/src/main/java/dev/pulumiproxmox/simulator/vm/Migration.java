@@ -3,7 +3,7 @@ package dev.pulumiproxmox.simulator.vm;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Sizes;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Store;
@@ -32,13 +32,13 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
     /** Whatever goes wrong, the exit status says only that it was aborted. The cause is in the log. */
     public void run(boolean withLocalDisks) {
         long began = cluster.timeline.seconds();
-        var outlook = new MigrationOutlook(cluster, vm);
+        var preconditions = new MigrationPreconditions(cluster, vm);
         cluster.locks.hold(task, vm.id(), () -> {
             cluster.vms.load(vm.node(), vm.id()).checkLock();
             ApiError.failIf(
-                    !outlook.localDevices().isEmpty(),
-                    "can't migrate VM which uses local devices: " + String.join(", ", outlook.localDevices()));
-            List<String> mapped = outlook.mappedDevices();
+                    !preconditions.localDevices().isEmpty(),
+                    "can't migrate VM which uses local devices: " + String.join(", ", preconditions.localDevices()));
+            List<String> mapped = preconditions.mappedDevices();
             ApiError.failIf(
                     vm.isRunning() && !mapped.isEmpty(),
                     "can't migrate running VM which uses mapped devices: " + String.join(", ", mapped));
@@ -48,7 +48,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             ApiError.failIf(!cluster.nodes.isUp(target), "Can't connect to destination address using public key");
             log("starting migration of VM %d to node '%s' (%s)"
                     .formatted(vm.id(), target, cluster.nodes.address(target)));
-            List<Drive> local = outlook.localDrives();
+            List<Drive> local = preconditions.localDrives();
             try {
                 scan(local, withLocalDisks);
             } catch (ApiError e) {
@@ -59,7 +59,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                 log("starting VM " + vm.id() + " on remote node '" + target + "'");
                 Start.checkBridges(cluster, vm, target);
             }
-            task.labour(Duration.ZERO, done -> stamped(progress(done)));
+            task.simulateWork(Duration.ZERO, done -> stamped(progress(done)));
             local.forEach(this::transfer);
             vm.moveTo(target);
             vm.newProcess(cluster);
@@ -106,21 +106,21 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                 !destination(drive).spec().holds("images"),
                 "content type 'images' is not available on storage '"
                         + destination(drive).spec().id() + "'");
-        var place = cluster.storages.locate(vm.node(), drive.file());
-        int owner = place.volume().name().owner();
+        var location = cluster.storages.locate(vm.node(), drive.file());
+        int owner = location.volume().name().owner();
         ApiError.failIf(owner != vm.id(), "owned by other VM (owner = VM " + owner + ")");
         if (hasSnapshots(drive)) {
-            boolean replicated = place.store().spec().type() == StorageType.ZFSPOOL
+            boolean replicated = location.store().spec().type() == StorageType.ZFSPOOL
                     && vm.replicatedTo().contains(target);
             ApiError.failIf(
                     vm.isRunning() && !replicated,
                     "online storage migration not possible if non-replicated snapshot exists");
-            boolean keepsSnapshots = place.name().format().equals("qcow2")
+            boolean keepsSnapshots = location.name().format().equals("qcow2")
                     || Set.of(StorageType.ZFSPOOL, StorageType.BTRFS)
-                            .contains(place.store().spec().type());
+                            .contains(location.store().spec().type());
             ApiError.failIf(!keepsSnapshots, "non-migratable snapshot exists");
         }
-        ApiError.failIf(place.store().hasLinkedClones(place.name()), "referenced by linked clone(s)");
+        ApiError.failIf(location.store().hasLinkedClones(location.name()), "referenced by linked clone(s)");
         ApiError.failIf(
                 isMirrored(drive) && !withLocalDisks,
                 "can't live migrate attached local disks without with-local-disks option");
@@ -162,7 +162,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         Volume old = source.volume();
         Store store = destination(drive);
         String format = isMirrored(drive)
-                ? store.formatLike(old.name().format())
+                ? store.supportedFormat(old.name().format())
                 : old.name().format();
         VolumeName name = store.nameFor(vm.id(), old.name().name().replaceAll("^\\w+-\\d+-|\\.\\w+$", ""), format);
         if (isMirrored(drive) || store.find(name).isPresent()) {
@@ -176,12 +176,12 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                         Stream.of(vm.config, vm.pending), vm.snapshots.values().stream())
                 .toList()) {
             section.replaceAll((key, value) -> {
-                boolean holdsIt = (DriveShapes.isDrive(key) || key.startsWith("unused"))
+                boolean holdsIt = (DriveSchemas.isDrive(key) || key.startsWith("unused"))
                         && Drive.parse(key, value).file().equals(drive.file());
                 if (!holdsIt) {
                     return value;
                 }
-                Drive moved = Drive.parse(key, value).holding(arrived).withSize(old.size());
+                Drive moved = Drive.parse(key, value).withVolume(arrived).withSize(old.size());
                 // The target node describes a mirrored disk, and names its format.
                 return (isMirrored(drive) && section == vm.config ? moved.with("format", format) : moved).print();
             });

@@ -4,7 +4,7 @@ import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.storage.Storages;
 
-/** What happens to a volume that a VM lets go of. Only those that are named for the VM are its to keep or free. */
+/** Detaches and frees a VM's volumes. Proxmox keeps as unused, or frees, only the volumes that the VM's id owns. */
 record OwnedVolumes(Storages storages, Vm vm) {
     boolean owns(Drive drive) {
         return drive.hasVolume()
@@ -39,10 +39,11 @@ record OwnedVolumes(Storages storages, Vm vm) {
     /** Turns the disk in a slot into a base image. */
     void makeBase(Drive drive) {
         if (drive.hasVolume() && !drive.isCdrom() && !drive.isUnused()) {
-            var place = storages.locate(vm.node(), drive.file());
+            var location = storages.locate(vm.node(), drive.file());
             vm.config.put(
                     drive.slot(),
-                    drive.holding(place.store().makeBase(place.volume())).print());
+                    drive.withVolume(location.store().makeBase(location.volume()))
+                            .print());
         }
     }
 }

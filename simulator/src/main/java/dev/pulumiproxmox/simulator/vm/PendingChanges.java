@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
-/** Moves pending values into the running configuration. Both ways return what went wrong, by key. */
+/** Moves pending values into the running configuration. Both methods return their errors by key. */
 record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
-    /** All of them, for a VM that is stopped. */
+    /** Applies all pending changes, for a VM that is stopped. */
     Map<String, String> apply() {
         var errors = new TreeMap<String, String>();
         var volumes = new OwnedVolumes(cluster.storages, vm);
@@ -26,7 +26,7 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
             }
         }
         vm.pending.forEach((key, value) -> {
-            if (DriveShapes.isDrive(key) && !value.equals(vm.value(key))) {
+            if (DriveSchemas.isDrive(key) && !value.equals(vm.value(key))) {
                 // Proxmox does this even when the volume stays, and so frees a cloud-init volume that is sent again.
                 vm.drive(key).ifPresent(volumes::detach);
             }
@@ -34,14 +34,14 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
         });
         List<Drive> arrived = Drive.allIn(vm.pending);
         vm.pending.clear();
-        vm.tidy();
+        vm.normalize();
         if (arrived.stream().anyMatch(Drive::isCloudInit)) {
             new CloudInit(cluster, vm).regenerate();
         }
         return errors;
     }
 
-    /** Those of the given keys that a running VM can take. */
+    /** Applies those of the given keys that a running VM can take. */
     Map<String, String> hotplug(Set<String> keys) {
         var errors = new TreeMap<String, String>();
         var rules = new Hotplug(cluster, vm, vm.hotplugFeatures());
@@ -78,9 +78,9 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
 
     private void remove(String key) {
         var volumes = new OwnedVolumes(cluster.storages, vm);
-        if (DriveShapes.isDrive(key) && vm.pendingDeletes.getOrDefault(key, false)) {
+        if (DriveSchemas.isDrive(key) && vm.pendingDeletes.getOrDefault(key, false)) {
             vm.drive(key).ifPresent(drive -> volumes.destroy(drive, caller));
-        } else if (DriveShapes.isDrive(key)) {
+        } else if (DriveSchemas.isDrive(key)) {
             vm.drive(key).ifPresent(volumes::detach);
         }
         vm.config.remove(key);

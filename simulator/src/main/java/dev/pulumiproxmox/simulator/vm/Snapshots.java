@@ -4,7 +4,7 @@ import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.task.Task;
-import dev.pulumiproxmox.simulator.task.Work;
+import dev.pulumiproxmox.simulator.task.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +72,7 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
     }
 
     public void describe(String name, String description) {
-        change(Work.REQUEST, vm -> kept(vm, name).put("description", Vm.stored("description", description)));
+        change(TaskContext.REQUEST, vm -> kept(vm, name).put("description", Vm.stored("description", description)));
     }
 
     public void delete(Task task, String name) {
@@ -91,7 +91,7 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
         change(task, vm -> {
             var restored = new TreeMap<>(kept(vm, name));
             restored.keySet().removeAll(Set.of("description", "snaptime"));
-            restored.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : Values.newUuid());
+            restored.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : ConfigValues.newUuid());
             restored.put("parent", name);
             List<Drive> newer = Drive.allIn(vm.config).stream()
                     .filter(drive -> !drive.isCdrom())
@@ -102,7 +102,7 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
             vm.config.putAll(restored);
             Drive.allIn(restored).forEach(this::restoreSize);
             newer.forEach(new OwnedVolumes(cluster.storages, vm)::detach);
-            vm.tidy();
+            vm.normalize();
         });
     }
 
@@ -124,16 +124,16 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
     /** A disk that has grown since the snapshot returns to its size. */
     private void restoreSize(Drive drive) {
         if (drive.hasVolume() && !drive.isCdrom()) {
-            var place = cluster.storages.locate(node, drive.file());
-            drive.size().ifPresent(size -> place.store().resize(place.volume(), size));
+            var location = cluster.storages.locate(node, drive.file());
+            drive.size().ifPresent(size -> location.store().resize(location.volume(), size));
         }
     }
 
-    private void change(Work task, Consumer<Vm> change) {
+    private void change(TaskContext task, Consumer<Vm> change) {
         cluster.locks.hold(task, vmId, () -> {
             Vm vm = cluster.vms.load(node, vmId);
             vm.checkLock();
-            task.labour();
+            task.simulateWork();
             change.accept(vm);
         });
     }

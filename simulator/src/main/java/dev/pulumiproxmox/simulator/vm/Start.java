@@ -4,7 +4,7 @@ import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.cluster.NodeSpec;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.guest.Machine;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.io.IOException;
 
@@ -28,14 +28,14 @@ public record Start(Cluster cluster, Task task) {
             if (vm.value("bios").equals("ovmf") && !vm.config.containsKey("efidisk0")) {
                 task.warn("no efidisk configured! Using temporary efivars disk.");
             }
-            task.labour();
+            task.simulateWork();
             boot(vm);
         });
     }
 
     static void checkBridges(Cluster cluster, Vm vm, String node) {
-        Values.nicsIn(vm.config).values().forEach(nic -> {
-            String bridge = DeviceShapes.NET.parse(nic).get("bridge");
+        ConfigValues.nicsIn(vm.config).values().forEach(nic -> {
+            String bridge = DeviceSchemas.NET.parse(nic).get("bridge");
             ApiError.failIf(
                     bridge != null && !cluster.nodes.get(node).bridges().contains(bridge),
                     cluster.isPve8()
@@ -60,11 +60,11 @@ public record Start(Cluster cluster, Task task) {
 
     private void checkDrive(Vm vm, Drive drive) {
         if (drive.hasVolume()) {
-            var place = cluster.storages.locate(vm.node(), drive.file());
-            String content = place.volume().name().content();
+            var location = cluster.storages.locate(vm.node(), drive.file());
+            String content = location.volume().name().content();
             ApiError.failIf(
-                    !place.store().spec().holds(content),
-                    "storage '" + place.store().spec().id() + "' does not support content-type '" + content + "'");
+                    !location.store().spec().holds(content),
+                    "storage '" + location.store().spec().id() + "' does not support content-type '" + content + "'");
         }
         if (drive.slot().startsWith("scsi")
                 && drive.option("iothread").equals("1")
@@ -76,7 +76,7 @@ public record Start(Cluster cluster, Task task) {
     private void boot(Vm vm) {
         Machine machine = vm.machine(cluster.storages);
         try {
-            vm.guest = cluster.timeline.outside(() -> cluster.hypervisor.boot(machine));
+            vm.guest = cluster.timeline.withoutLock(() -> cluster.hypervisor.boot(machine));
         } catch (IOException e) {
             throw ApiError.failure("start failed: " + e.getMessage());
         }

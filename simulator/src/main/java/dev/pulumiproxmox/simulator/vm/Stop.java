@@ -40,18 +40,18 @@ public record Stop(Cluster cluster, Task task) {
                         .run(node, vmId, false)));
     }
 
-    private void end(String node, int vmId, boolean skipLock, Consumer<Vm> beforePullingThePlug) {
+    private void end(String node, int vmId, boolean skipLock, Consumer<Vm> beforeKill) {
         cluster.locks.hold(task, vmId, () -> {
-            Vm vm = cluster.vms.probe(node, vmId);
+            Vm vm = cluster.vms.loadForProcess(node, vmId);
             if (!vm.isRunning()) {
                 return;
             }
             if (!skipLock) {
                 vm.checkLock();
             }
-            task.labour();
-            beforePullingThePlug.accept(vm);
-            tell(vm, Guest::kill);
+            task.simulateWork();
+            beforeKill.accept(vm);
+            sendToGuest(vm, Guest::kill);
             vm.guest = null;
             new PendingChanges(cluster, cluster.access.caller(task.upid().owner()), vm).apply();
         });
@@ -64,7 +64,7 @@ public record Stop(Cluster cluster, Task task) {
         if (vm.hasAgent() && agent.answers()) {
             agent.shutDown();
         } else {
-            tell(vm, Guest::powerDown);
+            sendToGuest(vm, Guest::powerDown);
         }
         long deadline = cluster.timeline.millis() + seconds * 1000;
         while (vm.isRunning() && cluster.timeline.millis() < deadline) {
@@ -73,10 +73,10 @@ public record Stop(Cluster cluster, Task task) {
         return seconds > 0 && !vm.isRunning();
     }
 
-    private void tell(Vm vm, Consumer<Guest> order) {
+    private void sendToGuest(Vm vm, Consumer<Guest> order) {
         Guest guest = requireNonNull(vm.guest);
         try {
-            cluster.timeline.outside(() -> {
+            cluster.timeline.withoutLock(() -> {
                 order.accept(guest);
                 return guest;
             });

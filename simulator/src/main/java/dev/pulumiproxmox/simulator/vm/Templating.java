@@ -21,7 +21,7 @@ public record Templating(Cluster cluster, String node, int vmId, @Nullable Strin
             Vm vm = check();
             // The flag comes first, so a conversion that fails leaves a template whose disks are no base images.
             vm.config.put("template", "1");
-            task.labour();
+            task.simulateWork();
             Drive.allIn(vm.config).stream()
                     .filter(drive -> slot == null || slot.equals(drive.slot()))
                     .forEach(new OwnedVolumes(cluster.storages, vm)::makeBase);

@@ -4,9 +4,9 @@ import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
-import dev.pulumiproxmox.simulator.task.Work;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
+import dev.pulumiproxmox.simulator.task.TaskContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 public final class Update {
     private final Cluster cluster;
     private final Caller caller;
-    private final Work work;
+    private final TaskContext work;
     private final Vm vm;
     private final UpdateRequest request;
     private final KeyPrivileges privileges;
@@ -34,7 +34,7 @@ public final class Update {
 
     private final Set<String> modified = new HashSet<>();
 
-    public Update(Cluster cluster, Caller caller, Work work, Vm vm, UpdateRequest request) {
+    public Update(Cluster cluster, Caller caller, TaskContext work, Vm vm, UpdateRequest request) {
         this.cluster = cluster;
         this.caller = caller;
         this.work = work;
@@ -60,7 +60,7 @@ public final class Update {
         try {
             deletes.forEach(this::delete);
             settings.forEach(this::set);
-            work.labour();
+            work.simulateWork();
             vm.pending.entrySet().removeIf(entry -> entry.getValue().equals(vm.config.get(entry.getKey())));
             vm.pendingDeletes.keySet().retainAll(vm.config.keySet());
             var changes = new PendingChanges(cluster, caller, vm);
@@ -69,7 +69,7 @@ public final class Update {
                 throw ApiError.badParameters(errors);
             }
         } finally {
-            vm.tidy();
+            vm.normalize();
         }
     }
 
@@ -89,7 +89,7 @@ public final class Update {
         } else if (key.equals("tags")) {
             privileges.checkTags(cluster, value, "");
             vm.config.remove(key);
-        } else if (DriveShapes.isDrive(key)) {
+        } else if (DriveSchemas.isDrive(key)) {
             vm.checkProtection("can't remove drive '" + key + "'");
             privileges.checkDrive(Drive.parse(key, value));
             if (vm.pending.containsKey(key)) {
@@ -112,10 +112,10 @@ public final class Update {
         if (value.equals(vm.pending.get(key))) {
             return;
         }
-        if (DriveShapes.isDrive(key)) {
+        if (DriveSchemas.isDrive(key)) {
             setDrive(Drive.parse(key, value));
         } else if (key.equals("cipassword")) {
-            vm.config.put(key, Values.isWindows(vm.value("ostype")) ? value : Values.hashedPassword(value));
+            vm.config.put(key, ConfigValues.isWindows(vm.value("ostype")) ? value : ConfigValues.hashedPassword(value));
         } else {
             if (vm.config.containsKey(key)) {
                 privileges.checkValue(key, vm.value(key), "modify");
@@ -135,8 +135,8 @@ public final class Update {
             case "boot" -> {
                 return checkedBootOrder(value);
             }
-            case "vga" -> Values.checkDisplay(value);
-            case "machine" -> Values.machine(cluster, work, value, "");
+            case "vga" -> ConfigValues.checkDisplay(value);
+            case "machine" -> ConfigValues.machine(cluster, work, value, "");
             case "ostype" -> pinMachine(value);
             default -> {}
         }
@@ -147,13 +147,13 @@ public final class Update {
         if (!request.settings().containsKey("machine")
                 && !vm.pending.containsKey("machine")
                 && !modified.contains("machine")) {
-            vm.pending.put("machine", Values.machine(cluster, work, vm.value("machine"), osType));
+            vm.pending.put("machine", ConfigValues.machine(cluster, work, vm.value("machine"), osType));
             vm.pending.remove("machine", "");
         }
     }
 
     private String checkedBootOrder(String value) {
-        List<String> devices = Text.list(DeviceShapes.BOOT.parse(value).get("order"));
+        List<String> devices = Text.list(DeviceSchemas.BOOT.parse(value).get("order"));
         for (String device : devices) {
             boolean exists =
                     Stream.of(vm.config, vm.pending, request.settings()).anyMatch(keys -> keys.containsKey(device));
@@ -180,10 +180,12 @@ public final class Update {
         });
         privileges.checkDrive(drive);
         Optional.ofNullable(vm.pending.get(slot)).ifPresent(old -> volumes.detach(Drive.parse(slot, old)));
-        var disks = new DiskMaker(cluster, work, vm.node(), vm.id());
+        var disks = new VolumeAllocator(cluster, work, vm.node(), vm.id());
         try {
             vm.pending.put(
-                    slot, disks.realize(drive, vm.allDrives(), vm.isTemplate()).print());
+                    slot,
+                    disks.allocateIfRequested(drive, vm.allDrives(), vm.isTemplate())
+                            .print());
         } catch (ApiError e) {
             disks.undo();
             throw e;

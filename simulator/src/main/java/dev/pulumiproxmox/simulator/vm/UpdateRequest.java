@@ -21,9 +21,9 @@ public record UpdateRequest(
     private static final List<String> CONTROLS =
             Text.list("delete revert force skiplock digest background_delay import-working-storage");
 
-    /** Makes the checks that need no look at the VM. */
+    /** Makes the checks that do not depend on the VM's configuration. */
     public static UpdateRequest of(Cluster cluster, Caller caller, String node, int vmId, Map<String, String> params) {
-        var settings = Values.received(params);
+        var settings = ConfigValues.received(params);
         CONTROLS.forEach(settings::remove);
         List<String> deletes = Text.list(params.get("delete")).stream()
                 .map(key -> key.equals("cdrom") ? "ide2" : key)
@@ -38,7 +38,7 @@ public record UpdateRequest(
         });
         var drives = new DriveChecks(cluster.storages, caller, vmId);
         drives.normalize(settings);
-        settings.replace("vmgenid", "1", Values.newUuid());
+        settings.replace("vmgenid", "1", ConfigValues.newUuid());
         String script = settings.get("hookscript");
         if (script != null && cluster.storages.locate(node, script).find().isEmpty()) {
             throw ApiError.badParameter("hookscript", "script '" + script + "' does not exist\n");
@@ -61,7 +61,7 @@ public record UpdateRequest(
                 params.get("digest"));
     }
 
-    /** Makes the checks that do. */
+    /** Makes the checks that depend on the VM's configuration. */
     public void checkAgainst(Vm vm) {
         vm.checkDigest(digest, "checksum mismatch (file change by other user?)");
         if (!skipsLock) {

@@ -4,11 +4,11 @@ import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.guest.Backing;
 import dev.pulumiproxmox.simulator.guest.Guest;
 import dev.pulumiproxmox.simulator.guest.Machine;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.schema.VmKeys;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import java.util.Collections;
@@ -105,7 +105,7 @@ public final class Vm {
     }
 
     public boolean hasAgent() {
-        return "1".equals(DeviceShapes.AGENT.parse(value("agent")).get("enabled"));
+        return "1".equals(DeviceSchemas.AGENT.parse(value("agent")).get("enabled"));
     }
 
     public long memoryMb() {
@@ -121,7 +121,7 @@ public final class Vm {
         return Stream.of(config, pending)
                 .flatMap(section -> section.entrySet().stream())
                 .filter(entry ->
-                        DriveShapes.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
+                        DriveSchemas.isDrive(entry.getKey()) || entry.getKey().startsWith("unused"))
                 .map(entry -> Drive.parse(entry.getKey(), entry.getValue()))
                 .toList();
     }
@@ -144,8 +144,8 @@ public final class Vm {
         return Digests.sha1("" + config + pending + pendingDeletes + inCloudInitDrive + snapshots);
     }
 
-    public void checkDigest(@Nullable String expected, String complaint) {
-        ApiError.failIf(expected != null && !expected.isEmpty() && !expected.equals(digest()), complaint);
+    public void checkDigest(@Nullable String expected, String message) {
+        ApiError.failIf(expected != null && !expected.isEmpty() && !expected.equals(digest()), message);
     }
 
     public void checkLock() {
@@ -164,7 +164,7 @@ public final class Vm {
     }
 
     static long memoryMb(String memory) {
-        return Long.parseLong(DeviceShapes.MEMORY.parse(memory).getOrDefault("current", "512"));
+        return Long.parseLong(DeviceSchemas.MEMORY.parse(memory).getOrDefault("current", "512"));
     }
 
     /** A value as it reads back from the file. */
@@ -179,7 +179,7 @@ public final class Vm {
     }
 
     List<String> bootOrder() {
-        return Text.list(DeviceShapes.BOOT.parse(value("boot")).get("order"));
+        return Text.list(DeviceSchemas.BOOT.parse(value("boot")).get("order"));
     }
 
     static String printBootOrder(List<String> devices) {
@@ -192,10 +192,10 @@ public final class Vm {
 
     /** Returns the slot that holds the volume. */
     String addUnused(String volumeId) {
-        String slot = DriveShapes.UNUSED_SLOTS.stream()
+        String slot = DriveSchemas.UNUSED_SLOTS.stream()
                 .filter(key -> value(key).equals(volumeId))
                 .findFirst()
-                .or(() -> DriveShapes.UNUSED_SLOTS.stream()
+                .or(() -> DriveSchemas.UNUSED_SLOTS.stream()
                         .filter(key -> !config.containsKey(key))
                         .findFirst())
                 .orElseThrow(() -> ApiError.failure("Too many unused volumes - please delete them first."));
@@ -203,8 +203,8 @@ public final class Vm {
         return slot;
     }
 
-    /** What writing the file does to its content. */
-    void tidy() {
+    /** Makes the changes that Proxmox makes whenever it writes the configuration file. */
+    void normalize() {
         config.remove("description", "");
         String smp = config.remove("smp");
         if (smp != null && config.putIfAbsent("sockets", smp) == null) {
@@ -218,14 +218,14 @@ public final class Vm {
     }
 
     Machine machine(Storages storages) {
-        var backings = new HashMap<String, Backing>();
+        var dataByVolume = new HashMap<String, VolumeData>();
         for (Drive drive : Drive.allIn(config)) {
             if (drive.hasVolume()) {
                 storages.locate(node, drive.file())
                         .find()
-                        .ifPresent(volume -> backings.put(drive.file(), volume.backing()));
+                        .ifPresent(volume -> dataByVolume.put(drive.file(), volume.backing()));
             }
         }
-        return new Machine(id, Map.copyOf(config), volumeId -> Optional.ofNullable(backings.get(volumeId)));
+        return new Machine(id, Map.copyOf(config), volumeId -> Optional.ofNullable(dataByVolume.get(volumeId)));
     }
 }

@@ -3,7 +3,7 @@ package dev.pulumiproxmox.simulator.vm;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
-import dev.pulumiproxmox.simulator.schema.DriveShapes;
+import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 
 /** The figures that lists show of a VM. */
 public final class VmStatus {
@@ -53,7 +53,7 @@ public final class VmStatus {
 
     private static Row common(Cluster cluster, Vm vm) {
         long bootDiskSize = vm.bootOrder().stream()
-                .filter(DriveShapes::isDrive)
+                .filter(DriveSchemas::isDrive)
                 .flatMap(slot -> vm.drive(slot).stream())
                 .filter(drive -> !drive.isCdrom())
                 .flatMap(drive -> drive.size().stream())

@@ -28,15 +28,15 @@ public final class Vms {
         return Optional.ofNullable(vms.get(id));
     }
 
-    /** A VM on another node is as missing as one that never was. */
+    /** A VM on another node gives the same error as one that does not exist. */
     public Vm load(String node, int id) {
         return on(node, id)
                 .orElseThrow(() -> ApiError.failure(
                         "Configuration file 'nodes/" + node + "/qemu-server/" + id + ".conf' does not exist"));
     }
 
-    /** The same, in the words of the calls that look for the VM's process first. */
-    public Vm probe(String node, int id) {
+    /** As {@link #load}, with the error text of the calls that look for the VM's process first. */
+    public Vm loadForProcess(String node, int id) {
         return on(node, id)
                 .orElseThrow(() ->
                         ApiError.failure("unable to find configuration file for VM " + id + " on node '" + node + "'"));

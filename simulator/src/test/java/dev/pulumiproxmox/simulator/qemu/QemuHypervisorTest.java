@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.pulumiproxmox.simulator.guest.Backing;
 import dev.pulumiproxmox.simulator.guest.Guest;
 import dev.pulumiproxmox.simulator.guest.Machine;
+import dev.pulumiproxmox.simulator.guest.VolumeData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,12 +82,12 @@ class QemuHypervisorTest {
     void writesOutliveARestartAndNeverReachTheImage() throws IOException {
         Path image = Files.write(folder.resolve("image.raw"), new byte[1024]);
         Overlays overlays = new Overlays(folder);
-        String overlay = overlays.open(new Backing("a/b", Optional.of(image), "raw", 1024))
+        String overlay = overlays.open(new VolumeData("a/b", Optional.of(image), "raw", 1024))
                 .file()
                 .toString();
         Programs.run("qemu-io", "-c", "write -P 7 0 512", overlay);
 
-        overlays.open(new Backing("a/b", Optional.of(image), "raw", MIB));
+        overlays.open(new VolumeData("a/b", Optional.of(image), "raw", MIB));
 
         assertThat(Programs.run("qemu-io", "-c", "read -P 7 0 512", "-c", "length", overlay))
                 .contains("read 512/512", "1 MiB");
@@ -104,7 +104,7 @@ class QemuHypervisorTest {
                 100,
                 Map.of("ide2", "a:iso,media=cdrom", "virtio0", "a:disk"),
                 id -> id.equals("a:iso")
-                        ? Optional.of(new Backing(id, Optional.of(iso), "raw", 2048))
+                        ? Optional.of(new VolumeData(id, Optional.of(iso), "raw", 2048))
                         : blank(id, 2 * MIB)));
         guest.kill();
 
@@ -152,7 +152,7 @@ class QemuHypervisorTest {
         }
     }
 
-    private static Optional<Backing> blank(String id, long size) {
-        return Optional.of(new Backing(id, Optional.empty(), "raw", size));
+    private static Optional<VolumeData> blank(String id, long size) {
+        return Optional.of(new VolumeData(id, Optional.empty(), "raw", size));
     }
 }

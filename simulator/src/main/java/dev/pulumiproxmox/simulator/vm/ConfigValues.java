@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
-import dev.pulumiproxmox.simulator.schema.DeviceShapes;
-import dev.pulumiproxmox.simulator.task.Work;
+import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
+import dev.pulumiproxmox.simulator.task.TaskContext;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -17,11 +17,11 @@ import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.Sha2Crypt;
 
 /** How Proxmox checks and rewrites single values on their way into a configuration. */
-final class Values {
+final class ConfigValues {
     private static final Pattern SSH_KEY = Pattern.compile(
             "(.*\\s)?(ssh-(rsa|dss|ed25519)|(sk-)?ecdsa-sha2-nistp\\d+|sk-ssh-ed25519)\\S*\\s+AAAA[A-Za-z0-9+/]{40,}=*(\\s.*)?");
 
-    private Values() {}
+    private ConfigValues() {}
 
     /** Resolves the {@code cdrom} alias, and refuses bad SSH keys. */
     static NavigableMap<String, String> received(Map<String, String> sent) {
@@ -44,7 +44,7 @@ final class Values {
 
     /** With {@code model=MAC} first. A NIC without a MAC gets a new one. */
     static String nic(String value, boolean forceNewMac) {
-        var options = DeviceShapes.NET.parse(value);
+        var options = DeviceSchemas.NET.parse(value);
         String mac = options.remove("macaddr");
         if (mac == null || forceNewMac) {
             byte[] random = new byte[3];
@@ -52,7 +52,7 @@ final class Values {
             mac = "BC:24:11:" + HexFormat.ofDelimiter(":").withUpperCase().formatHex(random);
         }
         options.put("model", options.get("model") + "=" + mac);
-        return DeviceShapes.NET.print(options);
+        return DeviceSchemas.NET.print(options);
     }
 
     /** A live view of the {@code netN} keys: a colon sorts just after the digits. */
@@ -72,8 +72,8 @@ final class Values {
     }
 
     /** Windows notices a change of machine version, so Proxmox pins it. Empty when there is nothing to set. */
-    static String machine(Cluster cluster, Work work, String value, String osType) {
-        var machine = DeviceShapes.MACHINE.parse(value);
+    static String machine(Cluster cluster, TaskContext work, String value, String osType) {
+        var machine = DeviceSchemas.MACHINE.parse(value);
         String type = machine.getOrDefault("type", "pc");
         if (isWindows(osType) && type.matches("pc|q35")) {
             String pinned = (type.equals("pc") ? "pc-i440fx-" : "pc-q35-") + (cluster.isPve8() ? "9.2" : "10.0+pve1");
@@ -90,11 +90,11 @@ final class Values {
         ApiError.failIf(
                 machine.containsKey("aw-bits") && !machine.containsKey("viommu"),
                 "cannot set aw-bits if no vIOMMU is configured");
-        return DeviceShapes.MACHINE.print(machine);
+        return DeviceSchemas.MACHINE.print(machine);
     }
 
     static void checkDisplay(String value) {
-        var vga = DeviceShapes.VGA.parse(value);
+        var vga = DeviceSchemas.VGA.parse(value);
         String type = vga.getOrDefault("type", "std");
         ApiError.failIf(
                 vga.containsKey("clipboard") && type.matches("none|serial\\d"),

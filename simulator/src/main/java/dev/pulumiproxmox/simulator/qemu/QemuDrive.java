@@ -8,20 +8,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A disk or CD drive of a VM. */
-record Drive(String bus, int index, Options options) {
+record QemuDrive(String bus, int index, Options options) {
     private static final Pattern SLOT = Pattern.compile("(ide|sata|scsi|virtio)(\\d+)");
 
-    static List<Drive> of(Map<String, String> config) {
+    static List<QemuDrive> of(Map<String, String> config) {
         return config.entrySet().stream()
                 .flatMap(entry -> parse(entry.getKey(), entry.getValue()).stream())
-                .sorted(Comparator.comparing(Drive::bus).thenComparingInt(Drive::index))
+                .sorted(Comparator.comparing(QemuDrive::bus).thenComparingInt(QemuDrive::index))
                 .toList();
     }
 
-    private static Optional<Drive> parse(String key, String value) {
+    private static Optional<QemuDrive> parse(String key, String value) {
         Matcher slot = SLOT.matcher(key);
         return slot.matches()
-                ? Optional.of(new Drive(slot.group(1), Integer.parseInt(slot.group(2)), Options.parse(value, "file")))
+                ? Optional.of(
+                        new QemuDrive(slot.group(1), Integer.parseInt(slot.group(2)), Options.parse(value, "file")))
                 : Optional.empty();
     }
 

@@ -12,12 +12,12 @@ import java.io.IOException;
 import java.util.HashMap;
 
 /** Puts a recorded request on the wire in the encoding that it names. */
-record Sender(Lab lab) {
+record RequestSender(RecordedCluster cluster) {
     Response send(JsonNode line) throws IOException {
         String method = line.path("method").asText();
         String encoding = line.path("encoding").asText(method.matches("GET|DELETE") ? "query" : "form");
         JsonNode params = line.has("params") ? line.path("params") : Json.MAPPER.createObjectNode();
-        var headers = new HashMap<>(lab.headersOf(line.path("as").asText()));
+        var headers = new HashMap<>(cluster.headersOf(line.path("as").asText()));
         String target = "/api2/json" + line.path("path").asText();
         byte[] body = new byte[0];
         if (encoding.equals("query")) {
@@ -37,7 +37,7 @@ record Sender(Lab lab) {
             body = (Integer.toHexString(body.length) + "\r\n" + new String(body, ISO_8859_1) + "\r\n0\r\n\r\n")
                     .getBytes(ISO_8859_1);
         }
-        return lab.client(line.path("via").asText("pve1")).send(method, target, headers, body);
+        return cluster.client(line.path("via").asText("pve1")).send(method, target, headers, body);
     }
 
     private static byte[] multipart(JsonNode params, String encoding) {

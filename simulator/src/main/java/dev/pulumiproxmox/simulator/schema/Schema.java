@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a call, or the options of a property string. Built once, then only read. */
-public final class Shape {
+public final class Schema {
     static final String UNKNOWN =
             "property is not defined in schema and the schema does not allow additional properties";
 
@@ -27,17 +27,17 @@ public final class Shape {
     private final Map<String, Field> fields = new HashMap<>();
     private final Map<String, Alias> aliases = new HashMap<>();
     private final Set<String> required = new HashSet<>();
-    private final List<Shape> included = new ArrayList<>();
+    private final List<Schema> included = new ArrayList<>();
     private @Nullable String defaultKey;
 
     /** Another name for {@code key}. With {@code nameGoesTo}, the name is itself a value, as in {@code virtio=MAC}. */
     private record Alias(String key, @Nullable String nameGoesTo) {}
 
-    public static Shape of(String names, Field field) {
-        return new Shape().with(names, field);
+    public static Schema of(String names, Field field) {
+        return new Schema().with(names, field);
     }
 
-    public Shape with(String names, Field field) {
+    public Schema with(String names, Field field) {
         for (String name : Text.list(names)) {
             fields.put(name, field);
             if (field.isRequired()) {
@@ -47,34 +47,34 @@ public final class Shape {
         return this;
     }
 
-    public Shape flags(String names) {
+    public Schema flags(String names) {
         return with(names, flag());
     }
 
     /** Adds keys that are numbered from 0. */
-    public Shape numbered(String family, int count, Field field) {
+    public Schema numbered(String family, int count, Field field) {
         IntStream.range(0, count).forEach(index -> fields.put(family + index, field));
         return this;
     }
 
     /** Adds the option whose name may be left out. */
-    public Shape leading(String name, Field field) {
+    public Schema leading(String name, Field field) {
         defaultKey = name;
         return with(name, field);
     }
 
-    /** Also accepts the fields of a shape that requires none. */
-    public Shape including(Shape other) {
+    /** Also accepts the fields of a schema that requires none. */
+    public Schema including(Schema other) {
         included.add(other);
         return this;
     }
 
-    public Shape alias(String names, String key) {
+    public Schema alias(String names, String key) {
         Text.list(names).forEach(name -> aliases.put(name, new Alias(key, null)));
         return this;
     }
 
-    public Shape namedAlias(String names, String key, String nameGoesTo) {
+    public Schema namedAlias(String names, String key, String nameGoesTo) {
         Text.list(names).forEach(name -> aliases.put(name, new Alias(key, nameGoesTo)));
         return this;
     }
@@ -87,7 +87,7 @@ public final class Shape {
         return found;
     }
 
-    /** Every fault at once, by name. */
+    /** All that is wrong with the values, by name. */
     public Map<String, String> problems(Map<String, String> values) {
         var problems = new TreeMap<String, String>();
         required.stream()
@@ -106,7 +106,7 @@ public final class Shape {
         return problems;
     }
 
-    /** Reads a property string without judging its values. */
+    /** Reads a property string without checking its values. */
     public NavigableMap<String, String> parse(String properties) {
         var options = new TreeMap<String, String>();
         for (String part : Text.split(properties, ',')) {
@@ -127,7 +127,7 @@ public final class Shape {
         return options;
     }
 
-    /** Reads a property string, and refuses a bad one. Faults are named {@code path.option}. */
+    /** Reads a property string, and refuses a bad one. Problems are named {@code path.option}. */
     public NavigableMap<String, String> check(String path, String properties) {
         var options = parse(properties);
         var faults = new StringBuilder();

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Map;
 
 /** The first line and the headers of an HTTP message. Header names are in lower case. */
-public record Head(String firstLine, Map<String, String> headers) {
+public record HttpHead(String firstLine, Map<String, String> headers) {
     private static final int MAX_BYTES = 8 * 1024;
 
-    static Head read(InputStream in) throws IOException {
+    static HttpHead read(InputStream in) throws IOException {
         var bytes = new ByteArrayOutputStream();
         for (int lastFour = 0; lastFour != 0x0d0a0d0a; ) {
             int next = in.read();
@@ -35,7 +35,7 @@ public record Head(String firstLine, Map<String, String> headers) {
                         line.substring(colon + 1).strip());
             }
         }
-        return new Head(lines.get(0), headers);
+        return new HttpHead(lines.get(0), headers);
     }
 
     /** Empty when it was not sent. */

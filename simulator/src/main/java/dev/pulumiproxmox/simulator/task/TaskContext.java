@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.function.DoubleFunction;
 
 /** The task that code runs in, or the request itself when there is none. */
-public interface Work {
+public interface TaskContext {
     /** A synchronous request: it has no log and takes no time. */
-    Work REQUEST = new Work() {};
+    TaskContext REQUEST = new TaskContext() {};
 
     default void log(String line) {}
 
@@ -17,15 +17,15 @@ public interface Work {
     }
 
     /**
-     * Marks the place where the real work takes its time or goes wrong. The first call in a task spends the time and
+     * Marks the point at which Proxmox's work takes time or can fail. The first call in a task spends the time and
      * applies the faults that were asked for.
      *
      * @param atLeast time that a bandwidth limit imposes
      * @param progress makes a log line from the share that is done; an empty line is left out
      */
-    default void labour(Duration atLeast, DoubleFunction<String> progress) {}
+    default void simulateWork(Duration atLeast, DoubleFunction<String> progress) {}
 
-    default void labour() {
-        labour(Duration.ZERO, done -> "");
+    default void simulateWork() {
+        simulateWork(Duration.ZERO, done -> "");
     }
 }

@@ -6,36 +6,36 @@ import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Store;
 import dev.pulumiproxmox.simulator.storage.Volume;
-import dev.pulumiproxmox.simulator.task.Work;
+import dev.pulumiproxmox.simulator.task.TaskContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the volumes of one task, and takes them away again if it fails. */
-final class DiskMaker {
+/** Allocates the volumes of one task, and frees them again if it fails. */
+final class VolumeAllocator {
 
     private static final long TPM_STATE_SIZE = 4 * Sizes.MIB;
 
     private final Cluster cluster;
-    private final Work work;
+    private final TaskContext work;
     private final String node;
     private final int vmId;
-    private final List<Storages.Place> made = new ArrayList<>();
+    private final List<Storages.Location> made = new ArrayList<>();
 
     /** Where a copy goes. What is null stays as in the source; a limit of 0 KiB a second is none. */
     record Target(@Nullable String storage, @Nullable String format, long limit) {}
 
-    DiskMaker(Cluster cluster, Work work, String node, int vmId) {
+    VolumeAllocator(Cluster cluster, TaskContext work, String node, int vmId) {
         this.cluster = cluster;
         this.work = work;
         this.node = node;
         this.vmId = vmId;
     }
 
-    /** Turns a drive of a request into one of a configuration, given the drives that the VM has besides. */
-    Drive realize(Drive drive, List<Drive> others, boolean isTemplate) {
+    /** Returns the drive as it is stored, with its volume and size. {@code others} are the VM's other drives. */
+    Drive allocateIfRequested(Drive drive, List<Drive> others, boolean isTemplate) {
         if (drive.file().matches("none|cdrom")) {
             return drive.without("size");
         }
@@ -46,11 +46,11 @@ final class DiskMaker {
                         drive.slot() + " - cloud-init drive is already attached at '" + other.slot() + "'");
             }
         }
-        if (!drive.asksForCloudInit() && !drive.asksForDisk()) {
+        if (!drive.requestsCloudInitDrive() && !drive.requestsNewDisk()) {
             return drive.hasVolume() ? existing(drive) : drive;
         }
         Store store = cluster.storages.store(node, Storages.storageOf(drive.file()));
-        Drive created = drive.asksForCloudInit() ? cloudInit(drive, store) : disk(drive, store, isTemplate);
+        Drive created = drive.requestsCloudInitDrive() ? cloudInit(drive, store) : disk(drive, store, isTemplate);
         work.log(drive.slot() + ": successfully created disk '" + created.print() + "'");
         return created;
     }
@@ -58,8 +58,8 @@ final class DiskMaker {
     Volume linkedClone(Drive drive) {
         work.log("create linked clone of drive " + drive.slot() + " (" + drive.file() + ")");
         var source = cluster.storages.locate(node, drive.file());
-        Volume clone = noted(source.store(), source.store().linkedClone(source.volume(), vmId));
-        underStorageLock(source.store(), work::labour);
+        Volume clone = freeOnUndo(source.store(), source.store().linkedClone(source.volume(), vmId));
+        underStorageLock(source.store(), work::simulateWork);
         return clone;
     }
 
@@ -68,7 +68,8 @@ final class DiskMaker {
         work.log("create full clone of drive " + drive.slot() + " (" + drive.file() + ")");
         var source = cluster.storages.locate(node, drive.file());
         Store store = target.storage() == null ? source.store() : cluster.storages.store(node, target.storage());
-        String format = store.formatLike(target.format() == null ? source.name().format() : target.format());
+        String format =
+                store.supportedFormat(target.format() == null ? source.name().format() : target.format());
         if (from.isRunning()
                 && !ofSnapshot
                 && !drive.isUnused()
@@ -78,34 +79,35 @@ final class DiskMaker {
             Mirror.checkSize(drive, source.volume(), store);
         }
         return drive.isCloudInit()
-                ? noted(store, store.allocate(store.nameFor(vmId, "cloudinit", format), CloudInit.VOLUME_SIZE, null))
+                ? freeOnUndo(
+                        store, store.allocate(store.nameFor(vmId, "cloudinit", format), CloudInit.VOLUME_SIZE, null))
                 : copy(source, store, format, target.limit());
     }
 
     void undo() {
-        made.forEach(Storages.Place::free);
+        made.forEach(Storages.Location::free);
     }
 
     private Drive existing(Drive drive) {
-        var place = cluster.storages.locate(node, drive.file());
+        var location = cluster.storages.locate(node, drive.file());
         ApiError.failIf(
                 !drive.option("format").isEmpty()
-                        && !drive.option("format").equals(place.name().format()),
+                        && !drive.option("format").equals(location.name().format()),
                 "drive '%s' - volume '%s' - 'format=%s' option different from storage format '%s'"
                         .formatted(
                                 drive.slot(),
                                 drive.file(),
                                 drive.option("format"),
-                                place.name().format()));
-        ApiError.failIf(place.volume().size() == 0, "volume " + drive.file() + " does not exist");
-        return drive.withSize(place.volume().size());
+                                location.name().format()));
+        ApiError.failIf(location.volume().size() == 0, "volume " + drive.file() + " does not exist");
+        return drive.withSize(location.volume().size());
     }
 
     private Drive cloudInit(Drive drive, Store store) {
-        String format = drive.options().getOrDefault("format", store.formatLike("qcow2"));
-        Volume volume =
-                noted(store, store.allocate(store.nameFor(vmId, "cloudinit", format), CloudInit.VOLUME_SIZE, null));
-        return drive.holding(volume).with("media", "cdrom");
+        String format = drive.options().getOrDefault("format", store.supportedFormat("qcow2"));
+        Volume volume = freeOnUndo(
+                store, store.allocate(store.nameFor(vmId, "cloudinit", format), CloudInit.VOLUME_SIZE, null));
+        return drive.withVolume(volume).with("media", "cdrom");
     }
 
     /** A new disk shows the size that was asked for, even where its storage rounded that up. */
@@ -116,17 +118,17 @@ final class DiskMaker {
                     case "efidisk0" ->
                         store.spec().type().roundUp((drive.option("efitype").equals("4m") ? 528 : 128) * Sizes.KIB);
                     case "tpmstate0" -> TPM_STATE_SIZE;
-                    default -> drive.askedBytes();
+                    default -> drive.requestedBytes();
                 };
         Volume volume = isImport
                 ? imported(drive, store)
-                : noted(
+                : freeOnUndo(
                         store,
                         store.allocate(
                                 store.freeName(vmId, drive.options().getOrDefault("format", "raw")), asked, null));
         // A disk imported from a volume stays an ordinary one, even on a template.
-        Volume kept = isTemplate && !isImport ? noted(store, store.makeBase(volume)) : volume;
-        return drive.holding(kept).withSize(isImport ? volume.size() : asked);
+        Volume kept = isTemplate && !isImport ? freeOnUndo(store, store.makeBase(volume)) : volume;
+        return drive.withVolume(kept).withSize(isImport ? volume.size() : asked);
     }
 
     private Volume imported(Drive drive, Store store) {
@@ -138,15 +140,15 @@ final class DiskMaker {
             ApiError.failIf(source.find().map(Volume::size).orElse(0L) == 0, "could not get size of " + from);
             work.log("create full clone of drive (" + from + ")");
             String format = drive.options().getOrDefault("format", source.name().format());
-            return copy(source, store, store.formatLike(format), 0);
+            return copy(source, store, store.supportedFormat(format), 0);
         } catch (ApiError e) {
             throw e.prefixed("cannot import from '" + from + "' - ");
         }
     }
 
-    private Volume copy(Storages.Place source, Store store, String format, long limit) {
+    private Volume copy(Storages.Location source, Store store, String format, long limit) {
         long size = source.volume().size();
-        Volume copy = noted(
+        Volume copy = freeOnUndo(
                 store,
                 store.allocate(
                         store.freeName(vmId, format), size, source.volume().blob()));
@@ -154,7 +156,7 @@ final class DiskMaker {
         try {
             underStorageLock(
                     store,
-                    () -> work.labour(
+                    () -> work.simulateWork(
                             limit == 0 ? Duration.ZERO : Duration.ofMillis(size * 1000 / Sizes.KIB / limit),
                             done -> String.format(
                                     Locale.ROOT,
@@ -181,7 +183,7 @@ final class DiskMaker {
         String id = store.spec().id();
         String key = store.spec().isShared() ? id : id + "@" + node;
         ApiError.failIf(
-                cluster.faults.strikeStorageLock(id, cluster.copiesByStorage.getOrDefault(key, 0)),
+                cluster.faults.timesOutOnStorageLock(id, cluster.copiesByStorage.getOrDefault(key, 0)),
                 store.lockTimeout());
         cluster.copiesByStorage.merge(key, 1, Integer::sum);
         try {
@@ -191,8 +193,8 @@ final class DiskMaker {
         }
     }
 
-    private Volume noted(Store store, Volume volume) {
-        made.add(new Storages.Place(store, volume.name()));
+    private Volume freeOnUndo(Store store, Volume volume) {
+        made.add(new Storages.Location(store, volume.name()));
         return volume;
     }
 }

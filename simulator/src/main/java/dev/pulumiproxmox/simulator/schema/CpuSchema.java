@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The {@code cpu} key. */
-public final class CpuShape {
+public final class CpuSchema {
     /** QEMU's model families. Each also comes in variants, such as {@code -noTSX-IBRS} and {@code -v4}. */
     private static final Pattern MODEL = Pattern.compile("host|max|486|pentium[23]?|core2?duo|athlon|phenom"
             + "|(kvm|qemu)(32|64)|x86-64-v(2|2-AES|3|4)|Opteron_G[1-5]|a64fx|cortex-a\\d+|neoverse-[nv]\\d"
@@ -22,7 +22,7 @@ public final class CpuShape {
     private static final List<String> FLAGS = Text.list("nested-virt md-clear pcid spec-ctrl ssbd ibpb virt-ssbd"
             + " amd-ssbd amd-no-ssb pdpe1gb hv-tlbflush hv-evmcs aes");
 
-    public static final Shape SHAPE = new Shape()
+    public static final Schema SHAPE = new Schema()
             .leading("cputype", text())
             .flags("hidden")
             .with("reported-model", text())
@@ -35,7 +35,7 @@ public final class CpuShape {
                     formatted(Formats.regex(
                             "host|[89]|[1-5]\\d|6[0-4]", "value must be an integer between 8 and 64 or 'host'")));
 
-    private CpuShape() {}
+    private CpuSchema() {}
 
     static void check(String value) {
         var cpu = SHAPE.check("cpu", value);

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What ties a VM to its node. */
-public record MigrationOutlook(Cluster cluster, Vm vm) {
+/** The local volumes and devices that a migration must copy, or that block it. */
+public record MigrationPreconditions(Cluster cluster, Vm vm) {
     /** The answer of GET {@code migrate}, which calls a node allowed even if a local ISO will make the move fail. */
     public Row describe() {
         var allowed = new ArrayList<String>();

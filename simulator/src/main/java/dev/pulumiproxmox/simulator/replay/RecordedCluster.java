@@ -19,11 +19,11 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** The cluster that the recordings were made on, with its users. Its clock moves only when the replay moves it. */
-final class Lab implements AutoCloseable {
-    /** The time between two lines. What Proxmox does a moment later falls between the next line and the one after. */
+final class RecordedCluster implements AutoCloseable {
+    /** The time between two lines. A delayed action of Proxmox falls between the next line and the one after. */
     static final Duration LINE_TIME = Duration.ofMillis(50);
 
-    private static final Duration MOMENT = Duration.ofMillis(75);
+    private static final Duration SHORT_DELAY = Duration.ofMillis(75);
     private static final String USER = "prov@pve";
     private static final String PASSWORD = "dummy-password";
     private static final String VM_AND_DISK = "/vms PVEVMAdmin /storage PVEDatastoreUser";
@@ -51,14 +51,14 @@ final class Lab implements AutoCloseable {
             // Chance decided these two in the recorded run: when pvestatd reported, and Perl's order of hash keys.
             .resourceCycle(Duration.ofDays(1))
             .keyOrder(Comparator.reverseOrder())
-            .cloneLeadTime(MOMENT)
-            .rebootGap(MOMENT)
+            .cloneLeadTime(SHORT_DELAY)
+            .rebootGap(SHORT_DELAY)
             .start();
 
     private final Map<String, Map<String, String>> headers = new HashMap<>();
     private final Map<String, HttpsClient> clients = new HashMap<>();
 
-    Lab() {
+    RecordedCluster() {
         simulator.pveum("pveum user add " + USER + " --password " + PASSWORD);
         simulator.pveum("pveum acl modify / --roles Administrator --users " + USER);
         simulator.pveum("pveum role add Upload --privs Datastore.AllocateTemplate,Datastore.Audit");
@@ -80,7 +80,11 @@ final class Lab implements AutoCloseable {
         headers.put("unknown-token", token(USER + "!nosuch=" + UUID.randomUUID()));
         headers.put("malformed-token", token("nonsense"));
         headers.put("bad-ticket", Map.of("Cookie", "PVEAuthCookie=PVE:" + USER + ":00000000::wrong"));
-        simulator.guests().where(Lab::bootsNothing).agentAbsent().ignoresShutdown();
+        simulator
+                .guests()
+                .where(RecordedCluster::hasNoOperatingSystem)
+                .agentAbsent()
+                .ignoresShutdown();
         simulator.guests().others().hostName("guest").addressesAfter(Duration.ZERO, "192.0.2.50/24");
     }
 
@@ -126,7 +130,7 @@ final class Lab implements AutoCloseable {
     }
 
     /** Of the fixtures, only the guest image has a system on it. */
-    private static boolean bootsNothing(Machine machine) {
+    private static boolean hasNoOperatingSystem(Machine machine) {
         return Drive.allIn(machine.config()).stream()
                 .flatMap(drive -> machine.volumes().apply(drive.file()).stream())
                 .flatMap(backing -> backing.file().stream())

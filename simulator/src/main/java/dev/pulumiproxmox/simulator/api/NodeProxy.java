@@ -31,9 +31,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node's pveproxy: it reads a request, finds out who sent it, and hands it to its route.
  *
- * @param log null for the door that tests use to set things up, where there is no latency and no fault either
+ * @param log null for the port that tests use for setup, which has no latency and no faults
  */
-public record Gateway(Cluster cluster, Supplier<String> node, @Nullable RequestLog log) implements HttpServer.Handler {
+public record NodeProxy(Cluster cluster, Supplier<String> node, @Nullable RequestLog log)
+        implements HttpServer.Handler {
     private static final String PREFIX = "/api2/json";
     private static final int MAX_BODY = 512 * 1024;
 
@@ -49,7 +50,7 @@ public record Gateway(Cluster cluster, Supplier<String> node, @Nullable RequestL
         var params = new LinkedHashMap<String, String>();
         received.values().forEach((name, values) -> params.put(name, String.join("\n", values)));
         var seen = new LoggedRequest(node.get(), request.method(), path, params, received.identity(), 0, began, began);
-        Timeline.Outside<Response> work =
+        Timeline.IoWork<Response> work =
                 () -> received.refusal() != null ? received.refusal() : dispatch(seen, received, upload);
         int status = 0;
         try {
@@ -58,7 +59,7 @@ public record Gateway(Cluster cluster, Supplier<String> node, @Nullable RequestL
             }
             pause(cluster.settings.latency);
             Response response =
-                    cluster.faults.strike(seen).orElse(Timeline.Outside::run).serve(work);
+                    cluster.faults.faultFor(seen).orElse(Timeline.IoWork::run).serve(work);
             status = response.status();
             return response;
         } finally {

@@ -12,4 +12,4 @@ import java.util.Optional;
  * @param format the format of {@code file}: {@code raw}, {@code qcow2} or {@code vmdk}
  * @param virtualSize the size in bytes that the guest sees, which a resize makes larger than the file's
  */
-public record Backing(String dataId, Optional<Path> file, String format, long virtualSize) {}
+public record VolumeData(String dataId, Optional<Path> file, String format, long virtualSize) {}

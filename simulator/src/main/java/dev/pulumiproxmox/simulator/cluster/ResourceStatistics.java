@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** What pvestatd last reported. It lags, and for a reused id it still describes the VM that was destroyed. */
-public final class Statistics {
+public final class ResourceStatistics {
     private static final long HOST_MEMORY = 2 * Sizes.GIB;
 
     private final Map<Integer, Row> vms = new HashMap<>();

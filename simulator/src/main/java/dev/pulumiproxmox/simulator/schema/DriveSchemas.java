@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The options of each kind of drive, and its slots. */
-public final class DriveShapes {
+public final class DriveSchemas {
     private static final Field FILE = formatted(file -> {
         if (!file.matches("none|cdrom|/.*")) {
             Formats.VOLUME_FORMAT.accept(file);
@@ -24,7 +24,7 @@ public final class DriveShapes {
     private static final Field IMAGE_FORMAT = oneOf("raw qcow qed qcow2 vmdk cloop");
     private static final Field WWN = matching("0x\\p{XDigit}{16}");
 
-    private static final Map<String, Shape> BY_FAMILY = Map.of(
+    private static final Map<String, Schema> BY_FAMILY = Map.of(
             "ide", disk().flags("ssd").with("wwn", WWN).with("model", Formats.URL_ENCODED.maxLength(120)),
             "sata", disk().flags("ssd").with("wwn", WWN),
             "virtio", disk().flags("iothread ro"),
@@ -40,7 +40,7 @@ public final class DriveShapes {
                             .with("ms-cert", oneOf("2011 2023 2023w 2023k"))
                             .flags("pre-enrolled-keys"),
             "tpmstate", volume().with("format", oneOf("raw qcow2 vmdk")).with("version", oneOf("v1.2 v2.0")),
-            "unused", new Shape().leading("file", Formats.VOLUME_ID.required()).alias("volume", "file"));
+            "unused", new Schema().leading("file", Formats.VOLUME_ID.required()).alias("volume", "file"));
 
     /** In the order in which Proxmox walks them. */
     public static final List<String> SLOTS = Stream.of(
@@ -57,14 +57,14 @@ public final class DriveShapes {
 
     private static final Set<String> SLOT_SET = Set.copyOf(SLOTS);
 
-    private DriveShapes() {}
+    private DriveSchemas() {}
 
     /** False for {@code unusedN}. */
     public static boolean isDrive(String key) {
         return SLOT_SET.contains(key);
     }
 
-    public static Shape of(String slot) {
+    public static Schema of(String slot) {
         return requireNonNull(BY_FAMILY.get(Text.family(slot)), slot);
     }
 
@@ -72,16 +72,16 @@ public final class DriveShapes {
         return IntStream.range(0, count).mapToObj(index -> family + index).toList();
     }
 
-    private static Shape volume() {
-        return new Shape()
+    private static Schema volume() {
+        return new Schema()
                 .leading("file", FILE.required())
                 .alias("volume", "file")
                 .with("import-from", FILE)
                 .with("size", Formats.DISK_SIZE);
     }
 
-    private static Shape disk() {
-        Shape shape = volume().flags("backup detect_zeroes replicate shared snapshot")
+    private static Schema disk() {
+        Schema schema = volume().flags("backup detect_zeroes replicate shared snapshot")
                 .with("aio", oneOf("native threads io_uring"))
                 .with("cache", oneOf("none writethrough writeback unsafe directsync"))
                 .with("discard", oneOf("ignore on"))
@@ -91,15 +91,15 @@ public final class DriveShapes {
                 .with("werror", oneOf("enospc ignore report stop"))
                 .with("serial", Formats.URL_ENCODED.maxLength(60));
         for (String way : List.of("", "_rd", "_wr")) {
-            shape.with("bps# iops# iops#_max".replace("#", way), integer())
+            schema.with("bps# iops# iops#_max".replace("#", way), integer())
                     .with("mbps# mbps#_max".replace("#", way), number())
                     .with(
                             "bps#_max_length iops#_max_length".replace("#", way),
                             integer().min(1));
         }
         for (String limit : List.of("bps_rd", "bps_wr", "iops_rd", "iops_wr")) {
-            shape.alias(limit + "_length", limit + "_max_length");
+            schema.alias(limit + "_length", limit + "_max_length");
         }
-        return shape;
+        return schema;
     }
 }
