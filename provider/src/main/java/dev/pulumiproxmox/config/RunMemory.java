@@ -15,7 +15,6 @@ public final class RunMemory {
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
-    private final Map<VolumeId, Set<String>> keptFiles = new ConcurrentHashMap<>();
 
     /** The run's one object of a type, for a part of the provider that keeps notes of its own. */
     public <T> T shared(Class<T> type, Supplier<T> first) {
@@ -53,15 +52,5 @@ public final class RunMemory {
 
     public boolean willCreateVm(String name) {
         return plannedVmNames.contains(name);
-    }
-
-    /** Create returned this file, so the Delete of the resource that it replaces must leave it on these nodes. */
-    public void keepFile(VolumeId file, Collection<String> nodes) {
-        keptFiles.put(file, Set.copyOf(nodes));
-    }
-
-    /** The nodes where the file must stay. */
-    public Set<String> keptOn(VolumeId file) {
-        return keptFiles.getOrDefault(file, Set.of());
     }
 }

@@ -96,6 +96,20 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
         return true;
     }
 
+    /** Deletes a file of the caller's that is damaged or unchecked, or whose successor has passed {@link #checkOverwrite}. */
+    public void deleteToStoreAgain(String node, VolumeId file) {
+        cluster.files().delete(watch, node, file);
+    }
+
+    /** Adds an error if a guest holds a file that is to get other content. */
+    public void checkOverwrite(String node, VolumeId file, PropertyPath property, String fix, Problems problems) {
+        List<Holders.Hold> holds = holdersOf(node, file);
+        if (!holds.isEmpty()) {
+            problems.error(
+                    property, "%s cannot be overwritten, since it is held by %s".formatted(file, describe(holds)), fix);
+        }
+    }
+
     /** The guests that need the copy of a file which this node sees. A drive can hold no image that is there to be imported. */
     public List<Holders.Hold> holdersOf(String node, VolumeId file) {
         return file.content().equals("import")

@@ -12,6 +12,11 @@ import java.util.function.Consumer;
 public final class Parallel {
     private Parallel() {}
 
+    /** Runs all the jobs at once. */
+    public static <T> void forEach(Collection<T> items, Consumer<T> job) {
+        forEach(items, items.size(), job);
+    }
+
     /** Lets every job end, so that the caller knows what was done, and then throws the first failure. */
     public static <T> void forEach(Collection<T> items, int most, Consumer<T> job) {
         if (items.size() < 2) {

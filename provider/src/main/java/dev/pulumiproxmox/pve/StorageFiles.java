@@ -17,6 +17,8 @@ public final class StorageFiles {
     private final UploadRoutes routes;
     private final Map<List<String>, SharedRead<Map<VolumeId, Long>>> listings = new ConcurrentHashMap<>();
 
+    private final Map<String, SharedRead<Boolean>> earlierUploads = new ConcurrentHashMap<>();
+
     StorageFiles(PveApi api, UploadRoutes routes) {
         this.routes = routes;
         this.api = api;
@@ -111,6 +113,20 @@ public final class StorageFiles {
                             || (task.type().equals("download")
                                     && task.node().equals(node)
                                     && task.subject().equals(file.fileName())));
+        }
+    }
+
+    /** Waits, once a run, for the uploads that an earlier run may have left on their way to this node. */
+    public void awaitEarlierUploads(Watch watch, String node) {
+        for (String runner : List.of(node, "localhost")) {
+            earlierUploads
+                    .computeIfAbsent(
+                            runner,
+                            key -> new SharedRead<>(
+                                    "earlier uploads to end",
+                                    waiter -> api.awaitTasks(waiter, PveApi.activeTasks(runner), task -> task.type()
+                                            .equals("imgcopy"))))
+                    .get(watch);
         }
     }
 

@@ -69,6 +69,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Placement placement = wanted.value().placement();
         if (placement.movesStorage(wanted, live.file())) replaces.add(Sites.STORAGE);
         boolean nodes = placement.changesNodes(wanted, before.value().placement(), live.file());
+        if (!replaces.isEmpty()) EarlierFiles.noteReplacement(connection, call, live.file(), live.earlierFiles());
         return new Changes(nodes ? Set.of(Sites.NODES) : Set.of(), replaces, false);
     }
 
@@ -76,7 +77,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
             CloudInitDiskInputs before, Props<CloudInitDiskInputs> wanted, CloudInitDiskOutputs live, Call call) {
         if (!isSeedKnown(wanted)) return true;
         String urn = live.birthUrn();
-        if (wanted.value().fileName(urn).equals(before.fileName(urn))) return false;
+        if (wanted.value().fileName(urn, "").equals(before.fileName(urn, ""))) return false;
         Seed seed = wanted.value().seed(call.urn());
         if (seed.instanceId().equals(live.instanceId())) {
             call.warn("The new content keeps the instance id, so a guest that has booted will not run its first-boot "
@@ -105,7 +106,9 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Seed seed = isSeedKnown(inputs) ? inputs.value().seed(urn) : null;
         VolumeId file = old == null ? null : old.file().file();
         if (file == null && seed != null && storage != null) {
-            file = VolumeId.file(storage, CONTENT, inputs.value().fileName(urn));
+            file = FileNames.owner(call)
+                    .map(owner -> VolumeId.file(storage, CONTENT, inputs.value().fileName(urn, owner)))
+                    .orElse(null);
         }
         Props<CloudInitDiskOutputs> outputs = steps.preview(inputs.previewAs(outputType()), site, file, placement);
         outputs = Outputs.with(outputs, "instanceId", seed == null ? null : seed.instanceId());
@@ -136,10 +139,15 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Seed seed = inputs.value().seed(urn);
         Payload iso = Payload.of(seed.iso());
         VolumeId file = old == null
-                ? VolumeId.file(site.storage(), CONTENT, inputs.value().fileName(urn))
+                ? VolumeId.file(
+                        site.storage(),
+                        CONTENT,
+                        inputs.value().fileName(urn, FileNames.owner(call).orElseThrow()))
                 : old.file().file();
+        List<String> earlier = old == null ? steps.earlierFiles().before(file) : old.earlierFiles();
         Function<FileState, Props<CloudInitDiskOutputs>> outputs = state -> markSecrets(
-                inputs, Props.of(new CloudInitDiskOutputs(state, iso.checksum().hex(), seed.instanceId(), urn)));
+                inputs,
+                Props.of(new CloudInitDiskOutputs(state, iso.checksum().hex(), seed.instanceId(), urn, earlier)));
         var writer = new Copies.Writer() {
             @Override
             public void write(String node, VolumeId target, @Nullable Long found) {
@@ -177,7 +185,8 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
                 .refresh(old.file(), declared.nodes(), true)
                 .map(live -> Outputs.refreshed(
                         stored,
-                        new CloudInitDiskOutputs(live, old.sha256(), old.instanceId(), old.birthUrn()),
+                        new CloudInitDiskOutputs(
+                                live, old.sha256(), old.instanceId(), old.birthUrn(), old.earlierFiles()),
                         declared,
                         live));
     }
@@ -190,7 +199,13 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
 
     @Override
     public void delete(Stored<CloudInitDiskInputs, CloudInitDiskOutputs> stored, Call call) {
-        new FileLifecycle(connection, call).delete(stored.outputs().value().file());
+        CloudInitDiskOutputs old = stored.outputs().value();
+        new FileLifecycle(connection, call).delete(old.file(), old.earlierFiles());
+    }
+
+    @Override
+    public Set<String> objects(CloudInitDiskOutputs outputs) {
+        return outputs.file().objects();
     }
 
     private static boolean shapesSeed(PropertyPath path) {

@@ -1,7 +1,9 @@
 package dev.pulumiproxmox.storage;
 
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Parallel;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.StorageFiles;
 import dev.pulumiproxmox.pve.VolumeId;
@@ -29,6 +31,7 @@ final class Copies {
         boolean isLarge();
     }
 
+    private final Gate gate;
     private final StorageFiles files;
     private final Watch watch;
     private final Site site;
@@ -38,9 +41,10 @@ final class Copies {
     private boolean complete;
     private @Nullable Long newSize;
 
-    Copies(StorageFiles files, Watch watch, Site site, VolumeId file, @Nullable FileState old) {
-        this.files = files;
-        this.watch = watch;
+    Copies(Gate gate, Site site, VolumeId file, @Nullable FileState old) {
+        this.gate = gate;
+        this.files = gate.cluster().files();
+        this.watch = gate.watch();
         this.site = site;
         this.file = file;
         this.old = old;
@@ -60,7 +64,7 @@ final class Copies {
     /** @param onlyThere whether copies outside the site go; else they are on nodes that are down, and stay ours */
     void place(Writer writer, boolean onlyThere) {
         Map<String, Long> found = new ConcurrentHashMap<>();
-        EachNode.run(site.holders(), node -> {
+        Parallel.forEach(site.holders(), node -> {
             if (writer.isLarge()) files.awaitArrival(watch, node, file);
             Long size = sizeOn(node);
             if (size == null) return;
@@ -70,7 +74,7 @@ final class Copies {
             if (!ours) throw taken(node);
             found.put(node, size);
         });
-        EachNode.run(site.holders(), node -> copyTo(node, writer, found.get(node)));
+        Parallel.forEach(site.holders(), node -> copyTo(node, writer, found.get(node)));
         if (onlyThere) removeOthers();
         if (sizes.values().stream().filter(size -> size >= 0).distinct().count() > 1) {
             watch.warn("The copies of " + file + " differ in size, so its source has changed since the first was made. "
@@ -87,7 +91,7 @@ final class Copies {
             return;
         }
         boolean swapped = found != null && !outdated && recorded != null && recorded != FileState.UNFINISHED;
-        if (swapped) files.delete(watch, node, file);
+        if (swapped) gate.deleteToStoreAgain(node, file);
         try {
             if (outdated) {
                 writer.overwrite(node, file);
@@ -113,14 +117,18 @@ final class Copies {
     private void removeOthers() {
         Map<String, Long> others = new HashMap<>(sizes);
         site.nodes().forEach(others::remove);
-        EachNode.run(others.keySet(), node -> {
-            if (!site.shared() && old != null) remove(files, watch, node, old);
+        Parallel.forEach(others.keySet(), node -> {
+            boolean keptByAnother = gate.call().keepersOf(new FileCopy(node, file, false).object()).stream()
+                    .anyMatch(urn -> !urn.equals(gate.call().urn()));
+            if (!site.shared() && old != null && !keptByAnother) remove(gate, node, old);
             sizes.remove(node);
         });
     }
 
-    /** Deletes a node's copy, unless someone has since put another file under its name. */
-    static void remove(StorageFiles files, Watch watch, String node, FileState state) {
+    /** Deletes a node's copy, unless a guest holds it, or someone has since put another file under its name. */
+    static void remove(Gate gate, String node, FileState state) {
+        StorageFiles files = gate.cluster().files();
+        Watch watch = gate.watch();
         try {
             if (state.isUnfinishedOn(node)) files.awaitArrival(watch, node, state.file());
             if (!FileNames.isGenerated(state.fileName())) {
@@ -132,7 +140,7 @@ final class Copies {
                     return;
                 }
             }
-            files.delete(watch, node, state.file());
+            gate.deleteFile(node, state.file());
         } catch (PveException.Refused refused) {
             if (!StorageFiles.meansNoStorage(refused)) throw refused;
         }

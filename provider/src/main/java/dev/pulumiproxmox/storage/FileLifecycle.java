@@ -2,18 +2,19 @@ package dev.pulumiproxmox.storage;
 
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Parallel;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.Watch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,14 @@ final class FileLifecycle {
 
     Watch watch() {
         return watch;
+    }
+
+    Gate gate() {
+        return Gate.of(connection, call, watch);
+    }
+
+    EarlierFiles earlierFiles() {
+        return new EarlierFiles(connection, gate());
     }
 
     /** A preview's view of the site: empty if the cluster may not be asked, or the question is not known yet. */
@@ -82,7 +91,7 @@ final class FileLifecycle {
     }
 
     Copies copies(Site site, VolumeId file, @Nullable FileState old) {
-        return new Copies(connection.cluster().files(), watch, site, file, old);
+        return new Copies(gate(), site, file, old);
     }
 
     /** Stores the file. A failure after any copy was begun keeps the resource in state, and the next run finishes it. */
@@ -96,7 +105,7 @@ final class FileLifecycle {
             Props<?> outputs = partialOutputs.apply(copies.state());
             throw new PartialFailure(Outputs.id(outputs, call), outputs, failure);
         }
-        connection.memory().keepFile(copies.state().file(), copies.state().nodes());
+
         return copies.state();
     }
 
@@ -107,19 +116,25 @@ final class FileLifecycle {
                 .map(live -> live.withOutdated(stored.isOutdated()));
     }
 
-    void delete(FileState state) {
-        Set<String> kept = connection.memory().keptOn(state.file());
-        if (state.shared() && !kept.isEmpty()) return;
+    void delete(FileState state, @Nullable List<String> earlier) {
+        deleteCopies(state);
+        earlierFiles().clear(state, earlier);
+    }
+
+    /** Spares what the program keeps: a pending delete may name the same file as the live resource. */
+    private void deleteCopies(FileState state) {
+        Gate gate = gate();
         Preflight checks = checks();
         Map<String, Listed.Node> members = checks.cluster().nodes().get(watch);
         // A node that has left the cluster took its own copy along.
         List<String> holders = state.shared()
                 ? List.of(new Survey(checks, state.file()).doorTo(state))
-                : state.nodes().stream()
-                        .filter(node -> members.containsKey(node) && !kept.contains(node))
-                        .toList();
+                : state.nodes().stream().filter(members::containsKey).toList();
         try {
-            EachNode.run(holders, node -> Copies.remove(checks.cluster().files(), watch, node, state));
+            Parallel.forEach(holders, node -> {
+                if (!gate.isKept(new FileCopy(node, state.file(), state.shared()).object()))
+                    Copies.remove(gate, node, state);
+            });
         } catch (PveException.Refused refused) {
             if (refused.forbidden()) {
                 checks.need("/storage/" + state.storage(), "Datastore.Allocate");

@@ -5,7 +5,9 @@ import dev.pulumiproxmox.protocol.model.Hidden;
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,13 @@ public record FileState(
 
     VolumeId file() {
         return VolumeId.parse(fileId).orElseThrow();
+    }
+
+    /** Names for its copies, as {@link FileCopy#object} gives them. */
+    Set<String> objects() {
+        return nodes.stream()
+                .map(node -> new FileCopy(node, file(), shared).object())
+                .collect(Collectors.toSet());
     }
 
     Map<String, Long> sizesByNode() {

@@ -93,16 +93,12 @@ public record ImageInputs(
         return sourceName().diskFormat();
     }
 
-    String fileName(String name, String urn, String extension) {
-        return fileName != null ? fileName : generatedName(name, urn, extension);
-    }
-
-    String generatedName(String name, String urn, String extension) {
+    String generatedName(String name, String owner, String extension) {
         String identity =
                 origin() + "\n" + expectedChecksum().map(Checksum::toString).orElse("");
         return FileNames.image(
                 name,
-                urn,
+                owner,
                 Checksum.sha256(identity.getBytes(StandardCharsets.UTF_8)).hex(),
                 extension);
     }

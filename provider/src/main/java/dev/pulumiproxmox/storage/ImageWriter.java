@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.storage;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Payload;
@@ -32,15 +33,17 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
 
     private final ImageInputs image;
     private final boolean secretUrl;
+    private final Gate gate;
     private final StorageFiles files;
     private final Watch watch;
     private final StagedImage staged;
 
-    ImageWriter(Props<ImageInputs> inputs, Site site, Connection connection, Watch watch) {
+    ImageWriter(Props<ImageInputs> inputs, Site site, Connection connection, Gate gate) {
+        this.gate = gate;
         this.image = inputs.value();
         this.secretUrl = inputs.isSecret(ImageRules.URL);
         this.files = connection.cluster().files();
-        this.watch = watch;
+        this.watch = gate.watch();
         this.staged = new StagedImage(image, site.room(), connection, watch);
     }
 
@@ -94,7 +97,7 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
     @Override
     public void overwrite(String node, VolumeId file) {
         if (staged.isOutOfReach()) {
-            files.delete(watch, node, file);
+            gate.deleteToStoreAgain(node, file);
             write(node, file, null);
         } else {
             files.upload(watch, node, file, verified(file));
@@ -121,7 +124,7 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
     /** Deletes what a node has just downloaded. */
     private void discard(String node, VolumeId file) {
         try {
-            files.delete(watch, node, file);
+            gate.deleteToStoreAgain(node, file);
         } catch (PveException.Refused refused) {
             if (!refused.forbidden()) throw refused;
             watch.warn("The unchecked download " + file + " cannot be deleted from node " + node

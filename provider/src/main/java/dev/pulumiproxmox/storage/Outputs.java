@@ -22,8 +22,11 @@ final class Outputs {
 
     /** A hash of a weak secret can be guessed back, so outputs that hold one are secret when any input is. */
     static <O extends Record> Props<O> secretWith(Props<?> inputs, Props<O> outputs, String... names) {
-        if (inputs.withDeclaredSecrets().secrets().stream().allMatch(Sites.NODES::covers)) return outputs;
-        return outputs.withSecrets(Stream.concat(Stream.of("fileId", "fileName"), Stream.of(names))
+        // An earlier file may have been made from a secret, whatever the inputs are now.
+        Props<O> marked =
+                outputs.has(EarlierFiles.OUTPUT) ? outputs.withSecrets(List.of(EarlierFiles.OUTPUT)) : outputs;
+        if (inputs.withDeclaredSecrets().secrets().stream().allMatch(Sites.NODES::covers)) return marked;
+        return marked.withSecrets(Stream.concat(Stream.of("fileId", "fileName"), Stream.of(names))
                 .map(PropertyPath::of)
                 .toList());
     }

@@ -154,7 +154,7 @@ final class SeedFiles {
                                 .flatMap(files -> files.keySet().stream())
                                 .filter(file -> file.name().contains(urnHash)
                                         && FileNames.parseSeed(file.name())
-                                                .filter(name -> name.belongsTo(urn))
+                                                .filter(name -> name.owner().equals(FileNames.urnHash(urn)))
                                                 .isPresent())
                                 .forEach(file -> found.add(new Copy(node.name(), file)));
                     }

@@ -40,7 +40,7 @@ class ImageSourceTest extends ImageFixture {
     void aUrlIsFetchedOnceByANodeOntoSharedStorage() {
         image("checksum: " + sha256(QCOW2)).up();
 
-        assertThat(fileId()).matches("shared:import/image-image-\\p{XDigit}{8}-\\p{XDigit}{12}\\.qcow2");
+        assertThat(fileId()).matches("shared:import/image-image-\\p{XDigit}{12}-\\p{XDigit}{12}\\.qcow2");
         assertThat(stack.output("image.nodes")).isEqualTo(NODES);
         assertThat(stack.number("image.sizeMb")).isEqualTo(2048);
         assertThat(stored("pve3")).isEqualTo(QCOW2);
