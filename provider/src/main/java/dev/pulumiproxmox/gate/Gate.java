@@ -132,7 +132,7 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
     }
 
     /** On a storage that is not shared, each node has its own volume of one name. One that we cannot see may be shared. */
-    boolean isShared(String node, VolumeId volume) {
+    public boolean isShared(String node, VolumeId volume) {
         Listed.Storage storage = cluster.storages(node).get(watch).get(volume.storage());
         return storage == null || storage.shared();
     }

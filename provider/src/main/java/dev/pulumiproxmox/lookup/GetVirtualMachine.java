@@ -16,6 +16,8 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PropertyString;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -92,6 +94,9 @@ public record GetVirtualMachine(Connection connection)
             Matcher mac = MAC.matcher(value.asText());
             if (key.matches("net\\d+") && mac.find()) macs.put(key, mac.group().toUpperCase(Locale.ROOT));
         });
+        // A VM that this run has created keeps its marker until the run ends.
+        config.compute("description", (key, text) -> Marker.lifted(new VmConfig(config))
+                .get(key));
         String uuid = PropertyString.parse(config.getOrDefault("smbios1", ""), null)
                 .get("uuid")
                 .orElse(null);

@@ -27,4 +27,8 @@ public final class PartialFailure extends RuntimeException {
     public PartialFailure with(Props<?> otherOutputs) {
         return new PartialFailure(id, otherOutputs, (RuntimeException) Objects.requireNonNull(getCause()));
     }
+
+    public <O extends Record> Props<O> outputs(Class<O> type) {
+        return new Props<>(type, outputs.tree(), outputs.secrets());
+    }
 }

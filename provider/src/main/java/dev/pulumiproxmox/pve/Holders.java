@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -26,26 +27,35 @@ public final class Holders {
     /**
      * One mention of a volume in a guest's configuration.
      *
+     * @param name the guest's, which the cluster's list shows only up to 10 s later
      * @param volume a volume id or a host path
      * @param snapshot null for the guest's own configuration
      * @param writes whether the guest writes to it while it runs, now or from its next start
      */
-    public record Hold(Listed.Vm guest, String key, String volume, @Nullable String snapshot, boolean writes) {
+    public record Hold(
+            Listed.Vm guest, String name, String key, String volume, @Nullable String snapshot, boolean writes) {
         /** Such as {@code snapshot "before" of VM 101 (db), as scsi1}. */
         public String describe() {
             String kind = guest.template() ? "template " : guest.qemu() ? "VM " : "container ";
             return (snapshot == null ? "" : "snapshot \"" + snapshot + "\" of ") + kind + guest.id()
-                    + (guest.name() == null ? "" : " (" + guest.name() + ")") + " as " + key;
+                    + (name.isEmpty() ? "" : " (" + name + ")") + " as " + key;
         }
 
-        /** A linked clone's volume starts with the name of its base, and a host path may lead to a volume. */
+        /** A linked clone's volume starts with the name of its base. */
         public boolean needs(String other) {
-            return volume.equals(other)
-                    || volume.startsWith(other + "/")
-                    || (VolumeId.isHostPath(volume)
-                            && VolumeId.parse(other)
-                                    .filter(id -> volume.endsWith("/" + id.fileName()))
-                                    .isPresent());
+            return names(other) || volume.startsWith(other + "/");
+        }
+
+        /** A host path may lead to a volume. */
+        public boolean names(String other) {
+            return volume.equals(other) || leadsTo(volume, other) || leadsTo(other, volume);
+        }
+
+        private static boolean leadsTo(String path, String volume) {
+            return VolumeId.isHostPath(path)
+                    && VolumeId.parse(volume)
+                            .filter(id -> path.endsWith("/" + id.fileName()))
+                            .isPresent();
         }
     }
 
@@ -134,12 +144,18 @@ public final class Holders {
     }
 
     private List<Hold> readConfiguration(Watch watch, Listed.Vm guest) {
-        return get(watch, guest, "pending")
-                .valueStream()
+        JsonNode entries = get(watch, guest, "pending");
+        String name = entries.valueStream()
+                .filter(entry -> entry.path("key").asText().matches("name|hostname"))
+                .map(entry -> entry.path("value").asText(""))
+                .findFirst()
+                .orElse("");
+        return entries.valueStream()
                 .flatMap(entry -> Stream.of("value", "pending")
                         .flatMap(side ->
                                 holdOf(
                                         guest,
+                                        name,
                                         entry.path("key").asText(),
                                         entry.path(side).asText(""),
                                         null)
@@ -154,9 +170,9 @@ public final class Holders {
             String name = entry.path("name").asText();
             try {
                 if (!name.equals("current")) {
-                    get(watch, guest, "snapshot", name, "config")
-                            .forEachEntry((key, value) ->
-                                    holdOf(guest, key, value.asText(""), name).ifPresent(holds::add));
+                    get(watch, guest, "snapshot", name, "config").forEachEntry((key, value) -> holdOf(
+                                    guest, Objects.requireNonNullElse(guest.name(), ""), key, value.asText(""), name)
+                            .ifPresent(holds::add));
                 }
             } catch (PveException.Refused refused) {
                 if (!refused.says("snapshot '" + name + "' does not exist")) throw refused;
@@ -165,13 +181,14 @@ public final class Holders {
         return holds;
     }
 
-    private static Optional<Hold> holdOf(Listed.Vm guest, String key, String text, @Nullable String snapshot) {
+    private static Optional<Hold> holdOf(
+            Listed.Vm guest, String name, String key, String text, @Nullable String snapshot) {
         if (!VOLUME_KEY.matcher(key).matches()) return Optional.empty();
         PropertyString options = PropertyString.parse(text, "file");
         boolean writes = snapshot == null && !key.startsWith("unused") && isWritable(options.options());
         return options.get("file")
                 .or(() -> options.get("volume"))
-                .map(volume -> new Hold(guest, key, volume, snapshot, writes));
+                .map(volume -> new Hold(guest, name, key, volume, snapshot, writes));
     }
 
     /** Whether a drive or a mount point with these options lets its guest change the volume. */

@@ -1,10 +1,12 @@
 package dev.pulumiproxmox.vm;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Changes;
 import dev.pulumiproxmox.protocol.Created;
 import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.Resource;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.Problems;
@@ -12,6 +14,7 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.apply.Destroyer;
+import dev.pulumiproxmox.vm.apply.MarkedVms;
 import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.Reconciler;
 import dev.pulumiproxmox.vm.apply.Sites;
@@ -20,8 +23,8 @@ import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.birth.Baselines;
 import dev.pulumiproxmox.vm.birth.Birth;
 import dev.pulumiproxmox.vm.birth.Nursery;
+import dev.pulumiproxmox.vm.birth.Predecessors;
 import dev.pulumiproxmox.vm.check.VmCheck;
-import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
@@ -29,12 +32,13 @@ import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.output.LiveInputs;
 import dev.pulumiproxmox.vm.output.OutputForecast;
+import dev.pulumiproxmox.vm.output.SecretPaths;
+import dev.pulumiproxmox.vm.output.SecretsByVm;
 import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.plan.DiskTracker;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.ReturningDisks;
-import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.seed.GuestEdits;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -42,7 +46,7 @@ import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -52,15 +56,14 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
 
     private final Connection connection;
     private final Nursery nursery = new Nursery();
+    private final Predecessors predecessors = new Predecessors();
     private final Birth birth;
     private final VmPreview preview;
-    /** The VMs for which this run has found a change, by URN. If a Create follows, it replaces that VM. */
-    private final Map<String, LiveVm> changing = new ConcurrentHashMap<>();
 
     public VirtualMachine(Connection connection) {
         this.connection = connection;
-        this.birth = new Birth(connection, nursery);
-        this.preview = new VmPreview(connection, nursery);
+        this.birth = new Birth(connection, nursery, predecessors);
+        this.preview = new VmPreview(connection, nursery, predecessors);
     }
 
     @Override
@@ -87,24 +90,24 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     @Override
     public Changes diff(Edit<VmArgs, VmState> edit, Call call) {
         Changes changes = VmDiff.between(edit, call);
-        if (!changes.updates().isEmpty() || !changes.replaces().isEmpty()) {
-            changing.put(call.urn(), edit.old().outputs().value().recall());
-        }
+        VmState state = edit.old().outputs().value();
+        predecessors.met(call, state, changes);
+        SecretsByVm.of(connection).note(state.vmId(), SecretPaths.of(edit.old()).and(edit.inputs()));
         return changes;
     }
 
     @Override
     public Props<VmState> previewCreate(Props<VmArgs> inputs, Call call) {
-        LiveVm predecessor = changing.get(call.urn());
-        if (predecessor != null) {
-            call.warn(describeLoss(predecessor));
-        }
+
         preview.checkCreate(inputs, call);
         return OutputForecast.ofCreate(inputs);
     }
 
     @Override
     public Created<VmState> create(Props<VmArgs> inputs, Call call) {
+        predecessors.of(call).ifPresent(old -> new Replacement(
+                        Gate.of(connection, call, connection.watch(call)), old.state(), inputs)
+                .begin());
         return birth.create(inputs, call);
     }
 
@@ -112,8 +115,9 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     public Optional<Stored<VmArgs, VmState>> refresh(Stored<VmArgs, VmState> stored, Call call) {
         VmState state = stored.outputs().value();
         VmReader reader = new VmReader(connection.cluster(), connection.watch(call));
-        OwnVm own = new OwnVm(reader, state, Marker.of(call.urn()));
+        OwnVm own = new OwnVm(reader, state);
         return own.find().map(reader::withListedPower).map(vm -> {
+            predecessors.met(call, state, Changes.NONE);
             VmMemory memory =
                     state.memory().withDisks(DiskTracker.since(stored, vm)).seeing(vm);
             SeedMemory seed = memory.seed() == null
@@ -129,7 +133,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
             return new Stored<>(
                     stored.id(),
                     LiveInputs.refreshed(stored.inputs(), vm, new VmConfig(memory.baseline())),
-                    outputs.withSecrets(stored.outputs().secrets()));
+                    secretsOf(stored, vm, outputs).markSeen(outputs, stored.inputs(), stored.outputs()));
         });
     }
 
@@ -150,59 +154,88 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
                     GuestAddresses addresses = new GuestAgent(reader.cluster().api(), reader.watch(), vm)
                             .glance(null)
                             .orElse(GuestAddresses.NONE);
-                    return new Stored<>(Integer.toString(vm.id()), inputs, VmOutputs.of(inputs, vm, memory, addresses));
+                    return new Stored<>(
+                            Integer.toString(vm.id()),
+                            inputs,
+                            SecretPaths.NONE.markApplied(VmOutputs.of(inputs, vm, memory, addresses), inputs));
                 });
     }
 
     @Override
     public Props<VmState> previewUpdate(Edit<VmArgs, VmState> edit, Call call) {
         VmState state = edit.old().outputs().value();
-        Plan plan = preview.checkUpdate(edit, watch -> ours(state, watch, call), call);
-        return OutputForecast.ofUpdate(Goal.ofEdit(Goal.Identity.of(call), edit, state.recall()), state, plan);
+        Plan plan = preview.checkUpdate(edit, watch -> ours(state, watch), call);
+        Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, state.recall());
+        return SecretPaths.of(edit.old()).markApplied(OutputForecast.ofUpdate(goal, state, plan), edit.inputs());
     }
 
     @Override
     public Props<VmState> update(Edit<VmArgs, VmState> edit, Call call) {
-        VmState state = edit.old().outputs().value();
-        Watch watch = connection.watch(call);
-        LiveVm vm = ours(state, watch, call);
+        Gate gate = Gate.of(connection, call, connection.watch(call));
+        return gate.activity()
+                .during(call, edit.old().outputs().value().vmId(), () -> update(edit, gate.watch(), call));
+    }
+
+    private Props<VmState> update(Edit<VmArgs, VmState> edit, Watch watch, Call call) {
+        Stored<VmArgs, VmState> old = edit.old();
+        VmState state = old.outputs().value();
+        LiveVm vm = ours(state, watch);
         Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, vm);
         if (connection.preflight(call).isEmpty()) {
             ReturningDisks.refuseUnforeseenLoss(goal, vm);
         }
-        return new Reconciler(connection.cluster(), watch, call).run(goal, vm, state.reportedAddresses());
+        Reconciler.Marking marking = state.isKnownByMarker()
+                ? Reconciler.Marking.KEEP
+                : SecretPaths.of(old).lacksAnyOf(edit.inputs())
+                        ? Reconciler.Marking.ADD
+                        : Marker.UPDATE.isOn(vm.config()) ? Reconciler.Marking.KEEP : Reconciler.Marking.CLEAR;
+        try {
+            Props<VmState> outputs =
+                    new Reconciler(connection, watch, call, marking).run(goal, vm, state.reportedAddresses());
+            return secretsOf(old, vm, outputs).markApplied(outputs, edit.inputs());
+        } catch (PartialFailure failure) {
+            Props<VmState> outputs = failure.outputs(VmState.class);
+            throw failure.with(secretsOf(old, vm, outputs).markSeen(outputs, edit.inputs(), old.outputs()));
+        }
+    }
+
+    @Override
+    public void checkReplacement(Stored<VmArgs, VmState> stored, Props<VmArgs> successor, Call call) {
+        preview.checkSuccessor(stored.outputs().value(), successor, call);
     }
 
     @Override
     public void delete(Stored<VmArgs, VmState> stored, Call call) {
         VmState state = stored.outputs().value();
-        if (!nursery.hasBorne(state.uuid())) {
-            new Destroyer(
-                            new VmReader(connection.cluster(), connection.watch(call)),
-                            stored.inputs().value(),
-                            state,
-                            call)
-                    .destroy();
-        }
+        Gate gate = Gate.of(connection, call, connection.watch(call));
+        Destroyer destroyer = new Destroyer(
+                new VmReader(gate.cluster(), gate.watch()), stored.inputs().value(), state, gate);
+        gate.activity().during(call, state.vmId(), () -> {
+            destroyer.destroy();
+            return state;
+        });
+        predecessors.deleted(call, state);
     }
 
-    private static String describeLoss(LiveVm predecessor) {
-        VmConfig config = predecessor.config();
-        List<String> volumes = config.attachedAndUnusedDrives().stream()
-                .filter(drive -> drive.isOwnedBy(predecessor.id())
-                        && SeedDrive.recognise(drive).isEmpty())
-                .map(Drive::file)
-                .toList();
-        return "The replacement destroys VM " + predecessor.id()
-                + (volumes.isEmpty() ? "." : " with the data on " + String.join(", ", volumes) + ".")
-                + (config.isOn("protection")
-                        ? " That will fail, since it is protected: first set protection to false in a run of its own."
-                        : "");
+    @Override
+    public Set<String> objects(VmState state) {
+        return Set.copyOf(List.of("vm/" + state.vmId(), state.objectName()));
     }
 
-    private LiveVm ours(VmState state, Watch watch, Call call) {
+    @Override
+    public void close() {
+        MarkedVms.of(connection).clearAll(connection);
+    }
+
+    /** @param found the VM before this call wrote to it */
+    private static SecretPaths secretsOf(Stored<VmArgs, VmState> stored, LiveVm found, Props<VmState> outputs) {
+        SecretPaths known = SecretPaths.of(stored);
+        return Marker.UPDATE.isOn(found.config()) ? known.andDifferences(stored.outputs(), outputs) : known;
+    }
+
+    private LiveVm ours(VmState state, Watch watch) {
         VmReader reader = new VmReader(connection.cluster(), watch);
-        LiveVm vm = new OwnVm(reader, state, Marker.of(call.urn())).find().orElse(null);
+        LiveVm vm = new OwnVm(reader, state).find().orElse(null);
         if (vm == null) {
             throw new UserError((connection.cluster().isIdFree(watch, state.vmId())
                                     ? "VM %d no longer exists."

@@ -4,11 +4,13 @@ import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Changes;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.Holders;
+import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.OptionSyntax;
+import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestWait;
@@ -18,16 +20,11 @@ import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Sources;
 import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.plan.VolumeWish;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -62,48 +59,33 @@ final class VmDiff {
             plan.problems().warnings().forEach(warning -> call.warn(warning.message()));
         }
         Integer vmId = goal.args().vmId();
-        boolean replaces = vmId != null && vmId != vm.id();
+        // Before it deletes a dependency, the engine asks with unknown inputs and no check whether the VM must go too.
+        // Then
+        // the id may well stay, and if it does not, the diff that follows the check replaces the VM.
+        boolean replaces = vmId != null ? vmId != vm.id() : edit.inputs().isUnknown(VM_ID) && call.isDeclared();
         return new Changes(updates, replaces ? Set.of(VM_ID) : Set.of(), collides(goal, vm));
     }
 
     /** Whether a successor could not exist beside the VM. */
     private static boolean collides(Goal goal, LiveVm vm) {
-        VmConfig wanted = declaredOnly(goal.declared());
-        for (String slot : goal.declared().devices().keySet()) {
-            wanted = wanted.with(
-                    slot,
-                    Optional.ofNullable(VolumeWish.at(goal.inputs(), PropertyPath.of("disks", slot))
-                                    .volume())
-                            .orElse(wanted.get(slot)));
-        }
+        VmConfig wanted = goal.declared().devicesOnly().only(key -> !Slots.isDrive(key));
+        Set<String> written = Stream.of(vm.config(), vm.current())
+                .flatMap(config -> config.drives().stream())
+                .filter(drive -> Holders.isWritable(drive.options()))
+                .map(Drive::file)
+                .collect(Collectors.toSet());
+        boolean sameVolume = Objects.requireNonNullElse(goal.args().disks(), Map.<String, Disk>of()).values().stream()
+                .anyMatch(disk -> written.contains(disk.volume())
+                        && !Boolean.TRUE.equals(disk.multiAttach())
+                        && !Boolean.TRUE.equals(disk.readOnly()));
         return Objects.equals(goal.args().vmId(), vm.id())
+                || sameVolume
                 || !Collections.disjoint(
                         wanted.macAddresses().values(),
                         vm.config().macAddresses().values())
                 || !Collections.disjoint(HostDevices.claimedBy(wanted), HostDevices.claimedBy(vm.config()))
                 || !Collections.disjoint(
-                        staticAddresses(goal.args()),
-                        staticAddresses(goal.previous().value()));
-    }
-
-    private static VmConfig declaredOnly(Declared declared) {
-        Map<String, Map<String, String>> options = new HashMap<>();
-        declared.wishes().forEach((address, wish) -> {
-            if (wish.text() != null && declared.devices().containsKey(address.key())) {
-                options.computeIfAbsent(address.key(), key -> new LinkedHashMap<>())
-                        .put(address.option(), wish.text());
-            }
-        });
-        return new VmConfig(options.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, entry -> OptionSyntax.print(entry.getKey(), entry.getValue()))));
-    }
-
-    private static List<String> staticAddresses(VmArgs args) {
-        GuestAddresses declared = GuestAddresses.declared(args);
-        return Stream.of(declared.ipv4(), declared.ipv6())
-                .flatMap(bySlot -> bySlot.values().stream())
-                .flatMap(List::stream)
-                .toList();
+                        GuestAddresses.declared(goal.args()).all(),
+                        GuestAddresses.declared(goal.previous().value()).all());
     }
 }

@@ -2,23 +2,30 @@ package dev.pulumiproxmox.vm;
 
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Spelling;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.apply.ImageSizes;
+import dev.pulumiproxmox.vm.apply.Losses;
+import dev.pulumiproxmox.vm.apply.SharedDisks;
 import dev.pulumiproxmox.vm.apply.Sites;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.birth.Clashes;
 import dev.pulumiproxmox.vm.birth.Conception;
 import dev.pulumiproxmox.vm.birth.Nursery;
 import dev.pulumiproxmox.vm.birth.Placement;
+import dev.pulumiproxmox.vm.birth.Predecessors;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
@@ -40,15 +47,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the cluster, in a preview, what a create or an update would run into. */
-record VmPreview(Connection connection, Nursery nursery) {
+record VmPreview(Connection connection, Nursery nursery, Predecessors predecessors) {
+    private static final PropertyPath VM_ID = PropertyPath.of("vmId");
     private static final PropertyPath CLONE_FROM = PropertyPath.of("cloneFrom");
 
     void checkCreate(Props<VmArgs> inputs, Call call) {
         Goal.Identity identity = Goal.Identity.of(call);
         VmArgs args = inputs.value();
         Preflight preflight = connection.preflight(call).orElse(null);
+        Predecessors.Predecessor old = predecessors.of(call).orElse(null);
+        if (old != null) {
+            checkPredecessor(preflight, old, inputs, call);
+        }
         if (preflight != null) {
-            checkCreate(preflight, identity, inputs);
+            checkCreate(preflight, call, inputs, old);
         } else if (!inputs.has(CLONE_FROM)) {
             call.report(Conception.offline(identity, inputs).problems());
         }
@@ -58,7 +70,36 @@ record VmPreview(Connection connection, Nursery nursery) {
         }
     }
 
-    private void checkCreate(Preflight preflight, Goal.Identity identity, Props<VmArgs> inputs) {
+    /** The checks of a preview, in the run that is about to destroy the old VM. They cannot be turned off. */
+    void checkSuccessor(VmState old, Props<VmArgs> inputs, Call call) {
+        Preflight preflight = new Preflight(connection.cluster(), connection.watch(call), connection.memory());
+        new Replacement(Gate.of(connection, call, preflight.watch()), old, inputs).check(true, preflight.problems());
+        checkCreate(preflight, call, inputs, new Predecessors.Predecessor(old, true));
+        preflight.report(call);
+    }
+
+    private void checkPredecessor(
+            @Nullable Preflight preflight, Predecessors.Predecessor old, Props<VmArgs> inputs, Call call) {
+        Problems found = new Problems();
+        if (preflight == null
+                || new Replacement(Gate.of(connection, call, preflight.watch()), old.state(), inputs)
+                        .check(old.goesFirst(), found)
+                        .isPresent()) {
+            call.warn(Replacement.describeLoss(old.state(), inputs));
+        }
+        if (inputs.isUnknown(VM_ID)) {
+            // The id may turn out to be the same, and then nothing is replaced.
+            found.errors().forEach(problem -> call.warn(problem.message()));
+        } else if (preflight != null) {
+            preflight.problems().addAll(found);
+        }
+    }
+
+    private void checkCreate(
+            Preflight preflight, Call call, Props<VmArgs> inputs, Predecessors.@Nullable Predecessor old) {
+        Goal.Identity identity = Goal.Identity.of(call);
+        int oldId = old == null ? 0 : old.state().vmId();
+        int gone = old != null && old.goesFirst() ? oldId : 0;
         VmArgs args = inputs.value();
         Placement placement = new Placement(preflight.cluster(), preflight.watch(), connection.memory(), nursery);
         LiveVm source = source(preflight, placement, inputs);
@@ -72,7 +113,7 @@ record VmPreview(Connection connection, Nursery nursery) {
         privileges.toCreate(source);
         checkSource(preflight, inputs, source);
         nursery.plan(conception);
-        if (!inputs.has(PropertyPath.of("vmId"))) {
+        if (!inputs.has(VM_ID) && gone == 0) {
             checkFreeId(preflight, Conception.nameOf(identity, args));
         }
         if (source != null && conception.route().storage() != null) {
@@ -82,14 +123,32 @@ record VmPreview(Connection connection, Nursery nursery) {
             checkPool(preflight, args.pool());
         }
         if (args.vmId() != null
+                && gone == 0
+                && (old == null || args.vmId() == oldId)
                 && preflight.cluster().vms().get(preflight.watch()).containsKey(args.vmId())) {
             preflight
                     .problems()
                     .warning(
-                            PropertyPath.of("vmId"),
+                            VM_ID,
                             "VM " + args.vmId()
                                     + " exists. The create will fail, unless this run deletes that VM first or resumes it",
-                            "If it is not this resource's, choose another id or import it");
+                            "To replace that VM, set the option deleteBeforeReplace. If it is not this resource's, choose another id or import it");
+        }
+        // A preview is not told of the option deleteBeforeReplace, so a clash with what may be the old VM is a warning.
+        String name = Conception.nameOf(identity, args);
+        new SharedDisks(connection, Gate.of(connection, call, preflight.watch()))
+                .check(
+                        conception.goal(),
+                        conception.start(),
+                        conception.plan(),
+                        hold -> hold.guest().id() == oldId
+                                || (old == null && name.equals(hold.name()))
+                                || mayLetGo(hold),
+                        gone);
+        if (gone == 0) {
+            new Clashes(new VmReader(preflight.cluster(), preflight.watch()), conception)
+                    .find(oldId)
+                    .forEach(clash -> preflight.problems().warning(clash.path(), clash.cause(), clash.fix()));
         }
         checkPlan(preflight, conception.goal(), conception.start(), conception.plan(), guessing);
     }
@@ -158,7 +217,11 @@ record VmPreview(Connection connection, Nursery nursery) {
         plan.steps().stream()
                 .flatMap(step -> step instanceof Step.ChangePool pool ? Stream.ofNullable(pool.to()) : Stream.empty())
                 .forEach(pool -> checkPool(preflight, pool));
+        Gate gate = Gate.of(connection, call, preflight.watch());
+        Losses.check(gate, goal, vm, plan);
+        new SharedDisks(connection, gate).check(goal, vm, plan, this::mayLetGo, 0);
         checkPlan(preflight, goal, vm, plan, false);
+        SharedDisks.foresee(connection, vm, plan);
         preflight.report(call);
         return plan;
     }
@@ -202,5 +265,9 @@ record VmPreview(Connection connection, Nursery nursery) {
                                 Spelling.suggest(pool, pools, "Create it with `pveum pool add " + pool + "`"));
             }
         }
+    }
+
+    private boolean mayLetGo(Holders.Hold hold) {
+        return predecessors.isChanging(hold.guest().id());
     }
 }

@@ -152,7 +152,6 @@ class VmDiffTest {
             stopping                               | started                  | false             | started
             another source                         | cloneFrom.vmId           | 9001              | cloneFrom.vmId
             an unknown value                       | memory.sizeMb            | unknown           | memory.sizeMb
-            an unknown id                          | vmId                     | unknown           | vmId
             an unknown map removes nothing         | disks                    | unknown           | disks
             """)
     void updatesInPlace(String name, String path, String value, String expected) {

@@ -18,8 +18,10 @@ import io.grpc.Status;
 import io.grpc.protobuf.StatusProto;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import pulumirpc.Provider.CheckRequest;
 import pulumirpc.Provider.CheckResponse;
 import pulumirpc.Provider.CreateRequest;
@@ -87,14 +89,31 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
         boolean refreshing = request.getProperties().containsFields(FORMAT.last());
         Props<I> oldInputs = inputs(request.getInputs(), call);
         Optional<Stored<I, O>> found = refreshing
-                ? resource.refresh(stored(request.getId(), request.getInputs(), request.getProperties(), call), call)
+                ? refresh(stored(request.getId(), request.getInputs(), request.getProperties(), call), call)
                 : resource.adopt(request.getId(), call);
         return found.map(live -> ReadResponse.newBuilder()
                         .setId(live.id())
-                        .setInputs(Wire.write(live.inputs().withSecrets(oldInputs.secrets())))
+                        .setInputs(Wire.write(withDriftedSecrets(live, oldInputs)))
                         .setProperties(state(live.outputs(), oldInputs))
                         .build())
                 .orElse(ReadResponse.getDefaultInstance());
+    }
+
+    private Optional<Stored<I, O>> refresh(Stored<I, O> stored, EngineCall call) {
+        return resource.refresh(stored, call)
+                .map(live -> new Stored<>(
+                        live.id(),
+                        live.inputs(),
+                        live.outputs().withSecrets(stored.outputs().secrets())));
+    }
+
+    /** After a failed update the engine keeps the old inputs, so only the outputs know that a live value is secret. */
+    private Props<I> withDriftedSecrets(Stored<I, O> live, Props<I> oldInputs) {
+        return live.inputs()
+                .withSecrets(oldInputs.secrets())
+                .withSecrets(live.outputs().secrets().stream()
+                        .filter(path -> !Objects.equals(live.inputs().at(path), oldInputs.at(path)))
+                        .toList());
     }
 
     UpdateResponse update(UpdateRequest request, EngineCall call) {
@@ -111,7 +130,9 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
             throw initFailed(
                     failure,
                     edit.inputs(),
-                    edit.inputs().withSecrets(old.inputs().secrets()),
+                    edit.inputs()
+                            .withSecrets(old.inputs().secrets())
+                            .withSecrets(old.outputs().secrets()),
                     call);
         }
     }
@@ -146,6 +167,13 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                     "A newer release of the provider wrote this state (format %s; this one reads up to %d). Upgrade the plugin."
                             .formatted(format.text(), stateFormat));
         }
+        // Hidden outputs are secret as a whole, and hiding every text in them would garble each message.
+        call.guard(new Props<>(
+                outputs.type(),
+                outputs.tree(),
+                outputs.secrets().stream()
+                        .filter(path -> !path.steps().get(0).startsWith("__"))
+                        .collect(Collectors.toSet())));
         return new Stored<>(id, inputs(inputs, call), outputs);
     }
 

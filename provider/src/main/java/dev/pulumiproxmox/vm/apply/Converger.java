@@ -3,7 +3,6 @@ package dev.pulumiproxmox.vm.apply;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
@@ -54,7 +53,8 @@ final class Converger {
         this.seed = goal.memory().seed();
     }
 
-    void converge() {
+    /** @param marks whether {@link Marker#UPDATE} goes on the VM before any other write */
+    void converge(SharedDisks sharedDisks, boolean marks) {
         VmReader reader = runner.reader();
         Site site = Sites.load(reader.cluster(), reader.watch(), goal, vm);
         while (true) {
@@ -69,6 +69,8 @@ final class Converger {
             }
             Plan plan = Planner.plan(goal, vm, site);
             if (attempts.isEmpty()) {
+                Losses.check(runner.gate(), goal, vm, plan);
+                sharedDisks.check(goal, vm, plan);
                 ImageSizes.check(reader.cluster(), reader.watch(), goal, plan, vm.node());
                 if (!plan.steps().isEmpty()) {
                     PlanChecks.beforeFirstStep(reader.cluster(), reader.watch(), new PlannedVm(goal, vm, plan));
@@ -82,7 +84,15 @@ final class Converger {
             if (steps.isEmpty()) {
                 return;
             }
-            runUntilReveal(steps);
+            String description = vm.config().get("description");
+            boolean unmarked = marks
+                    && plan.has(Step.Write.class)
+                    && !Marker.UPDATE.isOn(vm.config())
+                    && Marker.fitsAfter(description);
+            runUntilReveal(
+                    unmarked && Marker.fitsAfter(plan.result().get("description"))
+                            ? List.of(Step.Write.of("description", Marker.UPDATE.after(description)))
+                            : steps);
         }
     }
 
@@ -130,25 +140,6 @@ final class Converger {
         }
     }
 
-    /** Writes the real description over the marker, which is the last write of a birth. */
-    void unmark(StepRunner with) {
-        Marker marker = goal.identity().marker();
-        for (int attempt = 1; marker.isOn(vm.config()); attempt++) {
-            Address description = Address.of("description");
-            String added = marker.restOf(vm.config());
-            String text = goal.declared().wishes().containsKey(description)
-                    ? goal.declared().text(description)
-                    : added.isEmpty() ? goal.baseline().get(description) : added;
-            try {
-                with.write(vm, Step.Write.of(description.key(), text));
-                vm = vm.with(description.key(), text).withoutDigest();
-            } catch (PveException failure) {
-                if (attempt == ATTEMPTS || !isCuredByLooking(failure)) throw failure;
-                vm = with.reader().reread(vm);
-            }
-        }
-    }
-
     private void recover(PveException failure, int attempt) {
         if (attempt == ATTEMPTS || !isCuredByLooking(failure)) {
             throw failure;
@@ -177,10 +168,7 @@ final class Converger {
     void lookBack(StepRunner unhurried) {
         try {
             vm = unhurried.reader().withPower(unhurried.reader().reread(vm));
-            // State is about to hold the VM. A marker would make a replacement take it for its own.
-            if (!vm.config().has("lock")) {
-                unmark(unhurried);
-            }
+
         } catch (PveException | UserError unseen) {
             call.progress("VM " + vm.id() + " could not be read after the failure");
         }

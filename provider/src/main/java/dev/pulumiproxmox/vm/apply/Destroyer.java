@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.apply;
 
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
@@ -12,12 +13,13 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +34,21 @@ public final class Destroyer {
     private final SeedFiles seedFiles;
     private boolean seedsCleared;
 
-    public Destroyer(VmReader reader, VmArgs inputs, VmState state, Call call) {
+    public Destroyer(VmReader reader, VmArgs inputs, VmState state, Gate gate) {
+        Call call = gate.call();
         this.reader = reader;
-        this.runner = new StepRunner(reader, PowerControl.of(reader, call, inputs));
+        this.runner = new StepRunner(reader, PowerControl.of(reader, call, inputs), gate);
         this.state = state;
-        this.own = new OwnVm(reader, state, Marker.of(call.urn()));
+        this.own = new OwnVm(reader, state);
         this.seedFiles = new SeedFiles(reader, call.urn(), state.vmId());
     }
 
     public void destroy() {
+        Set<String> keepers = runner.gate().call().keepersOf(state.objectName());
+        if (!keepers.isEmpty()) {
+            spare(keepers);
+            return;
+        }
         for (int attempt = 1; ; attempt++) {
             LiveVm vm = own.find().orElse(null);
             if (vm == null) {
@@ -66,6 +74,20 @@ public final class Destroyer {
         }
     }
 
+    private void spare(Set<String> keepers) {
+        Call call = runner.gate().call();
+        if (keepers.contains(call.urn())) {
+            // The engine deletes only after it has saved the successor.
+            own.find().ifPresent(vm -> MarkedVms.clear(reader, vm));
+            call.warn(
+                    "VM %d still had the marker of its create, so the replacement resumed it and nothing was rebuilt. To rebuild it, replace it again."
+                            .formatted(state.vmId()));
+        } else {
+            call.warn("VM %d stays, since the program holds it as %s too."
+                    .formatted(state.vmId(), Collections.min(keepers)));
+        }
+    }
+
     /** To a token whose rights come from a pool, a VM that has just been destroyed is forbidden. */
     private static boolean isCuredByLooking(PveException failure, int attempt) {
         return failure instanceof PveException.OutcomeUnknown
@@ -81,6 +103,8 @@ public final class Destroyer {
                     "VM " + vm.id() + " is protected, so it was left as it is",
                     "To destroy it, first set protection to false and run `pulumi up`");
         }
+        Gate.Loss loss = Losses.ofDestroy(runner.gate(), vm);
+        runner.gate().requireUnheld(loss);
         runner.power().stopBeforeDestroy(vm);
         seedFiles.notice(vm);
         // A snapshot needs its ISO until the VM is gone, and a hibernated VM takes no write.
@@ -94,8 +118,11 @@ public final class Destroyer {
                 .runHeavy(
                         reader.watch(),
                         vm.node(),
-                        ApiRequest.delete("destroy VM " + vm.id(), ApiPath.vm(vm.node(), vm.id()))
-                                .with("purge", true));
+                        runner.gate()
+                                .clear(
+                                        ApiRequest.delete("destroy VM " + vm.id(), ApiPath.vm(vm.node(), vm.id()))
+                                                .with("purge", true),
+                                        loss));
     }
 
     /** With its drive empty the VM can still start, should the destroy fail. */

@@ -2,7 +2,6 @@ package dev.pulumiproxmox.vm.apply;
 
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -15,16 +14,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The VM that a resource's state describes, as opposed to whatever holds its id now. */
-public record OwnVm(VmReader reader, VmState state, Marker marker) {
+public record OwnVm(VmReader reader, VmState state) {
     /** Shown as stopped; empty if it is gone, also if a stranger has its id. */
     public Optional<LiveVm> find() {
-        VmMemory.Unfinished unfinished = state.memory().unfinished();
-        if (unfinished != null && unfinished.birth() && state.uuid().isEmpty()) {
+        if (state.isKnownByMarker()) {
             // The run ended while Proxmox was making it. Until that is done it may show no marker, or not show at all.
             reader.awaitOwnBirths();
         }
         return reader.find(state.vmId())
-                .filter(vm -> state.isMachine(vm, marker))
+                .filter(state::isMachine)
                 .map(vm -> reader.presumingPool(vm, state.memory().config().get(VmConfig.POOL)));
     }
 

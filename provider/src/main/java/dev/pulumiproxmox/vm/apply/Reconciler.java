@@ -1,15 +1,19 @@
 package dev.pulumiproxmox.vm.apply;
 
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.guest.GuestWait;
@@ -23,10 +27,21 @@ import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Brings an existing VM to its goal, waits for its guest, and says what to store, also when that fails. */
-public record Reconciler(Cluster cluster, Watch watch, Call call) {
+public record Reconciler(Connection connection, Watch watch, Call call, Marking marking) {
+    /** What becomes of the VM's {@link Marker}. */
+    public enum Marking {
+        /** State needs none, so one that has stayed goes. */
+        CLEAR,
+        /** State cannot know the VM yet, so its marker stays until the engine has saved this call's result. */
+        KEEP,
+        /** State does not know of a secret that is about to be written, so the VM gets a marker for as long. */
+        ADD
+    }
+
     /**
      * Returns the outputs, or throws them in a {@link PartialFailure}.
      *
@@ -39,13 +54,15 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
         }
         // The guest may have booted since the last run, and then needs no reboot for what that left pending.
         GuestEdits.Seen seen = new GuestEdits(
-                        new VmReader(cluster, watch), start, goal.previous().value())
+                        new VmReader(connection.cluster(), watch),
+                        start,
+                        goal.previous().value())
                 .look(last, known);
         return reconcile(goal.withSeed(seen.seed()), start, seen.addresses());
     }
 
     private Props<VmState> reconcile(Goal goal, LiveVm start, GuestAddresses known) {
-        VmReader reader = new VmReader(cluster, watch);
+        VmReader reader = new VmReader(connection.cluster(), watch);
         StepRunner runner = runner(reader, goal);
         SeedFiles seedFiles = new SeedFiles(reader, goal.identity().urn(), start.id());
         seedFiles.remember(goal.memory(), start.node());
@@ -53,7 +70,8 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
         Map<String, String> sources = Sources.after(goal, start.config());
         boolean converged = false;
         try {
-            converger.converge();
+            converger.converge(
+                    new SharedDisks(connection, runner.gate()), marking == Marking.ADD && mayDescribe(start));
             converged = true;
             boolean hadSeed = goal.args().cloudInit() != null || goal.memory().seed() != null;
             // A predecessor that was destroyed by hand may have left a seed.
@@ -62,7 +80,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
             GuestAddresses addresses = addresses(converger, known);
             SeedMemory seed = new GuestEdits(reader, converger.vm(), goal.args())
                     .afterUpdate(converger.seed(), converger.hasBooted() && !addresses.equals(GuestAddresses.NONE));
-            converger.unmark(runner);
+            converger.see(release(reader, converger.vm()));
             return VmOutputs.of(
                     goal.inputs(),
                     converger.vm(),
@@ -74,8 +92,9 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
             if (!converger.hasActed() && (goal.stage() == Stage.SETTLED || refusedAgain)) {
                 throw failure;
             }
-            converger.lookBack(runner(new VmReader(cluster, Watch.NONE), goal));
+            converger.lookBack(runner(new VmReader(connection.cluster(), Watch.NONE), goal));
             LiveVm vm = converger.vm();
+            releaseAfterFailure(vm);
             VmMemory memory = converger
                     .goal()
                     .seeing(vm)
@@ -89,6 +108,31 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
                     Integer.toString(vm.id()),
                     VmOutputs.of(goal.inputs(), vm, memory, vm.running() ? known : GuestAddresses.NONE),
                     failure);
+        }
+    }
+
+    private boolean mayDescribe(LiveVm vm) {
+        return connection.cluster().permissions().get(watch).has("/vms/" + vm.id(), "VM.Config.Options");
+    }
+
+    /** Without an id for the stack, a marker that stayed could pass for that of another stack with the same name. */
+    private LiveVm release(VmReader reader, LiveVm vm) {
+        if (!vm.config().has(Marker.KEY)) {
+            return vm;
+        } else if (marking == Marking.CLEAR || call.identity().equals(Optional.of(call.urn()))) {
+            return MarkedVms.clear(reader, vm);
+        }
+        MarkedVms.of(connection).add(vm);
+        return vm;
+    }
+
+    /** A VM that Proxmox is still cloning has no UUID of its own yet, so state needs its marker. */
+    private void releaseAfterFailure(LiveVm vm) {
+        try {
+            if (!vm.config().has("lock") && !vm.config().uuid().isEmpty())
+                release(new VmReader(connection.cluster(), Watch.NONE), vm);
+        } catch (PveException | UserError unwritten) {
+            call.progress("VM " + vm.id() + " keeps its marker until its next update");
         }
     }
 
@@ -118,7 +162,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
         if (!vm.running()) {
             return GuestAddresses.NONE;
         }
-        GuestAgent agent = new GuestAgent(cluster.api(), watch, vm);
+        GuestAgent agent = new GuestAgent(connection.cluster().api(), watch, vm);
         WaitFor wait = GuestWait.effective(goal.args());
         if (converger.hasBooted() || goal.stage() != Stage.SETTLED || goal.isEdited(PropertyPath.of("waitFor"))) {
             return new GuestWait(agent, call)
@@ -132,6 +176,7 @@ public record Reconciler(Cluster cluster, Watch watch, Call call) {
     }
 
     private StepRunner runner(VmReader reader, Goal goal) {
-        return new StepRunner(reader, PowerControl.of(reader, call, goal.args()));
+        return new StepRunner(
+                reader, PowerControl.of(reader, call, goal.args()), Gate.of(connection, call, reader.watch()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.apply;
 
+import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
@@ -9,6 +10,8 @@ import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.plan.Goal;
@@ -17,10 +20,13 @@ import dev.pulumiproxmox.vm.plan.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Carries out one step, and returns the VM with whatever a new look at its configuration would not tell. */
-record StepRunner(VmReader reader, PowerControl power) {
+record StepRunner(VmReader reader, PowerControl power, Gate gate) {
+    private static final String DESCRIPTION = "description";
+
     LiveVm run(Step step, Goal goal, LiveVm vm) {
         if (step instanceof Step.Write write) {
             write(vm, write);
@@ -37,14 +43,13 @@ record StepRunner(VmReader reader, PowerControl power) {
             reader.cluster().files().upload(reader.watch(), upload.node(), upload.file(), Payload.of(upload.bytes()));
             return vm;
         } else if (step instanceof Step.Move move) {
-            heavy(
-                    vm,
-                    ApiRequest.post(
-                                    "move " + move.slot() + " of VM " + vm.id() + " to " + move.storage(),
-                                    path(vm, "move_disk"))
-                            .with(Map.of("disk", move.slot(), "storage", move.storage(), "delete", true))
-                            .with("format", move.format())
-                            .with(digest(vm)));
+            ApiRequest request = ApiRequest.post(
+                            "move " + move.slot() + " of VM " + vm.id() + " to " + move.storage(),
+                            path(vm, "move_disk"))
+                    .with(Map.of("disk", move.slot(), "storage", move.storage(), "delete", true))
+                    .with("format", move.format())
+                    .with(digest(vm));
+            heavy(vm, gate.clear(request, Losses.ofStep(gate, step, goal, vm)));
         } else if (step instanceof Step.Grow grow) {
             run(ApiRequest.put("grow " + grow.slot() + " of VM " + vm.id() + " to " + grow.size(), path(vm, "resize"))
                     .with(Map.of("disk", grow.slot(), "size", grow.size()))
@@ -52,9 +57,10 @@ record StepRunner(VmReader reader, PowerControl power) {
         } else if (step instanceof Step.Regenerate) {
             run(ApiRequest.put("rebuild the cloud-init drive of VM " + vm.id(), path(vm, "cloudinit")));
         } else if (step instanceof Step.Convert) {
-            run(ApiRequest.post("turn VM " + vm.id() + " into a template", path(vm, "template")));
+            ApiRequest request = ApiRequest.post("turn VM " + vm.id() + " into a template", path(vm, "template"));
+            run(gate.clear(request, Losses.ofStep(gate, step, goal, vm)));
         } else if (step instanceof Step.Migrate migrate) {
-            return migrate(vm, migrate);
+            return migrate(vm, migrate, Losses.ofStep(gate, step, goal, vm));
         } else if (step instanceof Step.ChangePool pool) {
             changePool(vm, pool);
             return vm.with(VmConfig.POOL, pool.to());
@@ -70,7 +76,8 @@ record StepRunner(VmReader reader, PowerControl power) {
         return vm.withoutDigest();
     }
 
-    void write(LiveVm vm, Step.Write write) {
+    void write(LiveVm vm, Step.Write planned) {
+        Step.Write write = keepingMarker(vm, planned);
         List<Drive> allocations = new VmConfig(write.sets())
                 .drives().stream().filter(Drive::isAllocation).toList();
         // Only a task may take as long as making a volume can.
@@ -83,6 +90,9 @@ record StepRunner(VmReader reader, PowerControl power) {
                 .with("delete", write.deletes().isEmpty() ? null : String.join(",", write.deletes()))
                 .with("force", write.destroys() ? true : null)
                 .with(digest(vm));
+        if (write.destroys() || write.deletes().stream().anyMatch(Slots::isUnused)) {
+            request = gate.clearSeedDisks(request);
+        }
         try {
             if (allocations.stream()
                     .anyMatch(drive -> drive.options().containsKey("import-from") && !SeedDrive.isDiskSeed(drive))) {
@@ -99,17 +109,36 @@ record StepRunner(VmReader reader, PowerControl power) {
         }
     }
 
-    private LiveVm migrate(LiveVm vm, Step.Migrate migrate) {
+    private static Step.Write keepingMarker(LiveVm vm, Step.Write write) {
+        Marker marker = Marker.on(vm.config()).orElse(null);
+        String text = write.sets().get(DESCRIPTION);
+        if (marker == null
+                || !write.keys().contains(DESCRIPTION)
+                || !Marker.fitsAfter(text)
+                || Marker.on(new VmConfig(write.sets())).isPresent()) {
+            return write;
+        }
+        Map<String, String> sets = new TreeMap<>(write.sets());
+        sets.put(DESCRIPTION, marker.after(text));
+        return new Step.Write(
+                sets,
+                write.deletes().stream().filter(key -> !key.equals(DESCRIPTION)).toList(),
+                write.destroys());
+    }
+
+    private LiveVm migrate(LiveVm vm, Step.Migrate migrate, Gate.Loss loss) {
         String mapping = migrate.storages().entrySet().stream()
                 .map(entry -> entry.getKey() + ":" + entry.getValue())
                 .collect(Collectors.joining(","));
         String purpose = "migrate VM " + vm.id() + " to node " + migrate.target();
         heavy(
                 vm,
-                ApiRequest.post(purpose, path(vm, "migrate"))
-                        .with("target", migrate.target())
-                        .with("targetstorage", mapping.isEmpty() ? null : mapping)
-                        .with(vm.running() ? Map.of("online", true, "with-local-disks", true) : Map.of()));
+                gate.clear(
+                        ApiRequest.post(purpose, path(vm, "migrate"))
+                                .with("target", migrate.target())
+                                .with("targetstorage", mapping.isEmpty() ? null : mapping)
+                                .with(vm.running() ? Map.of("online", true, "with-local-disks", true) : Map.of()),
+                        loss));
         LiveVm arrived = new LiveVm(vm.id(), migrate.target(), vm.running(), vm.config(), vm.current(), "");
         // For a VM under HA the task only files a request. While HA's own task runs, the VM is locked.
         for (int idle = 0; ; idle++) {

@@ -12,6 +12,7 @@ import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.VolumeOwners;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.time.Duration;
@@ -191,7 +192,13 @@ public record VmReader(Cluster cluster, Watch watch) {
         String digest = Objects.requireNonNullElse(current.remove("digest"), "");
         config.remove("digest");
         Map<String, Integer> owners = listedOwners(node, id, new VmConfig(config), new VmConfig(current));
-        return new LiveVm(id, node, false, new VmConfig(config, owners), new VmConfig(current, owners), digest)
+        return new LiveVm(
+                        id,
+                        node,
+                        false,
+                        Marker.lifted(new VmConfig(config, owners)),
+                        Marker.lifted(new VmConfig(current, owners)),
+                        digest)
                 .with(TagCase.KEY, DatacenterOptions.hasCaseSensitiveTags(cluster, watch) ? "1" : null);
     }
 

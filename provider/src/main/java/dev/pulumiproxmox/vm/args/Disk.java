@@ -24,6 +24,10 @@ public record Disk(
                         fix = "Give a volume id such as local-lvm:vm-100-disk-1, or a path under /dev")
                 @Nullable
                 String volume,
+        @Doc("Lets the VM write to it while another running guest does too, which only a cluster file system survives. "
+                        + "By default such a VM is not started.")
+                @Nullable
+                Boolean multiAttach,
         @Doc("The file format when the disk is created or moved. By default the storage chooses.")
                 @OneOf(
                         name = "DiskFormat",

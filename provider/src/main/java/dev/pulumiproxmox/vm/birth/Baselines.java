@@ -6,6 +6,7 @@ import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
@@ -19,7 +20,7 @@ import java.util.stream.Collectors;
 /** The configuration that a VM starts from, to which whatever leaves the program returns. */
 public final class Baselines {
     private static final Set<String> PER_MACHINE =
-            Set.of("digest", "lock", "meta", "parent", "template", "vmgenid", TagCase.KEY);
+            Set.of("digest", "lock", Marker.KEY, "meta", "parent", "template", "vmgenid", TagCase.KEY);
 
     private Baselines() {}
 
@@ -62,6 +63,6 @@ public final class Baselines {
 
     /** What a clone takes over. */
     static VmConfig copied(VmConfig source) {
-        return source.only(key -> !PER_MACHINE.contains(key) && !Slots.isUnused(key));
+        return Marker.lifted(source).only(key -> !PER_MACHINE.contains(key) && !Slots.isUnused(key));
     }
 }

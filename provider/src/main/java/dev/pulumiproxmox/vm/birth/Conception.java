@@ -7,6 +7,7 @@ import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.apply.Sites;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
@@ -76,6 +77,14 @@ public record Conception(Route route, Goal goal, LiveVm start, Plan plan) {
                             PropertyPath.of("cloneFrom", "full"),
                             "VM " + source.id() + " is no template, and only a template has linked clones",
                             "Remove full: false");
+        }
+        if (!Marker.fitsAfter(plan.result().get("description"))) {
+            plan.problems()
+                    .error(
+                            PropertyPath.of("description"),
+                            "a new VM's description can have %d characters at most"
+                                    .formatted(Marker.LONGEST_DESCRIPTION),
+                            "Declare a shorter one");
         }
         return new Conception(route, goal, start, plan);
     }

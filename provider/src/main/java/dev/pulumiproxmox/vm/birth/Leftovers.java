@@ -1,10 +1,12 @@
 package dev.pulumiproxmox.vm.birth;
 
+import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.plan.Goal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,17 +17,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the VM that a run which died has left under construction. */
-final class Leftovers {
+public final class Leftovers {
     private @Nullable Map<String, List<Integer>> idsByName;
 
     /** Only VMs of the right name are read, since no list shows descriptions. */
-    Optional<LiveVm> find(VmReader reader, Marker marker, String name, @Nullable Integer vmId) {
+    Optional<LiveVm> find(VmReader reader, Call call, Predecessors known, String name, @Nullable Integer vmId) {
         List<Integer> candidates = survey(reader).getOrDefault(name, List.of());
         Map<Integer, Listed.Vm> listed = reader.cluster().vms().get(reader.watch());
-        return (vmId == null ? candidates.stream() : Stream.of(vmId).filter(listed::containsKey))
+        List<LiveVm> marked = (vmId == null
+                        ? candidates.stream()
+                        : Stream.of(vmId).filter(listed::containsKey))
                 .flatMap(id -> reader.find(id).stream())
-                .filter(vm -> marker.isOn(vm.config()))
-                .findFirst();
+                .filter(vm -> vm.config().has(Marker.KEY) && !Marker.UPDATE.isOn(vm.config()) && !known.isInState(vm))
+                .toList();
+        Optional<LiveVm> ours =
+                marked.stream().filter(vm -> isBegunBy(call, vm)).findFirst();
+        if (ours.isEmpty()) {
+            marked.forEach(vm -> call.warn(
+                    ("VM %d has this name and is marked as unfinished, but by another stack or an earlier version of the provider, "
+                                    + "so it is left alone. If no stack holds it, delete it in Proxmox.")
+                            .formatted(vm.id())));
+        }
+        return ours;
+    }
+
+    /** State format 1 made a marker of the URN alone. */
+    public static boolean isBegunBy(Call call, LiveVm vm) {
+        return Goal.Identity.of(call).marker().isOn(vm.config())
+                || Marker.of(call.urn()).isOn(vm.config());
     }
 
     /** Taken once, before this run makes any VM. A clone shows neither name nor marker until its first disk is copied. */

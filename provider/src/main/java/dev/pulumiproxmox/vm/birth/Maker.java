@@ -7,6 +7,7 @@ import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Goal;
 import java.time.Duration;
@@ -111,7 +112,7 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
     private Interrupted unseen(int id, PveException failure) {
         Goal goal = conception.goal();
         VmConfig known = VmConfig.EMPTY
-                .with("description", goal.identity().marker().line())
+                .with(Marker.KEY, goal.identity().marker().line())
                 .with(
                         "boot",
                         conception.route().source() == null
@@ -151,6 +152,13 @@ record Maker(VmReader reader, Nursery nursery, Conception conception) {
                         taskNode(),
                         request.with("name", Conception.nameOf(goal.identity(), goal.args()))
                                 .with("pool", goal.args().pool())
-                                .with("description", goal.identity().marker().line()));
+                                .with(
+                                        "description",
+                                        goal.identity()
+                                                .marker()
+                                                .after(conception
+                                                        .plan()
+                                                        .result()
+                                                        .get("description"))));
     }
 }

@@ -10,13 +10,12 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What the VMs that one run creates know of each other, so that they neither collide nor crowd one node. */
 public final class Nursery {
     private final VmIds ids = new VmIds();
-    private final Set<String> bornUuids = ConcurrentHashMap.newKeySet();
+
     private final Map<String, Integer> bornByName = new ConcurrentHashMap<>();
     private final Map<String, Integer> templatesByName = new ConcurrentHashMap<>();
     private final Map<String, Conception> planned = new ConcurrentHashMap<>();
@@ -74,13 +73,8 @@ public final class Nursery {
     }
 
     void record(LiveVm vm, String name, boolean template) {
-        bornUuids.add(vm.config().uuid());
-        (template ? templatesByName : bornByName).put(key(name), vm.id());
-    }
 
-    /** Whether a Create of this run returned the machine, so that the Delete of its predecessor must spare it. */
-    public boolean hasBorne(String uuid) {
-        return !uuid.isEmpty() && bornUuids.contains(uuid);
+        (template ? templatesByName : bornByName).put(key(name), vm.id());
     }
 
     Optional<Integer> bornAs(String name) {

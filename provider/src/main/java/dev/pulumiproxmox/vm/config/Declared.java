@@ -4,11 +4,13 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.vm.args.VmArgs;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +79,20 @@ public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devi
                     .ifPresent(setting -> more.wishes.putIfAbsent(setting.address(), new Wish(setting, null)));
         }
         return more;
+    }
+
+    /** The devices with their declared options and nothing else. */
+    public VmConfig devicesOnly() {
+        Map<String, Map<String, String>> options = new HashMap<>();
+        wishes.forEach((address, wish) -> {
+            if (wish.text() != null && devices.containsKey(address.key())) {
+                options.computeIfAbsent(address.key(), key -> new LinkedHashMap<>())
+                        .put(address.option(), wish.text());
+            }
+        });
+        return new VmConfig(options.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> OptionSyntax.print(entry.getKey(), entry.getValue()))));
     }
 
     public @Nullable String text(Address address) {

@@ -38,7 +38,7 @@ public final class Spellings {
                 : SEPARATORS.splitAsStream(text).filter(word -> !word.isEmpty()).toList();
     }
 
-    static boolean isTrue(@Nullable String text) {
+    public static boolean isTrue(@Nullable String text) {
         return text != null && Set.of("1", "on", "yes", "true").contains(text.toLowerCase(Locale.ROOT));
     }
 

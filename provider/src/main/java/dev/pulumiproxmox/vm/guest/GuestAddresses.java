@@ -107,4 +107,11 @@ public record GuestAddresses(Map<String, List<String>> ipv4, Map<String, List<St
     private static Stream<String> all(Map<String, List<String>> bySlot) {
         return bySlot.values().stream().flatMap(List::stream);
     }
+
+    public List<String> all() {
+        return Stream.of(ipv4, ipv6)
+                .flatMap(bySlot -> bySlot.values().stream())
+                .flatMap(List::stream)
+                .toList();
+    }
 }

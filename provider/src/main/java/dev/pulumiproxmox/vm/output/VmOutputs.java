@@ -80,7 +80,9 @@ public final class VmOutputs {
         }
         for (PropertyPath disk : declared.devices().values()) {
             if (PropertyPath.of("disks").covers(disk) && tree.at(disk) != null) {
-                tree = tree.with(disk.child("fileId"), inputs.at(disk.child("fileId")));
+                for (String echoed : List.of("fileId", "multiAttach")) {
+                    tree = tree.with(disk.child(echoed), inputs.at(disk.child(echoed)));
+                }
             }
         }
         Map<String, Value> fields =
@@ -110,9 +112,7 @@ public final class VmOutputs {
     /** The outputs that repeat a secret input under another path. */
     static Set<PropertyPath> derivedSecrets(Props<VmArgs> inputs) {
         Set<PropertyPath> secrets = new HashSet<>();
-        if (!inputs.withDeclaredSecrets().secrets().isEmpty()) {
-            secrets.add(PropertyPath.of("__memory"));
-        }
+
         if (inputs.secrets().stream().anyMatch(PropertyPath.of("networks", "*", "mac")::overlaps)) {
             secrets.add(PropertyPath.of("macAddresses"));
         }

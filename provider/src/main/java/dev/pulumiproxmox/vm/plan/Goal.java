@@ -59,7 +59,8 @@ public record Goal(
     /** The resource that a VM belongs to. */
     public record Identity(String urn, String name, Marker marker) {
         public static Identity of(Call call) {
-            return new Identity(call.urn(), call.name(), Marker.of(call.urn()));
+            return new Identity(
+                    call.urn(), call.name(), Marker.of(call.identity().orElse(call.urn())));
         }
     }
 

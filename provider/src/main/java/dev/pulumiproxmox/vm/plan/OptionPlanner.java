@@ -46,11 +46,10 @@ final class OptionPlanner {
 
     private static boolean isOpen(Draft draft, Setting setting) {
         String key = setting.address().key();
-        boolean underConstruction =
-                key.equals("description") && draft.goal().identity().marker().isOn(draft.config());
+
         boolean deviceIsGone = Catalog.kindAt(setting.path()).isPresent()
                 && (!DevicePlanner.holds(draft.config(), key, setting.path()) || SeedDrive.isOwnFileIn(key, draft));
-        return !draft.goal().isFrozen(setting.path()) && !underConstruction && !deviceIsGone;
+        return !draft.goal().isFrozen(setting.path()) && !deviceIsGone;
     }
 
     private static void grant(Draft draft, Declared.Wish wish) {

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.state;
 
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.seed.EditMemory;
 import java.util.HashMap;
@@ -83,7 +84,12 @@ public record VmMemory(
                 .forEach(drive -> detached.computeIfPresent(
                         drive.slot(), (slot, disk) -> disk.volume().equals(drive.file()) ? null : disk));
         return new VmMemory(
-                vm.config().only(key -> !key.equals("lock")).values(),
+                // The marker is worth keeping only where it stands in for a UUID.
+                vm.config()
+                        .only(key -> !key.equals("lock")
+                                && !(key.equals(Marker.KEY)
+                                        && !vm.config().uuid().isEmpty()))
+                        .values(),
                 running,
                 remaining.values(),
                 sources,

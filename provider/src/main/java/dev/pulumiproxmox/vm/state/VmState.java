@@ -42,11 +42,23 @@ public record VmState(
     }
 
     /** A create that failed before it could read the UUID has only its marker as proof. */
-    public boolean isMachine(LiveVm vm, Marker marker) {
-        boolean unread = uuid.isEmpty()
+    public boolean isMachine(LiveVm vm) {
+        return isKnownByMarker()
+                ? Marker.on(recall().config())
+                        .filter(marker -> marker.isOn(vm.config()))
+                        .isPresent()
+                : vm.config().isMachine(uuid);
+    }
+
+    /** The name under which another entry of state may keep this very machine. Without a UUID, any on its id may be it. */
+    public String objectName() {
+        return "vm/" + vmId + (uuid.isEmpty() ? "" : "/" + uuid);
+    }
+
+    public boolean isKnownByMarker() {
+        return uuid.isEmpty()
                 && memory.unfinished() != null
                 && memory.unfinished().birth();
-        return unread ? marker.isOn(vm.config()) : vm.config().isMachine(uuid);
     }
 
     /** The addresses, unless the VM has no agent and they can only be declared ones. */

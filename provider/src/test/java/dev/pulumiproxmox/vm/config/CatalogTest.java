@@ -13,7 +13,7 @@ class CatalogTest {
     /** What the planners read for themselves. */
     private static final String PLANNED =
             "node|vmId|template|started|rebootOnChange|forceStopAfter|waitFor|removeDevices|extraConfig"
-                    + "|(cloneFrom|cloudInit)\\..*|(disks\\.scsi0|efiDisk|tpm)\\.(storage|size|fileId|volume|format)";
+                    + "|(cloneFrom|cloudInit)\\..*|(disks\\.scsi0|efiDisk|tpm)\\.(storage|size|fileId|volume|format|multiAttach)";
 
     @Test
     void everyPropertyHasAPlaceInTheConfiguration() {

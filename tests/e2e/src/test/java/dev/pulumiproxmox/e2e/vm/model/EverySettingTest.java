@@ -26,7 +26,7 @@ class EverySettingTest extends ClusterTest {
     /** What steers the provider, or makes volumes and seeds. Each has tests of its own. */
     private static final String NO_SETTING =
             "node|vmId|cloneFrom\\..*|template|started|rebootOnChange|forceStopAfter|waitFor|removeDevices"
-                    + "|extraConfig\\.\\*|(disks\\.\\*|efiDisk|tpm)\\.(storage|size|fileId|volume|format)|cloudInit\\..*";
+                    + "|extraConfig\\.\\*|(disks\\.\\*|efiDisk|tpm)\\.(storage|size|fileId|volume|format|multiAttach)|cloudInit\\..*";
 
     @Override
     protected SimulatorBuilder cluster() {

@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Values;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplacementTest extends VmTest {
+    private static final String ADDRESS = "cloudInit: {networks: {net0: {ipv4: 10.0.0.9/24}}}";
+
     @Test
     void replacesOnlyForAnotherIdAndNamesTheVolumesThatGo() {
         create(PLAIN);
@@ -53,14 +59,89 @@ class ReplacementTest extends VmTest {
     }
 
     @Test
-    void neverReplacesForAnUnknownId() {
-        create("");
-
+    void showsAReplacementForAnIdThatIsNotKnownYet() {
+        create(PLAIN);
         Run preview = stack.resource("other", "VirtualMachine", "")
-                .set("vm.vmId", "${other.vmId}")
+                .set("vm.vmId", "${other.cpu.cores}00")
                 .preview();
 
-        assertThat(preview.op("vm")).isEqualTo("update");
+        assertThat(preview.op("vm")).isEqualTo("replace");
+        assertThat(preview.warnings()).contains("vmId is not known yet", "local-lvm:vm-100-disk-0");
+        assertThat(stack.up().op("vm")).isEqualTo("same");
+    }
+
+    @Test
+    void keepsAVmWhoseIdComesFromAResourceThatIsDeletedFirst() {
+        stack.resource("other", "VirtualMachine", "{vmId: 200, cpu: {cores: 1}}")
+                .option("other", "replaceOnChanges", List.of("description"));
+        create("vmId: '${other.cpu.cores}00'");
+        String uuid = stack.text("vm.uuid");
+
+        stack.set("other.description", "2").up();
+
+        assertThat(stack.text("vm.uuid")).isEqualTo(uuid);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "vmId | 300 | guest 300 already exists",
+                "disks.scsi0.storage | missing | has no storage",
+                "networks.net0.bridge | vmbr9 | has no bridge",
+                "cloneFrom.vmId | 9999 | no template or VM 9999",
+                "cloneFrom.vmId | 100 | destroyed before it is cloned",
+                "disks.scsi1.volume | local-lvm:vm-100-disk-0 | would be freed with it"
+            })
+    void keepsTheOldVmWhenItsSuccessorIsImpossible(String path, String value, String error) {
+        create(PLAIN + ADDRESS);
+        pve.vm(300, "name", "vm");
+        stack.set("vm.vmId", 200).set("vm." + path, Values.yaml(value));
+
+        assertThat(stack.failingPreview().errors()).contains(error);
+        assertThat(stack.config("preflight", false).failingUp("--skip-preview").errors())
+                .contains(error);
+        assertNoWrite();
+    }
+
+    @Test
+    void refusesToReplaceAProtectedVmBeforeItMakesAnother() {
+        create("protection: true");
+        stack.set("vm.vmId", 200);
+
+        assertThat(stack.failingPreview().errors()).contains("protected");
+        assertThat(stack.failingUp("--skip-preview").errors()).contains("protected");
+        assertNoWrite();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "networks: {net0: {mac: '02:00:00:00:00:01'}}",
+                PLAIN + ADDRESS,
+                PLAIN + "cloudInit: {delivery: cdrom, networks: {net0: {ipv4: 10.0.0.9/24}}}",
+                PLAIN + "cloudInit: {delivery: builtin, networks: {net0: {ipv4: 10.0.0.9/24}}}"
+            })
+    void refusesAForcedReplacementThatWouldClashWithTheOldVm(String properties) {
+        create(properties);
+
+        assertThat(stack.failingUp("--replace=vm").errors()).contains("running VM 100", "deleteBeforeReplace");
+        assertNoWrite();
+        assertThat(stack.option("vm", "deleteBeforeReplace", true)
+                        .up("--replace=vm")
+                        .op("vm"))
+                .isEqualTo("replace");
+    }
+
+    @Test
+    void createsAVmBesideAnotherStacksOfTheSameName() {
+        create(PLAIN + ADDRESS);
+
+        assertThat(newStack()
+                        .resource("vm", "VirtualMachine", PLAIN + ADDRESS.replace(".9/", ".10/"))
+                        .up()
+                        .warnings())
+                .isEmpty();
     }
 
     @Test

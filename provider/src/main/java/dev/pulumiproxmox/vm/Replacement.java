@@ -1,0 +1,102 @@
+package dev.pulumiproxmox.vm;
+
+import dev.pulumiproxmox.gate.Gate;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.vm.apply.Losses;
+import dev.pulumiproxmox.vm.apply.MarkedVms;
+import dev.pulumiproxmox.vm.apply.OwnVm;
+import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.args.CloneFrom;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.birth.Leftovers;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.plan.VolumeWish;
+import dev.pulumiproxmox.vm.state.VmState;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes sure that a replacement can be finished, before either of its halves is done. */
+record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
+    private static final PropertyPath VM_ID = PropertyPath.of("vmId");
+
+    static String describeLoss(VmState old, Props<VmArgs> successor) {
+        List<String> volumes = ownVolumes(old.recall()).toList();
+        return (successor.isUnknown(VM_ID) ? "vmId is not known yet. If it changes, the" : "The")
+                + " replacement destroys VM " + old.vmId()
+                + (volumes.isEmpty() ? "." : " with the data on " + String.join(", ", volumes) + ".");
+    }
+
+    /** For a create that comes first. Should this run be killed, only the successor may have a marker. */
+    void begin() {
+        Problems problems = new Problems();
+        Optional<LiveVm> vm = check(false, problems);
+        problems.throwIfErrors();
+        if (!old.isKnownByMarker()) {
+            vm.ifPresent(found -> MarkedVms.clear(new VmReader(gate.cluster(), gate.watch()), found));
+        }
+    }
+
+    /** Adds what would stop the old VM's destroy, or leave the new one without something that it needs. Returns the old VM. */
+    Optional<LiveVm> check(boolean oldGoesFirst, Problems problems) {
+        VmReader reader = new VmReader(gate.cluster(), gate.watch());
+        LiveVm vm = new OwnVm(reader, old).find().orElse(null);
+        checkId(reader, vm, problems);
+        if (vm == null) return Optional.empty();
+        if (vm.current().isOn("protection")) {
+            problems.error(
+                    PropertyPath.of("protection"),
+                    "VM " + vm.id() + " is protected, so it cannot be replaced",
+                    "First set protection to false in a run of its own");
+        }
+        Gate.Loss loss = Losses.ofDestroy(gate, vm);
+        gate.check(loss, problems);
+        Declared.of(successor).devices().values().forEach(disk -> {
+            String volume = VolumeWish.at(successor, disk).volume();
+            if (loss.volumes().stream().anyMatch(own -> own.toString().equals(volume))) {
+                problems.error(
+                        disk.child("volume"),
+                        volume + " belongs to VM " + vm.id() + ", and would be freed with it",
+                        "Give the new VM a copy of the disk, or keep the VM");
+            }
+        });
+        CloneFrom source = successor.value().cloneFrom();
+        if (oldGoesFirst && source != null && Objects.equals(source.vmId(), vm.id())) {
+            problems.error(
+                    PropertyPath.of("cloneFrom"),
+                    "VM " + vm.id() + " would be destroyed before it is cloned",
+                    "Clone it under another resource's name");
+        }
+        return Optional.of(vm);
+    }
+
+    /** An id that is taken is no obstacle if an earlier run has begun the successor on it. */
+    private void checkId(VmReader reader, @Nullable LiveVm vm, Problems problems) {
+        Integer id = successor.value().vmId();
+        if (id == null || (vm != null && id == vm.id()) || reader.cluster().isIdFree(reader.watch(), id)) return;
+        boolean resumes = reader.cluster().vms().fresh(reader.watch()).containsKey(id)
+                && reader.find(id)
+                        .filter(found -> Leftovers.isBegunBy(gate.call(), found))
+                        .isPresent();
+        if (!resumes) {
+            problems.error(
+                    VM_ID,
+                    "guest " + id + " already exists, so VM " + old.vmId() + " is not replaced",
+                    "Choose a free id, or free this one in a run of its own");
+        }
+    }
+
+    private static Stream<String> ownVolumes(LiveVm vm) {
+        return vm.config().attachedAndUnusedDrives().stream()
+                .filter(drive ->
+                        drive.isOwnedBy(vm.id()) && SeedDrive.recognise(drive).isEmpty())
+                .map(Drive::file);
+    }
+}

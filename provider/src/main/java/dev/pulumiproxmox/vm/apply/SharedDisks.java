@@ -1,0 +1,141 @@
+package dev.pulumiproxmox.vm.apply;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.gate.Gate;
+import dev.pulumiproxmox.gate.Writers;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.Holders;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Spellings;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.Hotplug;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.plan.Step;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Refuses a plan that would make a VM the second writer of a volume, unless the disk says {@code multiAttach}. */
+public record SharedDisks(Connection connection, Gate gate) {
+    /** For a plan that is about to run. */
+    public void check(Goal goal, LiveVm vm, Plan plan) {
+        check(goal, vm, plan, hold -> false, 0);
+    }
+
+    /**
+     * For a plan that is only foreseen.
+     *
+     * @param mayLetGo whether the run may yet stop or delete a writer, which makes it a warning
+     * @param gone a VM that the run is known to delete first, or 0
+     */
+    public void check(Goal goal, LiveVm vm, Plan plan, Predicate<Holders.Hold> mayLetGo, int gone) {
+        Writers writers = connection.memory().shared(Writers.class, Writers::new);
+        String node = Objects.requireNonNullElse(goal.node(), vm.node());
+        Map<Writers.Target, Drive> exclusive = new LinkedHashMap<>();
+        for (Drive drive : newlyWritten(goal, vm, plan)) {
+            var target = new Writers.Target(
+                    drive.file(), node, Spellings.isTrue(drive.options().get("shared")));
+            Optional<String> first = writers.claim(gate, target);
+            if (!isMultiAttach(goal.inputs(), drive.slot())) {
+                exclusive.put(target, drive);
+                first.ifPresent(urn -> plan.problems()
+                        .error(
+                                path(goal, drive),
+                                "the resource " + urn.substring(urn.lastIndexOf("::") + 2) + " writes to "
+                                        + drive.file() + " too, and two writers corrupt a disk",
+                                "Attach it to one running VM at a time. " + sharing(drive)));
+            }
+        }
+        // Until it exists, a VM is planned under its source's id.
+        Writers.running(gate, goal.stage() == Stage.UNBORN ? 0 : vm.id(), exclusive.keySet())
+                .forEach((target, hold) -> {
+                    Drive drive = Objects.requireNonNull(exclusive.get(target));
+                    String cause = "%s is in use by the running %s, and two writers corrupt a disk"
+                            .formatted(drive.file(), hold.describe());
+                    String fix =
+                            "Stop that guest or take the disk off it; if this VM replaces it, set the option deleteBeforeReplace. "
+                                    + sharing(drive);
+                    Optional<Boolean> goesOn = writers.willWrite(hold);
+                    if (hold.guest().id() == gone || goesOn.equals(Optional.of(false))) {
+                        return;
+                    } else if (goesOn.isEmpty() && mayLetGo.test(hold)) {
+                        plan.problems()
+                                .warning(
+                                        path(goal, drive),
+                                        cause + ". The update will fail unless that guest lets go of it first",
+                                        fix);
+                    } else {
+                        plan.problems().error(path(goal, drive), cause, fix);
+                    }
+                });
+    }
+
+    public static boolean isMultiAttach(Props<VmArgs> inputs, String slot) {
+        PropertyPath path = PropertyPath.of("disks", slot, "multiAttach");
+        return inputs.isUnknown(path) || new Value.Bool(true).equals(inputs.at(path));
+    }
+
+    /** Notes what a previewed update leaves the VM writing to, which counts from then on in place of what it has now. */
+    public static void foresee(Connection connection, LiveVm vm, Plan plan) {
+        boolean runs = plan.has(Step.Start.class) || (vm.running() && !plan.has(Step.Stop.class));
+        // A running VM lets go of a disk only if it can unplug it.
+        Stream<Drive> lingering = writable(vm.current())
+                .filter(drive -> vm.running()
+                        && !plan.has(Step.Reboot.class)
+                        && Hotplug.waits(drive.slot(), vm.current(), plan.result()));
+        connection
+                .memory()
+                .shared(Writers.class, Writers::new)
+                .foresee(
+                        vm.id(),
+                        runs
+                                ? Stream.concat(writable(plan.result()), lingering)
+                                        .map(Drive::file)
+                                        .collect(Collectors.toSet())
+                                : Set.of());
+    }
+
+    /** All of a VM's disks when it starts, and those that a running one gains. */
+    private static List<Drive> newlyWritten(Goal goal, LiveVm vm, Plan plan) {
+        boolean starts = plan.has(Step.Start.class);
+        if (!starts && (!vm.running() || plan.has(Step.Stop.class))) return List.of();
+        VmConfig before = plan.has(Step.Reboot.class) ? vm.current() : vm.config();
+        List<String> written =
+                starts ? List.of() : writable(before).map(Drive::file).toList();
+        return writable(plan.result())
+                .filter(drive -> !written.contains(drive.file()))
+                .filter(drive -> !Losses.isNew(goal)
+                        || !drive.isOwnedBy(vm.id())
+                        || goal.inputs().has(PropertyPath.of("disks", drive.slot(), "volume")))
+                .toList();
+    }
+
+    private static Stream<Drive> writable(VmConfig config) {
+        return config.drives().stream()
+                .filter(drive -> Holders.isWritable(drive.options())
+                        && !drive.isAllocation()
+                        && !drive.file().equals("none")
+                        && !SeedDrive.isDiskSeed(drive));
+    }
+
+    private static PropertyPath path(Goal goal, Drive drive) {
+        return goal.declared().devices().getOrDefault(drive.slot(), PropertyPath.of("started"));
+    }
+
+    private static String sharing(Drive drive) {
+        return "If the guests use a cluster file system on it, set disks." + drive.slot() + ".multiAttach";
+    }
+}

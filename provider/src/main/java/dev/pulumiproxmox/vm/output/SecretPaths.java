@@ -1,0 +1,112 @@
+package dev.pulumiproxmox.vm.output;
+
+import dev.pulumiproxmox.protocol.Stored;
+import dev.pulumiproxmox.protocol.model.Property;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.vm.args.Meaning;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Declared;
+import dev.pulumiproxmox.vm.config.ReadBack;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.state.VmMemory;
+import dev.pulumiproxmox.vm.state.VmState;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The properties of a VM whose value is, or once was, a secret. Such a value can outlast the input that gave it: in the
+ * baseline, in a clone, in a setting that keeps its value, and after a run that failed. So a path is plain only while
+ * the program declares it in plain text and the VM has that value.
+ */
+public record SecretPaths(Set<PropertyPath> paths) {
+    public static final SecretPaths NONE = new SecretPaths(Set.of());
+
+    /** What may be secret in a clone source that this run knows nothing of, such as another stack's template. */
+    public static final SecretPaths FREE_TEXT =
+            new SecretPaths(Set.of(PropertyPath.of("description"), PropertyPath.of("smbios"), PropertyPath.of("args")));
+
+    private static final PropertyPath KEY = PropertyPath.of("__secrets");
+    private static final Set<String> FACTS = Set.of("node", "vmId", "template", "started");
+
+    public static SecretPaths of(Stored<VmArgs, VmState> stored) {
+        return in(stored.outputs()).and(stored.inputs());
+    }
+
+    public static SecretPaths in(Props<VmState> outputs) {
+        return NONE.and(Stream.ofNullable(outputs.at(KEY)).flatMap(Value::texts).map(PropertyPath::parse));
+    }
+
+    public SecretPaths and(Props<VmArgs> inputs) {
+        return and(inputs.secrets().stream().flatMap(path -> leaves(inputs.at(path), path)));
+    }
+
+    /** Those that a clone has inherited a value for. */
+    public SecretPaths inheritedBy(VmMemory memory) {
+        Value.Fields inherited = ReadBack.of(new VmConfig(memory.baseline()), Declared.NOTHING, Set.of());
+        return NONE.and(paths.stream()
+                .filter(path -> inherited.at(path) != null && !path.equals(PropertyPath.of("name")))
+                .flatMap(path -> leaves(inherited.at(path), path)));
+    }
+
+    /** A killed update has left its marker, so whatever differs from state may be the secret that it was writing. */
+    public SecretPaths andDifferences(Props<VmState> before, Props<VmState> now) {
+        Set<String> inputs = Property.allOf(VmArgs.class).keySet();
+        return and(before.differences(now, PropertyPath.ROOT).stream()
+                .filter(path -> inputs.contains(path.steps().get(0))
+                        && !FACTS.contains(path.steps().get(0)))
+                .flatMap(path -> leaves(now.at(path), path)));
+    }
+
+    /** Whether the inputs put a secret into the VM's configuration that state does not know of. */
+    public boolean lacksAnyOf(Props<VmArgs> inputs) {
+        return Declared.of(inputs).wishes().values().stream()
+                .map(Declared.Wish::setting)
+                .anyMatch(setting -> setting.meaning() != Meaning.PASSWORD
+                        && inputs.isSecret(setting.path())
+                        && !paths.contains(setting.path()));
+    }
+
+    /** The outputs of a VM that now has what the inputs say. */
+    public Props<VmState> markApplied(Props<VmState> outputs, Props<VmArgs> inputs) {
+        return and(inputs).mark(outputs, path -> !inputs.has(path));
+    }
+
+    /** The outputs of a refresh or of a failed update, where a declared value need not be the program's. */
+    public Props<VmState> markSeen(Props<VmState> outputs, Props<VmArgs> inputs, Props<VmState> before) {
+        return and(inputs)
+                .mark(outputs, path -> !inputs.has(path) || !Objects.equals(outputs.at(path), before.at(path)));
+    }
+
+    /** The memory holds the whole configuration, with what is pending and the baseline, so it is always secret. */
+    private Props<VmState> mark(Props<VmState> outputs, Predicate<PropertyPath> hidden) {
+        List<PropertyPath> secret = paths.stream().filter(hidden).toList();
+        List<String> names = paths.stream().map(PropertyPath::toString).sorted().toList();
+        boolean mac = secret.stream().anyMatch(PropertyPath.of("networks", "*", "mac")::overlaps);
+        return outputs.with(KEY, names.isEmpty() ? null : Value.Items.ofTexts(names))
+                .withSecrets(secret)
+                .withSecrets(mac ? List.of(PropertyPath.of("macAddresses")) : List.of())
+                .withSecrets(List.of(PropertyPath.of("__memory")));
+    }
+
+    public SecretPaths and(SecretPaths more) {
+        return and(more.paths.stream());
+    }
+
+    private SecretPaths and(Stream<PropertyPath> more) {
+        return new SecretPaths(Stream.concat(paths.stream(), more).collect(Collectors.toSet()));
+    }
+
+    private static Stream<PropertyPath> leaves(@Nullable Value value, PropertyPath path) {
+        return value instanceof Value.Fields object
+                ? object.fields().entrySet().stream()
+                        .flatMap(entry -> leaves(entry.getValue(), path.child(entry.getKey())))
+                : Stream.ofNullable(value).map(present -> path);
+    }
+}

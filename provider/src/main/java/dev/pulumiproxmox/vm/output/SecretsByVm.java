@@ -1,0 +1,22 @@
+package dev.pulumiproxmox.vm.output;
+
+import dev.pulumiproxmox.config.Connection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Which values are secret in each VM that this run has met, for the sake of its clones. */
+public final class SecretsByVm {
+    private final Map<Integer, SecretPaths> byId = new ConcurrentHashMap<>();
+
+    public static SecretsByVm of(Connection connection) {
+        return connection.memory().shared(SecretsByVm.class, SecretsByVm::new);
+    }
+
+    public void note(int vmId, SecretPaths secrets) {
+        byId.merge(vmId, secrets, SecretPaths::and);
+    }
+
+    public SecretPaths ofSource(int vmId) {
+        return byId.getOrDefault(vmId, SecretPaths.FREE_TEXT);
+    }
+}
