@@ -48,7 +48,7 @@ public interface Call {
 
     void info(String text);
 
-    /** The same warning shows once a resource and run. */
+    /** The same warning shows once in a run, so one that is about this resource alone should name it. */
     void warn(String text);
 
     /** Shows the warnings, then fails if there are errors. */

@@ -4,6 +4,8 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,9 @@ final class Transport {
     private final List<URI> endpoints;
     /** The endpoint that answered last, so that a dead one costs a run one time-out and not one a request. */
     private final AtomicInteger preferred = new AtomicInteger();
+
+    /** Nodes that stayed silent through every round. A read asks them once, so that a fleet does not wait for each VM. */
+    private final Set<String> silentNodes = ConcurrentHashMap.newKeySet();
 
     Transport(ClientSettings settings) {
         wire = new Wire(settings);
@@ -53,6 +58,7 @@ final class Transport {
                     Reply reply = wire.send(watch, endpoint, request, login, upload);
                     if (!reply.neverArrived() && !reply.lostOnTheWay()) {
                         if (only == null) preferred.set(index);
+                        request.path().node().ifPresent(silentNodes::remove);
                         return reply;
                     }
                     mayHaveArrived = !reply.neverArrived();
@@ -77,7 +83,9 @@ final class Transport {
                 failures.put(endpoint, failure);
             }
             watch.check(waitingFor);
-            if (rounds.isLast() || only != null || untrusted == endpoints.size()) {
+            boolean knownSilent = repeatable && silentNode != null && silentNodes.contains(silentNode);
+            if (rounds.isLast() && silentNode != null) silentNodes.add(silentNode);
+            if (rounds.isLast() || knownSilent || only != null || untrusted == endpoints.size()) {
                 throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()), silentNode);
             }
             if (rounds.attempt() > 1) watch.progress(request.purpose() + ": no answer, trying again");

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.ResourceState;
 import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.core.Release;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,6 +50,19 @@ class OutageTest extends Lab {
     }
 
     @Test
+    void onlyTheFirstVmOfANodeThatIsDownWaitsForIt() {
+        batch(stack, "web", 4, "node: pve3, started: false")
+                .config("skipUnreachableNodes", true)
+                .up();
+        simulator.nodeDown("pve3");
+        simulator.requests().clear();
+
+        stack.refresh("--parallel=1");
+
+        assertThat(simulator.requests().matching("GET", "/nodes/pve3/.+")).hasSize(5 + 3);
+    }
+
+    @Test
     void skippingNodesHidesNeitherAnEditOfTheirVmsNorAnEndpointThatIsDown() {
         vm("node: pve3").config("skipUnreachableNodes", true).up();
 
@@ -57,6 +72,23 @@ class OutageTest extends Lab {
 
         simulator.nodeDown("pve1");
         assertThat(stack.run("refresh").errors()).contains("is unreachable").doesNotContain("skipUnreachableNodes");
+    }
+
+    /** The CLI refreshes with the provider configuration in state, which is why the error says more than the key. */
+    @Test
+    @Tag("cli")
+    void theRealCliSkipsANodeOnceTheSettingIsStored() {
+        Stack cli = cli().resource("vm", "VirtualMachine", "{node: pve3, started: false}");
+        cli.up("--skip-preview");
+        simulator.nodeDown("pve3");
+        cli.config("skipUnreachableNodes", true).resource("other", "VirtualMachine", "started: false");
+
+        assertThat(cli.failingUp("--refresh", "--skip-preview").errors())
+                .contains("one `pulumi up` that does not refresh");
+        cli.up("--skip-preview");
+
+        assertThat(cli.refresh("--skip-preview").warnings()).contains("Node pve3 is unreachable");
+        assertThat(cli.resources()).containsExactlyInAnyOrder("vm", "other");
     }
 
     @Test
