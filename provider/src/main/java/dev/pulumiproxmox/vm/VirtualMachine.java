@@ -84,7 +84,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     @Override
     public void check(Props<VmArgs> inputs, Problems problems, Call call) {
         VmCheck.check(inputs, problems);
-        Optional.ofNullable(inputs.value().vmId()).ifPresent(nursery::reserve);
+        Optional.ofNullable(inputs.value().vmId()).ifPresent(id -> nursery.ids().declare(id, call, problems));
     }
 
     @Override

@@ -21,11 +21,6 @@ public final class Nursery {
     private final Map<String, Conception> planned = new ConcurrentHashMap<>();
     private final Map<String, Long> promisedMb = new HashMap<>();
 
-    /** Keeps automatic ids off one that the program declares. */
-    public void reserve(int vmId) {
-        ids.reserve(vmId);
-    }
-
     public VmIds ids() {
         return ids;
     }

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm.birth;
 
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Backoff;
@@ -8,6 +10,7 @@ import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.Watch;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,15 +18,28 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Hands out the automatic VMIDs of one run, each once, and within the datacenter's {@code next-id} range. */
 public final class VmIds {
+    private static final PropertyPath VM_ID = PropertyPath.of("vmId");
+
     private final Set<Integer> claimed = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Call> declaredBy = new ConcurrentHashMap<>();
 
     /** Those that a create is about to ask for, or is asking for. */
     private final Set<Integer> inUse = ConcurrentHashMap.newKeySet();
 
     private final ReentrantLock asking = new ReentrantLock();
 
-    void reserve(int vmId) {
-        claimed.add(vmId);
+    /** Keeps automatic ids off one that a resource declares, and refuses one that another resource of this run has. */
+    public void declare(int vmId, Call call, Problems problems) {
+        Call first = declaredBy.putIfAbsent(vmId, call);
+        if (first != null && !first.urn().equals(call.urn())) {
+            problems.error(
+                    VM_ID, "the resource " + first.name() + " declares " + vmId + " too", "Give each VM its own id");
+        } else if (first == null && !claimed.add(vmId)) {
+            problems.error(
+                    VM_ID,
+                    "an earlier VM of this run declares no id, and gets " + vmId + " as the next free one",
+                    "Declare a vmId for that VM too, or choose a higher one here");
+        }
     }
 
     /** Fails a preview that creates more VMs than the range has room for, as far as the range can be seen. */
@@ -62,7 +78,7 @@ public final class VmIds {
             return claimBelow(limit, cluster, watch, true);
         }
         throw new UserError(
-                PropertyPath.of("vmId"),
+                VM_ID,
                 "the datacenter's next-id range, which ends below " + limit + ", has no free id left",
                 "Declare a vmId, or widen the range under Datacenter > Options");
     }

@@ -150,6 +150,20 @@ class ForeseenFailuresTest extends Lab {
     }
 
     @Test
+    void twoResourcesThatDeclareOneId() {
+        vm("vmId: 500").resource("twin", "VirtualMachine", "vmId: 500");
+
+        assertThat(stack.failingPreview().errors()).contains("declares 500 too");
+    }
+
+    @Test
+    void aDeclaredIdThatAnEarlierVmGetsAsTheNextFreeOne() {
+        vm().resource("later", "VirtualMachine", "{vmId: 100, description: 'beside ${vm.vmId}'}");
+
+        assertThat(stack.failingPreview().errors()).contains("gets 100 as the next free one");
+    }
+
+    @Test
     void editingAHibernatedVm() {
         vm("started: false").up();
         simulator.root().put(pve.path(100) + "/config", "lock", "suspended");
