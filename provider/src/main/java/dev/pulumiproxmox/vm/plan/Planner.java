@@ -22,6 +22,7 @@ public final class Planner {
         Coherence.check(draft);
         WritePlanner.plan(draft);
         PowerPlanner.planRest(draft, seed);
+        WritePlanner.spareHeldSeedDisks(draft);
         return draft.finish(seed);
     }
 }

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.plan;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +67,26 @@ final class WritePlanner {
         }
         if (!sets.isEmpty() || !deletes.isEmpty()) {
             draft.add(Draft.Phase.WRITE, new Step.Write(sets, deletes, false));
+        }
+    }
+
+    /**
+     * A seed disk whose unplug the guest refused waits to be destroyed. If a snapshot has been taken since, Proxmox can
+     * never do that: the disk stays attached, and every write to the stopped VM fails. So it is detached instead.
+     */
+    static void spareHeldSeedDisks(Draft draft) {
+        LiveVm vm = draft.live();
+        List<Step> steps = draft.steps();
+        boolean appliesPending = draft.isHot() ? steps.contains(new Step.Reboot()) : !steps.isEmpty();
+        if (!appliesPending || !vm.config().hasSnapshots()) {
+            return;
+        }
+        for (Drive drive : vm.current().drives()) {
+            if (SeedDrive.isDiskSeed(drive) && !vm.config().has(drive.slot())) {
+                // Protection forbids a removal, so there the old one is taken back, and the next plan makes a new one.
+                String text = vm.config().isOn(PROTECTION) ? vm.current().get(drive.slot()) : null;
+                draft.add(Draft.Phase.STAGE, Step.Write.of(drive.slot(), text));
+            }
         }
     }
 

@@ -140,6 +140,23 @@ class DefaultDeliveryTest extends SeedTest {
         stack.assertSettled();
     }
 
+    @ParameterizedTest
+    @CsvSource({"started, false, false", "started, false, true", "rebootOnChange, true, false"})
+    void aSnapshotOfASeedThatWaitsToGoBlocksNothing(String property, boolean value, boolean protection) {
+        pve.template(9000);
+        simulator.guests().vm(VM).refusesUnplug();
+        cloneWith("user: first").set("vm.protection", protection).up();
+        stack.set("vm.cloudInit.user", "second").up();
+        pve.post(pve.path(VM) + "/snapshot", "snapname", "between");
+
+        stack.set("vm.cpu.cores", 2).set("vm." + property, value).up();
+
+        assertThat(stack.output("vm.pendingChanges")).isEqualTo(List.of());
+        assertThat(files(VM).get("user-data")).contains("second");
+        assertThat(pve.config(VM)).containsKey("unused0");
+        stack.assertSettled();
+    }
+
     @Test
     void aTokenThatMayUploadOnlyIsosGetsACdrom() {
         useCluster(cluster().storage(StorageSpec.dir("isos", "iso")));
