@@ -3,7 +3,8 @@
 
 cores=1 size=1G user=first delivery=cdrom extra_disk=''
 
-# The disks are blank and the cables pulled, so no guest ever runs or reaches a network.
+# The disks are blank and the cables pulled, so no guest ever runs or reaches a network. So the VMs need no KVM either,
+# which a node that is itself a VM may lack.
 write_program() {
   local network=''
   if [ -n "$bridge" ]; then network="networks: {net0: {bridge: '$bridge', linkDown: true}}"; fi
@@ -18,6 +19,7 @@ resources:
       pool: '$pool'
       node: '$node'
       template: true
+      kvm: false
       memory: {sizeMb: 256}
       disks: {scsi0: {storage: '$storage', size: 1G}}
       $network
@@ -95,6 +97,11 @@ migrate() {
 deliver_the_seed_as_a_disk() {
   delivery=disk
   up && expect_files 0 && expect "${ids[1]}" 'tostring | contains("serial=pulumiseed")'
+}
+
+migrate_back() {
+  moved_to=$node
+  up && expect "${ids[1]}" ".node == \"$node\" and .status == \"running\""
 }
 
 preview_an_import() { pulumi import proxmox:index:VirtualMachine imported "${ids[1]}" --preview-only; }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
+import dev.pulumiproxmox.simulator.SimulatorBuilder;
+import dev.pulumiproxmox.simulator.cluster.NodeSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** {@code scripts/check-cluster}, with the token that docs/real-cluster.md makes. */
+/** {@code scripts/check-cluster}, with the token that docs/real-cluster.md makes, on nodes that have no KVM. */
 class CheckClusterTest extends ClusterTest {
     private static final String USUAL = "--pool check --ids 9900-9909 --storage local-lvm";
 
@@ -30,6 +32,13 @@ class CheckClusterTest extends ClusterTest {
     private final Map<String, String> environment = new HashMap<>();
     private String secret;
     private List<String> volumes;
+
+    @Override
+    protected SimulatorBuilder cluster() {
+        return super.cluster()
+                .node(NodeSpec.named("pve1").withoutKvm())
+                .node(NodeSpec.named("pve2").withoutKvm());
+    }
 
     @BeforeEach
     void setUpAsTheManualSays() throws IOException {
@@ -50,7 +59,7 @@ class CheckClusterTest extends ClusterTest {
         Command.Result result = check("--endpoint ENDPOINT/ " + USUAL + " --second-node pve2 --bridge vmbr0");
 
         assertThat(result.exitCode()).as(report()).isZero();
-        assertThat(report().lines().filter(line -> line.startsWith("passed "))).hasSize(8);
+        assertThat(report().lines().filter(line -> line.startsWith("passed "))).hasSize(9);
         assertThat(simulator.requests().writes())
                 .allMatch(write -> (write.path() + write.params()).matches("(?s).*(990[023]|/upload).*"));
         assertThat(simulator.requests().matching("POST", ".+/(qemu|clone)"))
