@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 public record VolumeId(String storage, String name) {
     private static final Pattern ID = Pattern.compile("([a-zA-Z][a-zA-Z0-9._-]*):(.+)");
     private static final Pattern FILE = Pattern.compile("(iso|import|snippets|vztmpl|backup)/.+");
+    private static final Pattern LUN = Pattern.compile("(\\d+\\.){3}.+|lun\\d+");
     private static final Pattern OWNER_DIRECTORY = Pattern.compile("(?:.*/)?(\\d{1,9})/[^/]+");
     private static final Pattern OWNER_IN_NAME = Pattern.compile("(?:vm|base|subvol|basevol)-(\\d{1,9})-.*");
 
@@ -56,6 +57,13 @@ public record VolumeId(String storage, String name) {
         Matcher owner = OWNER_DIRECTORY.matcher(name);
         if (!owner.matches()) owner = OWNER_IN_NAME.matcher(fileName());
         return owner.matches() ? OptionalInt.of(Integer.parseInt(owner.group(1))) : OptionalInt.empty();
+    }
+
+    /** Whether only its storage can tell who owns this disk. An iSCSI LUN has no owner. */
+    public boolean hidesOwner() {
+        return content().equals("images")
+                && owner().isEmpty()
+                && !LUN.matcher(name).matches();
     }
 
     public boolean isOwnedBy(int vmId) {

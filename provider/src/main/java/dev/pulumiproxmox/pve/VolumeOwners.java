@@ -7,9 +7,9 @@ import java.util.stream.Collectors;
 public record VolumeOwners(Cluster cluster, Watch watch) {
     /** False too if the storage is hidden or offline, since a volume that is not known to be a VM's is left alone. */
     public boolean listsAsOwner(String node, VolumeId volume, int vmId) {
-        if (volume.owner().isPresent() || !volume.content().equals("images")) return false;
+        if (!volume.hidesOwner()) return false;
         Listed.Storage storage = cluster.storages(node).get(watch).get(volume.storage());
-        if (storage == null || !storage.active() || !storage.traits().allocates()) return false;
+        if (storage == null || !storage.active()) return false;
         SharedRead<Set<String>> owned = cluster.shared(
                 ApiRequest.get(
                                 "list the volumes of VM " + vmId + " on storage " + volume.storage(),

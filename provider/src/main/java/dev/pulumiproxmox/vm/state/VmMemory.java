@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.state;
 
+import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
@@ -10,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param baseline the configuration when the provider first met the VM
  * @param sources what {@code cloneFrom} and each disk's {@code fileId} were at birth, by path; empty text for none
  * @param disks by slot. State holds only those that are not in their slot, and is without the field if there are none
+ * @param listedVolumes the volumes that their storage lists as this VM's, of those whose names show no owner. It is
+ *     absent if the VM has no such names
  */
 public record VmMemory(
         Map<String, String> config,
@@ -28,8 +33,8 @@ public record VmMemory(
         Map<String, String> sources,
         @Nullable SeedMemory seed,
         @Nullable Map<String, KnownDisk> disks,
-        @Nullable Unfinished unfinished) {
-
+        @Nullable Unfinished unfinished,
+        @Nullable List<String> listedVolumes) {
     /**
      * Left by a create or update that failed. The engine's own mark does not survive a refresh.
      *
@@ -43,7 +48,7 @@ public record VmMemory(
 
     /** For a VM that the provider meets for the first time. */
     public static VmMemory meeting(VmConfig baseline, Map<String, String> sources) {
-        return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null, null);
+        return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null, null, null);
     }
 
     public Map<String, KnownDisk> knownDisks() {
@@ -51,7 +56,7 @@ public record VmMemory(
     }
 
     public VmMemory withDisks(Map<String, KnownDisk> known) {
-        return new VmMemory(config, current, baseline, sources, seed, known, unfinished);
+        return new VmMemory(config, current, baseline, sources, seed, known, unfinished, listedVolumes);
     }
 
     public VmMemory withSeed(@Nullable SeedMemory now) {
@@ -66,7 +71,22 @@ public record VmMemory(
         Map<String, String> before = new HashMap<>(config);
         before.putAll(current);
         before.values().removeIf(String::isEmpty);
-        return new LiveVm(id, node, running, new VmConfig(config), new VmConfig(before), "");
+        // Format 1 did not record owners. Until the next read, such a disk counts as the VM's own, so that it is no
+        // diff.
+        Map<String, Integer> owners = (listedVolumes != null
+                        ? listedVolumes.stream()
+                        : hidingOwner(new VmConfig(config)))
+                .distinct()
+                .collect(Collectors.toMap(volume -> volume, volume -> id));
+        return new LiveVm(id, node, running, new VmConfig(config, owners), new VmConfig(before, owners), "");
+    }
+
+    private static Stream<String> hidingOwner(VmConfig config) {
+        return config.attachedAndUnusedDrives().stream()
+                .filter(drive -> !drive.isCdrom())
+                .flatMap(drive -> drive.volume().stream())
+                .filter(VolumeId::hidesOwner)
+                .map(VolumeId::toString);
     }
 
     /** After a look at the VM. An inherited device that is gone leaves the baseline: the next in its slot is ours. */
@@ -95,16 +115,19 @@ public record VmMemory(
                 sources,
                 seed,
                 detached.isEmpty() ? null : detached,
-                unfinished);
+                unfinished,
+                hidingOwner(vm.config()).findAny().isEmpty()
+                        ? null
+                        : vm.config().listedOwners().keySet().stream().sorted().toList());
     }
 
     /** With the baseline that {@link #seeing} would leave, but still the configuration of the last run. */
     public VmMemory rebasedOn(LiveVm vm) {
-        return new VmMemory(config, current, seeing(vm).baseline, sources, seed, disks, unfinished);
+        return new VmMemory(config, current, seeing(vm).baseline, sources, seed, disks, unfinished, listedVolumes);
     }
 
     public VmMemory with(
             Map<String, String> newSources, @Nullable SeedMemory newSeed, @Nullable Unfinished stillUnfinished) {
-        return new VmMemory(config, current, baseline, newSources, newSeed, disks, stillUnfinished);
+        return new VmMemory(config, current, baseline, newSources, newSeed, disks, stillUnfinished, listedVolumes);
     }
 }

@@ -83,7 +83,7 @@ class MixedStorageTest extends Lab {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BTRFS", "NFS", "CIFS", "ZFSPOOL", "RBD", "LVM"})
+    @EnumSource(names = {"DRBD", "BTRFS", "NFS", "CIFS", "ZFSPOOL", "RBD", "LVM"})
     void aDiskGrowsMigratesMovesAndIsFreedOnEveryType(StorageType type) {
         useCluster(cluster().storage(StorageSpec.of("tank", type)));
         vm("node: pve1", "disks: {scsi0: {storage: tank, size: 8G}}", "cloudInit: {user: ops}")
@@ -98,6 +98,21 @@ class MixedStorageTest extends Lab {
         assertThat(simulator.dataId(100, "scsi0")).isEqualTo(data);
         stack.destroy();
         assertThat(allVolumes()).isEmpty();
+    }
+
+    @Test
+    void aPluginsDiskThatLeavesTheProgramComesBackWithItsData() {
+        useCluster(cluster().storage(StorageSpec.of("tank", StorageType.DRBD)));
+        String both = "disks: {scsi0: {storage: tank, size: 8G}, scsi1: {storage: tank, size: 1G}}";
+        vm(both).up();
+        String data = simulator.dataId(100, "scsi1");
+
+        vm("disks: {scsi0: {storage: tank, size: 8G}}").up();
+        assertThat(pve.config(100)).containsKey("unused0");
+        vm(both).up();
+
+        assertThat(simulator.dataId(100, "scsi1")).isEqualTo(data);
+        stack.assertSettled();
     }
 
     @Test
