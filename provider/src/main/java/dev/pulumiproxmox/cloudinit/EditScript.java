@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The script that brings a cloud-init guest from the settings of its first seed to those of a later one. Only an edited
  * seed carries it.
  *
- * @param machine the VM's UUID
+ * @param machine the VM's UUID, or the URN of a CloudInitDisk
  * @param revision counts the edits, so that the guest can tell an older seed from a newer one
  */
 public record EditScript(String machine, GuestSettings first, int revision) {

@@ -55,21 +55,6 @@ public record GuestSettings(Map<String, String> digests, String user, Map<String
                 .toList();
     }
 
-    public boolean hasPassword() {
-        return !passwordSalt.isEmpty();
-    }
-
-    /** State is secret only while the program has a password, and a digest would let its reader test guesses. */
-    public GuestSettings withoutPasswordDigest() {
-        return new GuestSettings(withoutPasswordDigest(digests), user, keys, passwordSalt);
-    }
-
-    public static Map<String, String> withoutPasswordDigest(Map<String, String> digests) {
-        Map<String, String> rest = new TreeMap<>(digests);
-        rest.computeIfPresent("password", (name, digest) -> digest.isEmpty() ? "" : "removed");
-        return rest;
-    }
-
     Fields asFields() {
         return new Fields()
                 .withRequired("digests", new TreeMap<>(digests))

@@ -1,7 +1,9 @@
 package dev.pulumiproxmox.storage;
 
 import dev.pulumiproxmox.cloudinit.ContentCheck;
+import dev.pulumiproxmox.cloudinit.GuestSettings;
 import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.cloudinit.SeedReader;
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Changes;
@@ -28,8 +30,10 @@ import org.jspecify.annotations.Nullable;
 /** A seed ISO that is a resource of its own. */
 public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudInitDiskOutputs> {
     private static final String CONTENT = "iso";
+    private static final PropertyPath FIRST_SETTINGS = PropertyPath.of("__firstSettings");
 
     private final Connection connection;
+    private final DiskEdits edits = new DiskEdits();
 
     public CloudInitDisk(Connection connection) {
         this.connection = connection;
@@ -69,7 +73,10 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Placement placement = wanted.value().placement();
         if (placement.movesStorage(wanted, live.file())) replaces.add(Sites.STORAGE);
         boolean nodes = placement.changesNodes(wanted, before.value().placement(), live.file());
-        if (!replaces.isEmpty()) EarlierFiles.noteReplacement(connection, call, live.file(), live.earlierFiles());
+        if (!replaces.isEmpty()) {
+            EarlierFiles.noteReplacement(connection, call, live.file(), live.earlierFiles());
+            edits.noteReplacement(call.urn(), before.value(), live);
+        }
         return new Changes(nodes ? Set.of(Sites.NODES) : Set.of(), replaces, false);
     }
 
@@ -77,11 +84,12 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
             CloudInitDiskInputs before, Props<CloudInitDiskInputs> wanted, CloudInitDiskOutputs live, Call call) {
         if (!isSeedKnown(wanted)) return true;
         String urn = live.birthUrn();
-        if (wanted.value().fileName(urn, "").equals(before.fileName(urn, ""))) return false;
-        Seed seed = wanted.value().seed(call.urn());
+        CloudInitDiskInputs now = wanted.value();
+        if (now.fileName(urn, "", now.seed(urn)).equals(before.fileName(urn, "", before.seed(urn)))) return false;
+        Seed seed = now.seed(call.urn());
         if (seed.instanceId().equals(live.instanceId())) {
-            call.warn("The new content keeps the instance id, so a guest that has booted will not run its first-boot "
-                    + "steps again. To have it do so, set rerunOnChange or change the instance id.");
+            DiskEdits.warn(
+                    call, before.seed(urn), seed, SeedReader.of(now.content().userData(), false));
         }
         return true;
     }
@@ -103,11 +111,11 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Optional<Site> site = steps.previewSite(inputs, CONTENT, placement, old == null ? null : old.file());
         String storage = site.map(Site::storage).orElse(placement.storage());
         String urn = old == null ? call.urn() : old.birthUrn();
-        Seed seed = isSeedKnown(inputs) ? inputs.value().seed(urn) : null;
+        Seed seed = isSeedKnown(inputs) ? DiskEdits.seed(inputs.value(), urn, firstSettings(inputs, old, call)) : null;
         VolumeId file = old == null ? null : old.file().file();
         if (file == null && seed != null && storage != null) {
             file = FileNames.owner(call)
-                    .map(owner -> VolumeId.file(storage, CONTENT, inputs.value().fileName(urn, owner)))
+                    .map(owner -> VolumeId.file(storage, CONTENT, inputs.value().fileName(urn, owner, seed)))
                     .orElse(null);
         }
         Props<CloudInitDiskOutputs> outputs = steps.preview(inputs.previewAs(outputType()), site, file, placement);
@@ -136,18 +144,20 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Placement placement = inputs.value().placement();
         String urn = old == null ? call.urn() : old.birthUrn();
         Site site = steps.site(CONTENT, placement, old == null ? null : old.file());
-        Seed seed = inputs.value().seed(urn);
+        GuestSettings first = firstSettings(inputs, old, call);
+        Seed seed = DiskEdits.seed(inputs.value(), urn, first);
         Payload iso = Payload.of(seed.iso());
         VolumeId file = old == null
                 ? VolumeId.file(
                         site.storage(),
                         CONTENT,
-                        inputs.value().fileName(urn, FileNames.owner(call).orElseThrow()))
+                        inputs.value().fileName(urn, FileNames.owner(call).orElseThrow(), seed))
                 : old.file().file();
         List<String> earlier = old == null ? steps.earlierFiles().before(file) : old.earlierFiles();
         Function<FileState, Props<CloudInitDiskOutputs>> outputs = state -> markSecrets(
                 inputs,
-                Props.of(new CloudInitDiskOutputs(state, iso.checksum().hex(), seed.instanceId(), urn, earlier)));
+                Props.of(
+                        new CloudInitDiskOutputs(state, iso.checksum().hex(), seed.instanceId(), urn, earlier, first)));
         var writer = new Copies.Writer() {
             @Override
             public void write(String node, VolumeId target, @Nullable Long found) {
@@ -186,7 +196,12 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
                 .map(live -> Outputs.refreshed(
                         stored,
                         new CloudInitDiskOutputs(
-                                live, old.sha256(), old.instanceId(), old.birthUrn(), old.earlierFiles()),
+                                live,
+                                old.sha256(),
+                                old.instanceId(),
+                                old.birthUrn(),
+                                old.earlierFiles(),
+                                old.firstSettings()),
                         declared,
                         live));
     }
@@ -208,6 +223,11 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         return outputs.file().objects();
     }
 
+    private @Nullable GuestSettings firstSettings(
+            Props<CloudInitDiskInputs> inputs, @Nullable CloudInitDiskOutputs old, Call call) {
+        return old == null ? edits.firstSettings(call.urn(), inputs.value()) : old.firstSettings();
+    }
+
     private static boolean shapesSeed(PropertyPath path) {
         return !Sites.STORAGE.covers(path) && !Sites.NODES.covers(path);
     }
@@ -220,8 +240,11 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
             Props<CloudInitDiskInputs> inputs, Props<CloudInitDiskOutputs> outputs) {
         boolean idFromSecret = inputs.isSecret(PropertyPath.of("metaData"))
                 || Boolean.TRUE.equals(inputs.value().content().rerunOnChange());
+        // They may tell of a password that has left the program since.
+        Props<CloudInitDiskOutputs> marked =
+                outputs.has(FIRST_SETTINGS) ? outputs.withSecrets(List.of(FIRST_SETTINGS)) : outputs;
         return idFromSecret
-                ? Outputs.secretWith(inputs, outputs, "sha256", "instanceId")
-                : Outputs.secretWith(inputs, outputs, "sha256");
+                ? Outputs.secretWith(inputs, marked, "sha256", "instanceId")
+                : Outputs.secretWith(inputs, marked, "sha256");
     }
 }

@@ -40,8 +40,8 @@ public record CloudInitDiskInputs(
         return Seed.of(content, SeedContext.standalone(urn, nameFor(urn)));
     }
 
-    String fileName(String urn, String owner) {
-        return FileNames.cloudInitDisk(nameFor(urn), owner, seed(urn).fingerprint());
+    String fileName(String urn, String owner, Seed seed) {
+        return FileNames.cloudInitDisk(nameFor(urn), owner, seed.contentHash());
     }
 
     private String nameFor(String urn) {

@@ -157,7 +157,13 @@ final class SeedWish {
     private @Nullable EditMemory edits() {
         SeedMemory last = draft.goal().memory().seed();
         SeedEdit edit = content.edit();
-        return edit != null ? edit.after() : last == null || isFile() ? null : last.edits();
+        if (edit != null) {
+            return edit.after();
+        }
+        String fileId = cloudInit.fileId();
+        return fileId != null
+                ? SeedEdit.ofFile(draft, fileId, SeedPlanner.mayHaveBooted(draft.goal()))
+                : last == null ? null : last.edits();
     }
 
     /** It holds the UUID, so that no clone takes its source's seed for its own. */

@@ -91,22 +91,6 @@ public record EditMemory(
         return new EditMemory(wanted, firstBootDigest, planned.first, planned.revision, held);
     }
 
-    /** As it may be stored. */
-    EditMemory withoutFormerPassword() {
-        return wanted.hasPassword()
-                ? this
-                : new EditMemory(
-                        wanted,
-                        firstBootDigest,
-                        first == null ? null : first.withoutPasswordDigest(),
-                        revision,
-                        new Held(
-                                GuestSettings.withoutPasswordDigest(held.digests),
-                                held.addresses,
-                                held.awaitsBoot,
-                                held.process));
-    }
-
     private EditMemory with(Held now) {
         return new EditMemory(wanted, firstBootDigest, first, revision, now);
     }

@@ -109,7 +109,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
         return agent.tryRead(EditScript.RECORD_FILE)
                 .flatMap(record -> EditScript.appliedIn(record, vm.config().uuid()))
                 .or(() -> finished ? Optional.empty() : Optional.of(first.digests()))
-                .map(digests -> memory.holding(digests, declared).withoutFormerPassword());
+                .map(digests -> memory.holding(digests, declared));
     }
 
     private boolean showsDeclared(GuestAddresses reported, GuestAddresses former) {

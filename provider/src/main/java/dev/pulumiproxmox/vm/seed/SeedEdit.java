@@ -14,6 +14,7 @@ import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How a seed differs from the one that its guest has read.
@@ -24,6 +25,8 @@ import java.util.List;
  */
 public record SeedEdit(
         Seed seed, SeedReader reader, boolean builtin, boolean newInstance, EditMemory before, EditMemory after) {
+    private static final String FILE_ID = "fileId";
+
     public static SeedEdit of(Draft draft, CloudInit cloudInit, SeedContext context, boolean mayHaveBooted) {
         Goal goal = draft.goal();
         SeedMemory last = goal.memory().seed();
@@ -40,7 +43,9 @@ public record SeedEdit(
         if (!mayHaveBooted || adopts) {
             return new SeedEdit(seed, reader, builtin, false, current, current);
         }
-        EditMemory before = last != null && last.edits() != null
+        EditMemory before = last != null
+                        && last.edits() != null
+                        && !last.edits().wanted().digests().containsKey(FILE_ID)
                 ? last.edits()
                 : last != null && last.fingerprint().equals(seed.fingerprint())
                         ? current
@@ -61,12 +66,11 @@ public record SeedEdit(
                     case IGNITION -> false;
                 };
         EditMemory after = new EditMemory(
-                        current.wanted(),
-                        current.firstBootDigest(),
-                        first,
-                        before.revision() + (edited ? 1 : 0),
-                        new EditMemory.Held(held.digests(), held.addresses(), false, null))
-                .withoutFormerPassword();
+                current.wanted(),
+                current.firstBootDigest(),
+                first,
+                before.revision() + (edited ? 1 : 0),
+                new EditMemory.Held(held.digests(), held.addresses(), false, null));
         after = after.awaitingBoot(awaitsBoot && !after.pending().isEmpty(), null);
         if (!draft.isHot()) {
             after = after.afterBoot(declared);
@@ -78,6 +82,20 @@ public record SeedEdit(
                 newInstance,
                 before,
                 after);
+    }
+
+    /** Of a CloudInitDisk a VM knows only the file, and so whether that has changed since the guest booted. */
+    public static EditMemory ofFile(Draft draft, String fileId, boolean mayHaveBooted) {
+        SeedMemory last = draft.goal().memory().seed();
+        EditMemory known = last == null ? null : last.edits();
+        EditMemory current = EditMemory.settled(
+                new GuestSettings(Map.of(FILE_ID, fileId), "", Map.of(), ""), "", GuestAddresses.NONE);
+        String held = known != null
+                ? known.held().digests().getOrDefault(FILE_ID, "")
+                : last == null ? "" : last.fingerprint();
+        return mayHaveBooted && draft.isHot()
+                ? current.awaitingBoot(true, null).holding(Map.of(FILE_ID, held), GuestAddresses.NONE)
+                : current;
     }
 
     /** For state that holds no such memory: that of format 1, of an import, or of a VM that had no seed of ours. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param hostname the default host name, which must not follow a rename by hand
  * @param nodeDns taken from the node when a static address first needed it, and fixed from then on
  * @param lost whether a refresh found the ISO gone
- * @param edits null in format 1, and for a seed whose content we do not know
+ * @param edits null in format 1
  */
 public record SeedMemory(
         String slot,

@@ -242,14 +242,14 @@ class TypedEditTest extends SeedTest {
     }
 
     @Test
-    void aPasswordThatLeavesTheProgramLeavesNoDigestInState() {
+    void aPasswordThatLeavesTheProgramLeavesNoPlainDigestInState() {
         cloneWith(LOGIN).up();
         String digest = memory().at("/seed/edits/wanted/digests/password").asText();
 
         stack.remove("vm.cloudInit.password").up();
 
         assertPending("password");
-        assertThat(memory().toString()).doesNotContain(digest);
+        assertThat(stack.storedState()).doesNotContain(digest);
         stack.assertSettled();
     }
 
@@ -306,6 +306,26 @@ class TypedEditTest extends SeedTest {
                 .hasSize(2)
                 .anyMatch(line -> line.startsWith("cloudInit.packages: this acts at a first boot"))
                 .anyMatch(line -> line.startsWith("cloudInit.sshKeys: the change waits for a reboot"));
+    }
+
+    @Test
+    void aCloudInitDiskCarriesItsEditsAndIsPendingUntilTheVmRestarts() {
+        stack.resource("seed", "CloudInitDisk", "{" + LOGIN + "}");
+        cloneWith("fileId: '${seed.fileId}'").up();
+        assertThat(files(VM)).doesNotContainKey("vendor-data");
+
+        assertThat(stack.set("seed.sshKeys", List.of(OTHER_KEY)).up().warnings())
+                .contains("at its next boot");
+        String first = files(VM).get("vendor-data").replaceFirst("(?s).*(\"first\".*)\"wanted\": \\{.*", "$1");
+        stack.set("seed.packages", List.of("git")).up();
+        stack.assertSettled();
+
+        assertThat(files(VM).get("vendor-data")).startsWith("#cloud-boothook").contains(OTHER_KEY, first);
+        assertThat(stack.isSecret("seed.__firstSettings")).isTrue();
+        assertPending("fileId");
+        restart();
+        stack.assertSettled();
+        assertPending();
     }
 
     private Stack readdress() {

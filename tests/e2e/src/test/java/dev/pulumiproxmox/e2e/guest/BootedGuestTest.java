@@ -2,68 +2,36 @@ package dev.pulumiproxmox.e2e.guest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.e2e.harness.CliStack;
-import dev.pulumiproxmox.e2e.harness.ClusterTest;
-import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
 import dev.pulumiproxmox.simulator.image.ImageServer;
-import dev.pulumiproxmox.simulator.qemu.Accelerator;
-import dev.pulumiproxmox.simulator.qemu.QemuHypervisor;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Boots Debian in QEMU, and asks the guest itself what cloud-init made of our seed. A boot takes minutes. */
-@Tag("guest")
-@Execution(ExecutionMode.CONCURRENT)
-class BootedGuestTest extends ClusterTest {
-    private static final Map<String, String> PATIENCE = Map.of("create", "18m");
-
-    private QemuHypervisor qemu;
-    private Path image;
-
-    @BeforeEach
-    void useRealGuests() {
-        try {
-            qemu = new QemuHypervisor(Accelerator.SOFTWARE);
-        } catch (IOException noQemu) {
-            Assumptions.abort(noQemu.getMessage());
-        }
-        useCluster(cluster().hypervisor(qemu).refusalDelay(Duration.ofSeconds(3)));
-        image = Path.of(Command.run(Project.ROOT, Map.of(), "scripts/guest-image")
-                .stdout()
-                .strip());
-    }
+/** What a guest has after its first boot. */
+class BootedGuestTest extends QemuGuestTest {
 
     @Test
     @Tag("cli")
-    void theExampleGetsItsTypedSettingsAndItsUserDataFromANoCloudCdrom() throws IOException {
+    void theExampleGetsItsTypedSettingsAndItsUserDataFromANoCloudDisk() throws IOException {
         CliStack cli = cli();
         cli.program(Files.readString(Project.ROOT.resolve("examples/yaml/Pulumi.yaml")))
                 .set("worker.waitFor", "cloudInit")
                 .option("worker", "customTimeouts", PATIENCE);
-        try (ImageServer server = new ImageServer(image)) {
+        try (ImageServer server = serveDebian(12)) {
             cli.pulumi(
                     "config",
                     "set-all",
                     "--plaintext=sshKey=" + SSH_KEY,
                     "--plaintext=imageUrl=" + server.url("debian.qcow2"));
-            up(() -> cli.up("--skip-preview"));
+            showingConsoles(() -> cli.up("--skip-preview"));
         }
 
         int worker = cli.number("worker.vmId");
-        assertThat(read(worker, "/run/cloud-init/result.json")).contains("DataSourceNoCloud [seed=/dev/sr0]");
+        assertThat(read(worker, "/run/cloud-init/result.json")).contains("DataSourceNoCloud [seed=/dev/vda]");
         assertThat(read(worker, "/etc/passwd")).contains("\ndebian:");
         assertThat(read(worker, "/home/debian/.ssh/authorized_keys")).contains(SSH_KEY);
         assertThat(agent(worker, "get-host-name").at("/result/host-name").asText())
@@ -75,11 +43,13 @@ class BootedGuestTest extends ClusterTest {
         assertThat(addresses(worker, cli.text("worker.macAddresses.net0")))
                 .contains(cli.outputs().path("address").asText() + "/16");
         cli.preview("--refresh", "--expect-no-changes");
+        // Without forceStop, this task fails if the guest does not obey.
+        pve.power(worker, "shutdown");
     }
 
     @Test
     void staticAddressesArriveOnAConfigDriveDisk() throws IOException {
-        try (ImageServer server = new ImageServer(image)) {
+        try (ImageServer server = serveDebian(12)) {
             stack.resource("debian", "Image", "url: " + server.url("debian.qcow2"))
                     .resource(
                             "vm",
@@ -103,7 +73,7 @@ class BootedGuestTest extends ClusterTest {
                             """)
                     .set("vm.cloudInit.sshKeys", List.of(SSH_KEY))
                     .option("vm", "customTimeouts", PATIENCE);
-            up(stack::up);
+            showingConsoles(stack::up);
         }
 
         int vm = stack.number("vm.vmId");
@@ -117,37 +87,5 @@ class BootedGuestTest extends ClusterTest {
         assertThat(read(vm, "/home/ops/.ssh/authorized_keys")).contains(SSH_KEY);
         assertThat(stack.text("vm.ipv4Address")).isEqualTo("192.0.2.10");
         stack.assertSettled();
-    }
-
-    /** A failure shows what the guests printed, since that is gone with the simulator. */
-    private void up(Runnable up) throws IOException {
-        try {
-            up.run();
-        } catch (AssertionError failure) {
-            for (int vmId : pve.vmIds()) {
-                if (Files.exists(qemu.console(vmId))) {
-                    Files.copy(qemu.console(vmId), System.err);
-                }
-            }
-            throw failure;
-        }
-    }
-
-    private List<String> addresses(int vmId, String mac) {
-        return agent(vmId, "network-get-interfaces")
-                .path("result")
-                .valueStream()
-                .filter(nic -> nic.path("hardware-address").asText().equals(mac.toLowerCase(Locale.ROOT)))
-                .flatMap(nic -> nic.path("ip-addresses").valueStream())
-                .map(address -> address.path("ip-address").asText() + "/" + address.path("prefix"))
-                .toList();
-    }
-
-    private String read(int vmId, String file) {
-        return agent(vmId, "file-read", "file", file).path("content").asText();
-    }
-
-    private JsonNode agent(int vmId, String command, Object... parameters) {
-        return pve.get(pve.path(vmId) + "/agent/" + command, parameters);
     }
 }
