@@ -28,7 +28,7 @@ final class DevicePlanner {
         goal.removals().stream().filter(draft.config()::has).forEach(key -> remove(draft, key, REMOVE_DEVICES));
         goal.owned().devices().forEach((key, path) -> {
             boolean left = !path.equals(goal.declared().devices().get(key)) && !goal.isFrozen(path);
-            if (left && SeedDrive.isOwnFileIn(key, draft)) {
+            if (left && SeedDrive.isOwnFileIn(key, draft.goal(), draft.live())) {
                 draft.change(path);
             } else if (left && holds(draft.config(), key, path)) {
                 release(draft, key, path);

@@ -39,6 +39,7 @@ public final class Draft {
     private final Goal goal;
     private final LiveVm live;
     private final Site site;
+    private final List<SeedDrive> seeds;
     private final Problems problems = new Problems();
     private final Map<Phase, List<Step>> steps = new EnumMap<>(Phase.class);
     private final Map<String, Set<PropertyPath>> reasons = new TreeMap<>();
@@ -51,6 +52,7 @@ public final class Draft {
         this.goal = goal;
         this.live = live;
         this.site = site;
+        this.seeds = SeedDrive.on(goal, live);
         this.config = live.config();
     }
 
@@ -68,6 +70,20 @@ public final class Draft {
 
     public VmConfig config() {
         return config;
+    }
+
+    /** The seeds that the VM has before this plan. */
+    public List<SeedDrive> seeds() {
+        return seeds;
+    }
+
+    boolean hasSeedIn(String slot) {
+        return seeds.stream().anyMatch(seed -> seed.slot().equals(slot));
+    }
+
+    /** Whether a drive that is deleted from the slot stays there until the next start. */
+    public boolean lingers(String slot) {
+        return isHot() && Hotplug.waits(slot, live.current(), live.current().with(slot, null));
     }
 
     /** The node that the VM will be on. */

@@ -31,7 +31,7 @@ final class MigrationPlanner {
                     .flatMap(name -> draft.site().storage(draft.live().node(), name))
                     .orElse(null);
             boolean leaves = draft.vacated().contains(drive.slot());
-            boolean isoLingers = !drive.travels() && SeedSlots.lingers(draft, drive.slot());
+            boolean isoLingers = !drive.travels() && draft.lingers(drive.slot());
             if (source == null || (leaves && !isoLingers && (drive.isCdrom() || SeedDrive.isDiskSeed(drive)))) {
                 continue;
             }

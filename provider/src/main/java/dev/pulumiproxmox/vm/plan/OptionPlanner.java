@@ -48,7 +48,8 @@ final class OptionPlanner {
         String key = setting.address().key();
 
         boolean deviceIsGone = Catalog.kindAt(setting.path()).isPresent()
-                && (!DevicePlanner.holds(draft.config(), key, setting.path()) || SeedDrive.isOwnFileIn(key, draft));
+                && (!DevicePlanner.holds(draft.config(), key, setting.path())
+                        || SeedDrive.isOwnFileIn(key, draft.goal(), draft.live()));
         return !draft.goal().isFrozen(setting.path()) && !deviceIsGone;
     }
 

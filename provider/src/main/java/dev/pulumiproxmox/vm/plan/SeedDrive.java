@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.plan;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.ArrayList;
@@ -55,19 +56,18 @@ public record SeedDrive(Drive drive, Kind kind) {
                 .toList();
     }
 
-    static List<SeedDrive> on(Draft draft) {
-        Goal goal = draft.goal();
+    /** The seeds that a plan starts from. Every part of the planner takes them from {@link Draft#seeds}. */
+    static List<SeedDrive> on(Goal goal, LiveVm live) {
         Set<String> declared = new HashSet<>(goal.declared().devices().keySet());
         declared.addAll(goal.owned().devices().keySet());
-        declared.removeIf(slot -> isOwnFileIn(slot, draft));
-        List<SeedDrive> seeds =
-                new ArrayList<>(in(draft.live().config(), goal.memory().seed(), declared));
+        declared.removeIf(slot -> isOwnFileIn(slot, goal, live));
+        List<SeedDrive> seeds = new ArrayList<>(in(live.config(), goal.memory().seed(), declared));
         // A program's own ISO is a seed wherever it is attached, also before state can tell the slot.
         Set<String> files = Stream.of(goal.args(), goal.previous().value())
                 .flatMap(args -> Stream.ofNullable(args.cloudInit()))
                 .flatMap(cloudInit -> Stream.ofNullable(cloudInit.fileId()))
                 .collect(Collectors.toSet());
-        draft.live().config().drives().stream()
+        live.config().drives().stream()
                 .filter(drive -> files.contains(drive.file())
                         || (drive.file().equals("none")
                                 && goal.untouched().seedSlots().contains(drive.slot())))
@@ -75,16 +75,15 @@ public record SeedDrive(Drive drive, Kind kind) {
                 .filter(drive -> seeds.stream().noneMatch(seed -> seed.drive.equals(drive)))
                 .toList()
                 .forEach(drive -> seeds.add(new SeedDrive(drive, Kind.FILE)));
-        return seeds;
+        return List.copyOf(seeds);
     }
 
     /** Whether a slot that the program no longer declares a CD-ROM in holds its {@code cloudInit.fileId}. */
-    static boolean isOwnFileIn(String slot, Draft draft) {
-        CloudInit cloudInit = draft.goal().args().cloudInit();
+    static boolean isOwnFileIn(String slot, Goal goal, LiveVm live) {
+        CloudInit cloudInit = goal.args().cloudInit();
         return cloudInit != null
-                && !draft.goal().declared().devices().containsKey(slot)
-                && draft.live()
-                        .config()
+                && !goal.declared().devices().containsKey(slot)
+                && live.config()
                         .drive(slot)
                         .filter(drive -> drive.file().equals(cloudInit.fileId()))
                         .isPresent();

@@ -28,7 +28,7 @@ public final class SeedPlanner {
     SeedPlanner(Draft draft) {
         this.draft = draft;
         this.goal = draft.goal();
-        this.attached = new ArrayList<>(SeedDrive.on(draft));
+        this.attached = new ArrayList<>(draft.seeds());
     }
 
     /** Takes a seed out of any slot that the program declares a device in, or lists for removal. */
@@ -218,7 +218,7 @@ public final class SeedPlanner {
     }
 
     private void remove(SeedDrive seed, PropertyPath why) {
-        if (seed.drive().isCdrom() && !seed.drive().file().equals("none") && SeedSlots.lingers(draft, seed.slot())) {
+        if (seed.drive().isCdrom() && !seed.drive().file().equals("none") && draft.lingers(seed.slot())) {
             // The drive stays until the next start, but the guest must not find a second seed in it.
             draft.add(Draft.Phase.EJECT, new Step.Eject(seed.slot()));
         }

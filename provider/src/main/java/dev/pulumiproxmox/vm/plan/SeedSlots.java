@@ -106,13 +106,7 @@ final class SeedSlots {
         // One medium swaps for another at once. Anything else needs the running VM to let go of the slot.
         boolean swaps = wish.delivery() != Delivery.DISK
                 && draft.live().current().drive(slot).filter(Drive::isCdrom).isPresent();
-        return swaps || !lingers(draft, slot);
-    }
-
-    /** Whether a drive that is deleted from the slot stays there until the next start. */
-    static boolean lingers(Draft draft, String slot) {
-        VmConfig running = draft.live().current();
-        return draft.isHot() && Hotplug.waits(slot, running, running.with(slot, null));
+        return swaps || !draft.lingers(slot);
     }
 
     /** Cloud kernels have drivers for virtio and for the old IDE controller, but not all have AHCI, and none LSI. */

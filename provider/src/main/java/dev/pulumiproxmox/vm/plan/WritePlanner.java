@@ -100,9 +100,9 @@ final class WritePlanner {
                 || draft.steps().contains(new Step.Eject(slot))) {
             return;
         }
-        boolean seed =
-                SeedDrive.on(draft).stream().anyMatch(found -> found.slot().equals(slot));
-        draft.add(Draft.Phase.EJECT, seed ? new Step.Eject(slot) : Step.Write.of(slot, Drive.EMPTY_CDROM));
+        draft.add(
+                Draft.Phase.EJECT,
+                draft.hasSeedIn(slot) ? new Step.Eject(slot) : Step.Write.of(slot, Drive.EMPTY_CDROM));
     }
 
     /**
@@ -119,9 +119,7 @@ final class WritePlanner {
             return Map.of();
         }
 
-        List<String> seeds =
-                SeedDrive.on(draft).stream().map(seed -> seed.drive().slot()).toList();
-        boolean exempt = goal.stage().isBirth() || removed.stream().allMatch(drive -> seeds.contains(drive.slot()));
+        boolean exempt = goal.stage().isBirth() || removed.stream().allMatch(drive -> draft.hasSeedIn(drive.slot()));
         boolean managed = !goal.isFrozen(PropertyPath.of(PROTECTION))
                 && Stream.of(goal.declared(), goal.owned())
                         .anyMatch(declared -> declared.pathOf(PROTECTION).isPresent());
@@ -130,7 +128,7 @@ final class WritePlanner {
         boolean stays = draft.config().isOn(PROTECTION) || liftedByUs;
         if (live.isOn(PROTECTION) && stays && !exempt) {
             removed.stream()
-                    .filter(drive -> !seeds.contains(drive.slot()))
+                    .filter(drive -> !draft.hasSeedIn(drive.slot()))
                     .forEach(drive -> draft.refuse(
                             draft.reasons()
                                     .getOrDefault(drive.slot(), Set.of())
