@@ -2,6 +2,7 @@ package dev.pulumiproxmox.config;
 
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +35,7 @@ public final class RunMemory {
     /** This preview will create a VM. */
     public void planVm(@Nullable Integer vmId, @Nullable String name) {
         if (vmId != null) plannedVmIds.add(vmId);
-        if (name != null) plannedVmNames.add(name);
+        if (name != null) plannedVmNames.add(name.toLowerCase(Locale.ROOT));
     }
 
     /** This preview will update a VM, so what it is now may not be what a later resource finds. */
@@ -51,6 +52,6 @@ public final class RunMemory {
     }
 
     public boolean willCreateVm(String name) {
-        return plannedVmNames.contains(name);
+        return plannedVmNames.contains(name.toLowerCase(Locale.ROOT));
     }
 }

@@ -13,7 +13,7 @@ public final class Retry {
     private final int attempts;
     private final Duration limit;
     private final Backoff backoff;
-    private final long start = System.nanoTime();
+    private long start = System.nanoTime();
     private int attempt = 1;
 
     private Retry(Watch watch, int attempts, Duration limit, Backoff backoff) {
@@ -39,6 +39,11 @@ public final class Retry {
 
     public Duration elapsed() {
         return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    /** Counts the time limit from now, as after a sign of progress. */
+    public void restartTime() {
+        start = System.nanoTime();
     }
 
     public boolean isLast() {

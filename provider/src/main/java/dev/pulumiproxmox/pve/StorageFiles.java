@@ -1,7 +1,6 @@
 package dev.pulumiproxmox.pve;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -152,15 +151,17 @@ public final class StorageFiles {
     }
 
     private static void checked(Watch watch, String purpose, Runnable write, BooleanSupplier happened) {
-        for (int attempt = 1; ; attempt++) {
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(300), watch);
+        while (true) {
             try {
                 write.run();
                 return;
             } catch (PveException.OutcomeUnknown lost) {
                 watch.progress(purpose + ": the reply was lost, checking");
-                watch.pause(Duration.ofMillis(300L * attempt), "Proxmox to " + purpose);
+                boolean last = retry.isLast();
+                retry.pause("Proxmox to " + purpose);
                 if (happened.getAsBoolean()) return;
-                if (attempt == ATTEMPTS) throw lost;
+                if (last) throw lost;
             }
         }
     }

@@ -184,10 +184,14 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
                 ? connection.memory().willCreateVm(cloneFrom.vmId())
                 : connection.memory().willCreateVm(String.valueOf(cloneFrom.name()));
         try {
-            LiveVm source = planned ? null : placement.sourceOf(cloneFrom);
+            if (planned) {
+                return nursery.yieldsToTemplate(cloneFrom) && placement.hasTemplateFor(cloneFrom)
+                        ? placement.sourceOf(cloneFrom)
+                        : null;
+            }
+            LiveVm source = placement.sourceOf(cloneFrom);
             // An update of this preview may be turning it into a template.
-            boolean mayConvert = source != null
-                    && !cloneFrom.isFull()
+            boolean mayConvert = !cloneFrom.isFull()
                     && !source.config().isTemplate()
                     && connection.memory().willChangeVm(source.id());
             return mayConvert ? null : source;

@@ -6,8 +6,10 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.VmArgs;
@@ -17,7 +19,6 @@ import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmState;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -49,7 +50,8 @@ public final class Destroyer {
             spare(keepers);
             return;
         }
-        for (int attempt = 1; ; attempt++) {
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(100), reader.watch());
+        while (true) {
             LiveVm vm = own.find().orElse(null);
             if (vm == null) {
                 break;
@@ -57,15 +59,15 @@ public final class Destroyer {
             try {
                 LiveVm free = VmReader.isHibernated(vm) ? vm : reader.unlocked(vm);
                 // The list may be stale, but a stopped VM takes a shutdown, and a running one refuses the destroy.
-                destroy(attempt == 1 ? reader.withListedPower(free) : reader.withPower(free));
+                destroy(retry.attempt() == 1 ? reader.withListedPower(free) : reader.withPower(free));
                 break;
             } catch (UserError refusal) {
                 // The lock that we waited for may have been that of an earlier run's destroy.
                 if (own.find().isPresent()) throw refusal;
                 break;
             } catch (PveException failure) {
-                if (attempt == ATTEMPTS || !isCuredByLooking(failure, attempt)) throw failure;
-                reader.watch().pause(Duration.ofMillis(100L * attempt), "Proxmox to destroy VM " + vm.id());
+                if (retry.isLast() || !isCuredByLooking(failure, retry.attempt())) throw failure;
+                retry.pause("Proxmox to destroy VM " + vm.id());
                 reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
             }
         }

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 record PowerControl(VmReader reader, ShutdownPolicy policy) {
     private static final PropertyPath FORCE_STOP_AFTER = PropertyPath.of("forceStopAfter");
     /** HA's managers act every 10 s, and take a few rounds. */
-    private static final Duration HA_DELAY = Duration.ofMinutes(2);
+    static final Duration HA_DELAY = Duration.ofMinutes(2);
     /** HA cuts a guest off when the timeout of a shutdown has passed, whatever {@code forceStop} says. */
     private static final Duration HA_WITHOUT_FORCE = Duration.ofDays(365);
 

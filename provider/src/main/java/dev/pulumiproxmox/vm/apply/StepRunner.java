@@ -4,8 +4,10 @@ import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.Payload;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
@@ -17,7 +19,6 @@ import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.Step;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -141,18 +142,19 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
                         loss));
         LiveVm arrived = new LiveVm(vm.id(), migrate.target(), vm.running(), vm.config(), vm.current(), "");
         // For a VM under HA the task only files a request. While HA's own task runs, the VM is locked.
-        for (int idle = 0; ; idle++) {
+        Retry idle = Retry.within(PowerControl.HA_DELAY, Backoff.POLLING, reader.watch());
+        while (true) {
             LiveVm now = reader.reread(arrived);
             if (now.node().equals(migrate.target())) {
                 return now;
             } else if (now.config().has("lock")) {
-                idle = 0;
-            } else if (idle == 120) {
+                idle.restartTime();
+            } else if (idle.isLast()) {
                 throw new UserError("HA did not " + purpose + ". Its rules may forbid that node; the task log of node "
                         + vm.node() + " tells.");
             }
             reader.watch().progress("waiting for HA to " + purpose);
-            reader.watch().pause(Duration.ofSeconds(1), "HA to " + purpose);
+            idle.pause("HA to " + purpose);
         }
     }
 

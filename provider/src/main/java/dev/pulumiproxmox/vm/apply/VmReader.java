@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.VolumeOwners;
 import dev.pulumiproxmox.pve.Watch;
@@ -15,7 +17,6 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -117,19 +118,20 @@ public record VmReader(Cluster cluster, Watch watch) {
     /** The VM once no task holds it. */
     public LiveVm unlocked(LiveVm vm) {
         LiveVm now = vm;
-        for (int poll = 0; now.config().has("lock"); poll++) {
+        Retry retry = Retry.upTo(LOCK_POLLS, Backoff.linear(50), watch);
+        while (now.config().has("lock")) {
             String lock = now.config().values().get("lock");
             refuseIfHibernated(now);
-            if (poll == LOCK_POLLS) {
+            if (retry.isLast()) {
                 throw new UserError(
                         "VM %d is locked (%s). Run again when that has ended; if nothing is running, `qm unlock %d` clears the lock."
                                 .formatted(vm.id(), lock, vm.id()));
             }
             watch.progress("waiting for the " + lock + " lock of VM " + vm.id());
-            if (!cluster.api().awaitTasks(watch, now.node(), now.id())
-                    && !cluster.api().awaitOwnTasks(watch, now.node(), "qmclone")) {
-                watch.pause(Duration.ofMillis(50L * (poll + 1)), "the " + lock + " lock of VM " + vm.id());
+            if (!cluster.api().awaitTasks(watch, now.node(), now.id())) {
+                cluster.api().awaitOwnTasks(watch, now.node(), "qmclone");
             }
+            retry.pause("the " + lock + " lock of VM " + vm.id());
             now = reread(now);
         }
         return now;

@@ -8,7 +8,6 @@ import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.SharedRead;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -71,15 +70,8 @@ record CloneSources(Cluster cluster, Watch watch, Nursery nursery) {
             return newTemplate.get();
         }
         Optional<Integer> newVm = nursery.bornAs(name);
-        // Each node is asked, since the cluster's list shows a name only up to 10 s later. This run may have converted
-        // a VM since it last asked, which matters only if there is another of the name.
-        List<Listed.NodeVm> all = cluster.nodes().get(watch).values().stream()
-                .filter(Listed.Node::online)
-                .flatMap(node -> {
-                    SharedRead<? extends Map<Integer, Listed.NodeVm>> vms = cluster.vmsOn(node.name());
-                    return (newVm.isPresent() ? vms.fresh(watch) : vms.get(watch)).values().stream();
-                })
-                .toList();
+        // This run may have converted a VM since it last asked, and that one must win over the new VM.
+        List<Listed.NodeVm> all = listAll(newVm.isPresent());
         List<Listed.NodeVm> named =
                 all.stream().filter(vm -> vm.name().equalsIgnoreCase(name)).toList();
         List<Listed.NodeVm> templates =
@@ -101,6 +93,19 @@ record CloneSources(Cluster cluster, Watch watch, Nursery nursery) {
                     BY_NAME, "several are named \"" + name + "\": " + ids, "Choose one with cloneFrom.vmId");
         }
         return ids.get(0);
+    }
+
+    boolean hasTemplateNamed(String name) {
+        return listAll(false).stream().anyMatch(vm -> vm.template() && vm.name().equalsIgnoreCase(name));
+    }
+
+    /** Each node is asked, since the cluster's list shows a name only up to 10 s later. */
+    private List<Listed.NodeVm> listAll(boolean fresh) {
+        return cluster.nodes().get(watch).values().stream()
+                .filter(Listed.Node::online)
+                .map(node -> cluster.vmsOn(node.name()))
+                .flatMap(vms -> (fresh ? vms.fresh(watch) : vms.get(watch)).values().stream())
+                .toList();
     }
 
     private static String templatesHint(Map<Integer, Listed.Vm> listing) {

@@ -41,6 +41,10 @@ public record Placement(Cluster cluster, Watch watch, RunMemory memory, Nursery 
         return new CloneSources(cluster, watch, nursery).find(cloneFrom);
     }
 
+    public boolean hasTemplateFor(CloneFrom cloneFrom) {
+        return new CloneSources(cluster, watch, nursery).hasTemplateNamed(String.valueOf(cloneFrom.name()));
+    }
+
     /**
      * Chooses the node, and plans the VM on it.
      *

@@ -24,13 +24,22 @@ class CloneByNameTest extends ClusterTest {
         assertThat(sources()).containsExactly("9000");
     }
 
+    @Test
+    void checksTheCloneAgainstThatTemplateInThePreview() {
+        pve.template(9000, "name", "ubuntu");
+        stack.resource("running", "VirtualMachine", RUNNING);
+        addClone("{cloneFrom: {name: ubuntu}, disks: {scsi0: {size: 2G}}}", "running");
+
+        assertThat(stack.failingPreview().errors()).contains("cannot shrink scsi0 from 10G to 2G");
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void takesTheTemplateWhenThisRunMakesBoth(boolean templateFirst) {
         stack.resource("first", "VirtualMachine", templateFirst ? TEMPLATE : RUNNING)
                 .resource("second", "VirtualMachine", templateFirst ? RUNNING : TEMPLATE)
                 .option("second", "dependsOn", List.of("${first}"));
-        addClone("cloneFrom: {name: ubuntu, full: false}", "second");
+        addClone("cloneFrom: {name: Ubuntu, full: false}", "second");
 
         stack.up();
 
