@@ -23,6 +23,7 @@ import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.birth.Clashes;
 import dev.pulumiproxmox.vm.birth.Conception;
+import dev.pulumiproxmox.vm.birth.Leftovers;
 import dev.pulumiproxmox.vm.birth.Nursery;
 import dev.pulumiproxmox.vm.birth.Placement;
 import dev.pulumiproxmox.vm.birth.Predecessors;
@@ -126,13 +127,7 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
                 && gone == 0
                 && (old == null || args.vmId() == oldId)
                 && preflight.cluster().vms().get(preflight.watch()).containsKey(args.vmId())) {
-            preflight
-                    .problems()
-                    .warning(
-                            VM_ID,
-                            "VM " + args.vmId()
-                                    + " exists. The create will fail, unless this run deletes that VM first or resumes it",
-                            "To replace that VM, set the option deleteBeforeReplace. If it is not this resource's, choose another id or import it");
+            checkTakenId(preflight, call, args.vmId(), old == null ? Conception.nameOf(identity, args) : null);
         }
         // A preview is not told of the option deleteBeforeReplace, so a clash with what may be the old VM is a warning.
         String name = Conception.nameOf(identity, args);
@@ -151,6 +146,38 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
                     .forEach(clash -> preflight.problems().warning(clash.path(), clash.cause(), clash.fix()));
         }
         checkPlan(preflight, conception.goal(), conception.start(), conception.plan(), guessing);
+    }
+
+    /**
+     * Under {@code --replace} the engine shows nothing of the old VM, so one of the same name may be it.
+     *
+     * @param name that of the new VM; null if the id is known to be the old one's
+     */
+    private void checkTakenId(Preflight preflight, Call call, int id, @Nullable String name) {
+        boolean mayMakeWay = name == null
+                || predecessors.isChanging(id)
+                || new VmReader(preflight.cluster(), preflight.watch())
+                        .find(id)
+                        .filter(vm -> vm.config().has("lock")
+                                || name.equals(vm.config().get("name"))
+                                || Leftovers.isBegunBy(call, vm))
+                        .isPresent();
+        if (mayMakeWay) {
+            preflight
+                    .problems()
+                    .warning(
+                            VM_ID,
+                            "VM " + id
+                                    + " exists. The create will fail, unless this run deletes that VM first or resumes it",
+                            "To replace that VM, set the option deleteBeforeReplace. If it is not this resource's, choose another id or import it");
+        } else {
+            preflight
+                    .problems()
+                    .error(
+                            VM_ID,
+                            "guest " + id + " already exists, under another name",
+                            "Choose another id or import that VM. If it is the one that --replace is to replace, add --refresh and set the option deleteBeforeReplace");
+        }
     }
 
     private void checkSource(Preflight preflight, Props<VmArgs> inputs, @Nullable LiveVm source) {

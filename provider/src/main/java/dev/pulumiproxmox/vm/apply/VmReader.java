@@ -163,8 +163,15 @@ public record VmReader(Cluster cluster, Watch watch) {
                 status.path("ha").path("managed").asBoolean());
     }
 
+    /** A migration that ends meanwhile is followed. */
     public LiveVm withPower(LiveVm vm) {
-        return vm.withRunning(power(vm).running());
+        try {
+            return vm.withRunning(power(vm).running());
+        } catch (PveException.Refused refused) {
+            if (!refused.vmNotOnNode()) throw refused;
+            LiveVm moved = reread(vm);
+            return moved.withRunning(power(moved).running());
+        }
     }
 
     /** As {@link #withPower}, from one list for all the VMs of a node. */

@@ -171,4 +171,21 @@ class ForeseenFailuresTest extends Lab {
         stack.set("vm.cpu.cores", 2);
         assertRefused("VM 100 is hibernated");
     }
+
+    @Test
+    void aDeclaredIdThatAVmOfAnotherNameHas() {
+        pve.vm(500);
+        vm("vmId: 500");
+
+        assertThat(stack.failingPreview().errors()).contains("vmId: guest 500 already exists, under another name");
+    }
+
+    @Test
+    void aRefreshShowsThatAVmOfAnotherNameIsTheOneToReplace() {
+        vm("vmId: 500").up();
+        stack.rename("vm", "web").option("web", "deleteBeforeReplace", true).up();
+
+        assertThat(stack.failingPreview("--replace=web").errors()).contains("add --refresh");
+        assertThat(stack.up("--replace=web", "--refresh").op("web")).isEqualTo("replace");
+    }
 }

@@ -113,4 +113,15 @@ class RacesTest extends Lab {
                 .map(name -> stack.number(name + ".vmId"))
                 .toList();
     }
+
+    @Test
+    void aRefreshFollowsAVmThatMovesBetweenTwoOfItsReads() {
+        vm("node: pve1", "disks: {scsi0: {storage: shared, size: 1G}}").up();
+        var move = simulator.faults().on("GET", ".+/100/pending").after(() -> simulator.haMove(100, "pve2"));
+
+        stack.refresh();
+
+        assertThat(move.fired()).isOne();
+        assertThat(stack.text("vm.node")).isEqualTo("pve2");
+    }
 }

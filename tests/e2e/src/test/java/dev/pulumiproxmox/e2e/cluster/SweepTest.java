@@ -18,7 +18,7 @@ class SweepTest {
     /** A case spends most of its time in the pauses between retries. */
     private static final int CASES_AT_ONCE = 8;
 
-    private record Case(int nth, LoggedRequest request, Fault fault, boolean refresh, boolean needsImport) {
+    private record Case(int nth, LoggedRequest request, Fault fault, boolean refresh) {
         @Override
         public String toString() {
             return "%s at request %d (%s %s)%s"
@@ -40,7 +40,7 @@ class SweepTest {
                 .filteredOn(fact -> fact.startsWith("100 is running"))
                 .hasSize(job == Job.DESTROY ? 0 : 1);
 
-        List<Case> cases = cases(job, requests);
+        List<Case> cases = cases(requests);
         ExecutorService threads = Executors.newFixedThreadPool(CASES_AT_ONCE);
         List<CompletableFuture<Optional<String>>> results = cases.stream()
                 .map(each -> CompletableFuture.supplyAsync(() -> failureOf(job, each, expected), threads))
@@ -53,19 +53,31 @@ class SweepTest {
         assertThat(failures).isEmpty();
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"CLONE", "FROM_IMAGE"})
+    void aVmThatWasFinishedButNotSavedIsResumed(Job job) {
+        try (var unharmed = new Trial(job);
+                var killed = new Trial(job)) {
+            unharmed.runUnharmed();
+            killed.killBeforeSaving();
+            killed.runAgain(false);
+
+            assertThat(killed.outcome()).isEqualTo(unharmed.outcome());
+        }
+    }
+
     /** A write that ends the run is tried with and without a refresh after it. The other cases take turns. */
-    private static List<Case> cases(Job job, List<LoggedRequest> requests) {
+    private static List<Case> cases(List<LoggedRequest> requests) {
         List<Case> cases = new ArrayList<>();
         for (int nth = 1; nth <= requests.size(); nth++) {
             LoggedRequest request = requests.get(nth - 1);
             for (Fault fault : Fault.values()) {
-                boolean needsImport = job.isBirth() && fault == Fault.KILL && nth == requests.size();
                 if (request.isWrite() && fault != Fault.LOST_REPLY) {
-                    cases.add(new Case(nth, request, fault, false, needsImport));
-                    cases.add(new Case(nth, request, fault, true, needsImport));
+                    cases.add(new Case(nth, request, fault, false));
+                    cases.add(new Case(nth, request, fault, true));
                 } else if (fault != Fault.ERROR_AFTER) {
                     cases.add(new Case(
-                            nth, request, fault, (nth + List.of(Fault.values()).indexOf(fault)) % 2 == 0, needsImport));
+                            nth, request, fault, (nth + List.of(Fault.values()).indexOf(fault)) % 2 == 0));
                 }
             }
         }
@@ -75,9 +87,6 @@ class SweepTest {
     private static Optional<String> failureOf(Job job, Case each, List<String> expected) {
         try (var trial = new Trial(job)) {
             trial.strike(each.nth(), each.fault());
-            if (each.needsImport()) {
-                trial.importTheFinishedVm();
-            }
             trial.runAgain(each.refresh());
             List<String> extra = new ArrayList<>(trial.outcome());
             List<String> missing = new ArrayList<>(expected);

@@ -35,6 +35,8 @@ final class Trial extends ClusterTest implements AutoCloseable {
     /** The task that the struck request starts is still running when the provider, or the next run, looks again. */
     private final AtomicBoolean nextTaskIsSlow = new AtomicBoolean();
 
+    private volatile boolean struckAfterSaving;
+
     Trial(Job job) {
         this.job = job;
         useCluster(cluster()
@@ -90,10 +92,8 @@ final class Trial extends ClusterTest implements AutoCloseable {
         }
     }
 
-    /** What docs/clusters.md says to do when the last write of a create was the last thing that the run did. */
-    void importTheFinishedVm() {
-        assertThat(stack.importResource("vm", "VirtualMachine", "100").errors()).isEmpty();
-        stack.resource("vm", "VirtualMachine", job.properties);
+    void killBeforeSaving() {
+        upKilledBeforeSaving(stack, "vm");
     }
 
     void runAgain(boolean refreshFirst) {
@@ -106,6 +106,11 @@ final class Trial extends ClusterTest implements AutoCloseable {
         assertThat(stack.preview("--refresh").changes())
                 .as("the preview after a refresh")
                 .isEmpty();
+        if (struckAfterSaving) {
+            // Only the marker's removal was left. It is no diff, and the next write takes it off.
+            stack.set("vm.onBoot", true).up("--skip-preview");
+            stack.remove("vm.onBoot").up("--skip-preview");
+        }
         Map<String, String> kept = data();
         dataBefore.forEach((slot, data) -> assertThat(kept.getOrDefault(slot, data))
                 .as("the data in %s", slot)
@@ -160,6 +165,7 @@ final class Trial extends ClusterTest implements AutoCloseable {
                 }
                 counted.add(request);
                 if (counted.size() == nth) {
+                    struckAfterSaving = job.isBirth() && stack.find("vm").isPresent();
                     nextTaskIsSlow.set(request.isWrite());
                 }
                 return counted.size() == nth;
