@@ -82,10 +82,17 @@ final class WritePlanner {
             return;
         }
         for (Drive drive : vm.current().drives()) {
-            if (SeedDrive.isDiskSeed(drive) && !vm.config().has(drive.slot())) {
-                // Protection forbids a removal, so there the old one is taken back, and the next plan makes a new one.
-                String text = vm.config().isOn(PROTECTION) ? vm.current().get(drive.slot()) : null;
-                draft.add(Draft.Phase.STAGE, Step.Write.of(drive.slot(), text));
+            if (!SeedDrive.isDiskSeed(drive) || vm.config().has(drive.slot())) {
+                continue;
+            }
+            if (!vm.config().isOn(PROTECTION)) {
+                // The removal that is sent again replaces the one that would destroy the disk.
+                draft.add(Draft.Phase.STAGE, new Step.Flush(drive.slot()));
+            } else if (!draft.isHot()) {
+                // Protection forbids a removal, so the old one is taken back, and the next plan makes a new one.
+                draft.add(
+                        Draft.Phase.STAGE,
+                        Step.Write.of(drive.slot(), vm.current().get(drive.slot())));
             }
         }
     }
