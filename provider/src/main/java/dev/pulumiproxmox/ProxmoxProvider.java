@@ -17,6 +17,7 @@ import dev.pulumiproxmox.storage.CloudInitDisk;
 import dev.pulumiproxmox.storage.Image;
 import dev.pulumiproxmox.vm.VirtualMachine;
 import dev.pulumiproxmox.vm.VmLocation;
+import dev.pulumiproxmox.volume.Volume;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -48,6 +49,7 @@ public final class ProxmoxProvider {
                 new Image(connection), connection, image -> image.file().nodes()));
         resources.add(new SameCluster<>(
                 new CloudInitDisk(connection), connection, disk -> disk.file().nodes()));
+        resources.add(new SameCluster<>(new Volume(connection), connection, volume -> List.of(volume.node())));
         List<Lookup<?, ?>> lookups = new ArrayList<>();
         lookups.add(new GetVirtualMachine(connection));
         lookups.add(new GetVirtualMachines(connection));

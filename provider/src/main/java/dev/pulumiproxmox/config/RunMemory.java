@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunMemory {
     private final Map<Class<?>, Object> byType = new ConcurrentHashMap<>();
     private final Map<VolumeId, Set<String>> plannedFiles = new ConcurrentHashMap<>();
+    private final Set<Integer> volumeOwners = ConcurrentHashMap.newKeySet();
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
@@ -30,6 +31,15 @@ public final class RunMemory {
     public boolean willHaveFile(VolumeId file, String node) {
         Set<String> nodes = plannedFiles.get(file);
         return nodes != null && (nodes.isEmpty() || nodes.contains(node));
+    }
+
+    /** A guest with this id would own a Volume of the program, and free it when it is destroyed. */
+    public void reserveForVolumes(int vmId) {
+        volumeOwners.add(vmId);
+    }
+
+    public Set<Integer> reservedForVolumes() {
+        return Set.copyOf(volumeOwners);
     }
 
     /** This preview will create a VM. */

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one way to delete, free or overwrite anything, and to move a volume off its source. {@link SameCluster} has already
@@ -27,7 +28,7 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
     /**
      * The volumes that a request frees or renames.
      *
-     * @param vmId the guest that owns them, and whose identity the caller has proved
+     * @param vmId the guest that owns them, and whose identity the caller has proved; 0 for a volume of no guest
      * @param action completes "cannot be", such as {@code destroyed}
      */
     public record Loss(int vmId, String node, Collection<VolumeId> volumes, PropertyPath property, String action) {}
@@ -35,6 +36,15 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
     public static Gate of(Connection connection, Call call, Watch watch) {
         return new Gate(
                 connection.cluster(), watch, call, connection.memory().shared(GuestActivity.class, GuestActivity::new));
+    }
+
+    /**
+     * The name under which a resource keeps a volume.
+     *
+     * @param node null on a shared storage
+     */
+    public static String objectName(VolumeId volume, @Nullable String node) {
+        return "volume/" + volume + (node == null ? "" : "@" + node);
     }
 
     /** Whether the program keeps the object, through another resource or the successor of this one. */
@@ -70,13 +80,17 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
             List<Holders.Hold> its = holds.stream()
                     .filter(hold -> isOn(hold, loss.node(), volume))
                     .toList();
+            String refusal = loss.vmId() == 0
+                    ? "%s cannot be %s, since it".formatted(volume, loss.action())
+                    : "VM %d cannot be %s, since its volume %s".formatted(loss.vmId(), loss.action(), volume);
             if (!its.isEmpty()) {
-                problems.error(
-                        loss.property(),
-                        "VM %d cannot be %s, since its volume %s is held by %s"
-                                .formatted(loss.vmId(), loss.action(), volume, describe(its)),
-                        wayOut(its.get(0), volume));
+                problems.error(loss.property(), refusal + " is held by " + describe(its), wayOut(its.get(0), volume));
             }
+            call.keepersOf(objectName(volume, isShared(loss.node(), volume) ? null : loss.node()))
+                    .forEach(urn -> problems.error(
+                            loss.property(),
+                            refusal + " is the Volume " + urn.substring(urn.lastIndexOf("::") + 2),
+                            "Copy the data to a new Volume, and remove that one first"));
         }
     }
 

@@ -35,6 +35,21 @@ public record DiskSize(long bytes) implements Comparable<DiskSize> {
                 : Optional.empty();
     }
 
+    /** Rounded up, since Proxmox allocates in KiB. */
+    public DiskSize inWholeKibibytes() {
+        return new DiskSize((bytes + 1023) / 1024 * 1024);
+    }
+
+    /** Whether a program may ask for it: from 1M to 1024T. */
+    public boolean isAllowed() {
+        return bytes >= MIB && bytes <= GIB << 20;
+    }
+
+    /** A storage rounds a size up by less than one LVM extent. */
+    public boolean isShrinkFrom(DiskSize actual) {
+        return actual.bytes - bytes >= 4 * MIB;
+    }
+
     /** The exact number for {@code STORAGE:N}, which allocates N GiB. */
     public String gibibytes() {
         return BigDecimal.valueOf(bytes).divide(BigDecimal.valueOf(GIB)).toPlainString();

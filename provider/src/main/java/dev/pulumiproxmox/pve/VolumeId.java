@@ -11,6 +11,12 @@ import java.util.regex.Pattern;
  * @param name all after the colon
  */
 public record VolumeId(String storage, String name) {
+    /** The id of a storage, as a regular expression. */
+    public static final String STORAGE_NAME = "[A-Za-z][A-Za-z0-9_.-]*[A-Za-z0-9]";
+
+    /** The highest VMID, which is kept as the owner of volumes that belong to no guest. */
+    public static final int NO_GUEST = 999_999_999;
+
     private static final Pattern ID = Pattern.compile("([a-zA-Z][a-zA-Z0-9._-]*):(.+)");
     private static final Pattern FILE = Pattern.compile("(iso|import|snippets|vztmpl|backup)/.+");
     private static final Pattern LUN = Pattern.compile("(\\d+\\.){3}.+|lun\\d+");

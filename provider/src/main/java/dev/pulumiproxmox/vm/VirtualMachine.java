@@ -12,6 +12,7 @@ import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.apply.Destroyer;
 import dev.pulumiproxmox.vm.apply.MarkedVms;
@@ -19,6 +20,7 @@ import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.Reconciler;
 import dev.pulumiproxmox.vm.apply.Sites;
 import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.birth.Baselines;
 import dev.pulumiproxmox.vm.birth.Birth;
@@ -45,6 +47,7 @@ import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -108,6 +111,12 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
         predecessors.of(call).ifPresent(old -> new Replacement(
                         Gate.of(connection, call, connection.watch(call)), old.state(), inputs)
                 .begin());
+        // With such an id the VM would own a volume that is meant to outlive it.
+        connection.memory().reservedForVolumes().forEach(nursery.ids()::passOver);
+        Objects.requireNonNullElse(inputs.value().disks(), Map.<String, Disk>of()).values().stream()
+                .flatMap(disk -> Optional.ofNullable(disk.volume()).flatMap(VolumeId::parse).stream())
+                .flatMapToInt(volume -> volume.owner().stream())
+                .forEach(nursery.ids()::passOver);
         return birth.create(inputs, call);
     }
 

@@ -58,12 +58,24 @@ final class VmDiff {
             // No Update will follow to say them.
             plan.problems().warnings().forEach(warning -> call.warn(warning.message()));
         }
+        if (!call.isDeclared()) {
+            warnOfEarlyDestroy(edit, call);
+        }
         Integer vmId = goal.args().vmId();
         // Before it deletes a dependency, the engine asks with unknown inputs and no check whether the VM must go too.
         // Then
         // the id may well stay, and if it does not, the diff that follows the check replaces the VM.
         boolean replaces = vmId != null ? vmId != vm.id() : edit.inputs().isUnknown(VM_ID) && call.isDeclared();
         return new Changes(updates, replaces ? Set.of(VM_ID) : Set.of(), collides(goal, vm));
+    }
+
+    /** The engine asks about an unchecked, unknown source only when it is about to delete that source before its successor. */
+    private static void warnOfEarlyDestroy(Edit<VmArgs, VmState> edit, Call call) {
+        if (edit.inputs().isUnknown(PropertyPath.of("cloneFrom"))) {
+            call.warn(
+                    "The source of this clone is destroyed before its successor is made, as it is when it has a fixed vmId. Pulumi first destroys "
+                            + "every VM that lists cloneFrom in replaceOnChanges, all at once. To rebuild them one at a time, give the new template another vmId or none.");
+        }
     }
 
     /** Whether a successor could not exist beside the VM. */

@@ -11,7 +11,6 @@ import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.plan.VolumeWish;
 
 /** Refuses a new disk that is declared smaller than the image which it is filled from, before anything is copied. */
@@ -34,7 +33,7 @@ public final class ImageSizes {
                                         ApiPath.storage(node, image.storage(), "content", image)),
                                 json -> new DiskSize(json.path("size").asLong()))
                         .get(watch);
-                if (VolumePlanner.isShrink(actual, wanted)) {
+                if (wanted.isShrinkFrom(actual)) {
                     plan.problems()
                             .error(
                                     disk.child("size"),

@@ -21,6 +21,7 @@ public final class VmIds {
     private static final PropertyPath VM_ID = PropertyPath.of("vmId");
 
     private final Set<Integer> claimed = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> owners = ConcurrentHashMap.newKeySet();
     private final Map<Integer, Call> declaredBy = new ConcurrentHashMap<>();
 
     /** Those that a create is about to ask for, or is asking for. */
@@ -40,6 +41,11 @@ public final class VmIds {
                     "an earlier VM of this run declares no id, and gets " + vmId + " as the next free one",
                     "Declare a vmId for that VM too, or choose a higher one here");
         }
+    }
+
+    /** Keeps automatic ids off one that names the owner of a volume. */
+    public void passOver(int vmId) {
+        owners.add(vmId);
     }
 
     /** Fails a preview that creates more VMs than the range has room for, as far as the range can be seen. */
@@ -68,7 +74,7 @@ public final class VmIds {
     private int claimBelow(int limit, Cluster cluster, Watch watch, boolean fresh) {
         int id = fresh ? cluster.nextId().fresh(watch) : cluster.nextId().get(watch);
         Set<Integer> taken = (fresh ? cluster.vms().fresh(watch) : cluster.vms().get(watch)).keySet();
-        while (id < limit && (taken.contains(id) || !claimed.add(id))) {
+        while (id < limit && (taken.contains(id) || owners.contains(id) || !claimed.add(id))) {
             id++;
         }
         if (id < limit) {
@@ -98,7 +104,9 @@ public final class VmIds {
                 offered = cluster.nextId().fresh(watch);
             }
             // Proxmox goes on offering an id that the program declares for a later VM, so that one must be passed over.
-            int id = claimed.add(offered) ? offered : claimBelow(Integer.MAX_VALUE, cluster, watch, false);
+            int id = !owners.contains(offered) && claimed.add(offered)
+                    ? offered
+                    : claimBelow(Integer.MAX_VALUE, cluster, watch, false);
             inUse.add(id);
             return id;
         } finally {

@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The input errors of a VM's devices. */
 final class DeviceCheck {
-    private static final DiskSize SMALLEST = new DiskSize(1L << 20);
-    private static final DiskSize LARGEST = new DiskSize(1L << 50);
 
     private DeviceCheck() {}
 
@@ -57,7 +55,7 @@ final class DeviceCheck {
             String subject = inputs.isSecret(path.child("size")) || disk.size().length() > 40
                     ? "the value"
                     : '"' + disk.size().strip() + '"';
-            if (size == null || size.compareTo(SMALLEST) < 0 || size.compareTo(LARGEST) > 0) {
+            if (size == null || !size.isAllowed()) {
                 problems.error(
                         path.child("size"),
                         subject + (size == null ? " is not a size" : " is not between 1M and 1024T"),

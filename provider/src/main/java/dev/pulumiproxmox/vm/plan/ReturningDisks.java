@@ -95,7 +95,7 @@ public final class ReturningDisks {
                 Optional.ofNullable(was.size()).flatMap(DiskSize::parseProxmox).orElse(null);
         if (wish.size() != null
                 && actual != null
-                && VolumePlanner.isShrink(actual, wish.size())
+                && wish.size().isShrinkFrom(actual)
                 && !wasDeclared(goal, slot, wish.size())) {
             return Optional.of("its " + actual + " cannot shrink to " + wish.size());
         } else if (wish.fileId() != null && !wish.fileId().equals(was.declaredFileId())) {

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides where each declared disk's volume is and how large, and refuses whatever would lose data. */
 public final class VolumePlanner {
-    /** The most that a storage rounds a size up by: one LVM extent. */
-    private static final long ROUNDING_BYTES = 4L << 20;
 
     private VolumePlanner() {}
 
@@ -254,7 +252,7 @@ public final class VolumePlanner {
             }
         } else if (actual != null
                 && edited
-                && isShrink(actual, wanted)
+                && wanted.isShrinkFrom(actual)
                 && !ReturningDisks.wasDeclared(draft.goal(), drive.slot(), wanted)) {
             draft.refuse(
                     path,
@@ -283,10 +281,6 @@ public final class VolumePlanner {
 
     private static boolean isPending(Draft draft, String slot) {
         return draft.isHot() && draft.live().pendingKeys().contains(slot);
-    }
-
-    public static boolean isShrink(DiskSize actual, DiskSize wanted) {
-        return actual.bytes() - wanted.bytes() >= ROUNDING_BYTES;
     }
 
     private static void refuseForeign(Draft draft, Drive drive, PropertyPath path, String done) {

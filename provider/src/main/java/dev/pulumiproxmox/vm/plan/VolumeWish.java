@@ -22,9 +22,7 @@ public record VolumeWish(
                 // Proxmox counts in KiB.
                 size == null
                         ? null
-                        : DiskSize.parse(size)
-                                .map(exact -> new DiskSize((exact.bytes() + 1023) / 1024 * 1024))
-                                .orElse(null),
+                        : DiskSize.parse(size).map(DiskSize::inWholeKibibytes).orElse(null),
                 text(inputs, device.child("fileId")),
                 text(inputs, device.child("volume")),
                 text(inputs, device.child("format")));

@@ -22,8 +22,9 @@ import java.util.function.Predicate;
 /** The existing disks that a plan attaches or copies, which must be on the node where the VM will be. */
 public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan plan) {
     public void check() {
+        refuseOwnersId();
         named().forEach((path, volume) -> {
-            if (mayArrive(volume)) {
+            if (mayArrive(volume) || preflight.memory().willHaveFile(volume, node())) {
                 return;
             }
             if (!mayList(volume)) {
@@ -48,6 +49,24 @@ public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan pl
         named().forEach((path, volume) -> home(volume)
                 .ifPresent(home ->
                         preflight.problems().error(path, "the owner of " + volume + " is on node " + home, "")));
+    }
+
+    private void refuseOwnersId() {
+        Integer id = goal.args().vmId();
+        if (goal.stage() == Stage.UNBORN
+                && id != null
+                && (id == VolumeId.NO_GUEST
+                        || preflight.memory().reservedForVolumes().contains(id)
+                        || named().values().stream()
+                                .anyMatch(volume -> volume.isOwnedBy(id)
+                                        && volume.fileName().contains("-pulumi-")))) {
+            preflight
+                    .problems()
+                    .error(
+                            PropertyPath.of("vmId"),
+                            id + " is kept for volumes, which a VM with that id would free when it is destroyed",
+                            "Choose another id");
+        }
     }
 
     private Map<PropertyPath, VolumeId> named() {

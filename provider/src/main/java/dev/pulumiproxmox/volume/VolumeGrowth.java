@@ -1,0 +1,156 @@
+package dev.pulumiproxmox.volume;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.gate.Gate;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.Holders;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.PropertyString;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Grows a volume. Proxmox resizes a disk only through a VM, so this uses one that has it attached, which also lets a
+ * running guest see the new size. A volume that none has is attached to an empty VM for the moment that it takes.
+ */
+record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
+    private static final int FIRST_TEMPORARY_ID = 999_000_000;
+    private static final int TEMPORARY_IDS = 999_000;
+
+    private record Slot(String node, int vmId, String key, String digest) {}
+
+    /** Adds the privileges that it will take. */
+    void need() {
+        Optional<Slot> slot = attached();
+        checks.need("/storage/" + volume.storage(), "Datastore.AllocateSpace");
+        if (slot.isPresent()) {
+            checks.need("/vms/" + slot.get().vmId(), "VM.Config.Disk");
+        } else {
+            checks.need("/vms/" + temporaryId(), "VM.Allocate", "VM.Audit", "VM.Config.Disk", "VM.Config.Options");
+        }
+    }
+
+    void grow(DiskSize size) {
+        Slot slot = attached().orElseGet(this::attachToTemporaryVm);
+        checks.cluster()
+                .api()
+                .run(
+                        checks.watch(),
+                        ApiRequest.put(
+                                        "grow " + volume.volumeId() + " to " + size,
+                                        ApiPath.vm(slot.node(), slot.vmId(), "resize"))
+                                .with(Map.of("disk", slot.key(), "size", size, "digest", slot.digest())));
+    }
+
+    /** The temporary VM, if a run that was cut short has left it. Its description proves it. */
+    Optional<Listed.Vm> temporaryVm(boolean fresh) {
+        var listing = checks.cluster().vms();
+        return Optional.ofNullable(
+                        (fresh ? listing.fresh(checks.watch()) : listing.get(checks.watch())).get(temporaryId()))
+                .filter(Listed.Vm::qemu)
+                .filter(vm -> {
+                    checks.cluster().api().awaitTasks(checks.watch(), vm.node(), vm.id());
+                    return checks.cluster().vms().fresh(checks.watch()).containsKey(vm.id())
+                            && config(vm.node(), vm.id())
+                                    .path("description")
+                                    .asText()
+                                    .strip()
+                                    .equals(description());
+                });
+    }
+
+    /** The volume is named for another id, so Proxmox leaves it. */
+    void removeTemporaryVm() {
+        temporaryVm(true).ifPresent(vm -> {
+            ApiRequest request =
+                    ApiRequest.delete("destroy the temporary VM " + vm.id(), ApiPath.vm(vm.node(), vm.id()));
+            checks.cluster()
+                    .api()
+                    .run(
+                            checks.watch(),
+                            gate.clear(
+                                    request,
+                                    new Gate.Loss(vm.id(), vm.node(), List.of(), PropertyPath.ROOT, "destroyed")));
+        });
+    }
+
+    /** A running holder comes first: a file that is grown behind its back would be damaged. */
+    private Optional<Slot> attached() {
+        Holders holders = checks.cluster().holders();
+        List<Holders.Hold> holds = gate.holdersOf(volume.node(), volume.id()).stream()
+                .filter(hold -> hold.snapshot() == null && !hold.key().startsWith("unused"))
+                .toList();
+        List<Holders.Hold> running = holds.stream()
+                .filter(hold -> holders.isRunning(checks.watch(), hold.guest()))
+                .toList();
+        for (Holders.Hold hold : running.isEmpty() ? holds : running) {
+            if (!hold.guest().qemu() || !hold.volume().equals(volume.volumeId())) {
+                if (running.isEmpty()) continue;
+                throw new UserError(
+                        PropertyPath.of("size"),
+                        "the volume cannot be grown through the running " + hold.describe(),
+                        "Stop that guest for this run");
+            }
+            JsonNode config = config(hold.guest().node(), hold.guest().id());
+            // The slot may hold another disk until a pending change is applied.
+            if (PropertyString.parse(config.path(hold.key()).asText(), "file")
+                    .get("file")
+                    .equals(Optional.of(volume.volumeId()))) {
+                return Optional.of(new Slot(
+                        hold.guest().node(),
+                        hold.guest().id(),
+                        hold.key(),
+                        config.path("digest").asText()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Slot attachToTemporaryVm() {
+        int id = temporaryId();
+        checks.cluster()
+                .api()
+                .run(
+                        checks.watch(),
+                        ApiRequest.post("create the temporary VM " + id, ApiPath.node(volume.node(), "qemu"))
+                                .with(Map.of(
+                                        "vmid",
+                                        id,
+                                        "name",
+                                        "pulumi-resize",
+                                        "description",
+                                        description(),
+                                        "scsi0",
+                                        volume.volumeId())));
+        return new Slot(
+                volume.node(),
+                id,
+                "scsi0",
+                config(volume.node(), id).path("digest").asText());
+    }
+
+    private JsonNode config(String node, int vmId) {
+        return checks.cluster()
+                .api()
+                .get(
+                        checks.watch(),
+                        ApiRequest.get("read VM " + vmId, ApiPath.vm(node, vmId, "config"))
+                                .with("current", true));
+    }
+
+    /** Far from the ids that guests get, the same in every run, and never the owner's. */
+    private int temporaryId() {
+        int id = FIRST_TEMPORARY_ID + Math.floorMod(volume.volumeId().hashCode(), TEMPORARY_IDS);
+        return id == volume.ownerId() ? id + 1 : id;
+    }
+
+    private String description() {
+        return "Pulumi made this VM to grow " + volume.volumeId() + ", and removes it.";
+    }
+}
