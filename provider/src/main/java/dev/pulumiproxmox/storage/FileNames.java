@@ -52,8 +52,8 @@ public final class FileNames {
      * @param sha256 of the content, in hexadecimal
      * @param extension {@code iso}, or {@code raw} for one that is imported as a disk
      */
-    public static String seed(String name, int vmId, String urn, String sha256, String extension) {
-        return compose(name, "seed-vm" + vmId, urnHash(urn), sha256, extension);
+    public static String seed(String name, int vmId, String owner, String sha256, String extension) {
+        return compose(name, "seed-vm" + vmId, owner, sha256, extension);
     }
 
     public static String cloudInitDisk(String name, String owner, String sha256) {

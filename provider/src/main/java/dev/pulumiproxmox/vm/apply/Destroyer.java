@@ -15,16 +15,16 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Collections;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Destroys a VM if it is still ours. Its seeds go first: once the VM is gone, a refresh would forget them. */
+/**
+ * Destroys a VM if it is still ours. Its seeds go first where they can: once the VM is gone, a refresh would forget them.
+ */
 public final class Destroyer {
     private static final int ATTEMPTS = 4;
 
@@ -33,7 +33,6 @@ public final class Destroyer {
     private final VmState state;
     private final OwnVm own;
     private final SeedFiles seedFiles;
-    private boolean seedsCleared;
 
     public Destroyer(VmReader reader, VmArgs inputs, VmState state, Gate gate) {
         Call call = gate.call();
@@ -41,7 +40,7 @@ public final class Destroyer {
         this.runner = new StepRunner(reader, PowerControl.of(reader, call, inputs), gate);
         this.state = state;
         this.own = new OwnVm(reader, state);
-        this.seedFiles = new SeedFiles(reader, call.urn(), state.vmId());
+        this.seedFiles = new SeedFiles(gate, state.memory(), state.vmId());
     }
 
     public void destroy() {
@@ -49,6 +48,10 @@ public final class Destroyer {
         if (!keepers.isEmpty()) {
             spare(keepers);
             return;
+        }
+        Listed.Node last = reader.cluster().nodes().get(reader.watch()).get(state.node());
+        if (last != null && last.online()) {
+            seedFiles.remember(state.node());
         }
         Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(100), reader.watch());
         while (true) {
@@ -71,9 +74,7 @@ public final class Destroyer {
                 reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
             }
         }
-        if (!seedsCleared) {
-            clearSeeds(null);
-        }
+        seedFiles.clearAfterDestroy(mayHaveLeftSeeds());
     }
 
     private void spare(Set<String> keepers) {
@@ -109,8 +110,8 @@ public final class Destroyer {
         runner.gate().requireUnheld(loss);
         runner.power().stopBeforeDestroy(vm);
         seedFiles.notice(vm);
-        // A snapshot needs its ISO until the VM is gone, and a hibernated VM takes no write.
-        if (!seedsCleared && !vm.config().hasSnapshots() && !vm.config().has("lock")) {
+        // A hibernated VM takes no write.
+        if (!vm.config().has("lock")) {
             ejectAndClearSeeds(vm.withoutDigest());
         }
         // Purging also takes it out of HA and of backup jobs. Volumes that it does not hold are left alone.
@@ -143,20 +144,11 @@ public final class Destroyer {
                 ejected = ejected.with(drive.slot(), Drive.EMPTY_CDROM);
             }
         }
-        clearSeeds(ejected);
+        seedFiles.clearBeforeDestroy(ejected, mayHaveLeftSeeds());
     }
 
-    private void clearSeeds(@Nullable LiveVm vm) {
+    private boolean mayHaveLeftSeeds() {
         SeedMemory seed = state.memory().seed();
-        Listed.Node last = reader.cluster().nodes().get(reader.watch()).get(state.node());
-        if (last != null && last.online()) {
-            seedFiles.remember(state.memory(), state.node());
-        }
-        seedFiles.clearFiles(
-                vm,
-                state.memory().unfinished() != null
-                        || new VmConfig(state.memory().config()).hasSnapshots()
-                        || (seed != null && seed.delivery() != Delivery.BUILTIN));
-        seedsCleared = true;
+        return state.memory().unfinished() != null || (seed != null && seed.delivery() != Delivery.BUILTIN);
     }
 }

@@ -64,8 +64,8 @@ public record Reconciler(Connection connection, Watch watch, Call call, Marking 
     private Props<VmState> reconcile(Goal goal, LiveVm start, GuestAddresses known) {
         VmReader reader = new VmReader(connection.cluster(), watch);
         StepRunner runner = runner(reader, goal);
-        SeedFiles seedFiles = new SeedFiles(reader, goal.identity().urn(), start.id());
-        seedFiles.remember(goal.memory(), start.node());
+        SeedFiles seedFiles = new SeedFiles(runner.gate(), goal.memory(), start.id());
+        seedFiles.remember(start.node());
         Converger converger = new Converger(runner, call, seedFiles, goal, start);
         Map<String, String> sources = Sources.after(goal, start.config());
         boolean converged = false;
@@ -84,7 +84,12 @@ public record Reconciler(Connection connection, Watch watch, Call call, Marking 
             return VmOutputs.of(
                     goal.inputs(),
                     converger.vm(),
-                    converger.goal().memory().seeing(converger.vm()).with(sources, seed, null),
+                    converger
+                            .goal()
+                            .memory()
+                            .seeing(converger.vm())
+                            .with(sources, seed, null)
+                            .withOldSeeds(seedFiles.oldSeeds(converger.vm())),
                     addresses);
         } catch (RuntimeException failure) {
             // A refused edit must leave state as it is, or the provider would own what the edit only asked for.
@@ -103,7 +108,8 @@ public record Reconciler(Connection connection, Watch watch, Call call, Marking 
                     .with(
                             sources,
                             converged ? converger.seed() : seedAfterFailure(converger.goal(), vm, converger.seed()),
-                            converger.goal().unfinished());
+                            converger.goal().unfinished())
+                    .withOldSeeds(seedFiles.oldSeeds(vm));
             throw new PartialFailure(
                     Integer.toString(vm.id()),
                     VmOutputs.of(goal.inputs(), vm, memory, vm.running() ? known : GuestAddresses.NONE),

@@ -1,169 +1,232 @@
 package dev.pulumiproxmox.vm.apply;
 
-import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.gate.Gate;
+import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.storage.FileCopy;
 import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.storage.LeftoverFiles;
+import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.VmMemory;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Clears away the seeds that a resource built and no VM holds. A file goes only after every drive has let go of it. */
-final class SeedFiles {
-    private record Copy(String node, VolumeId file) {}
+/** Clears away the seeds that a resource built and no guest holds. What has to stay is recorded, for a later run. */
+public final class SeedFiles {
+    /** Far more than a seed needs, and far less than a disk for data has. */
+    private static final long LARGEST_SEED_DISK = 64 << 20;
 
-    private final VmReader reader;
-    private final String urn;
+    private final Gate gate;
+    private final VmMemory memory;
     private final int vmId;
-    private final Set<Copy> met = new LinkedHashSet<>();
-    private final Set<String> seedVolumes = new HashSet<>();
+    private final Set<FileCopy> met = new LinkedHashSet<>();
+    private final Set<String> deleted = new HashSet<>();
+    private final Set<String> seedDisks = new HashSet<>();
 
-    SeedFiles(VmReader reader, String urn, int vmId) {
-        this.reader = reader;
-        this.urn = urn;
+    /** The ids of the files and detached disks that were a seed of this VM, and are not known to be gone. */
+    private final Set<String> oldSeeds = new TreeSet<>();
+
+    private boolean cleared;
+
+    public SeedFiles(Gate gate, VmMemory memory, int vmId) {
+        this.gate = gate;
+        this.memory = memory;
         this.vmId = vmId;
+        oldSeeds.addAll(Objects.requireNonNullElse(memory.oldSeeds(), List.of()));
     }
 
-    /** Files are known by their names. A disk's name may have been given to another since, so only a look counts for those. */
-    void remember(VmMemory memory, String node) {
-        new VmConfig(memory.config()).drives().forEach(drive -> drive.volume().ifPresent(file -> notice(node, file)));
+    /** Notes the ISOs that the VM had when it was last seen. */
+    void remember(String node) {
+        noticeFiles(memory.recall(vmId, node, false));
     }
 
     void notice(LiveVm vm) {
+        noticeFiles(vm);
         for (Drive drive : vm.config().drives()) {
-            drive.volume().ifPresent(file -> notice(vm.node(), file));
             if (SeedDrive.isDiskSeed(drive)) {
-                seedVolumes.add(drive.file());
-            } else {
-                seedVolumes.remove(drive.file());
+                seedDisks.add(drive.file());
+            } else if (!drive.isCdrom()) {
+                // Proxmox gives the name of a deleted disk to the next one.
+                seedDisks.remove(drive.file());
+                oldSeeds.remove(drive.file());
             }
         }
     }
 
+    private void noticeFiles(LiveVm vm) {
+        Stream.of(vm.config(), vm.current())
+                .flatMap(config -> config.drives().stream())
+                .forEach(drive -> drive.volume().ifPresent(file -> notice(vm.node(), file)));
+    }
+
     void notice(String node, VolumeId file) {
-        if (FileNames.parseSeed(file.name()).filter(name -> name.vmId() == vmId).isPresent()) {
-            met.add(new Copy(node, file));
+        if (isNamedForThisVm(file)) {
+            met.add(new FileCopy(node, file, gate.isShared(node, file)));
         }
     }
 
     /** @param sweep whether to search the storages for what earlier runs have left too */
     LiveVm clear(LiveVm vm, boolean sweep, StepRunner runner) {
-        clearFiles(vm, sweep);
-        // Proxmox detaches a seed disk that a running VM had yet to plug in, though it was told to destroy it.
-        List<String> detached = vm.config().unusedDrives().stream()
-                .filter(drive -> seedVolumes.contains(drive.file()))
-                .map(Drive::slot)
+        List<Drive> detached = vm.config().unusedDrives().stream()
+                .filter(drive -> seedDisks.contains(drive.file()) || isOldSeedDisk(vm, drive))
                 .toList();
-        if (detached.isEmpty() || vm.config().hasSnapshots()) {
-            return vm;
-        } else if (vm.config().isOn("protection")) {
-            // Lifting it here could leave it lifted: after a kill, nothing would show that this disk was a seed.
-            reader.watch()
-                    .warn("VM %d is protected, so its old seed disk stays as %s. Delete it in Proxmox."
-                            .formatted(vm.id(), String.join(", ", detached)));
-            return vm;
+        Set<String> left = new TreeSet<>();
+        for (FileCopy copy : copies(sweep)) {
+            boolean seenHere = copy.shared() || copy.node().equals(vm.node());
+            // A drive whose removal is pending lets go at the next start.
+            boolean stays = (seenHere && vm.holds(copy.file())) || !delete(copy);
+            if (stays && !(seenHere && vm.config().holds(copy.file())))
+                left.add(copy.file().toString());
         }
-        runner.write(vm, new Step.Write(Map.of(), detached, false));
-        return reader.reread(vm);
+        List<Drive> free = deletable(vm, detached);
+        detached.stream().filter(drive -> !free.contains(drive)).forEach(drive -> left.add(drive.file()));
+        if (!free.isEmpty()) {
+            runner.write(
+                    vm, new Step.Write(Map.of(), free.stream().map(Drive::slot).toList(), false));
+        }
+        oldSeeds.clear();
+        oldSeeds.addAll(left);
+        cleared = true;
+        return free.isEmpty() ? vm : runner.reader().reread(vm);
     }
 
-    /** @param vm null once it is destroyed */
-    void clearFiles(@Nullable LiveVm vm, boolean sweep) {
-        Set<Copy> copies = new LinkedHashSet<>(met);
-        if (sweep) {
-            copies.addAll(leftovers());
-        }
-        Set<VolumeId> gone = new HashSet<>();
-        for (Copy copy : copies) {
-            int owner = FileNames.parseSeed(copy.file().name()).orElseThrow().vmId();
-            boolean shared = isShared(copy);
-            Optional<LiveVm> holder = owner == vmId && vm != null ? Optional.of(vm) : reader.find(owner);
-            boolean held = holder.filter(found -> mayNeed(found, copy.file())
-                            && (shared || found.node().equals(copy.node())))
-                    .isPresent();
-            if (!held && (!shared || gone.add(copy.file()))) {
+    /** What state must record, also after a failure. */
+    @Nullable
+    List<String> oldSeeds(LiveVm vm) {
+        if (cleared) return List.copyOf(oldSeeds);
+        if (memory.oldSeeds() == null) return null;
+        Set<String> all = new TreeSet<>(oldSeeds);
+        met.forEach(copy -> all.add(copy.file().toString()));
+        vm.config().unusedDrives().stream()
+                .map(Drive::file)
+                .filter(seedDisks::contains)
+                .forEach(all::add);
+        return List.copyOf(all);
+    }
+
+    /** Deletes the files that the VM no longer needs, should its destroy fail. */
+    void clearBeforeDestroy(LiveVm vm, boolean sweep) {
+        for (FileCopy copy : copies(sweep)) {
+            if (!vm.holds(copy.file())
+                    && !(copy.file().content().equals("iso")
+                            && inSnapshots().contains(copy.file().toString()))) {
                 delete(copy);
             }
         }
     }
 
-    /** A VM that is rolled back to a snapshot cannot start without the ISO that it had then. */
-    private static boolean mayNeed(LiveVm vm, VolumeId file) {
-        return vm.holds(file) || (vm.config().hasSnapshots() && file.content().equals("iso"));
+    void clearAfterDestroy(boolean sweep) {
+        copies(sweep).forEach(this::delete);
     }
 
-    private void delete(Copy copy) {
-        try {
-            if (copy.file().content().equals("import")) {
-                // A run that died may still be uploading the same file, which would arrive after we deleted ours.
-                reader.cluster().files().awaitArrival(reader.watch(), copy.node(), copy.file());
-            }
-            reader.cluster().files().delete(reader.watch(), copy.node(), copy.file());
-        } catch (PveException.Refused refused) {
-            if (!refused.forbidden()) throw refused;
-            reader.watch()
-                    .warn("The old seed %s stays on node %s, since deleting it needs Datastore.Allocate on /storage/%s."
-                            .formatted(copy.file(), copy.node(), copy.file().storage()));
+    /** For a refresh that finds the VM gone. It may not write, and state is about to forget the files. */
+    public void warnOfLeftovers() {
+        boolean hadIso = memory.seed() != null && memory.seed().delivery() == Delivery.CDROM;
+        if (!hadIso && oldSeeds.isEmpty()) return;
+        new VmConfig(memory.config())
+                .drives().stream()
+                        .filter(drive ->
+                                drive.volume().filter(this::isNamedForThisVm).isPresent())
+                        .forEach(drive -> oldSeeds.add(drive.file()));
+        for (FileCopy copy : copies(true)) {
+            gate.call()
+                    .warn(
+                            "VM %d is gone, but its seed %s is still on node %s. Unless the VM is created again, delete that file."
+                                    .formatted(vmId, copy.file(), copy.node()));
         }
     }
 
-    private boolean isShared(Copy copy) {
-        Listed.Storage storage = reader.cluster()
-                .storages(copy.node())
-                .get(reader.watch())
-                .get(copy.file().storage());
-        // A storage that we cannot see counts as shared, which can only keep a file.
-        return storage == null || storage.shared();
+    private Set<String> inSnapshots() {
+        return gate.cluster().holders().inSnapshots(gate.watch(), vmId).stream()
+                .map(Holders.Hold::volume)
+                .collect(Collectors.toSet());
     }
 
-    private List<Copy> leftovers() {
-        List<Copy> found = new ArrayList<>();
-        Set<String> sharedSeen = new HashSet<>();
-        String urnHash = "-" + FileNames.urnHash(urn) + "-";
-        for (Listed.Node node : reader.cluster().nodes().get(reader.watch()).values()) {
-            try {
-                Collection<Listed.Storage> storages = node.online()
-                        ? reader.cluster()
-                                .storages(node.name())
-                                .get(reader.watch())
-                                .values()
-                        : List.of();
-                for (Listed.Storage storage : storages) {
-                    if (storage.active() && (!storage.shared() || sharedSeen.add(storage.name()))) {
-                        Stream.of("iso", "import")
-                                .filter(storage::takes)
-                                .flatMap(content -> reader
-                                        .cluster()
-                                        .files()
-                                        .list(node.name(), storage.name(), content)
-                                        .ifAllowed(reader.watch())
-                                        .stream())
-                                .flatMap(files -> files.keySet().stream())
-                                .filter(file -> file.name().contains(urnHash)
-                                        && FileNames.parseSeed(file.name())
-                                                .filter(name -> name.owner().equals(FileNames.urnHash(urn)))
-                                                .isPresent())
-                                .forEach(file -> found.add(new Copy(node.name(), file)));
-                    }
-                }
-            } catch (PveException.Refused | PveException.Unreachable unlisted) {
-                // One node's trouble must not stop work on the others. A later run will look again.
-                reader.watch().progress("node " + node.name() + " could not be searched for old seeds");
-            }
+    private boolean isOldSeedDisk(LiveVm vm, Drive unused) {
+        return oldSeeds.contains(unused.file())
+                && gate.cluster()
+                        .files()
+                        .list(vm.node(), unused.storage().orElseThrow(), "images")
+                        .ifAllowed(gate.watch())
+                        .map(sizes -> sizes.get(unused.volume().orElseThrow()))
+                        .filter(size -> size <= LARGEST_SEED_DISK)
+                        .isPresent();
+    }
+
+    /** A seed disk is detached when a snapshot holds it, or when a running VM had yet to plug it in. */
+    private List<Drive> deletable(LiveVm vm, List<Drive> detached) {
+        if (detached.isEmpty()) return detached;
+        Set<String> held = inSnapshots();
+        List<Drive> free =
+                detached.stream().filter(drive -> !held.contains(drive.file())).toList();
+        if (!free.isEmpty() && vm.config().isOn("protection")) {
+            // Lifting it here could leave it lifted: after a kill, nothing would show that this disk was a seed.
+            gate.watch()
+                    .warn("VM %d is protected, so its old seed disk stays as %s. Delete it in Proxmox."
+                            .formatted(vm.id(), free.stream().map(Drive::slot).collect(Collectors.joining(", "))));
+            return List.of();
         }
-        return found;
+        return free;
+    }
+
+    private boolean delete(FileCopy copy) {
+        if (deleted.contains(copy.object())) return true;
+        boolean gone = new LeftoverFiles(gate).delete(copy);
+        if (gone) deleted.add(copy.object());
+        return gone;
+    }
+
+    private Set<FileCopy> copies(boolean sweep) {
+        Set<FileCopy> copies = new LinkedHashSet<>(met);
+        // State of format 1 does not tell which old seeds are left.
+        if (sweep || !oldSeeds.isEmpty() || memory.oldSeeds() == null) {
+            String owner = FileNames.owner(gate.call()).orElse("");
+            Set<String> owners = knownOwners(owner);
+            new LeftoverFiles(gate)
+                            .find(List.of("iso", "import"), file -> FileNames.parseSeed(file.name())
+                                    .filter(name -> FileNames.provesOwner(file.name(), owner)
+                                            || oldSeeds.contains(file.toString())
+                                            || (name.vmId() == vmId && owners.contains(name.owner())))
+                                    .isPresent())
+                            .stream()
+                            .filter(copy -> isNamedForThisVm(copy.file()) || !isHeldByItsOwnVm(copy))
+                            .forEach(copies::add);
+        }
+        return copies;
+    }
+
+    /** The hashes under which this VM's seeds were stored. They change with a rename and with a provider upgrade. */
+    private Set<String> knownOwners(String current) {
+        Set<String> owners = new HashSet<>(Set.of(current));
+        Stream.concat(oldSeeds.stream(), met.stream().map(copy -> copy.file().name()))
+                .forEach(file -> FileNames.parseSeed(file).ifPresent(name -> owners.add(name.owner())));
+        if (memory.oldSeeds() == null) owners.add(FileNames.urnHash(gate.call().urn()));
+        return owners;
+    }
+
+    /** In a replacement, each of the resource's two VMs clears its own seeds. */
+    private boolean isHeldByItsOwnVm(FileCopy copy) {
+        int itsVm = FileNames.parseSeed(copy.file().name()).orElseThrow().vmId();
+        return gate.holdersOf(copy.node(), copy.file()).stream()
+                .anyMatch(hold -> hold.guest().id() == itsVm);
+    }
+
+    private boolean isNamedForThisVm(VolumeId file) {
+        return FileNames.parseSeed(file.name())
+                .filter(name -> name.vmId() == vmId)
+                .isPresent();
     }
 }

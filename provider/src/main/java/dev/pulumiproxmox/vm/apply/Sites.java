@@ -1,9 +1,12 @@
 package dev.pulumiproxmox.vm.apply;
 
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.pve.Watch;
@@ -54,11 +57,16 @@ public final class Sites {
                         .ifAllowed(watch)
                         .map(found -> new SeedMemory.Dns(found.servers(), found.searchDomains()))
                         .orElse(null);
+        // A clone takes no snapshots along, and is planned under its source's id.
+        Supplier<List<Holders.Hold>> snapshots = Suppliers.memoize(() -> goal.stage() == Stage.UNBORN
+                ? List.<Holders.Hold>of()
+                : cluster.holders().inSnapshots(watch, vm.id()));
         return new Site(
                 storages,
                 uploadable,
                 uploadable.isEmpty() ? Set.of() : importable(cluster, watch, goal, vm, target),
                 storage -> cluster.permissions().get(watch).has("/storage/" + storage, "Datastore.AllocateSpace"),
+                volume -> Objects.requireNonNull(snapshots.get()).stream().anyMatch(hold -> hold.needs(volume)),
                 nodes.size() > 1,
                 dns,
                 goal.stage() != Stage.UNBORN && hasLostSeed(cluster, watch, vm));

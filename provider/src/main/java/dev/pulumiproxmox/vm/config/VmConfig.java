@@ -143,10 +143,6 @@ public record VmConfig(Map<String, String> values, Map<String, Integer> listedOw
         return Spellings.isTrue(get(key));
     }
 
-    public boolean hasSnapshots() {
-        return has("parent");
-    }
-
     public boolean isTemplate() {
         return isOn("template");
     }

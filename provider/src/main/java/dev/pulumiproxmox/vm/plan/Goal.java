@@ -5,6 +5,7 @@ import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -57,10 +58,14 @@ public record Goal(
     public record Untouched(List<String> bootOrder, boolean isProtected, List<String> seedSlots) {}
 
     /** The resource that a VM belongs to. */
-    public record Identity(String urn, String name, Marker marker) {
+    public record Identity(String urn, String name, Marker marker, String fileOwner) {
         public static Identity of(Call call) {
             return new Identity(
-                    call.urn(), call.name(), Marker.of(call.identity().orElse(call.urn())));
+                    call.urn(),
+                    call.name(),
+                    Marker.of(call.identity().orElse(call.urn())),
+                    // A first preview only plans the upload, under a name that it shows nobody.
+                    FileNames.owner(call).orElseGet(() -> FileNames.urnHash(call.urn())));
         }
     }
 

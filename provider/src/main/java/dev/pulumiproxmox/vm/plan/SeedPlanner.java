@@ -165,7 +165,6 @@ public final class SeedPlanner {
     private void followDisks(Drive seed) {
         String from = seed.storage().orElseThrow();
         boolean stays = goal.inputs().has(CLOUD_INIT.child("storage"))
-                || draft.live().config().hasSnapshots()
                 || (draft.isHot() && draft.live().pendingKeys().contains(seed.slot()))
                 || disksOn(from, draft.config())
                         .anyMatch(slot -> destination(slot, from).isEmpty());
@@ -176,6 +175,7 @@ public final class SeedPlanner {
         disksOn(from, new VmConfig(goal.memory().config()))
                 .filter(slot -> destination(slot, from).isPresent())
                 .findFirst()
+                .filter(slot -> !draft.site().inSnapshot().test(seed.file()))
                 .ifPresent(slot -> {
                     String to = destination(slot, from).orElseThrow();
                     draft.add(Draft.Phase.MOVE, new Step.Move(seed.slot(), from, to, SeedWish.diskFormat(draft, to)));
@@ -222,11 +222,12 @@ public final class SeedPlanner {
             // The drive stays until the next start, but the guest must not find a second seed in it.
             draft.add(Draft.Phase.EJECT, new Step.Eject(seed.slot()));
         }
-        if (seed.kind() == SeedDrive.Kind.DISK && draft.live().config().hasSnapshots()) {
+        if (seed.kind() == SeedDrive.Kind.DISK
+                && draft.site().inSnapshot().test(seed.drive().file())) {
             draft.warn(
                     why,
-                    "a snapshot may hold the old seed disk " + seed.drive().file() + ", so it is only detached",
-                    "Delete that unused disk once the snapshots are gone");
+                    "a snapshot holds the old seed disk " + seed.drive().file() + ", so it is only detached",
+                    "The first update after the snapshot is gone deletes it");
         }
         draft.vacate(seed.slot(), why);
         attached.remove(seed);

@@ -100,7 +100,8 @@ final class SeedWish {
         }
         boolean iso = delivery == Delivery.CDROM;
         Goal.Identity resource = draft.goal().identity();
-        String name = FileNames.seed(resource.name(), draft.live().id(), resource.urn(), hash(), iso ? "iso" : "raw");
+        String name =
+                FileNames.seed(resource.name(), draft.live().id(), resource.fileOwner(), hash(), iso ? "iso" : "raw");
         String storage = iso ? storage("iso") : choose("import", CLOUD_INIT.child("delivery"));
         return Optional.of(
                 new Step.Upload(draft.node(), VolumeId.file(storage, iso ? "iso" : "import", name), content.seed()));

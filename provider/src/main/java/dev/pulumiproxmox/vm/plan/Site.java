@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param uploadable the storages that the token may upload to
  * @param importable the storages on which the cluster and the token can make a disk of this VM from an uploaded file
  * @param mayAllocate whether the token may make disks on a storage; it asks the cluster only when it is used
+ * @param inSnapshot whether a snapshot of the VM holds a volume; it too asks only when it is used
  * @param dns of the node; null if it is not needed or may not be read
  * @param lostSeed whether the ISO in the VM's seed drive is gone
  */
@@ -26,6 +27,7 @@ public record Site(
         Set<String> uploadable,
         Set<String> importable,
         Predicate<String> mayAllocate,
+        Predicate<String> inSnapshot,
         boolean clustered,
         SeedMemory.@Nullable Dns dns,
         boolean lostSeed) {
@@ -34,7 +36,15 @@ public record Site(
 
     public static Site offline(VmMemory memory) {
         SeedMemory seed = memory.seed();
-        return new Site(Map.of(), Set.of(), Set.of(), storage -> true, false, null, seed != null && seed.lost());
+        return new Site(
+                Map.of(),
+                Set.of(),
+                Set.of(),
+                storage -> true,
+                volume -> false,
+                false,
+                null,
+                seed != null && seed.lost());
     }
 
     public boolean isKnown() {

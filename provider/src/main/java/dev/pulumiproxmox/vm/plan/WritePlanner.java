@@ -42,8 +42,10 @@ final class WritePlanner {
         }
         // Proxmox will not destroy a disk that a snapshot holds, so then a seed is detached like any other.
         List<String> seedDisks = draft.vacated().stream()
-                .filter(key -> !live.hasSnapshots())
-                .filter(key -> live.drive(key).filter(SeedDrive::isDiskSeed).isPresent())
+                .filter(key -> live.drive(key)
+                        .filter(SeedDrive::isDiskSeed)
+                        .filter(seed -> !draft.site().inSnapshot().test(seed.file()))
+                        .isPresent())
                 .toList();
         List<String> leaving =
                 draft.vacated().stream().filter(key -> !seedDisks.contains(key)).toList();
@@ -78,11 +80,11 @@ final class WritePlanner {
         LiveVm vm = draft.live();
         List<Step> steps = draft.steps();
         boolean appliesPending = draft.isHot() ? steps.contains(new Step.Reboot()) : !steps.isEmpty();
-        if (!appliesPending || !vm.config().hasSnapshots()) {
+        if (!appliesPending) {
             return;
         }
         for (Drive drive : vm.current().drives()) {
-            if (!SeedDrive.isDiskSeed(drive) || vm.config().has(drive.slot())) {
+            if (!SeedDrive.isDiskSeed(drive) || vm.config().has(drive.slot()) || !draft.site().inSnapshot().test(drive.file())) {
                 continue;
             }
             if (!vm.config().isOn(PROTECTION)) {

@@ -29,7 +29,7 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
                 .holders()
                 .inSnapshots(preflight.watch(), planned.vm().id());
         if (plan.has(Step.Convert.class)
-                && (!holds.isEmpty() || planned.vm().config().hasSnapshots())) {
+                && (!holds.isEmpty() || planned.vm().config().has("parent"))) {
             preflight
                     .problems()
                     .error(

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param disks by slot. State holds only those that are not in their slot, and is without the field if there are none
  * @param listedVolumes the volumes that their storage lists as this VM's, of those whose names show no owner. It is
  *     absent if the VM has no such names
+ * @param oldSeeds the ids of former seeds that could not be deleted yet; null in state of format 1
  */
 public record VmMemory(
         Map<String, String> config,
@@ -34,7 +35,8 @@ public record VmMemory(
         @Nullable SeedMemory seed,
         @Nullable Map<String, KnownDisk> disks,
         @Nullable Unfinished unfinished,
-        @Nullable List<String> listedVolumes) {
+        @Nullable List<String> listedVolumes,
+        @Nullable List<String> oldSeeds) {
     /**
      * Left by a create or update that failed. The engine's own mark does not survive a refresh.
      *
@@ -48,7 +50,11 @@ public record VmMemory(
 
     /** For a VM that the provider meets for the first time. */
     public static VmMemory meeting(VmConfig baseline, Map<String, String> sources) {
-        return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null, null, null);
+        return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null, null, null, List.of());
+    }
+
+    public VmMemory withOldSeeds(@Nullable List<String> left) {
+        return new VmMemory(config, current, baseline, sources, seed, disks, unfinished, listedVolumes, left);
     }
 
     public Map<String, KnownDisk> knownDisks() {
@@ -56,7 +62,7 @@ public record VmMemory(
     }
 
     public VmMemory withDisks(Map<String, KnownDisk> known) {
-        return new VmMemory(config, current, baseline, sources, seed, known, unfinished, listedVolumes);
+        return new VmMemory(config, current, baseline, sources, seed, known, unfinished, listedVolumes, oldSeeds);
     }
 
     public VmMemory withSeed(@Nullable SeedMemory now) {
@@ -118,16 +124,19 @@ public record VmMemory(
                 unfinished,
                 hidingOwner(vm.config()).findAny().isEmpty()
                         ? null
-                        : vm.config().listedOwners().keySet().stream().sorted().toList());
+                        : vm.config().listedOwners().keySet().stream().sorted().toList(),
+                oldSeeds);
     }
 
     /** With the baseline that {@link #seeing} would leave, but still the configuration of the last run. */
     public VmMemory rebasedOn(LiveVm vm) {
-        return new VmMemory(config, current, seeing(vm).baseline, sources, seed, disks, unfinished, listedVolumes);
+        return new VmMemory(
+                config, current, seeing(vm).baseline, sources, seed, disks, unfinished, listedVolumes, oldSeeds);
     }
 
     public VmMemory with(
             Map<String, String> newSources, @Nullable SeedMemory newSeed, @Nullable Unfinished stillUnfinished) {
-        return new VmMemory(config, current, baseline, newSources, newSeed, disks, stillUnfinished, listedVolumes);
+        return new VmMemory(
+                config, current, baseline, newSources, newSeed, disks, stillUnfinished, listedVolumes, oldSeeds);
     }
 }
