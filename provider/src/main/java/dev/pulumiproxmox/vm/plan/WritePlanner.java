@@ -84,7 +84,9 @@ final class WritePlanner {
             return;
         }
         for (Drive drive : vm.current().drives()) {
-            if (!SeedDrive.isDiskSeed(drive) || vm.config().has(drive.slot()) || !draft.site().inSnapshot().test(drive.file())) {
+            if (!SeedDrive.isDiskSeed(drive)
+                    || vm.config().has(drive.slot())
+                    || !draft.site().inSnapshot().test(drive.file())) {
                 continue;
             }
             if (!vm.config().isOn(PROTECTION)) {
