@@ -1,12 +1,24 @@
 package dev.pulumiproxmox;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.pulumiproxmox.gate.Gate;
+import dev.pulumiproxmox.gate.SameCluster;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.StorageFiles;
 import java.util.Arrays;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,9 +35,11 @@ class PackageBordersTest {
         "protocol, pve config cloudinit storage vm lookup",
         "pve, protocol config cloudinit storage vm lookup",
         "cloudinit, pve config storage vm lookup protocol.rpc",
+        "gate, cloudinit storage vm volume lookup",
+        "volume, cloudinit storage vm lookup",
         "vm.args, pve config storage vm.config vm.plan",
-        "vm.config, config vm.plan vm.apply vm.birth",
-        "vm.plan, config vm.apply vm.birth vm.preflight vm.output",
+        "vm.config, config vm.plan vm.apply vm.create",
+        "vm.plan, config vm.apply vm.create vm.preflight vm.output",
     })
     void aPackageKeepsToItsSide(String inside, String outside) {
         noClasses()
@@ -42,6 +56,45 @@ class PackageBordersTest {
     @Test
     void theTopPackagesFormNoCycle() {
         slices().matching(OURS + "(*)..").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    /** The API client refuses a destructive request that is not cleared, so this leaves no way round the gate. */
+    @Test
+    void onlyTheGateDestroysAnything() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Gate.class, StorageFiles.class)
+                .should()
+                .accessTargetWhere(target(name("cleared")).and(target(owner(equivalentTo(ApiRequest.class)))))
+                .check(SOURCE);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(ApiRequest.class)
+                .should()
+                .callConstructor(ApiRequest.class, String.class, String.class, ApiPath.class, Map.class, boolean.class)
+                .check(SOURCE);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Gate.class)
+                .should()
+                .accessTargetWhere(target(name("delete")).and(target(owner(equivalentTo(StorageFiles.class)))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void everyResourceIsBoundToItsCluster() {
+        assertThat(ProxmoxProvider.definition(Map.of()).resources())
+                .isNotEmpty()
+                .hasOnlyElementsOfType(SameCluster.class);
+    }
+
+    @Test
+    void noClassNameIsUsedTwice() {
+        assertThat(SOURCE.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test

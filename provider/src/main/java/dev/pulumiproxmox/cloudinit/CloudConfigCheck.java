@@ -14,7 +14,7 @@ final class CloudConfigCheck {
 
     private CloudConfigCheck() {}
 
-    static void check(Mapping config, Subject subject) {
+    static void check(Mapping config, CheckedProperty subject) {
         Set<String> seen = new HashSet<>();
         for (Entry entry :
                 config.entries().subList(0, Math.min(MAX_KEYS, config.entries().size()))) {

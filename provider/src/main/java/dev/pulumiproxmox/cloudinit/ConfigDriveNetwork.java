@@ -7,7 +7,7 @@ import java.util.List;
 final class ConfigDriveNetwork {
     private ConfigDriveNetwork() {}
 
-    static String of(Network network) {
+    static String of(NetworkSettings network) {
         List<Fields> dns = network.dnsServers().stream()
                 .map(server -> new Fields().with("type", "dns").with("address", server))
                 .toList();

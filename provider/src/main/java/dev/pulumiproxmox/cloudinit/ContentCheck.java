@@ -15,17 +15,17 @@ public final class ContentCheck {
     /** What is wrong whichever guest reads the seed. A VM adds {@link #checkForGuest} once its OS type is known. */
     public static void check(
             CloudInitContent content, PropertyPath base, Predicate<PropertyPath> isUnknown, Problems problems) {
-        Subject root = new Subject(base, isUnknown, problems);
+        CheckedProperty root = new CheckedProperty(base, isUnknown, problems);
         TypedCheck.check(content, root);
         NetworkCheck.check(content, root);
         checkExclusions(content, root);
 
-        Subject userData = root.child("userData");
+        CheckedProperty userData = root.child("userData");
         RawCheck.withinLimit(content.userData(), userData).ifPresent(text -> {
             Optional<YamlValue> cloudConfig = UserDataCheck.check(text, userData);
             MergeCheck.check(content, DataKind.of(text), cloudConfig.orElse(null), root);
         });
-        Subject vendorData = root.child("vendorData");
+        CheckedProperty vendorData = root.child("vendorData");
         RawCheck.withinLimit(content.vendorData(), vendorData)
                 .filter(text -> !Json.looksLikeObject(text))
                 .ifPresent(text -> UserDataCheck.check(text, vendorData));
@@ -39,7 +39,7 @@ public final class ContentCheck {
             PropertyPath base,
             Predicate<PropertyPath> isUnknown,
             Problems problems) {
-        Subject root = new Subject(base, isUnknown, problems);
+        CheckedProperty root = new CheckedProperty(base, isUnknown, problems);
         SeedFormat format = content.format();
         if (format == null && !root.child("format").isUnknown()) {
             format = SeedFormat.defaultFor(windowsVm);
@@ -58,10 +58,10 @@ public final class ContentCheck {
             CloudInitContent content, PropertyPath base, Predicate<PropertyPath> isUnknown, Problems problems) {
         check(content, base, isUnknown, problems);
         checkForGuest(content, false, base, isUnknown, problems);
-        NetworkCheck.checkWithoutVm(content, new Subject(base, isUnknown, problems));
+        NetworkCheck.checkWithoutVm(content, new CheckedProperty(base, isUnknown, problems));
     }
 
-    private static void checkExclusions(CloudInitContent content, Subject root) {
+    private static void checkExclusions(CloudInitContent content, CheckedProperty root) {
         if (root.child("networkData").isGiven(content.networkData())) {
             exclude(root.child("networks"), content.networks(), "networkData");
             exclude(root.child("dnsServers"), content.dnsServers(), "networkData");
@@ -74,7 +74,7 @@ public final class ContentCheck {
         }
     }
 
-    static void exclude(Subject typed, @Nullable Object value, String document) {
+    static void exclude(CheckedProperty typed, @Nullable Object value, String document) {
         if (typed.isGiven(value)) {
             typed.error(
                     "it would be lost, because " + document + " replaces the document that carries it",

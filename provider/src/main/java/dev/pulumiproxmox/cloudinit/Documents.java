@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A seed's documents, exactly as they stand on its ISO. */
 public record Documents(String userData, String metaData, @Nullable String networkData, @Nullable String vendorData) {
 
-    static Documents of(Recipe recipe, String instanceId) {
+    static Documents of(SeedSpec recipe, String instanceId) {
         return new Documents(
                 UserData.of(recipe), MetaData.of(recipe, instanceId), networkData(recipe), vendorData(recipe));
     }
@@ -36,8 +36,8 @@ public record Documents(String userData, String metaData, @Nullable String netwo
         return "Documents[not shown]";
     }
 
-    private static @Nullable String networkData(Recipe recipe) {
-        Network network = recipe.network();
+    private static @Nullable String networkData(SeedSpec recipe) {
+        NetworkSettings network = recipe.network();
         SeedReader reader = SeedReader.of(recipe.userData(), recipe.windows());
         boolean noCloud = recipe.format() == SeedFormat.NOCLOUD;
         // Without this file Afterburn fails, and Talos skips the meta-data. Both keep their DHCP if it is empty, while
@@ -50,7 +50,7 @@ public record Documents(String userData, String metaData, @Nullable String netwo
     }
 
     /** On a ConfigDrive, vendor data is a JSON object in which cloud-init looks for its own key. */
-    private static @Nullable String vendorData(Recipe recipe) {
+    private static @Nullable String vendorData(SeedSpec recipe) {
         String data = recipe.vendorData();
         return data == null || recipe.format() == SeedFormat.NOCLOUD || Json.looksLikeObject(data)
                 ? data

@@ -51,18 +51,18 @@ public record EditScript(String machine, GuestSettings first, int revision) {
                             .collect(Collectors.toMap(
                                     Map.Entry::getKey, entry -> entry.getValue().asText())))
                     .filter(digests -> json.path("machine").asText().equals(machine));
-        } catch (Malformed damaged) {
+        } catch (MalformedDocument damaged) {
             return Optional.empty();
         }
     }
 
     /** For a shell's standard input. It changes only the keys and the password. */
-    String forLogin(Recipe recipe, GuestSettings wanted) {
+    String forLogin(SeedSpec recipe, GuestSettings wanted) {
         return text("login", recipe, wanted);
     }
 
     /** The recipe with the script as a boot hook. It goes in the vendor data, which leaves the user data as it is. */
-    Recipe addTo(Recipe recipe, GuestSettings wanted) {
+    SeedSpec addTo(SeedSpec recipe, GuestSettings wanted) {
         String hook = "#cloud-boothook\n" + text("boot", recipe, wanted);
         String vendorData = recipe.vendorData();
         if (turnsOffVendorData(recipe)) {
@@ -101,12 +101,12 @@ public record EditScript(String machine, GuestSettings first, int revision) {
                         joined(Texts.document(object.path("cloud-init").textValue()), hook));
             }
             return object.toString();
-        } catch (Malformed reportedByCheck) {
+        } catch (MalformedDocument reportedByCheck) {
             return own;
         }
     }
 
-    private String text(String mode, Recipe recipe, GuestSettings wanted) {
+    private String text(String mode, SeedSpec recipe, GuestSettings wanted) {
         Fields settings = new Fields()
                 .withRequired("machine", machine)
                 .withRequired("revision", revision)
@@ -133,7 +133,7 @@ public record EditScript(String machine, GuestSettings first, int revision) {
     }
 
     /** A key that leaves {@code sshKeys} stays if the user's own cloud-config gives it to the same account. */
-    private static List<String> keysInUserData(Recipe recipe) {
+    private static List<String> keysInUserData(SeedSpec recipe) {
         return cloudConfig(recipe).stream()
                 .flatMap(config ->
                         Stream.concat(Stream.of(config), items(config, "users").filter(user -> user.get("name")
@@ -146,7 +146,7 @@ public record EditScript(String machine, GuestSettings first, int revision) {
                 .toList();
     }
 
-    private static boolean turnsOffVendorData(Recipe recipe) {
+    private static boolean turnsOffVendorData(SeedSpec recipe) {
         return cloudConfig(recipe)
                 .flatMap(config -> config.get("vendor_data"))
                 .filter(rules -> rules.get("disabled_handlers").isPresent()
@@ -157,13 +157,13 @@ public record EditScript(String machine, GuestSettings first, int revision) {
                 .isPresent();
     }
 
-    private static Optional<YamlValue> cloudConfig(Recipe recipe) {
+    private static Optional<YamlValue> cloudConfig(SeedSpec recipe) {
         String data = recipe.userData();
         try {
             return data != null && DataKind.of(data) == DataKind.CLOUD_CONFIG
                     ? Optional.of(YamlReader.read(data))
                     : Optional.empty();
-        } catch (Malformed reportedByCheck) {
+        } catch (MalformedDocument reportedByCheck) {
             return Optional.empty();
         }
     }

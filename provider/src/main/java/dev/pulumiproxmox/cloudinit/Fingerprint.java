@@ -24,7 +24,7 @@ final class Fingerprint {
 
     private Fingerprint() {}
 
-    static String of(Recipe recipe) {
+    static String of(SeedSpec recipe) {
         Fingerprint hash = new Fingerprint();
         Login login = recipe.login();
         hash.flag("configdrive", recipe.format() == SeedFormat.CONFIGDRIVE);
@@ -46,7 +46,7 @@ final class Fingerprint {
         return hash.hasher.hash().toString();
     }
 
-    private void add(Network network) {
+    private void add(NetworkSettings network) {
         for (Nic nic : network.nics()) {
             add("nic", nic.slot());
             add("mac", nic.mac());

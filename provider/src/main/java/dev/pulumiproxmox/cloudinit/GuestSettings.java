@@ -27,7 +27,7 @@ public record GuestSettings(Map<String, String> digests, String user, Map<String
             "");
 
     /** @param hasNetworks false if the recipe's only NIC is there to carry DNS settings */
-    static GuestSettings of(Recipe recipe, boolean hasNetworks) {
+    static GuestSettings of(SeedSpec recipe, boolean hasNetworks) {
         Login login = recipe.login();
         String hash = Objects.requireNonNullElse(recipe.passwordHash(), "");
         Map<String, String> digests = new TreeMap<>();
@@ -37,7 +37,7 @@ public record GuestSettings(Map<String, String> digests, String user, Map<String
             digests.put("hostname", digest(recipe.hostname()));
         }
         if (recipe.networkData() == null) {
-            Network network = recipe.network();
+            NetworkSettings network = recipe.network();
             digests.put(NETWORKS, hasNetworks ? digest(network.nics().stream().map(GuestSettings::describe)) : "");
             digests.put("dnsServers", digest(network.dnsServers().stream()));
             digests.put("searchDomains", digest(network.searchDomains().stream()));

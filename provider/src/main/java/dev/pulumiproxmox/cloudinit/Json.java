@@ -45,14 +45,15 @@ final class Json {
         }
     }
 
-    static JsonNode read(String text) throws Malformed {
+    static JsonNode read(String text) throws MalformedDocument {
         try {
             return Mapper.INSTANCE.readTree(text);
         } catch (StreamConstraintsException e) {
-            throw new Malformed("the JSON is deeper than 100 levels or longer than 1,000,000 tokens", "Simplify it");
+            throw new MalformedDocument(
+                    "the JSON is deeper than 100 levels or longer than 1,000,000 tokens", "Simplify it");
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
-            throw new Malformed(
+            throw new MalformedDocument(
                     "the JSON does not parse at line " + at.getLineNr() + ", column " + at.getColumnNr(),
                     "Check the quotes, commas and brackets there");
         }

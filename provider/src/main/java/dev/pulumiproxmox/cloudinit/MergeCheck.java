@@ -14,12 +14,12 @@ final class MergeCheck {
     private MergeCheck() {}
 
     /** @param config the user data's settings, if it is a cloud-config that parses */
-    static void check(CloudInitContent content, DataKind kind, @Nullable YamlValue config, Subject root) {
-        Optional<Subject> user = given(root.child("user"), content.user());
-        Optional<Subject> password = given(root.child("password"), content.password());
-        Optional<Subject> keys = given(root.child("sshKeys"), content.sshKeys());
-        Optional<Subject> packages = given(root.child("packages"), content.packages());
-        Optional<Subject> agent = given(root.child("installGuestAgent"), content.installGuestAgent());
+    static void check(CloudInitContent content, DataKind kind, @Nullable YamlValue config, CheckedProperty root) {
+        Optional<CheckedProperty> user = given(root.child("user"), content.user());
+        Optional<CheckedProperty> password = given(root.child("password"), content.password());
+        Optional<CheckedProperty> keys = given(root.child("sshKeys"), content.sshKeys());
+        Optional<CheckedProperty> packages = given(root.child("packages"), content.packages());
+        Optional<CheckedProperty> agent = given(root.child("installGuestAgent"), content.installGuestAgent());
 
         // A Windows login travels in meta-data, so its script stays alone.
         if (!kind.isMergeable() && kind != DataKind.WINDOWS_SCRIPT) {
@@ -49,11 +49,11 @@ final class MergeCheck {
         });
     }
 
-    private static Optional<Subject> given(Subject subject, @Nullable Object value) {
+    private static Optional<CheckedProperty> given(CheckedProperty subject, @Nullable Object value) {
         return subject.isGiven(value) ? Optional.of(subject) : Optional.empty();
     }
 
-    private static void needsList(YamlValue config, String key, Subject typed) {
+    private static void needsList(YamlValue config, String key, CheckedProperty typed) {
         config.get(key)
                 .filter(value -> !(value instanceof Sequence))
                 .ifPresent(value -> typed.error(
@@ -62,7 +62,7 @@ final class MergeCheck {
                         "Make that a list, or remove it"));
     }
 
-    private static void checkUser(@Nullable String typed, YamlValue config, Subject subject) {
+    private static void checkUser(@Nullable String typed, YamlValue config, CheckedProperty subject) {
         config.get("user")
                 .map(user -> user.get("name").orElse(user))
                 .filter(name -> typed != null && !name.asText().orElse(typed).equals(typed))
@@ -71,7 +71,7 @@ final class MergeCheck {
                         "Keep one of the two, or list the other under users"));
     }
 
-    private static void checkPassword(YamlValue config, boolean named, Subject password) {
+    private static void checkPassword(YamlValue config, boolean named, CheckedProperty password) {
         config.get("password").ifPresent(other -> refuseSecond(other, password));
         if (!named) {
             config.get("chpasswd")
@@ -83,7 +83,7 @@ final class MergeCheck {
     }
 
     /** Refuses user data that locks the typed login's account, or gives it another password. */
-    private static void checkAccount(YamlValue config, @Nullable String user, Subject password) {
+    private static void checkAccount(YamlValue config, @Nullable String user, CheckedProperty password) {
         String name = Optional.ofNullable(user)
                 .or(() -> config.get("user").flatMap(MergeCheck::nameOf))
                 .orElse(DEFAULT_USER);
@@ -106,7 +106,7 @@ final class MergeCheck {
                 .ifPresent(chpasswd -> checkChpasswd(chpasswd, name, password));
     }
 
-    private static void checkChpasswd(YamlValue chpasswd, String name, Subject password) {
+    private static void checkChpasswd(YamlValue chpasswd, String name, CheckedProperty password) {
         Optional<YamlValue> users = chpasswd.get("users");
         Optional<YamlValue> list = chpasswd.get("list");
         items(users)
@@ -125,7 +125,7 @@ final class MergeCheck {
                         "Move the password to chpasswd.users, or remove expire"));
     }
 
-    private static void refuseSecond(YamlValue other, Subject password) {
+    private static void refuseSecond(YamlValue other, CheckedProperty password) {
         password.error("line " + other.line() + " of userData sets the same user's password", "Keep one of the two");
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 final class MetaData {
     private MetaData() {}
 
-    static String of(Recipe recipe, String instanceId) {
+    static String of(SeedSpec recipe, String instanceId) {
         String raw = recipe.metaData();
         if (raw != null) {
             return raw;
@@ -39,7 +39,7 @@ final class MetaData {
             return format == SeedFormat.NOCLOUD
                     ? YamlReader.read(metaData).get("instance-id").flatMap(YamlValue::asText)
                     : Optional.ofNullable(Json.read(metaData).path("uuid").asText(null));
-        } catch (Malformed reportedByCheck) {
+        } catch (MalformedDocument reportedByCheck) {
             return Optional.empty();
         }
     }

@@ -39,10 +39,10 @@ final class NetworkCheck {
 
     private NetworkCheck() {}
 
-    static void check(CloudInitContent content, Subject root) {
+    static void check(CloudInitContent content, CheckedProperty root) {
         NetworkCheck check = new NetworkCheck();
         networks(content).forEach((slot, network) -> {
-            Subject nic = root.child("networks").child(slot);
+            CheckedProperty nic = root.child("networks").child(slot);
             check.family(nic, Family.IPV4, Texts.word(network.ipv4()), Texts.word(network.gateway4()));
             check.family(nic, Family.IPV6, Texts.word(network.ipv6()), Texts.word(network.gateway6()));
             check.mac(nic, Texts.word(network.mac()));
@@ -59,8 +59,8 @@ final class NetworkCheck {
         });
     }
 
-    static void checkWithoutVm(CloudInitContent content, Subject root) {
-        Subject networks = root.child("networks");
+    static void checkWithoutVm(CloudInitContent content, CheckedProperty root) {
+        CheckedProperty networks = root.child("networks");
         networks(content).forEach((slot, network) -> {
             if (!networks.child(slot).child("mac").isGiven(network.mac())) {
                 networks.child(slot)
@@ -83,9 +83,9 @@ final class NetworkCheck {
         return new TreeMap<>(Objects.requireNonNullElse(content.networks(), Map.of()));
     }
 
-    private void family(Subject nic, Family family, @Nullable String address, @Nullable String gateway) {
-        Subject addressAt = nic.child("ipv" + family.digit);
-        Subject gatewayAt = nic.child("gateway" + family.digit);
+    private void family(CheckedProperty nic, Family family, @Nullable String address, @Nullable String gateway) {
+        CheckedProperty addressAt = nic.child("ipv" + family.digit);
+        CheckedProperty gatewayAt = nic.child("gateway" + family.digit);
         boolean automatic =
                 "dhcp".equalsIgnoreCase(address) || (family == Family.IPV6 && "auto".equalsIgnoreCase(address));
         Optional<Cidr> cidr =
@@ -111,7 +111,7 @@ final class NetworkCheck {
         }
     }
 
-    private static Optional<Cidr> staticAddress(Subject at, Family family, String text) {
+    private static Optional<Cidr> staticAddress(CheckedProperty at, Family family, String text) {
         Optional<Cidr> cidr = Cidr.parse(text).filter(parsed -> family.has(parsed.address()));
         if (IpAddresses.parse(text).filter(family::has).isPresent()) {
             at.error("the address has no prefix length", "Add it, as in " + family.exampleCidr);
@@ -127,7 +127,7 @@ final class NetworkCheck {
         return cidr;
     }
 
-    private static void route(Subject at, Cidr own, InetAddress router) {
+    private static void route(CheckedProperty at, Cidr own, InetAddress router) {
         if (router.equals(own.address())) {
             at.error("it is the guest's own address", "Give the router's address");
         } else if (!own.contains(router) && !(own.isIpv6() && router.isLinkLocalAddress())) {
@@ -137,11 +137,11 @@ final class NetworkCheck {
         }
     }
 
-    private void mac(Subject nic, @Nullable String mac) {
+    private void mac(CheckedProperty nic, @Nullable String mac) {
         if (mac == null) {
             return;
         }
-        Subject at = nic.child("mac");
+        CheckedProperty at = nic.child("mac");
         if (Addresses.isUnicastMac(mac)) {
             claim(Addresses.canonicalMac(mac), nic)
                     .ifPresent(other -> at.error(other + " has the same MAC", "Give each interface its own"));
@@ -151,7 +151,7 @@ final class NetworkCheck {
     }
 
     /** Returns the slot that was there first, if there is one. */
-    private Optional<String> claim(Object what, Subject nic) {
+    private Optional<String> claim(Object what, CheckedProperty nic) {
         return Optional.ofNullable(firstSlots.putIfAbsent(what, nic.name()));
     }
 }

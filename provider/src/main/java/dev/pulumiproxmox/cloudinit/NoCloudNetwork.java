@@ -7,14 +7,14 @@ import java.util.List;
 final class NoCloudNetwork {
     private NoCloudNetwork() {}
 
-    static String of(Network network, SeedReader reader) {
+    static String of(NetworkSettings network, SeedReader reader) {
         // From version 1, cloud-init gives netplan DNS servers only on an interface that has a static address.
         boolean needsVersion2 =
                 reader == SeedReader.CLOUD_INIT && !network.dnsServers().isEmpty() && !network.hasStaticAddress();
         return YamlWriter.write(needsVersion2 ? dynamicInVersion2(network) : version1(network, reader));
     }
 
-    private static Fields version1(Network network, SeedReader reader) {
+    private static Fields version1(NetworkSettings network, SeedReader reader) {
         List<Fields> config = new ArrayList<>();
         for (Nic nic : network.nics()) {
             List<Fields> subnets = subnetsFor(reader, nic).stream()
@@ -63,7 +63,7 @@ final class NoCloudNetwork {
         };
     }
 
-    private static Fields dynamicInVersion2(Network network) {
+    private static Fields dynamicInVersion2(NetworkSettings network) {
         Fields ethernets = new Fields();
         for (Nic nic : network.nics()) {
             // Version 2 has no word for SLAAC alone. With dhcp6, netplan and NetworkManager follow the router's advice.

@@ -16,7 +16,7 @@ final class RawCheck {
     private RawCheck() {}
 
     /** The document, if there is one and it is small enough to look at. */
-    static Optional<String> withinLimit(@Nullable String raw, Subject subject) {
+    static Optional<String> withinLimit(@Nullable String raw, CheckedProperty subject) {
         String text = Texts.document(raw);
         if (raw != null && text == null) {
             subject.warning("it is empty, and so counts as not given", "If it is read from a file, check that file");
@@ -29,15 +29,15 @@ final class RawCheck {
     }
 
     /** @param format null while either is possible */
-    static void check(CloudInitContent content, @Nullable SeedFormat format, Subject root) {
-        Subject metaData = root.child("metaData");
+    static void check(CloudInitContent content, @Nullable SeedFormat format, CheckedProperty root) {
+        CheckedProperty metaData = root.child("metaData");
         keys(content.metaData(), format, metaData).ifPresent(has -> {
             String id = format == SeedFormat.NOCLOUD ? "instance-id" : "uuid";
             if (!has.test(id)) {
                 metaData.warning("it has no " + id + ", which cloud-init needs to tell one VM from another", "Add one");
             }
         });
-        Subject networkData = root.child("networkData");
+        CheckedProperty networkData = root.child("networkData");
         keys(content.networkData(), format, networkData).ifPresent(has -> {
             List<String> marks = format == SeedFormat.NOCLOUD
                     ? List.of("version", "network", "config")
@@ -49,7 +49,7 @@ final class RawCheck {
             }
         });
         if (format == SeedFormat.CONFIGDRIVE) {
-            Subject vendorData = root.child("vendorData");
+            CheckedProperty vendorData = root.child("vendorData");
             withinLimit(content.vendorData(), vendorData)
                     .filter(Json::looksLikeObject)
                     .ifPresent(text -> jsonKeys(text, vendorData));
@@ -58,7 +58,7 @@ final class RawCheck {
 
     /** Tells which top-level keys the document has; empty if it is absent or bad, or if the format is open. */
     private static Optional<Predicate<String>> keys(
-            @Nullable String raw, @Nullable SeedFormat format, Subject subject) {
+            @Nullable String raw, @Nullable SeedFormat format, CheckedProperty subject) {
         Optional<String> text = withinLimit(raw, subject);
         if (format == null) {
             // What is not JSON can only be meant as YAML.
@@ -71,21 +71,21 @@ final class RawCheck {
                         .map(yaml -> key -> yaml.get(key).isPresent());
     }
 
-    private static Optional<Predicate<String>> jsonKeys(String text, Subject subject) {
+    private static Optional<Predicate<String>> jsonKeys(String text, CheckedProperty subject) {
         if (!Json.looksLikeObject(text)) {
             subject.error("a ConfigDrive needs a JSON object here", "Write it as JSON, or set format to nocloud");
             return Optional.empty();
         }
         try {
             return Optional.of(Json.read(text)::has);
-        } catch (Malformed e) {
+        } catch (MalformedDocument e) {
             subject.error(e);
             return Optional.empty();
         }
     }
 
     /** Reports a document that is not a YAML mapping. */
-    static Optional<Mapping> mapping(String text, Subject subject) {
+    static Optional<Mapping> mapping(String text, CheckedProperty subject) {
         try {
             YamlValue document = YamlReader.read(text);
             if (document instanceof Mapping mapping) {
@@ -98,7 +98,7 @@ final class RawCheck {
             } else {
                 subject.error("the YAML is not a mapping of keys to values", "Write each setting as \"key: value\"");
             }
-        } catch (Malformed e) {
+        } catch (MalformedDocument e) {
             subject.error(e);
         }
         return Optional.empty();

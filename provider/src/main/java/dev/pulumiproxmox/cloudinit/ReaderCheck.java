@@ -10,14 +10,14 @@ final class ReaderCheck {
     private ReaderCheck() {}
 
     /** @param format null while it is unknown */
-    static void check(CloudInitContent content, SeedReader reader, @Nullable SeedFormat format, Subject root) {
+    static void check(CloudInitContent content, SeedReader reader, @Nullable SeedFormat format, CheckedProperty root) {
         if (root.child("userData").isUnknown() || root.child("networks").isUnknown()) {
             return;
         }
         List<Nic> nics = Nic.declared(Objects.requireNonNullElse(content.networks(), Map.of()), Map.of());
         boolean allDynamic = nics.stream().noneMatch(Nic::hasStaticAddress);
-        Subject servers = root.child("dnsServers");
-        Subject domains = root.child("searchDomains");
+        CheckedProperty servers = root.child("dnsServers");
+        CheckedProperty domains = root.child("searchDomains");
         boolean hasServers = servers.isGiven(content.dnsServers());
         boolean hasDomains = domains.isGiven(content.searchDomains());
         switch (reader) {
@@ -58,7 +58,7 @@ final class ReaderCheck {
         }
     }
 
-    private static void checkForAfterburn(CloudInitContent content, List<Nic> nics, Subject root) {
+    private static void checkForAfterburn(CloudInitContent content, List<Nic> nics, CheckedProperty root) {
         String ownUnit = "Write a network unit in the Ignition configuration";
         if (root.child("hostname").isGiven(content.hostname())) {
             root.child("hostname")

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 public final class Seed {
     private static final int LVM_EXTENT = 4 << 20;
 
-    private final Recipe recipe;
+    private final SeedSpec recipe;
     private final String fingerprint;
     private final boolean hasNetworks;
     private final @Nullable EditScript script;
 
-    private Seed(Recipe recipe, String fingerprint, boolean hasNetworks, @Nullable EditScript script) {
+    private Seed(SeedSpec recipe, String fingerprint, boolean hasNetworks, @Nullable EditScript script) {
         this.recipe = recipe;
         this.fingerprint = fingerprint;
         this.hasNetworks = hasNetworks;
@@ -26,7 +26,7 @@ public final class Seed {
     }
 
     public static Seed of(CloudInitContent content, SeedContext context) {
-        Recipe recipe = Recipe.of(content, context);
+        SeedSpec recipe = SeedSpec.of(content, context);
         return new Seed(
                 recipe,
                 Fingerprint.of(recipe),

@@ -15,7 +15,7 @@ final class TypedCheck {
 
     private TypedCheck() {}
 
-    static void check(CloudInitContent content, Subject root) {
+    static void check(CloudInitContent content, CheckedProperty root) {
         String hostname = Texts.word(content.hostname());
         if (hostname != null && !Hostnames.isValid(hostname)) {
             root.child("hostname")
@@ -43,21 +43,21 @@ final class TypedCheck {
         });
     }
 
-    static void checkForLinux(CloudInitContent content, Subject root) {
+    static void checkForLinux(CloudInitContent content, CheckedProperty root) {
         String user = Texts.word(content.user());
         if (user != null && !LINUX_USER.matcher(user).matches()) {
             refuseUser(root);
         }
     }
 
-    private static void refuseUser(Subject root) {
+    private static void refuseUser(CheckedProperty root) {
         root.child("user")
                 .error("it is not a valid user name", "Use at most 32 letters, digits, dots, hyphens and underscores");
     }
 
-    private static void checkPassword(CloudInitContent content, Subject root) {
+    private static void checkPassword(CloudInitContent content, CheckedProperty root) {
         String password = Texts.document(content.password());
-        Subject subject = root.child("password");
+        CheckedProperty subject = root.child("password");
         if (password == null) {
             return;
         }
@@ -73,7 +73,7 @@ final class TypedCheck {
         }
     }
 
-    private static void checkKeys(Subject entry, String text) {
+    private static void checkKeys(CheckedProperty entry, String text) {
         String file = Objects.requireNonNullElse(Texts.word(text), "");
         if (SshKeys.lines(file).noneMatch(SshKeys::holdsKey)) {
             entry.error("it holds no key", "Check the file or the variable that it was read from, or remove the entry");

@@ -15,7 +15,7 @@ final class UserData {
 
     private UserData() {}
 
-    static String of(Recipe recipe) {
+    static String of(SeedSpec recipe) {
         String own = recipe.userData();
         if (recipe.windows()) {
             return own == null ? WindowsDns.script(recipe.network()) : own;
@@ -43,7 +43,7 @@ final class UserData {
      * The login is the image's default user, renamed if need be. It thus keeps the image's sudo rule and shell, and
      * gets the keys of both sides even where the user's own data lists the same name.
      */
-    private static Fields typed(Recipe recipe) {
+    private static Fields typed(SeedSpec recipe) {
         Login login = recipe.login();
         String hash = recipe.passwordHash();
         Fields config = new Fields();
@@ -74,7 +74,7 @@ final class UserData {
      * Afterburn refuses a cloud-config that has no host name, and with it the network data. cloud-init would find the same
      * name in the meta-data. It is left out beside vendor data, whose own host name it would override.
      */
-    private static @Nullable String hostnameForAfterburn(Recipe recipe) {
+    private static @Nullable String hostnameForAfterburn(SeedSpec recipe) {
         boolean readable = recipe.format() == SeedFormat.NOCLOUD
                 && (recipe.networkData() != null || !recipe.network().nics().isEmpty());
         return recipe.ofVm() && readable && recipe.vendorData() == null ? recipe.hostname() : null;

@@ -16,7 +16,7 @@ final class UserDataCheck {
     private UserDataCheck() {}
 
     /** Returns the document's settings if it is a cloud-config that parses. */
-    static Optional<YamlValue> check(String text, Subject subject) {
+    static Optional<YamlValue> check(String text, CheckedProperty subject) {
         switch (DataKind.of(text)) {
             case CLOUD_CONFIG -> {
                 Optional<Mapping> config = RawCheck.mapping(text, subject);
@@ -35,7 +35,7 @@ final class UserDataCheck {
         return Optional.empty();
     }
 
-    private static void checkMime(String text, Subject subject) {
+    private static void checkMime(String text, CheckedProperty subject) {
         if (Character.isWhitespace(text.charAt(0))) {
             subject.error("white space stands before the MIME headers, so they count as text", "Remove it");
         } else if (!text.substring(0, Math.min(4096, text.length()))
@@ -46,7 +46,7 @@ final class UserDataCheck {
         }
     }
 
-    private static void checkUnknown(String text, Subject subject) {
+    private static void checkUnknown(String text, CheckedProperty subject) {
         Matcher header = HEADER.matcher(text);
         boolean displaced = header.find();
         boolean cloudConfig =

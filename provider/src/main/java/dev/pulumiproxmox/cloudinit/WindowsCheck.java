@@ -7,12 +7,12 @@ final class WindowsCheck {
     private WindowsCheck() {}
 
     /** @param format null while it is unknown */
-    static void check(CloudInitContent content, @Nullable SeedFormat format, Subject root) {
-        Subject packages = root.child("packages");
+    static void check(CloudInitContent content, @Nullable SeedFormat format, CheckedProperty root) {
+        CheckedProperty packages = root.child("packages");
         if (packages.isGiven(content.packages())) {
             packages.error("cloudbase-init installs no packages", "Install them from a PowerShell script in userData");
         }
-        Subject agent = root.child("installGuestAgent");
+        CheckedProperty agent = root.child("installGuestAgent");
         if (agent.isGiven(content.installGuestAgent())) {
             agent.error(
                     "cloudbase-init cannot install the guest agent",
@@ -32,7 +32,7 @@ final class WindowsCheck {
         }
     }
 
-    private static void needsConfigDrive(Subject subject, @Nullable String value) {
+    private static void needsConfigDrive(CheckedProperty subject, @Nullable String value) {
         if (subject.isGiven(value)) {
             subject.error("cloudbase-init reads it only from a ConfigDrive", "Set format to configdrive");
         }

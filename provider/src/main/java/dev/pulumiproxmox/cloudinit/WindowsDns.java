@@ -11,7 +11,7 @@ final class WindowsDns {
     private WindowsDns() {}
 
     /** Empty if nothing is skipped. */
-    static String script(Network network) {
+    static String script(NetworkSettings network) {
         List<String> commands = new ArrayList<>();
         for (Nic nic : network.nics()) {
             if (!nic.hasStaticAddress() && !network.dnsServers().isEmpty()) {

@@ -45,7 +45,7 @@ final class YamlReader {
     }
 
     /** A document with nothing in it is an empty mapping. */
-    static YamlValue read(String document) throws Malformed {
+    static YamlValue read(String document) throws MalformedDocument {
         YamlSource source = YamlSource.of(document);
         try {
             YamlValue value = new YamlReader(source.text()).document();
@@ -57,11 +57,11 @@ final class YamlReader {
             }
             throw syntaxError(e, line);
         } catch (YAMLException | IllegalArgumentException e) {
-            throw new Malformed("the YAML does not parse", "Check its backslash escapes and tags");
+            throw new MalformedDocument("the YAML does not parse", "Check its backslash escapes and tags");
         }
     }
 
-    private YamlValue document() throws Malformed {
+    private YamlValue document() throws MalformedDocument {
         parser.getEvent();
         if (parser.getEvent().is(Event.ID.StreamEnd)) {
             return new Mapping(1, List.of());
@@ -69,7 +69,7 @@ final class YamlReader {
         YamlValue root = value(1);
         parser.getEvent();
         if (!parser.checkEvent(Event.ID.StreamEnd)) {
-            throw new Malformed(
+            throw new MalformedDocument(
                     "line " + line(parser.peekEvent())
                             + " starts a second YAML document, and cloud-init reads only one",
                     "Remove that ---");
@@ -77,13 +77,13 @@ final class YamlReader {
         return root.asText().filter(String::isEmpty).isPresent() ? new Mapping(1, List.of()) : root;
     }
 
-    private YamlValue value(int depth) throws Malformed {
+    private YamlValue value(int depth) throws MalformedDocument {
         NodeEvent event = (NodeEvent) parser.getEvent();
         int line = line(event);
         if (event instanceof AliasEvent) {
             Anchored target = anchors.get(event.getAnchor());
             if (target == null) {
-                throw new Malformed(
+                throw new MalformedDocument(
                         "line " + line + " has a YAML alias with no finished anchor before it",
                         "Quote a value that starts with *");
             }
@@ -99,22 +99,22 @@ final class YamlReader {
         } else {
             refuseUnknown(((CollectionStartEvent) event).getTag(), line);
             if (depth > MAX_DEPTH) {
-                throw new Malformed("the YAML is nested deeper than 100 levels at line " + line, "Flatten it");
+                throw new MalformedDocument("the YAML is nested deeper than 100 levels at line " + line, "Flatten it");
             }
             value = event.is(Event.ID.MappingStart) ? mapping(line, depth) : sequence(line, depth);
         }
         if (event.getAnchor() != null && anchors.put(event.getAnchor(), new Anchored(value, values - before)) != null) {
-            throw new Malformed("line " + line + " repeats the name of a YAML anchor", "Rename one of the two");
+            throw new MalformedDocument("line " + line + " repeats the name of a YAML anchor", "Rename one of the two");
         }
         return value;
     }
 
-    private Mapping mapping(int line, int depth) throws Malformed {
+    private Mapping mapping(int line, int depth) throws MalformedDocument {
         List<Entry> entries = new ArrayList<>();
         while (!parser.checkEvent(Event.ID.MappingEnd)) {
             YamlValue key = value(depth + 1);
             if (!(key instanceof Scalar name)) {
-                throw new Malformed(
+                throw new MalformedDocument(
                         "line " + key.line() + " uses a list or a mapping as a YAML key",
                         "Quote the value, or put \"## template: jinja\" first if {{ }} is meant for Jinja");
             }
@@ -124,7 +124,7 @@ final class YamlReader {
         return new Mapping(line, entries);
     }
 
-    private Sequence sequence(int line, int depth) throws Malformed {
+    private Sequence sequence(int line, int depth) throws MalformedDocument {
         List<YamlValue> items = new ArrayList<>();
         while (!parser.checkEvent(Event.ID.SequenceEnd)) {
             items.add(value(depth + 1));
@@ -133,24 +133,24 @@ final class YamlReader {
         return new Sequence(line, items);
     }
 
-    private void count(long more, int line) throws Malformed {
+    private void count(long more, int line) throws MalformedDocument {
         values += more;
         if (values > MAX_VALUES) {
-            throw new Malformed(
+            throw new MalformedDocument(
                     "the YAML has more than 1,000,000 values by line " + line + ", with its aliases expanded",
                     "Use fewer values or aliases");
         }
     }
 
-    private static void refuseUnknown(@Nullable String tag, int line) throws Malformed {
+    private static void refuseUnknown(@Nullable String tag, int line) throws MalformedDocument {
         if (tag != null && !SAFE_TAG.matcher(tag).matches()) {
-            throw new Malformed(
+            throw new MalformedDocument(
                     "line " + line + " has a YAML tag that cloud-init does not know",
                     "Quote a value that starts with !");
         }
     }
 
-    private static Malformed syntaxError(MarkedYAMLException e, int line) {
+    private static MalformedDocument syntaxError(MarkedYAMLException e, int line) {
         String problem = String.valueOf(e.getProblem());
         int opened = e.getContextMark() == null ? line : e.getContextMark().getLine() + 1;
         String context = String.valueOf(e.getContext());
@@ -168,7 +168,7 @@ final class YamlReader {
         } else {
             fix = "Check the indentation and the quotes there";
         }
-        return new Malformed("the YAML does not parse at line " + line, fix);
+        return new MalformedDocument("the YAML does not parse at line " + line, fix);
     }
 
     private static int line(Event event) {

@@ -13,7 +13,7 @@ record YamlSource(String text, int cutAtLine) {
     /** Longer than a YAML key may be, so that shortening a run never makes one valid. */
     private static final int MAX_RUN = 1100;
 
-    static YamlSource of(String document) throws Malformed {
+    static YamlSource of(String document) throws MalformedDocument {
         StringBuilder text = new StringBuilder();
         int line = 1;
         int lineStart = 0;
@@ -22,7 +22,7 @@ record YamlSource(String text, int cutAtLine) {
             int character = document.codePointAt(at);
             at += Character.charCount(character);
             if (!StreamReader.isPrintable(character)) {
-                throw new Malformed(
+                throw new MalformedDocument(
                         "line " + line + " holds a control character, which YAML forbids",
                         "Remove it, and check that the file was saved as UTF-8");
             }

@@ -5,11 +5,11 @@ import dev.pulumiproxmox.protocol.Configurable;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Checksum;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Proxies;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Watch;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -98,12 +98,12 @@ public final class Connection implements Configurable<ProviderConfig> {
             settings().read();
             return Optional.empty();
         }
-        return Optional.of(new Preflight(cluster(), watch(call), memory));
+        return Optional.of(new Preflight(cluster(), context(call), memory));
     }
 
     /** The time starts now, so make one watch for a call. */
-    public Watch watch(Call call) {
-        return watch(call, DEFAULT_LIMIT);
+    public CallContext context(Call call) {
+        return context(call, DEFAULT_LIMIT);
     }
 
     /**
@@ -111,8 +111,8 @@ public final class Connection implements Configurable<ProviderConfig> {
      *
      * @param defaultLimit applies when the resource has no {@code customTimeouts}
      */
-    public Watch watch(Call call, Duration defaultLimit) {
-        return new CallWatch(call, defaultLimit);
+    public CallContext context(Call call, Duration defaultLimit) {
+        return new EngineCallContext(call, defaultLimit);
     }
 
     /**

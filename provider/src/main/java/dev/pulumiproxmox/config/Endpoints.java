@@ -20,7 +20,7 @@ final class Endpoints {
 
     private Endpoints() {}
 
-    static Optional<URI> parse(Setting setting, Problems problems) {
+    static Optional<URI> parse(ConfigValue setting, Problems problems) {
         String text = setting.text();
         if (text.contains("@")) {
             return setting.refuse(problems, "holds a login", "Take it out, and use apiToken or headers");

@@ -22,7 +22,7 @@ record Logins(ProviderConfig config, Map<String, String> environment, Problems p
         if (declaresToken && declared(config.password())) {
             problems.error(PropertyPath.of("apiToken"), "it excludes password", "Keep one way to log in");
         }
-        Optional<Setting> token = token();
+        Optional<ConfigValue> token = token();
         return token.isPresent() && (declaresToken || !declaresUser) ? parseToken(token.get()) : userAndPassword();
     }
 
@@ -30,10 +30,10 @@ record Logins(ProviderConfig config, Map<String, String> environment, Problems p
         return value != null && !value.isBlank();
     }
 
-    private Optional<Setting> token() {
-        return Setting.find("apiToken", config.apiToken(), environment, "PROXMOX_VE_API_TOKEN")
-                .or(() -> Setting.find("apiToken", null, environment, "PM_API_TOKEN_ID")
-                        .map(id -> new Setting(
+    private Optional<ConfigValue> token() {
+        return ConfigValue.find("apiToken", config.apiToken(), environment, "PROXMOX_VE_API_TOKEN")
+                .or(() -> ConfigValue.find("apiToken", null, environment, "PM_API_TOKEN_ID")
+                        .map(id -> new ConfigValue(
                                 id.path(),
                                 id.text() + "="
                                         + environment
@@ -42,7 +42,7 @@ record Logins(ProviderConfig config, Map<String, String> environment, Problems p
                                 "PM_API_TOKEN_ID with PM_API_TOKEN_SECRET")));
     }
 
-    private Optional<Credentials> parseToken(Setting setting) {
+    private Optional<Credentials> parseToken(ConfigValue setting) {
         Matcher parts = TOKEN.matcher(setting.text());
         if (parts.matches()) return Optional.of(new Credentials.Token(parts.group(1), parts.group(2)));
         return setting.refuse(
@@ -52,10 +52,10 @@ record Logins(ProviderConfig config, Map<String, String> environment, Problems p
     }
 
     private Optional<Credentials> userAndPassword() {
-        Optional<Setting> user =
-                Setting.find("username", config.username(), environment, "PROXMOX_VE_USERNAME", "PM_USER");
-        Optional<Setting> password =
-                Setting.find("password", config.password(), environment, "PROXMOX_VE_PASSWORD", "PM_PASS");
+        Optional<ConfigValue> user =
+                ConfigValue.find("username", config.username(), environment, "PROXMOX_VE_USERNAME", "PM_USER");
+        Optional<ConfigValue> password =
+                ConfigValue.find("password", config.password(), environment, "PROXMOX_VE_PASSWORD", "PM_PASS");
         if (user.isPresent() && user.get().text().contains("!")) {
             return user.get().refuse(problems, "names an API token", "Set apiToken to user@realm!id=secret instead");
         }

@@ -4,12 +4,12 @@ import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Spelling;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +25,14 @@ import java.util.stream.Collectors;
  */
 public final class Preflight {
     private final Cluster cluster;
-    private final Watch watch;
+    private final CallContext context;
     private final RunMemory memory;
     private final Problems problems = new Problems();
     private final Map<String, Set<String>> missingPrivileges = new TreeMap<>();
 
-    public Preflight(Cluster cluster, Watch watch, RunMemory memory) {
+    public Preflight(Cluster cluster, CallContext context, RunMemory memory) {
         this.cluster = cluster;
-        this.watch = watch;
+        this.context = context;
         this.memory = memory;
     }
 
@@ -44,8 +44,8 @@ public final class Preflight {
         return memory;
     }
 
-    public Watch watch() {
-        return watch;
+    public CallContext context() {
+        return context;
     }
 
     /** For findings of the caller's own. */
@@ -54,7 +54,7 @@ public final class Preflight {
     }
 
     public Permissions permissions() {
-        return cluster.permissions().get(watch);
+        return cluster.permissions().get(context);
     }
 
     /** The plan needs each of these privileges. */
@@ -77,7 +77,7 @@ public final class Preflight {
 
     /** Whether the node exists and is online. */
     public boolean node(PropertyPath path, String name) {
-        Map<String, Listed.Node> nodes = cluster.nodes().get(watch);
+        Map<String, Listed.Node> nodes = cluster.nodes().get(context);
         Listed.Node node = nodes.get(name);
         if (node == null) {
             problems.error(path, "the cluster has no node \"" + name + "\"", hint(name, nodes.keySet()));
@@ -89,7 +89,7 @@ public final class Preflight {
 
     /** The storage, if the node has it, it can store this content and it is active. Empty too if we may not see it. */
     public Optional<Listed.Storage> storage(PropertyPath path, String node, String name, String content) {
-        Map<String, Listed.Storage> storages = cluster.storages(node).get(watch);
+        Map<String, Listed.Storage> storages = cluster.storages(node).get(context);
         Listed.Storage storage = storages.get(name);
         List<String> suitable = storages.values().stream()
                 .filter(other -> other.canWrite(content))
@@ -121,7 +121,7 @@ public final class Preflight {
     /** The node has the bridge, and we may attach a NIC to it. */
     public void bridge(PropertyPath path, String node, String name) {
         Map<String, Listed.Bridge> bridges =
-                cluster.bridges(node).ifAllowed(watch).orElse(null);
+                cluster.bridges(node).ifAllowed(context).orElse(null);
         if (bridges == null) return;
         if (!bridges.containsKey(name) && permissions().maySeeBridge(name)) {
             problems.error(path, "node " + node + " has no bridge \"" + name + "\"", hint(name, bridges.keySet()));
@@ -137,7 +137,7 @@ public final class Preflight {
         if (!permissions().has(aclPath, "SDN.Use")
                 && !permissions().hasBelow(aclPath, "SDN.Use")
                 && cluster.bridges(node)
-                        .ifAllowed(watch)
+                        .ifAllowed(context)
                         .filter(all -> !all.containsKey(name) || !all.get(name).vnet())
                         .isPresent()) {
             need(aclPath, "SDN.Use");
@@ -150,7 +150,7 @@ public final class Preflight {
                 || storage(path, node, file.storage(), file.content()).isEmpty()) return;
         cluster.files()
                 .listAround(node, file)
-                .ifAllowed(watch)
+                .ifAllowed(context)
                 .filter(files -> !files.containsKey(file))
                 .ifPresent(
                         files -> problems.error(

@@ -54,7 +54,8 @@ record SettingsReader(ProviderConfig config, Map<String, String> environment) {
     boolean skipsUnreachableNodes() {
         var problems = new Problems();
         boolean skips = Optional.ofNullable(config.skipUnreachableNodes())
-                .or(() -> Setting.find("skipUnreachableNodes", null, environment, "PROXMOX_VE_SKIP_UNREACHABLE_NODES")
+                .or(() -> ConfigValue.find(
+                                "skipUnreachableNodes", null, environment, "PROXMOX_VE_SKIP_UNREACHABLE_NODES")
                         .flatMap(setting -> setting.asBoolean(problems)))
                 .orElse(false);
         problems.throwIfErrors();
@@ -81,15 +82,15 @@ record SettingsReader(ProviderConfig config, Map<String, String> environment) {
         }
     }
 
-    private Optional<Setting> endpoint() {
-        return Setting.find("endpoint", config.endpoint(), environment, "PROXMOX_VE_ENDPOINT", "PM_API_URL");
+    private Optional<ConfigValue> endpoint() {
+        return ConfigValue.find("endpoint", config.endpoint(), environment, "PROXMOX_VE_ENDPOINT", "PM_API_URL");
     }
 
     private List<URI> endpoints(Problems problems) {
-        List<Setting> settings = new ArrayList<>(endpoint().stream().toList());
+        List<ConfigValue> settings = new ArrayList<>(endpoint().stream().toList());
         List<String> fallbacks = Objects.requireNonNullElse(config.fallbackEndpoints(), List.of());
         for (int i = 0; i < fallbacks.size(); i++) {
-            settings.add(new Setting(PropertyPath.of("fallbackEndpoints").index(i), fallbacks.get(i), null));
+            settings.add(new ConfigValue(PropertyPath.of("fallbackEndpoints").index(i), fallbacks.get(i), null));
         }
         return settings.stream()
                 .flatMap(setting -> Endpoints.parse(setting, problems).stream())
@@ -101,7 +102,7 @@ record SettingsReader(ProviderConfig config, Map<String, String> environment) {
         Map<String, String> headers = new LinkedHashMap<>();
         boolean token = credentials.filter(Credentials.Token.class::isInstance).isPresent();
         Objects.requireNonNullElse(config.headers(), Map.<String, String>of()).forEach((name, value) -> {
-            var setting = new Setting(PropertyPath.of("headers", name), value, null);
+            var setting = new ConfigValue(PropertyPath.of("headers", name), value, null);
             if (!name.matches("[\\w!#$%&'*+.^`|~-]+")) {
                 // A whole "Name: value" line may stand here, so it is not repeated.
                 problems.error(

@@ -23,7 +23,7 @@ record TlsSettings(ProviderConfig config, Map<String, String> environment, Probl
         Set<String> fingerprints = fingerprintSettings()
                 .flatMap(setting -> fingerprint(setting).stream())
                 .collect(Collectors.toSet());
-        List<X509Certificate> authorities = Setting.find("caCertificate", config.caCertificate(), environment)
+        List<X509Certificate> authorities = ConfigValue.find("caCertificate", config.caCertificate(), environment)
                 .flatMap(this::authorities)
                 .orElse(List.of());
         boolean verifies = !fingerprints.isEmpty() || !authorities.isEmpty();
@@ -36,21 +36,22 @@ record TlsSettings(ProviderConfig config, Map<String, String> environment, Probl
         return new Trust(fingerprints, authorities, !verifies && insecure());
     }
 
-    private Stream<Setting> fingerprintSettings() {
+    private Stream<ConfigValue> fingerprintSettings() {
         List<String> declared = config.tlsFingerprints();
         PropertyPath path = PropertyPath.of("tlsFingerprints");
         if (declared != null) {
-            return IntStream.range(0, declared.size()).mapToObj(i -> new Setting(path.index(i), declared.get(i), null));
+            return IntStream.range(0, declared.size())
+                    .mapToObj(i -> new ConfigValue(path.index(i), declared.get(i), null));
         }
         if (Boolean.TRUE.equals(config.insecure()) || config.caCertificate() != null) return Stream.of();
-        return Setting.find("tlsFingerprints", null, environment, "PROXMOX_VE_TLS_FINGERPRINT").stream()
+        return ConfigValue.find("tlsFingerprints", null, environment, "PROXMOX_VE_TLS_FINGERPRINT").stream()
                 .flatMap(all -> Stream.of(all.text().split("[,;\\n]"))
                         .filter(one -> !one.isBlank())
-                        .map(one -> new Setting(path, one, all.variable())));
+                        .map(one -> new ConfigValue(path, one, all.variable())));
     }
 
     /** Also takes the line that {@code openssl x509 -fingerprint -sha256} prints. */
-    private Optional<String> fingerprint(Setting setting) {
+    private Optional<String> fingerprint(ConfigValue setting) {
         String digits = setting.text()
                 .replaceFirst("(?i)^sha-?256( fingerprint)?[:=]", "")
                 .replaceAll("[:\\s]", "");
@@ -65,7 +66,7 @@ record TlsSettings(ProviderConfig config, Map<String, String> environment, Probl
                 .formatHex(HexFormat.of().parseHex(digits)));
     }
 
-    private Optional<List<X509Certificate>> authorities(Setting setting) {
+    private Optional<List<X509Certificate>> authorities(ConfigValue setting) {
         String fix = "Give the text from -----BEGIN CERTIFICATE----- to its END line, not the file's path";
         if (!setting.text().contains("-----BEGIN CERTIFICATE-----")) {
             return setting.refuse(problems, "holds no PEM certificate", fix);
@@ -82,7 +83,7 @@ record TlsSettings(ProviderConfig config, Map<String, String> environment, Probl
 
     private boolean insecure() {
         if (config.insecure() != null) return config.insecure();
-        return Setting.find("insecure", null, environment, "PROXMOX_VE_INSECURE", "PM_TLS_INSECURE")
+        return ConfigValue.find("insecure", null, environment, "PROXMOX_VE_INSECURE", "PM_TLS_INSECURE")
                 .flatMap(setting -> setting.asBoolean(problems))
                 .orElse(false);
     }

@@ -5,11 +5,11 @@ import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * made sure of the cluster. The gate makes sure that no other resource of the program keeps the object, and that no
  * guest holds it. The API client sends a destructive request only when it comes from here.
  */
-public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activity) {
+public record Gate(Cluster cluster, CallContext context, Call call, GuestActivity activity) {
     /** The engine starts the deletes that do not depend on each other together, but they arrive one by one. */
     private static final Duration SIBLING_DELAY = Duration.ofMillis(250);
 
@@ -33,9 +33,12 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
      */
     public record Loss(int vmId, String node, Collection<VolumeId> volumes, PropertyPath property, String action) {}
 
-    public static Gate of(Connection connection, Call call, Watch watch) {
+    public static Gate of(Connection connection, Call call, CallContext context) {
         return new Gate(
-                connection.cluster(), watch, call, connection.memory().shared(GuestActivity.class, GuestActivity::new));
+                connection.cluster(),
+                context,
+                call,
+                connection.memory().shared(GuestActivity.class, GuestActivity::new));
     }
 
     /**
@@ -73,8 +76,8 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
     /** Adds an error for each volume that another guest holds. */
     public void check(Loss loss, Problems problems) {
         if (loss.volumes().isEmpty()) return;
-        List<Holders.Hold> holds = activity.onceSettled(loss.vmId(), watch, delay(), () -> cluster.holders()
-                .find(watch, guest -> guest.id() != loss.vmId(), true, hold -> loss.volumes().stream()
+        List<Holders.Hold> holds = activity.onceSettled(loss.vmId(), context, delay(), () -> cluster.holders()
+                .find(context, guest -> guest.id() != loss.vmId(), true, hold -> loss.volumes().stream()
                         .anyMatch(volume -> isOn(hold, loss.node(), volume))));
         for (VolumeId volume : loss.volumes()) {
             List<Holders.Hold> its = holds.stream()
@@ -101,18 +104,18 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
      */
     public boolean deleteFile(String node, VolumeId file) {
         List<Holders.Hold> holds =
-                activity.onceSettled(activity.guestOf(call), watch, delay(), () -> holdersOf(node, file));
+                activity.onceSettled(activity.guestOf(call), context, delay(), () -> holdersOf(node, file));
         if (!holds.isEmpty()) {
             call.warn("%s stays on node %s, since it is held by %s.".formatted(file, node, describe(holds)));
             return false;
         }
-        cluster.files().delete(watch, node, file);
+        cluster.files().delete(context, node, file);
         return true;
     }
 
     /** Deletes a file of the caller's that is damaged or unchecked, or whose successor has passed {@link #checkOverwrite}. */
     public void deleteToStoreAgain(String node, VolumeId file) {
-        cluster.files().delete(watch, node, file);
+        cluster.files().delete(context, node, file);
     }
 
     /** Adds an error if a guest holds a file that is to get other content. */
@@ -128,7 +131,7 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
     public List<Holders.Hold> holdersOf(String node, VolumeId file) {
         return file.content().equals("import")
                 ? List.of()
-                : cluster.holders().find(watch, guest -> true, true, hold -> isOn(hold, node, file));
+                : cluster.holders().find(context, guest -> true, true, hold -> isOn(hold, node, file));
     }
 
     public static String describe(List<Holders.Hold> holds) {
@@ -147,7 +150,7 @@ public record Gate(Cluster cluster, Watch watch, Call call, GuestActivity activi
 
     /** On a storage that is not shared, each node has its own volume of one name. One that we cannot see may be shared. */
     public boolean isShared(String node, VolumeId volume) {
-        Listed.Storage storage = cluster.storages(node).get(watch).get(volume.storage());
+        Listed.Storage storage = cluster.storages(node).get(context).get(volume.storage());
         return storage == null || storage.shared();
     }
 

@@ -1,8 +1,8 @@
 package dev.pulumiproxmox.gate;
 
 import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Holders;
-import dev.pulumiproxmox.pve.Watch;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ public final class GuestActivity {
      * @param asker the guest whose call this is
      * @param delay how long to wait for a call that is not here yet
      */
-    List<Holders.Hold> onceSettled(int asker, Watch watch, Duration delay, Supplier<List<Holders.Hold>> find) {
+    List<Holders.Hold> onceSettled(int asker, CallContext context, Duration delay, Supplier<List<Holders.Hold>> find) {
         boolean delayed = delay.isZero();
         try {
             while (true) {
@@ -57,14 +57,14 @@ public final class GuestActivity {
                         .collect(Collectors.toSet());
                 if (guests.isEmpty()) return holds;
                 if (!delayed && !startWaiting(asker, guests)) {
-                    watch.pause(delay, "the run's other deletes");
+                    context.pause(delay, "the run's other deletes");
                 }
                 delayed = true;
                 boolean waited = false;
                 while (startWaiting(asker, guests)) {
                     waited = true;
-                    watch.progress("waiting for this run to finish with guest " + Collections.min(guests));
-                    watch.pause(Duration.ofMillis(50), "this run to finish with guest " + Collections.min(guests));
+                    context.progress("waiting for this run to finish with guest " + Collections.min(guests));
+                    context.pause(Duration.ofMillis(50), "this run to finish with guest " + Collections.min(guests));
                 }
                 if (!waited && before == ended()) return holds;
             }

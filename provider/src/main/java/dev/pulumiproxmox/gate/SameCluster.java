@@ -13,8 +13,8 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -179,10 +179,10 @@ public record SameCluster<I extends Record, O extends Record>(
 
     private Recorded connected(Call call) {
         Cluster cluster = connection.cluster();
-        Watch watch = connection.watch(call);
+        CallContext context = connection.context(call);
         return new Recorded(
-                cluster.id(watch),
-                List.copyOf(cluster.nodes().get(watch).keySet()),
+                cluster.id(context),
+                List.copyOf(cluster.nodes().get(context).keySet()),
                 connection.endpointHash().orElseThrow());
     }
 

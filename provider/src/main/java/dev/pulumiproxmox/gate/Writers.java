@@ -47,11 +47,11 @@ public final class Writers {
     public static Map<Target, Holders.Hold> running(Gate gate, int vmId, Collection<Target> disks) {
         if (disks.isEmpty()) return Map.of();
         Holders holders = gate.cluster().holders();
-        List<Holders.Hold> holds = gate.activity().onceSettled(vmId, gate.watch(), Duration.ZERO, () -> holders
-                .find(gate.watch(), guest -> guest.id() != vmId, false, hold -> disks.stream()
+        List<Holders.Hold> holds = gate.activity().onceSettled(vmId, gate.context(), Duration.ZERO, () -> holders
+                .find(gate.context(), guest -> guest.id() != vmId, false, hold -> disks.stream()
                         .anyMatch(disk -> writes(gate, hold, disk)))
                 .stream()
-                .filter(hold -> holders.isRunning(gate.watch(), hold.guest()))
+                .filter(hold -> holders.isRunning(gate.context(), hold.guest()))
                 .toList());
         Map<Target, Holders.Hold> byDisk = new HashMap<>();
         disks.forEach(disk -> holds.stream()

@@ -49,7 +49,7 @@ public record GetNodes(Connection connection) implements Lookup<GetNodes.Argumen
 
     @Override
     public Result invoke(Arguments arguments, Call call) {
-        return new Result(connection.cluster().nodes().fresh(connection.watch(call)).values().stream()
+        return new Result(connection.cluster().nodes().fresh(connection.context(call)).values().stream()
                 .map(node ->
                         new NodeSummary(node.name(), node.online(), node.cpus(), (int) (node.memoryTotal() >> 20), (int)
                                 ((node.memoryTotal() - node.memoryUsed()) >> 20)))

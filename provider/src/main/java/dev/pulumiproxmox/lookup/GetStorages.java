@@ -8,9 +8,9 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Example;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -73,17 +73,17 @@ public record GetStorages(Connection connection) implements Lookup<GetStorages.A
     @Override
     public Result invoke(Arguments arguments, Call call) {
         Cluster cluster = connection.cluster();
-        Watch watch = connection.watch(call);
+        CallContext context = connection.context(call);
         String only = arguments.node();
         String content = arguments.contentType();
         if (only != null) {
-            var checks = new Preflight(cluster, watch, connection.memory());
+            var checks = new Preflight(cluster, context, connection.memory());
             checks.node(PropertyPath.of("node"), only);
             checks.report(call);
         }
-        return new Result(cluster.nodes().get(watch).values().stream()
+        return new Result(cluster.nodes().get(context).values().stream()
                 .filter(node -> only == null ? node.online() : node.name().equals(only))
-                .flatMap(node -> cluster.storages(node.name()).fresh(watch).values().stream())
+                .flatMap(node -> cluster.storages(node.name()).fresh(context).values().stream())
                 .filter(storage -> content == null || storage.takes(content.toLowerCase(Locale.ROOT)))
                 .map(GetStorages::summary)
                 .toList());

@@ -44,7 +44,7 @@ public record GetVersion(Connection connection) implements Lookup<GetVersion.Arg
 
     @Override
     public Result invoke(Arguments arguments, Call call) {
-        Listed.Version version = connection.cluster().version().get(connection.watch(call));
+        Listed.Version version = connection.cluster().version().get(connection.context(call));
         return new Result(version.version(), version.release(), version.repoId());
     }
 }

@@ -85,7 +85,7 @@ public record GetVirtualMachine(Connection connection)
                 .cluster()
                 .api()
                 .get(
-                        directory.watch(),
+                        directory.context(),
                         ApiRequest.get("read VM " + vm.vmId(), ApiPath.vm(vm.node(), vm.vmId(), "config")));
         Map<String, String> config = new TreeMap<>();
         Map<String, String> macs = new TreeMap<>();
@@ -117,7 +117,7 @@ public record GetVirtualMachine(Connection connection)
         String name = arguments.filter().name();
         String unseen = "Check the filters, and that the token has VM.Audit on the VM";
         if (vmId != null) {
-            return directory.cluster().isIdFree(directory.watch(), vmId)
+            return directory.cluster().isIdFree(directory.context(), vmId)
                     ? new UserError(PropertyPath.of("vmId"), "there is no VM " + vmId, "Check the id")
                     : new UserError(PropertyPath.of("vmId"), vmId + " is in use, but not by a VM that matches", unseen);
         }

@@ -4,11 +4,11 @@ import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,13 +18,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Lists VMs as they are now. The cluster's list lags in names, status and what is a template, so each node is asked too. */
-record VmDirectory(Cluster cluster, Watch watch) {
+record VmDirectory(Cluster cluster, CallContext context) {
     /** Fails if the filter names a node that does not exist, which would otherwise look like a node without VMs. */
     static VmDirectory open(Connection connection, VmFilter filter, Call call) {
-        var directory = new VmDirectory(connection.cluster(), connection.watch(call));
+        var directory = new VmDirectory(connection.cluster(), connection.context(call));
         String node = filter.node();
-        if (node != null && !directory.cluster.nodes().get(directory.watch).containsKey(node)) {
-            var checks = new Preflight(directory.cluster, directory.watch, connection.memory());
+        if (node != null && !directory.cluster.nodes().get(directory.context).containsKey(node)) {
+            var checks = new Preflight(directory.cluster, directory.context, connection.memory());
             checks.node(PropertyPath.of("node"), node);
             checks.report(call);
         }
@@ -34,7 +34,7 @@ record VmDirectory(Cluster cluster, Watch watch) {
     /** The VMs that the filter may match, by VMID. */
     List<VirtualMachineSummary> candidates(VmFilter filter, @Nullable Integer vmId) {
         Map<String, Optional<Map<Integer, Listed.NodeVm>>> byNode = new HashMap<>();
-        return cluster.vms().fresh(watch).values().stream()
+        return cluster.vms().fresh(context).values().stream()
                 .filter(vm -> vm.qemu() && (vmId == null || vmId == vm.id()) && filter.mayMatch(vm.node(), vm.pool()))
                 .map(vm -> summary(
                         vm,
@@ -45,14 +45,14 @@ record VmDirectory(Cluster cluster, Watch watch) {
     }
 
     private Optional<Map<Integer, Listed.NodeVm>> current(String node) {
-        Listed.Node member = cluster.nodes().get(watch).get(node);
+        Listed.Node member = cluster.nodes().get(context).get(node);
         try {
             if (member == null || member.online())
-                return Optional.of(cluster.vmsOn(node).fresh(watch));
+                return Optional.of(cluster.vmsOn(node).fresh(context));
         } catch (PveException.Unreachable e) {
-            watch.progress(e.getMessage());
+            context.progress(e.getMessage());
         }
-        watch.warn("Node " + node + " does not answer, so the names of its VMs may be missing or out of date.");
+        context.warn("Node " + node + " does not answer, so the names of its VMs may be missing or out of date.");
         return Optional.empty();
     }
 
@@ -63,7 +63,7 @@ record VmDirectory(Cluster cluster, Watch watch) {
                 .distinct()
                 .sorted()
                 .toList();
-        return lower.equals(vm.tags()) || !DatacenterOptions.hasCaseSensitiveTags(cluster, watch) ? lower : vm.tags();
+        return lower.equals(vm.tags()) || !DatacenterOptions.hasCaseSensitiveTags(cluster, context) ? lower : vm.tags();
     }
 
     private VirtualMachineSummary summary(Listed.Vm vm, Listed.@Nullable NodeVm now) {

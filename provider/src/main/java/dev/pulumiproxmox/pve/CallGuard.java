@@ -14,10 +14,10 @@ final class CallGuard implements AutoCloseable {
     private final Future<?> checks;
 
     /** @param grace how long the call may run in any case */
-    CallGuard(Call call, Watch watch, Duration grace) {
+    CallGuard(Call call, CallContext context, Duration grace) {
         Runnable check = () -> {
             try {
-                watch.check("an answer");
+                context.check("an answer");
             } catch (PveException.Cancelled e) {
                 call.cancel();
             }

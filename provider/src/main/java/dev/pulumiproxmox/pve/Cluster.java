@@ -41,7 +41,7 @@ public final class Cluster {
      * The start of the fingerprint of the cluster's own certificate authority, which every node shares and any login may
      * read. It is empty if something in front of the API holds that path back.
      */
-    public String id(Watch watch) {
+    public String id(CallContext context) {
         ApiRequest request = ApiRequest.get("read the cluster's id", ApiPath.node("localhost", "certificates", "info"));
         return sharedBy(request, reader -> {
                     try {
@@ -60,7 +60,7 @@ public final class Cluster {
                         throw refused;
                     }
                 })
-                .get(watch);
+                .get(context);
     }
 
     /** VMs and containers by id, less those that we may not audit. */
@@ -127,10 +127,10 @@ public final class Cluster {
     }
 
     /** Always asks. The answer holds whatever we may see, so it tells a VM that is gone from one that is forbidden. */
-    public boolean isIdFree(Watch watch, int vmId) {
+    public boolean isIdFree(CallContext context, int vmId) {
         try {
             api.get(
-                    watch,
+                    context,
                     ApiRequest.get("ask whether VMID " + vmId + " is free", ApiPath.of("cluster", "nextid"))
                             .with("vmid", vmId));
             return true;
@@ -142,11 +142,11 @@ public final class Cluster {
 
     /** Shares any other read. The same request must always come with the same parser. */
     public <T> SharedRead<T> shared(ApiRequest request, Function<JsonNode, T> parser) {
-        return sharedBy(request, watch -> parser.apply(api.get(watch, request)));
+        return sharedBy(request, context -> parser.apply(api.get(context, request)));
     }
 
     @SuppressWarnings("unchecked")
-    private <T> SharedRead<T> sharedBy(ApiRequest request, Function<Watch, T> read) {
+    private <T> SharedRead<T> sharedBy(ApiRequest request, Function<CallContext, T> read) {
         return (SharedRead<T>) reads.computeIfAbsent(
                 request.path() + "?" + request.parameters(),
                 key -> new SharedRead<>("Proxmox to " + request.purpose(), read));

@@ -19,12 +19,12 @@ public record DatacenterOptions(
         @Nullable Set<String> allowedTags) {
     private static final int DEFAULT_ID_LIMIT = 1_000_000;
 
-    public static DatacenterOptions of(Cluster cluster, Watch watch) {
-        JsonNode options = read(cluster, watch);
-        boolean shown = cluster.permissions().get(watch).has("/", "Sys.Audit");
+    public static DatacenterOptions of(Cluster cluster, CallContext context) {
+        JsonNode options = read(cluster, context);
+        boolean shown = cluster.permissions().get(context).has("/", "Sys.Audit");
         return new DatacenterOptions(
                 shown ? Integer.valueOf(options.at("/next-id/upper").asInt(DEFAULT_ID_LIMIT)) : null,
-                hasCaseSensitiveTags(cluster, watch),
+                hasCaseSensitiveTags(cluster, context),
                 texts(options.path("registered-tags")),
                 options.at("/user-tag-access/user-allow").asText("free").equals("free")
                         ? null
@@ -32,18 +32,18 @@ public record DatacenterOptions(
     }
 
     /** Costs one request less than {@link #of}, which matters since every run that reads a VM asks. */
-    public static boolean hasCaseSensitiveTags(Cluster cluster, Watch watch) {
-        return read(cluster, watch).at("/tag-style/case-sensitive").asInt() != 0;
+    public static boolean hasCaseSensitiveTags(Cluster cluster, CallContext context) {
+        return read(cluster, context).at("/tag-style/case-sensitive").asInt() != 0;
     }
 
     public boolean restrictsTag(String tag) {
         return registeredTags.contains(tag) || (allowedTags != null && !allowedTags.contains(tag));
     }
 
-    private static JsonNode read(Cluster cluster, Watch watch) {
+    private static JsonNode read(Cluster cluster, CallContext context) {
         return cluster.shared(
                         ApiRequest.get("read the datacenter's options", ApiPath.of("cluster", "options")), json -> json)
-                .get(watch);
+                .get(context);
     }
 
     private static Set<String> texts(JsonNode list) {

@@ -76,14 +76,15 @@ public final class Holders {
      * @param guests which guests to read
      * @param snapshots whether their snapshots count, which takes more requests
      */
-    public List<Hold> find(Watch watch, Predicate<Listed.Vm> guests, boolean snapshots, Predicate<Hold> wanted) {
+    public List<Hold> find(
+            CallContext context, Predicate<Listed.Vm> guests, boolean snapshots, Predicate<Hold> wanted) {
         List<Listed.Vm> all =
-                cluster.vms().fresh(watch).values().stream().filter(guests).toList();
+                cluster.vms().fresh(context).values().stream().filter(guests).toList();
         List<Hold> found = Collections.synchronizedList(new ArrayList<>());
         Parallel.forEach(all, PARALLEL_READS, guest -> {
             for (boolean part : snapshots ? List.of(false, true) : List.of(false)) {
-                if (read(watch, guest, part, false).stream().anyMatch(wanted)) {
-                    read(watch, guest, part, true).stream().filter(wanted).forEach(found::add);
+                if (read(context, guest, part, false).stream().anyMatch(wanted)) {
+                    read(context, guest, part, true).stream().filter(wanted).forEach(found::add);
                 }
             }
         });
@@ -94,16 +95,16 @@ public final class Holders {
     }
 
     /** What the snapshots of one guest hold now. */
-    public List<Hold> inSnapshots(Watch watch, int vmId) {
-        Listed.Vm guest = cluster.vms().get(watch).get(vmId);
-        if (guest == null) guest = cluster.vms().fresh(watch).get(vmId);
-        return guest == null ? List.of() : read(watch, guest, true, true);
+    public List<Hold> inSnapshots(CallContext context, int vmId) {
+        Listed.Vm guest = cluster.vms().get(context).get(vmId);
+        if (guest == null) guest = cluster.vms().fresh(context).get(vmId);
+        return guest == null ? List.of() : read(context, guest, true, true);
     }
 
     /** Always asks. */
-    public boolean isRunning(Watch watch, Listed.Vm guest) {
+    public boolean isRunning(CallContext context, Listed.Vm guest) {
         try {
-            return get(watch, guest, "status", "current")
+            return get(context, guest, "status", "current")
                     .path("status")
                     .asText()
                     .equals("running");
@@ -113,9 +114,9 @@ public final class Holders {
         }
     }
 
-    private List<Hold> read(Watch watch, Listed.Vm guest, boolean snapshots, boolean fresh) {
-        Listed.Node node = cluster.nodes().get(watch).get(guest.node());
-        if (node != null && !node.online()) return unread(watch, guest);
+    private List<Hold> read(CallContext context, Listed.Vm guest, boolean snapshots, boolean fresh) {
+        Listed.Node node = cluster.nodes().get(context).get(guest.node());
+        if (node != null && !node.online()) return unread(context, guest);
         SharedRead<Reading> reading = readings.computeIfAbsent(
                 new Key(guest.id(), guest.node(), snapshots),
                 key -> new SharedRead<>(
@@ -124,27 +125,27 @@ public final class Holders {
                                 cluster.api().writesTo(guest.id()),
                                 snapshots ? readSnapshots(reader, guest) : readConfiguration(reader, guest))));
         try {
-            Reading known = fresh ? reading.fresh(watch) : reading.get(watch);
-            return (known.writes() == cluster.api().writesTo(guest.id()) ? known : reading.newerThan(known, watch))
+            Reading known = fresh ? reading.fresh(context) : reading.get(context);
+            return (known.writes() == cluster.api().writesTo(guest.id()) ? known : reading.newerThan(known, context))
                     .holds();
         } catch (PveException.Unreachable down) {
-            return unread(watch, guest);
+            return unread(context, guest);
         } catch (PveException.Refused refused) {
             // To a login whose rights come from a pool, a guest that has just been destroyed is forbidden.
             if (!refused.vmNotOnNode() && !refused.forbidden()) throw refused;
-            Listed.Vm now = cluster.vms().fresh(watch).get(guest.id());
-            return now == null || now.node().equals(guest.node()) ? List.of() : read(watch, now, snapshots, true);
+            Listed.Vm now = cluster.vms().fresh(context).get(guest.id());
+            return now == null || now.node().equals(guest.node()) ? List.of() : read(context, now, snapshots, true);
         }
     }
 
-    private static List<Hold> unread(Watch watch, Listed.Vm guest) {
-        watch.warn("Node " + guest.node()
+    private static List<Hold> unread(CallContext context, Listed.Vm guest) {
+        context.warn("Node " + guest.node()
                 + " does not answer, so it is not known which volumes and files its guests hold.");
         return List.of();
     }
 
-    private List<Hold> readConfiguration(Watch watch, Listed.Vm guest) {
-        JsonNode entries = get(watch, guest, "pending");
+    private List<Hold> readConfiguration(CallContext context, Listed.Vm guest) {
+        JsonNode entries = get(context, guest, "pending");
         String name = entries.valueStream()
                 .filter(entry -> entry.path("key").asText().matches("name|hostname"))
                 .map(entry -> entry.path("value").asText(""))
@@ -164,13 +165,13 @@ public final class Holders {
                 .toList();
     }
 
-    private List<Hold> readSnapshots(Watch watch, Listed.Vm guest) {
+    private List<Hold> readSnapshots(CallContext context, Listed.Vm guest) {
         List<Hold> holds = new ArrayList<>();
-        for (JsonNode entry : get(watch, guest, "snapshot")) {
+        for (JsonNode entry : get(context, guest, "snapshot")) {
             String name = entry.path("name").asText();
             try {
                 if (!name.equals("current")) {
-                    get(watch, guest, "snapshot", name, "config").forEachEntry((key, value) -> holdOf(
+                    get(context, guest, "snapshot", name, "config").forEachEntry((key, value) -> holdOf(
                                     guest, Objects.requireNonNullElse(guest.name(), ""), key, value.asText(""), name)
                             .ifPresent(holds::add));
                 }
@@ -198,9 +199,10 @@ public final class Holders {
                         .noneMatch(option -> options.getOrDefault(option, "").matches("(?i)1|on|yes|true"));
     }
 
-    private JsonNode get(Watch watch, Listed.Vm guest, Object... below) {
+    private JsonNode get(CallContext context, Listed.Vm guest, Object... below) {
         ApiPath path = ApiPath.node(guest.node(), guest.qemu() ? "qemu" : "lxc", guest.id())
                 .resolve(below);
-        return cluster.api().get(watch, ApiRequest.get("read guest " + guest.id() + " on node " + guest.node(), path));
+        return cluster.api()
+                .get(context, ApiRequest.get("read guest " + guest.id() + " on node " + guest.node(), path));
     }
 }

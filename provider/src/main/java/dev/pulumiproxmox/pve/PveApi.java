@@ -19,11 +19,11 @@ public final class PveApi {
     private final Session session;
     private final String login;
     private final int maxTasksPerNode;
-    private final Map<String, Turns> heavyTasks = new ConcurrentHashMap<>();
-    private final Map<String, Turns> agentQuestions = new ConcurrentHashMap<>();
+    private final Map<String, FairLimiter> heavyTasks = new ConcurrentHashMap<>();
+    private final Map<String, FairLimiter> agentQuestions = new ConcurrentHashMap<>();
     private final Map<String, RunningTasks> runningTasks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> writesByGuest = new ConcurrentHashMap<>();
-    private final Turns smallUploads = new Turns(SLOW_REQUESTS);
+    private final FairLimiter smallUploads = new FairLimiter(SLOW_REQUESTS);
 
     public PveApi(ClientSettings settings) {
         session = new Session(settings);
@@ -32,11 +32,12 @@ public final class PveApi {
     }
 
     /** Reads, and tries again while there is no answer. */
-    public JsonNode get(Watch watch, ApiRequest request) {
-        if (!request.path().leadsToGuestAgent()) return answered(request, session.send(watch, request, null));
+    public JsonNode get(CallContext context, ApiRequest request) {
+        if (!request.path().leadsToGuestAgent()) return answered(request, session.send(context, request, null));
         // An agent that is silent, as in every booting guest, holds a worker for 3 s.
-        Turns turns = agentQuestions.computeIfAbsent(request.path().target(), node -> new Turns(SLOW_REQUESTS));
-        return sendSlow(watch, turns, request, null);
+        FairLimiter limiter =
+                agentQuestions.computeIfAbsent(request.path().target(), node -> new FairLimiter(SLOW_REQUESTS));
+        return sendSlow(context, limiter, request, null);
     }
 
     /** Taken for an empty list, a broken answer would make everything that it should have listed count as gone. */
@@ -52,25 +53,25 @@ public final class PveApi {
     }
 
     /** Writes, and does not wait for a task. It is repeated only if it never arrived or timed out on a lock. */
-    public JsonNode write(Watch watch, ApiRequest request) {
-        return untilUnlocked(watch, request, () -> session.send(watch, request, null));
+    public JsonNode write(CallContext context, ApiRequest request) {
+        return untilUnlocked(context, request, () -> session.send(context, request, null));
     }
 
     /** Writes, and follows the task if there is one. A task that timed out on a lock is started again. */
-    public JsonNode run(Watch watch, ApiRequest request) {
-        watch.progress(request.purpose());
-        return untilUnlocked(watch, request, () -> finish(watch, request, session.send(watch, request, null)));
+    public JsonNode run(CallContext context, ApiRequest request) {
+        context.progress(request.purpose());
+        return untilUnlocked(context, request, () -> finish(context, request, session.send(context, request, null)));
     }
 
     /** As {@link #run}, for work that copies disks: it waits for one of the node's {@code maxTasksPerNode} turns. */
-    public void runHeavy(Watch watch, String node, ApiRequest request) {
-        inTurn(watch, node, request.purpose(), () -> run(watch, request));
+    public void runHeavy(CallContext context, String node, ApiRequest request) {
+        withinLimit(context, node, request.purpose(), () -> run(context, request));
     }
 
     /** Follows a task that {@link #write} started. */
-    public void follow(Watch watch, TaskId task, String purpose) {
+    public void follow(CallContext context, TaskId task, String purpose) {
         try {
-            new TaskFollower(this, watch, task, purpose).awaitSuccess();
+            new TaskFollower(this, context, task, purpose).awaitSuccess();
         } catch (PveException.Cancelled cancelled) {
             throw new PveException.Cancelled(cancelled.getMessage(), true);
         }
@@ -82,31 +83,31 @@ public final class PveApi {
      * @param types such as {@code qmclone}; none means any but a console, which ends only when its user leaves
      * @return whether there were any
      */
-    public boolean awaitTasks(Watch watch, String node, int vmId, String... types) {
+    public boolean awaitTasks(CallContext context, String node, int vmId, String... types) {
         Predicate<String> wanted =
                 types.length == 0 ? type -> !type.matches(".*(proxy|shell)") : List.of(types)::contains;
-        return awaitTasks(watch, activeTasks(node).with("vmid", vmId), task -> wanted.test(task.type()));
+        return awaitTasks(context, activeTasks(node).with("vmid", vmId), task -> wanted.test(task.type()));
     }
 
     /** Waits for the tasks of these types that our own login has running on a node, such as those of a run that died. */
-    public boolean awaitOwnTasks(Watch watch, String node, String... types) {
+    public boolean awaitOwnTasks(CallContext context, String node, String... types) {
         return awaitTasks(
-                watch,
+                context,
                 activeTasks(node),
                 task -> task.upid().endsWith(":" + login + ":")
                         && List.of(types).contains(task.type()));
     }
 
-    boolean awaitTasks(Watch watch, ApiRequest listing, Predicate<TaskId> wanted) {
-        List<TaskId> tasks = get(watch, listing)
+    boolean awaitTasks(CallContext context, ApiRequest listing, Predicate<TaskId> wanted) {
+        List<TaskId> tasks = get(context, listing)
                 .valueStream()
                 .flatMap(entry -> TaskId.parse(entry.path("upid").asText()).stream())
                 .filter(wanted)
                 .toList();
         for (TaskId task : tasks) {
             String purpose = ("finish its earlier task " + task.type() + " " + task.subject()).strip();
-            watch.progress("waiting for Proxmox to " + purpose);
-            new TaskFollower(this, watch, task, purpose).awaitEnd();
+            context.progress("waiting for Proxmox to " + purpose);
+            new TaskFollower(this, context, task, purpose).awaitEnd();
         }
         return !tasks.isEmpty();
     }
@@ -122,36 +123,42 @@ public final class PveApi {
     }
 
     /** Takes one of the node's turns for heavy tasks. */
-    void uploadLarge(Watch watch, String node, ApiRequest request, RequestBody body) {
-        inTurn(watch, node, request.purpose(), () -> upload(watch, request, () -> session.send(watch, request, body)));
+    void uploadLarge(CallContext context, String node, ApiRequest request, RequestBody body) {
+        withinLimit(
+                context,
+                node,
+                request.purpose(),
+                () -> upload(context, request, () -> session.send(context, request, body)));
     }
 
     /**
      * The endpoint's daemon calls the other node over SSH before it answers, and the endpoint drops an upload that has
      * waited 5 s for that answer.
      */
-    void uploadSmall(Watch watch, ApiRequest request, RequestBody body) {
-        upload(watch, request, () -> sendSlow(watch, smallUploads, request, body));
+    void uploadSmall(CallContext context, ApiRequest request, RequestBody body) {
+        upload(context, request, () -> sendSlow(context, smallUploads, request, body));
     }
 
-    private JsonNode upload(Watch watch, ApiRequest request, Supplier<JsonNode> send) {
-        watch.progress(request.purpose());
-        return untilUnlocked(watch, request, () -> finish(watch, request, send.get()));
+    private JsonNode upload(CallContext context, ApiRequest request, Supplier<JsonNode> send) {
+        context.progress(request.purpose());
+        return untilUnlocked(context, request, () -> finish(context, request, send.get()));
     }
 
-    private JsonNode sendSlow(Watch watch, Turns turns, ApiRequest request, @Nullable RequestBody body) {
-        return turns.take(watch, "a turn to " + request.purpose(), () -> {}, () -> session.send(watch, request, body));
+    private JsonNode sendSlow(
+            CallContext context, FairLimiter limiter, ApiRequest request, @Nullable RequestBody body) {
+        return limiter.take(
+                context, "a turn to " + request.purpose(), () -> {}, () -> session.send(context, request, body));
     }
 
-    private void inTurn(Watch watch, String node, String purpose, Supplier<JsonNode> work) {
+    private void withinLimit(CallContext context, String node, String purpose, Supplier<JsonNode> work) {
         String waitingFor = "a turn on node " + node + " (maxTasksPerNode is " + maxTasksPerNode + ")";
         heavyTasks
-                .computeIfAbsent(node, name -> new Turns(maxTasksPerNode))
-                .take(watch, waitingFor, () -> watch.progress(purpose + ": waiting for " + waitingFor), work);
+                .computeIfAbsent(node, name -> new FairLimiter(maxTasksPerNode))
+                .take(context, waitingFor, () -> context.progress(purpose + ": waiting for " + waitingFor), work);
     }
 
-    private JsonNode finish(Watch watch, ApiRequest request, JsonNode data) {
-        TaskId.parse(data.asText()).ifPresent(task -> follow(watch, task, request.purpose()));
+    private JsonNode finish(CallContext context, ApiRequest request, JsonNode data) {
+        TaskId.parse(data.asText()).ifPresent(task -> follow(context, task, request.purpose()));
         return data;
     }
 
@@ -160,14 +167,17 @@ public final class PveApi {
         return writesByGuest.getOrDefault(vmId, 0L);
     }
 
-    private JsonNode untilUnlocked(Watch watch, ApiRequest request, Supplier<JsonNode> write) {
-        Retry retry = Retry.upTo(LOCK_ATTEMPTS, Backoff.RANDOM, watch);
+    private JsonNode untilUnlocked(CallContext context, ApiRequest request, Supplier<JsonNode> write) {
+        if (request.isDestructive() && !request.isCleared()) {
+            throw new IllegalStateException(request + " has not passed the gate");
+        }
+        Retry retry = Retry.upTo(LOCK_ATTEMPTS, Backoff.RANDOM, context);
         while (true) {
             try {
                 return write.get();
             } catch (PveException e) {
                 if (!e.isLockTimeout() || retry.isLast()) throw e;
-                watch.progress(request.purpose() + ": another task holds the lock, trying again");
+                context.progress(request.purpose() + ": another task holds the lock, trying again");
                 retry.pause("a lock, to " + request.purpose() + " (" + e.reason() + ")");
             } finally {
                 request.path().guestConfigured().ifPresent(vmId -> writesByGuest.merge(vmId, 1L, Long::sum));

@@ -5,31 +5,31 @@ import java.time.temporal.ChronoUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * Counts and paces the attempts of one retry or poll. It pauses through the {@link Watch}, so Ctrl-C and the operation's
+ * Counts and paces the attempts of one retry or poll. It pauses through the {@link CallContext}, so Ctrl-C and the operation's
  * time limit end it at once. What is worth another attempt is for the caller to say.
  */
 public final class Retry {
-    private final Watch watch;
+    private final CallContext context;
     private final int attempts;
     private final Duration limit;
     private final Backoff backoff;
     private long start = System.nanoTime();
     private int attempt = 1;
 
-    private Retry(Watch watch, int attempts, Duration limit, Backoff backoff) {
-        this.watch = watch;
+    private Retry(CallContext context, int attempts, Duration limit, Backoff backoff) {
+        this.context = context;
         this.attempts = attempts;
         this.limit = limit;
         this.backoff = backoff;
     }
 
-    public static Retry upTo(int attempts, Backoff backoff, Watch watch) {
-        return new Retry(watch, attempts, ChronoUnit.FOREVER.getDuration(), backoff);
+    public static Retry upTo(int attempts, Backoff backoff, CallContext context) {
+        return new Retry(context, attempts, ChronoUnit.FOREVER.getDuration(), backoff);
     }
 
     /** The time starts now. */
-    public static Retry within(Duration limit, Backoff backoff, Watch watch) {
-        return new Retry(watch, Integer.MAX_VALUE, limit, backoff);
+    public static Retry within(Duration limit, Backoff backoff, CallContext context) {
+        return new Retry(context, Integer.MAX_VALUE, limit, backoff);
     }
 
     /** The attempt that is under way, counted from 1. */
@@ -56,7 +56,7 @@ public final class Retry {
      * @param waitingFor completes "while waiting for"
      */
     public void pause(String waitingFor) {
-        watch.pause(backoff.after(attempt++, elapsed()), waitingFor);
+        context.pause(backoff.after(attempt++, elapsed()), waitingFor);
     }
 
     /** Polls, and shows how long it has waited. Returns false if the condition still fails at the last attempt. */
@@ -65,7 +65,7 @@ public final class Retry {
             if (isLast()) {
                 return false;
             }
-            watch.progress(
+            context.progress(
                     "waiting for %s (%ds)".formatted(waitingFor, elapsed().toSeconds()));
             pause(waitingFor);
         }

@@ -30,9 +30,9 @@ final class RunningTasks {
         ApiRequest request = PveApi.activeTasks(node);
         listing = new SharedRead<>(
                 "Proxmox to " + request.purpose(),
-                watch -> new Listing(
+                context -> new Listing(
                         System.nanoTime(),
-                        api.get(watch, request)
+                        api.get(context, request)
                                 .valueStream()
                                 .map(entry -> entry.path("upid").asText())
                                 .collect(Collectors.toSet())));
@@ -57,16 +57,16 @@ final class RunningTasks {
      * @param poll how long the task would wait for a poll of its own
      * @return false if it was still listed after {@code longest}
      */
-    boolean awaitAbsence(Watch watch, TaskId task, Duration poll, Duration longest, Consumer<Duration> pause) {
+    boolean awaitAbsence(CallContext context, TaskId task, Duration poll, Duration longest, Consumer<Duration> pause) {
         long start = System.nanoTime();
         long interval = Math.max(SHORTEST_INTERVAL_NANOS, 2 * poll.toNanos() / Math.min(followed.size(), MOST_COUNTED));
         try {
-            Listing last = listing.get(watch);
+            Listing last = listing.get(context);
             while (last.askedAt - start < 0 || last.upids.contains(task.upid())) {
                 if (System.nanoTime() - start > longest.toNanos()) return false;
                 // Counted from the shared answer, so that all who wait wake together, and one of them asks.
                 pause.accept(Duration.ofNanos(Math.max(0, last.askedAt + interval - System.nanoTime())));
-                last = listing.newerThan(last, watch);
+                last = listing.newerThan(last, context);
             }
         } catch (PveException.Refused | PveException.Unreachable unlisted) {
             // The task's own poll knows what to make of a node in trouble.

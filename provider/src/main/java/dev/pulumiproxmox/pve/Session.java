@@ -23,13 +23,13 @@ final class Session {
         credentials = settings.credentials();
     }
 
-    JsonNode send(Watch watch, ApiRequest request, @Nullable RequestBody upload) {
+    JsonNode send(CallContext context, ApiRequest request, @Nullable RequestBody upload) {
         if (request.path().hasUnusableSegment()) {
             throw new PveException.Refused(request.purpose(), 400, "a name is empty or only dots");
         }
         Reply reply = credentials instanceof Credentials.Token token
-                ? transport.send(watch, request, headers(token), upload, request.isRead())
-                : sendWithTicket(watch, request, upload);
+                ? transport.send(context, request, headers(token), upload, request.isRead())
+                : sendWithTicket(context, request, upload);
         if (reply.status() == 401) throw rejected(request.purpose());
         return reply.data(request);
     }
@@ -38,20 +38,20 @@ final class Session {
         return Map.of("Authorization", "PVEAPIToken=" + token.id() + "=" + token.secret());
     }
 
-    private Reply sendWithTicket(Watch watch, ApiRequest request, @Nullable RequestBody upload) {
-        Ticket used = ticket.get(watch);
-        if (used.issued().plus(RENEW_AFTER).isBefore(Instant.now())) used = ticket.newerThan(used, watch);
-        Reply reply = transport.send(watch, request, used.headers(), upload, request.isRead());
+    private Reply sendWithTicket(CallContext context, ApiRequest request, @Nullable RequestBody upload) {
+        Ticket used = ticket.get(context);
+        if (used.issued().plus(RENEW_AFTER).isBefore(Instant.now())) used = ticket.newerThan(used, context);
+        Reply reply = transport.send(context, request, used.headers(), upload, request.isRead());
         if (reply.status() != 401) return reply;
         // Proxmox checks the ticket before it does anything, so even a write can be sent again.
-        return transport.send(watch, request, ticket.newerThan(used, watch).headers(), upload, request.isRead());
+        return transport.send(context, request, ticket.newerThan(used, context).headers(), upload, request.isRead());
     }
 
-    private Ticket logIn(Watch watch) {
+    private Ticket logIn(CallContext context) {
         ApiRequest request = ApiRequest.post("log in", ApiPath.of("access", "ticket"))
                 .with("username", credentials.id())
                 .with("password", ((Credentials.Password) credentials).password());
-        Reply reply = transport.send(watch, request, Map.of(), null, true);
+        Reply reply = transport.send(context, request, Map.of(), null, true);
         if (reply.status() == 401) throw rejected(request.purpose());
         JsonNode data = reply.data(request);
         if (data.path("NeedTFA").asBoolean()) {

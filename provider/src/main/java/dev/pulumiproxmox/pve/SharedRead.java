@@ -27,33 +27,33 @@ public final class SharedRead<T> {
     }
 
     private final String subject;
-    private final Function<Watch, T> read;
+    private final Function<CallContext, T> read;
     private final ReentrantLock reading = new ReentrantLock();
     private final AtomicLong started = new AtomicLong();
     private volatile @Nullable Outcome<T> last;
 
-    SharedRead(String subject, Function<Watch, T> read) {
+    SharedRead(String subject, Function<CallContext, T> read) {
         this.subject = subject;
         this.read = read;
     }
 
     /** The answer from any time in this run. Too old to decide that something is gone, free or ours. */
-    public T get(Watch watch) {
+    public T get(CallContext context) {
         Outcome<T> before = last;
         long known = before == null ? 0 : before.number();
-        return obtain(watch, outcome -> outcome.lasts() || outcome.number() > known);
+        return obtain(context, outcome -> outcome.lasts() || outcome.number() > known);
     }
 
     /** An answer that was asked for after this call began. */
-    public T fresh(Watch watch) {
+    public T fresh(CallContext context) {
         long before = started.get();
-        return obtain(watch, outcome -> outcome.number() > before);
+        return obtain(context, outcome -> outcome.number() > before);
     }
 
     /** As {@link #get}, but empty if Proxmox forbids the read. Some lists are filtered instead: see {@link Permissions}. */
-    public Optional<T> ifAllowed(Watch watch) {
+    public Optional<T> ifAllowed(CallContext context) {
         try {
-            return Optional.of(get(watch));
+            return Optional.of(get(context));
         } catch (PveException.Refused refused) {
             if (refused.forbidden()) return Optional.empty();
             throw refused;
@@ -61,10 +61,10 @@ public final class SharedRead<T> {
     }
 
     /** An answer other than one that has proved stale; many callers with the same one cause a single read. */
-    public T newerThan(T stale, Watch watch) {
+    public T newerThan(T stale, CallContext context) {
         long before = started.get();
         return obtain(
-                watch, outcome -> outcome.number() > before || (outcome.lasts() && !isSame(outcome.value(), stale)));
+                context, outcome -> outcome.number() > before || (outcome.lasts() && !isSame(outcome.value(), stale)));
     }
 
     /** The last answer, without asking. */
@@ -76,14 +76,14 @@ public final class SharedRead<T> {
         return one == other;
     }
 
-    private T obtain(Watch watch, Predicate<Outcome<T>> goodEnough) {
+    private T obtain(CallContext context, Predicate<Outcome<T>> goodEnough) {
         Outcome<T> outcome = last;
         if (outcome != null && goodEnough.test(outcome)) return outcome.get();
-        lock(watch);
+        lock(context);
         try {
             outcome = last;
             if (outcome == null || !goodEnough.test(outcome)) {
-                outcome = attempt(watch);
+                outcome = attempt(context);
                 last = outcome;
             }
             return outcome.get();
@@ -92,10 +92,10 @@ public final class SharedRead<T> {
         }
     }
 
-    private Outcome<T> attempt(Watch watch) {
+    private Outcome<T> attempt(CallContext context) {
         long number = started.incrementAndGet();
         try {
-            return new Outcome<>(number, read.apply(watch), null);
+            return new Outcome<>(number, read.apply(context), null);
         } catch (PveException.Cancelled ownDeadline) {
             throw ownDeadline;
         } catch (PveException failure) {
@@ -103,9 +103,9 @@ public final class SharedRead<T> {
         }
     }
 
-    private void lock(Watch watch) {
+    private void lock(CallContext context) {
         try {
-            while (!reading.tryLock(200, TimeUnit.MILLISECONDS)) watch.check(subject);
+            while (!reading.tryLock(200, TimeUnit.MILLISECONDS)) context.check(subject);
         } catch (InterruptedException e) {
             throw PveException.Cancelled.interrupted(subject);
         }

@@ -30,7 +30,8 @@ public final class StorageFiles {
                 .with("content", content);
         return listings.computeIfAbsent(
                 List.of(node, storage, content),
-                key -> new SharedRead<>("Proxmox to " + request.purpose(), watch -> index(api.get(watch, request))));
+                key -> new SharedRead<>(
+                        "Proxmox to " + request.purpose(), context -> index(api.get(context, request))));
     }
 
     /** The list that would hold this file. */
@@ -39,33 +40,34 @@ public final class StorageFiles {
     }
 
     /** Always asks. */
-    public boolean exists(Watch watch, String node, VolumeId file) {
-        return listAround(node, file).fresh(watch).containsKey(file);
+    public boolean exists(CallContext context, String node, VolumeId file) {
+        return listAround(node, file).fresh(context).containsKey(file);
     }
 
     /** The size of the disk that a volume holds, which for a qcow2 file is more than that of the file. */
-    public DiskSize virtualSize(Watch watch, String node, VolumeId volume) {
+    public DiskSize virtualSize(CallContext context, String node, VolumeId volume) {
         ApiRequest request = ApiRequest.get("read the size of " + volume + " on node " + node, path(node, volume));
-        return new DiskSize(api.get(watch, request).path("size").asLong());
+        return new DiskSize(api.get(context, request).path("size").asLong());
     }
 
     /** Returns once the file is whole on the node. Proxmox overwrites a file of the same name without a word. */
-    public void upload(Watch watch, String node, VolumeId file, Payload payload) {
+    public void upload(CallContext context, String node, VolumeId file, Payload payload) {
 
         // Proxmox lists no checksums, so an older file of the same size cannot be told from this one.
         boolean sizeTells = listAround(node, file)
                 .known()
                 .filter(files -> files.getOrDefault(file, -1L) == payload.size())
                 .isEmpty();
-        routes.worked(new Upload(api, watch, node, file, payload).send(routes.to(watch, node, file.storage()), () -> {
-            awaitArrival(watch, node, file);
-            return sizeTells && listAround(node, file).fresh(watch).getOrDefault(file, -1L) == payload.size();
-        }));
+        routes.worked(
+                new Upload(api, context, node, file, payload).send(routes.to(context, node, file.storage()), () -> {
+                    awaitArrival(context, node, file);
+                    return sizeTells && listAround(node, file).fresh(context).getOrDefault(file, -1L) == payload.size();
+                }));
         listAround(node, file).known().ifPresent(files -> files.put(file, payload.size()));
     }
 
     /** Has the node fetch a URL, which it writes to the task's log. It needs Sys.AccessNetwork, and never overwrites. */
-    public void download(Watch watch, String node, VolumeId file, String url, @Nullable Checksum checksum) {
+    public void download(CallContext context, String node, VolumeId file, String url, @Nullable Checksum checksum) {
         String purpose = "download " + file + " on node " + node;
         ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(node, file.storage(), "download-url"))
                 .with("url", url)
@@ -73,21 +75,21 @@ public final class StorageFiles {
                 .with("filename", file.fileName())
                 .with("checksum-algorithm", checksum == null ? null : checksum.algorithm())
                 .with("checksum", checksum == null ? null : checksum.hex());
-        checked(watch, purpose, () -> api.runHeavy(watch, node, request), () -> {
-            awaitArrival(watch, node, file);
-            return exists(watch, node, file);
+        checked(context, purpose, () -> api.runHeavy(context, node, request), () -> {
+            awaitArrival(context, node, file);
+            return exists(context, node, file);
         });
-        listAround(node, file).fresh(watch);
+        listAround(node, file).fresh(context);
     }
 
     /** What a web server tells of a URL, when the node asks for its headers. */
     public record UrlFacts(String mimeType, long size) {}
 
     /** Empty if the server gives no headers, or the node may not ask. A size that it does not tell is 0. */
-    public Optional<UrlFacts> askAbout(Watch watch, String node, String url) {
+    public Optional<UrlFacts> askAbout(CallContext context, String node, String url) {
         try {
             JsonNode facts = api.get(
-                    watch,
+                    context,
                     ApiRequest.get(
                                     "ask node " + node + " about the image's URL",
                                     ApiPath.node(node, "query-url-metadata"))
@@ -103,10 +105,10 @@ public final class StorageFiles {
      * Waits for tasks that may be writing this file. An upload's task does not tell which one it writes, gives it its
      * name before it is whole, and runs on the node that took the request, which the API calls {@code localhost}.
      */
-    public void awaitArrival(Watch watch, String node, VolumeId file) {
+    public void awaitArrival(CallContext context, String node, VolumeId file) {
         for (String runner : List.of(node, "localhost")) {
             api.awaitTasks(
-                    watch,
+                    context,
                     PveApi.activeTasks(runner),
                     task -> task.type().equals("imgcopy")
                             || (task.type().equals("download")
@@ -116,7 +118,7 @@ public final class StorageFiles {
     }
 
     /** Waits, once a run, for the uploads that an earlier run may have left on their way to this node. */
-    public void awaitEarlierUploads(Watch watch, String node) {
+    public void awaitEarlierUploads(CallContext context, String node) {
         for (String runner : List.of(node, "localhost")) {
             earlierUploads
                     .computeIfAbsent(
@@ -125,20 +127,21 @@ public final class StorageFiles {
                                     "earlier uploads to end",
                                     waiter -> api.awaitTasks(waiter, PveApi.activeTasks(runner), task -> task.type()
                                             .equals("imgcopy"))))
-                    .get(watch);
+                    .get(context);
         }
     }
 
     /** Only the gate may call this. It succeeds if the file, or its whole storage, is already gone. It needs Datastore.Allocate. */
-    public void delete(Watch watch, String node, VolumeId file) {
+    public void delete(CallContext context, String node, VolumeId file) {
         String purpose = "delete " + file + " on node " + node;
         try {
             checked(
-                    watch,
+                    context,
                     purpose,
                     () -> api.run(
-                            watch, ApiRequest.delete(purpose, path(node, file)).cleared()),
-                    () -> !exists(watch, node, file));
+                            context,
+                            ApiRequest.delete(purpose, path(node, file)).cleared()),
+                    () -> !exists(context, node, file));
         } catch (PveException.Refused | PveException.TaskFailed e) {
             if (!e.says("does not exist") && !e.says("No such file")) throw e;
         }
@@ -150,14 +153,14 @@ public final class StorageFiles {
         return refused.reason().matches(".*storage '[^']+' (does not exist|is not available on node).*");
     }
 
-    private static void checked(Watch watch, String purpose, Runnable write, BooleanSupplier happened) {
-        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(300), watch);
+    private static void checked(CallContext context, String purpose, Runnable write, BooleanSupplier happened) {
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(300), context);
         while (true) {
             try {
                 write.run();
                 return;
             } catch (PveException.OutcomeUnknown lost) {
-                watch.progress(purpose + ": the reply was lost, checking");
+                context.progress(purpose + ": the reply was lost, checking");
                 boolean last = retry.isLast();
                 retry.pause("Proxmox to " + purpose);
                 if (happened.getAsBoolean()) return;

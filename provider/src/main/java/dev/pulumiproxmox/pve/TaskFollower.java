@@ -15,16 +15,16 @@ final class TaskFollower {
     private static final int LOG_PAGE = 2_000;
 
     private final PveApi api;
-    private final Watch watch;
+    private final CallContext context;
     private final TaskId task;
     private final String purpose;
     private final TaskLog log = new TaskLog();
     private final long start = System.nanoTime();
     private int linesRead;
 
-    TaskFollower(PveApi api, Watch watch, TaskId task, String purpose) {
+    TaskFollower(PveApi api, CallContext context, TaskId task, String purpose) {
         this.api = api;
-        this.watch = watch;
+        this.context = context;
         this.task = task;
         this.purpose = purpose;
     }
@@ -36,9 +36,9 @@ final class TaskFollower {
         if (exitStatus.equals("OK") || exitStatus.startsWith("WARNINGS")) {
             readLog();
             if (log.warnings().isEmpty() && !exitStatus.equals("OK")) {
-                watch.warn(purpose + ": Proxmox logged warnings in task " + task.upid());
+                context.warn(purpose + ": Proxmox logged warnings in task " + task.upid());
             }
-            log.warnings().forEach(warning -> watch.warn(purpose + ": " + warning));
+            log.warnings().forEach(warning -> context.warn(purpose + ": " + warning));
             return;
         }
         if (TaskLog.needsExplaining(exitStatus)) readLog();
@@ -68,7 +68,7 @@ final class TaskFollower {
             if (elapsedMillis() - lastReport >= LOG_INTERVAL_MILLIS) {
                 lastReport = elapsedMillis();
                 readLog();
-                watch.progress("%s: %s (task %s on %s, %ds)"
+                context.progress("%s: %s (task %s on %s, %ds)"
                         .formatted(
                                 purpose,
                                 log.percentage().orElse("running"),
@@ -80,7 +80,8 @@ final class TaskFollower {
             Duration poll = Duration.ofMillis(
                     Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));
             if (running.beats(poll) && !unlisted) {
-                unlisted = running.awaitAbsence(watch, task, poll, Duration.ofMillis(LOG_INTERVAL_MILLIS), this::pause);
+                unlisted =
+                        running.awaitAbsence(context, task, poll, Duration.ofMillis(LOG_INTERVAL_MILLIS), this::pause);
             } else {
                 pause(poll);
             }
@@ -88,17 +89,17 @@ final class TaskFollower {
     }
 
     private JsonNode status() {
-        Retry retry = Retry.within(PATIENCE, Backoff.linear(100), watch);
+        Retry retry = Retry.within(PATIENCE, Backoff.linear(100), context);
         while (true) {
             try {
-                return api.get(watch, ApiRequest.get(purpose, task.path("status")));
+                return api.get(context, ApiRequest.get(purpose, task.path("status")));
             } catch (PveException.Unreachable | PveException.Refused e) {
                 boolean hopeless =
                         e instanceof PveException.Refused refused && (refused.status() < 500 || retry.attempt() > 4);
                 if (hopeless || retry.isLast()) {
                     throw new PveException.OutcomeUnknown(purpose, "following task " + task.upid() + ": " + e.reason());
                 }
-                watch.progress(purpose + ": waiting for node " + task.node() + " to answer again");
+                context.progress(purpose + ": waiting for node " + task.node() + " to answer again");
                 retry.pause(waitingFor());
             }
         }
@@ -110,7 +111,7 @@ final class TaskFollower {
             JsonNode lines;
             do {
                 lines = api.get(
-                        watch,
+                        context,
                         ApiRequest.get(purpose, task.path("log"))
                                 .with("start", linesRead)
                                 .with("limit", LOG_PAGE));
@@ -119,12 +120,12 @@ final class TaskFollower {
                 linesRead += lines.size();
             } while (lines.size() == LOG_PAGE);
         } catch (PveException.Unreachable | PveException.Refused e) {
-            watch.progress(purpose + ": the task's log cannot be read");
+            context.progress(purpose + ": the task's log cannot be read");
         }
     }
 
     private void pause(Duration duration) {
-        watch.pause(duration, waitingFor());
+        context.pause(duration, waitingFor());
     }
 
     private String waitingFor() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Transport {
     private static final int ROUNDS = 5;
 
-    private final Wire wire;
+    private final SingleAttempt wire;
     private final List<URI> endpoints;
     /** The endpoint that answered last, so that a dead one costs a run one time-out and not one a request. */
     private final AtomicInteger preferred = new AtomicInteger();
@@ -23,7 +23,7 @@ final class Transport {
     private final Set<String> silentNodes = ConcurrentHashMap.newKeySet();
 
     Transport(ClientSettings settings) {
-        wire = new Wire(settings);
+        wire = new SingleAttempt(settings);
         endpoints = settings.endpoints();
     }
 
@@ -34,7 +34,7 @@ final class Transport {
      * @return Proxmox's own answer, which may be a refusal
      */
     Reply send(
-            Watch watch,
+            CallContext context,
             ApiRequest request,
             Map<String, String> login,
             @Nullable RequestBody upload,
@@ -43,19 +43,19 @@ final class Transport {
         Map<URI, String> failures = new LinkedHashMap<>();
         String silentNode = null;
         URI only = request.endpoint();
-        Retry rounds = Retry.upTo(ROUNDS, Backoff.TRIPLING, watch);
+        Retry rounds = Retry.upTo(ROUNDS, Backoff.TRIPLING, context);
         while (true) {
             int untrusted = 0;
             int first = preferred.get();
             for (int offset = 0; offset < endpoints.size(); offset++) {
-                watch.check(waitingFor);
+                context.check(waitingFor);
                 int index = (first + offset) % endpoints.size();
                 URI endpoint = endpoints.get(index);
                 if (only != null && !only.equals(endpoint)) continue;
                 boolean mayHaveArrived;
                 String failure;
                 try {
-                    Reply reply = wire.send(watch, endpoint, request, login, upload);
+                    Reply reply = wire.send(context, endpoint, request, login, upload);
                     if (!reply.neverArrived() && !reply.lostOnTheWay()) {
                         if (only == null) preferred.set(index);
                         request.path().node().ifPresent(silentNodes::remove);
@@ -66,9 +66,9 @@ final class Transport {
                         silentNode = request.path().node().orElse(null);
                     failure = request.path().target() + " is unreachable through " + endpoint + " (" + reply.summary()
                             + ")";
-                } catch (Wire.Broken broken) {
-                    mayHaveArrived = broken.when == Wire.Broken.When.AFTER_SENDING;
-                    if (broken.when == Wire.Broken.When.UNTRUSTED) {
+                } catch (SingleAttempt.Broken broken) {
+                    mayHaveArrived = broken.when == SingleAttempt.Broken.When.AFTER_SENDING;
+                    if (broken.when == SingleAttempt.Broken.When.UNTRUSTED) {
                         untrusted++;
                         failure = endpoint + " was not used, because " + broken.getMessage();
                     } else {
@@ -77,18 +77,18 @@ final class Transport {
                     }
                 }
                 if (mayHaveArrived && !repeatable) {
-                    if (upload != null) watch.check(waitingFor);
+                    if (upload != null) context.check(waitingFor);
                     throw new PveException.OutcomeUnknown(request.purpose(), failure);
                 }
                 failures.put(endpoint, failure);
             }
-            watch.check(waitingFor);
+            context.check(waitingFor);
             boolean knownSilent = repeatable && silentNode != null && silentNodes.contains(silentNode);
             if (rounds.isLast() && silentNode != null) silentNodes.add(silentNode);
             if (rounds.isLast() || knownSilent || only != null || untrusted == endpoints.size()) {
                 throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()), silentNode);
             }
-            if (rounds.attempt() > 1) watch.progress(request.purpose() + ": no answer, trying again");
+            if (rounds.attempt() > 1) context.progress(request.purpose() + ": no answer, trying again");
             rounds.pause(waitingFor);
         }
     }

@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 import okhttp3.RequestBody;
 
 /** One upload, repeated over its routes while Proxmox drops it. */
-record Upload(PveApi api, Watch watch, String node, VolumeId file, Payload payload) {
+record Upload(PveApi api, CallContext context, String node, VolumeId file, Payload payload) {
     /** A smaller upload is over before it could burden a node, so it does not queue behind clones. */
     private static final long HEAVY_BYTES = 16 << 20;
 
@@ -24,7 +24,7 @@ record Upload(PveApi api, Watch watch, String node, VolumeId file, Payload paylo
         String purpose = "upload " + file + " to node " + node;
         int attempts = payload.size() < HEAVY_BYTES ? SMALL_ATTEMPTS : LARGE_ATTEMPTS;
         List<UploadRoutes.Route> left = new ArrayList<>(routes);
-        Retry retry = Retry.upTo(attempts, Backoff.linear(100), watch);
+        Retry retry = Retry.upTo(attempts, Backoff.linear(100), context);
         while (true) {
             UploadRoutes.Route route = left.remove(0);
             try {
@@ -33,7 +33,7 @@ record Upload(PveApi api, Watch watch, String node, VolumeId file, Payload paylo
             } catch (PveException.Unreachable down) {
                 if (route.endpoint() == null) throw down;
             } catch (PveException.OutcomeUnknown lost) {
-                watch.progress(purpose + ": the reply was lost, checking");
+                context.progress(purpose + ": the reply was lost, checking");
                 boolean last = retry.isLast();
                 retry.pause("Proxmox to " + purpose);
                 if (arrived.getAsBoolean()) return route;
@@ -46,11 +46,11 @@ record Upload(PveApi api, Watch watch, String node, VolumeId file, Payload paylo
     private void sendOnce(String purpose, UploadRoutes.Route route) {
         ApiRequest request = ApiRequest.post(purpose, ApiPath.storage(route.node(), file.storage(), "upload"))
                 .through(route.endpoint());
-        RequestBody form = UploadForm.of(watch, purpose, file, payload);
+        RequestBody form = UploadForm.of(context, purpose, file, payload);
         if (payload.size() < HEAVY_BYTES) {
-            api.uploadSmall(watch, request, form);
+            api.uploadSmall(context, request, form);
         } else {
-            api.uploadLarge(watch, node, request, form);
+            api.uploadLarge(context, node, request, form);
         }
     }
 

@@ -12,17 +12,17 @@ final class UploadForm {
     private UploadForm() {}
 
     /** Proxmox reads the parts in this order only, and appends any that follows the file to the file. */
-    static RequestBody of(Watch watch, String purpose, VolumeId file, Payload payload) {
+    static RequestBody of(CallContext context, String purpose, VolumeId file, Payload payload) {
         return new MultipartBody.Builder()
                 .setType(MultipartBody.FORM)
                 .addFormDataPart("content", file.content())
                 .addFormDataPart("checksum-algorithm", payload.checksum().algorithm())
                 .addFormDataPart("checksum", payload.checksum().hex())
-                .addFormDataPart("filename", file.fileName(), stream(watch, purpose, payload))
+                .addFormDataPart("filename", file.fileName(), stream(context, purpose, payload))
                 .build();
     }
 
-    private static RequestBody stream(Watch watch, String purpose, Payload payload) {
+    private static RequestBody stream(CallContext context, String purpose, Payload payload) {
         return new RequestBody() {
             @Override
             public MediaType contentType() {
@@ -37,7 +37,7 @@ final class UploadForm {
             @Override
             public void writeTo(BufferedSink sink) throws IOException {
                 try (InputStream bytes = payload.source().open()) {
-                    Meter.copy(watch, purpose, payload.size(), bytes, sink.outputStream());
+                    ProgressCopier.copy(context, purpose, payload.size(), bytes, sink.outputStream());
                 }
             }
         };

@@ -36,15 +36,15 @@ final class UploadRoutes {
     }
 
     /** The routes to try in turn, best first. One of them is always through the endpoint that the run is using. */
-    List<Route> to(Watch watch, String node, String storage) {
-        if (isShared(watch, node, storage) && isShared(watch, OWN_NODE, storage)) {
+    List<Route> to(CallContext context, String node, String storage) {
+        if (isShared(context, node, storage) && isShared(context, OWN_NODE, storage)) {
             return List.of(new Route(OWN_NODE, null));
         }
         var usual = new Route(node, null);
         if (endpoints.size() == 1) return List.of(usual);
         Set<Route> routes = new LinkedHashSet<>(List.of(lastGood.getOrDefault(node, usual), usual));
         for (URI endpoint : endpoints) {
-            String there = nodeAt(watch, endpoint);
+            String there = nodeAt(context, endpoint);
             if (there.equals(node)) return List.of(new Route(node, endpoint), usual);
             if (there.isEmpty()) routes.add(new Route(node, endpoint));
         }
@@ -55,13 +55,13 @@ final class UploadRoutes {
         lastGood.put(route.node(), route);
     }
 
-    private boolean isShared(Watch watch, String node, String name) {
-        Listed.Storage storage = cluster.storages(node).get(watch).get(name);
+    private boolean isShared(CallContext context, String node, String name) {
+        Listed.Storage storage = cluster.storages(node).get(context).get(name);
         return storage != null && storage.shared() && storage.active();
     }
 
     /** Empty if the endpoint is down, or the login lacks Sys.Audit on {@code /}. */
-    private String nodeAt(Watch watch, URI endpoint) {
+    private String nodeAt(CallContext context, URI endpoint) {
         ApiRequest request = ApiRequest.get("ask which node " + endpoint + " is", ApiPath.of("cluster", "status"))
                 .through(endpoint);
         return nodeAt.computeIfAbsent(
@@ -79,6 +79,6 @@ final class UploadRoutes {
                                 return "";
                             }
                         }))
-                .get(watch);
+                .get(context);
     }
 }

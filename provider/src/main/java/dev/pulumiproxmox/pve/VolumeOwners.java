@@ -4,11 +4,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Asks storages who owns the volumes whose names do not say, as a third-party plugin's may not. */
-public record VolumeOwners(Cluster cluster, Watch watch) {
+public record VolumeOwners(Cluster cluster, CallContext context) {
     /** False too if the storage is hidden or offline, since a volume that is not known to be a VM's is left alone. */
     public boolean listsAsOwner(String node, VolumeId volume, int vmId) {
         if (!volume.hidesOwner()) return false;
-        Listed.Storage storage = cluster.storages(node).get(watch).get(volume.storage());
+        Listed.Storage storage = cluster.storages(node).get(context).get(volume.storage());
         if (storage == null || !storage.active()) return false;
         SharedRead<Set<String>> owned = cluster.shared(
                 ApiRequest.get(
@@ -21,6 +21,6 @@ public record VolumeOwners(Cluster cluster, Watch watch) {
                         .collect(Collectors.toSet()));
         // A volume keeps its owner for as long as it keeps its name, so only one that is not listed yet is asked about.
         return owned.known().filter(ids -> ids.contains(volume.toString())).isPresent()
-                || owned.fresh(watch).contains(volume.toString());
+                || owned.fresh(context).contains(volume.toString());
     }
 }

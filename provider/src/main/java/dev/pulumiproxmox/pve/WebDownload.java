@@ -40,7 +40,7 @@ public final class WebDownload {
      *
      * @throws IOException with a message that holds nothing of the URL, which may be secret
      */
-    public void fetch(Watch watch, String url, Target target) throws IOException {
+    public void fetch(CallContext context, String url, Target target) throws IOException {
         HttpUrl parsed = HttpUrl.parse(url);
         if (parsed == null) throw new IOException("its URL is not valid");
         // The checksum is of the bytes as published, so the transport must not unpack them.
@@ -51,16 +51,16 @@ public final class WebDownload {
         if (!parsed.username().isEmpty()) {
             request.header("Authorization", HttpClients.basic(parsed.username() + ":" + parsed.password()));
         }
-        watch.progress(PURPOSE);
-        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(400), watch);
+        context.progress(PURPOSE);
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(400), context);
         while (true) {
             try {
-                attempt(watch, client.newCall(request.build()), target);
+                attempt(context, client.newCall(request.build()), target);
                 return;
             } catch (SSLHandshakeException e) {
                 throw new IOException("this machine does not trust the server's TLS certificate", e);
             } catch (IOException e) {
-                watch.check("the provider to " + PURPOSE);
+                context.check("the provider to " + PURPOSE);
                 if (e instanceof Denied || retry.isLast()) throw new IOException(HttpClients.describe(e), e);
                 retry.pause("the provider to " + PURPOSE);
             } catch (IllegalArgumentException unusableProxy) {
@@ -69,14 +69,14 @@ public final class WebDownload {
         }
     }
 
-    private static void attempt(Watch watch, Call call, Target target) throws IOException {
-        try (var unused = new CallGuard(call, watch, Duration.ZERO);
+    private static void attempt(CallContext context, Call call, Target target) throws IOException {
+        try (var unused = new CallGuard(call, context, Duration.ZERO);
                 Response response = call.execute()) {
             String answer = ("the server answered " + response.code() + " " + response.message()).strip();
             if (response.code() >= 500 || response.code() == 429) throw new IOException(answer);
             if (response.code() != 200) throw new Denied(answer);
-            Meter.copy(
-                    watch,
+            ProgressCopier.copy(
+                    context,
                     PURPOSE,
                     response.body().contentLength(),
                     response.body().byteStream(),

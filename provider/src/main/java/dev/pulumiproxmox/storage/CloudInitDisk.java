@@ -70,14 +70,14 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
                 .filter(CloudInitDisk::shapesSeed)
                 .toList();
         if (!edited.isEmpty() && changesSeed(before.value(), wanted, live, call)) replaces.addAll(edited);
-        Placement placement = wanted.value().placement();
-        if (placement.movesStorage(wanted, live.file())) replaces.add(Sites.STORAGE);
+        FilePlacement placement = wanted.value().placement();
+        if (placement.movesStorage(wanted, live.file())) replaces.add(FileLocator.STORAGE);
         boolean nodes = placement.changesNodes(wanted, before.value().placement(), live.file());
         if (!replaces.isEmpty()) {
             EarlierFiles.noteReplacement(connection, call, live.file(), live.earlierFiles());
             edits.noteReplacement(call.urn(), before.value(), live);
         }
-        return new Changes(nodes ? Set.of(Sites.NODES) : Set.of(), replaces, false);
+        return new Changes(nodes ? Set.of(FileLocator.NODES) : Set.of(), replaces, false);
     }
 
     private static boolean changesSeed(
@@ -107,9 +107,10 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
     private Props<CloudInitDiskOutputs> preview(
             Props<CloudInitDiskInputs> inputs, @Nullable CloudInitDiskOutputs old, Call call) {
         var steps = new FileLifecycle(connection, call);
-        Placement placement = inputs.value().placement();
-        Optional<Site> site = steps.previewSite(inputs, CONTENT, placement, old == null ? null : old.file());
-        String storage = site.map(Site::storage).orElse(placement.storage());
+        FilePlacement placement = inputs.value().placement();
+        Optional<FileLocation> location =
+                steps.previewLocation(inputs, CONTENT, placement, old == null ? null : old.file());
+        String storage = location.map(FileLocation::storage).orElse(placement.storage());
         String urn = old == null ? call.urn() : old.birthUrn();
         Seed seed = isSeedKnown(inputs) ? DiskEdits.seed(inputs.value(), urn, firstSettings(inputs, old, call)) : null;
         VolumeId file = old == null ? null : old.file().file();
@@ -118,9 +119,9 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
                     .map(owner -> VolumeId.file(storage, CONTENT, inputs.value().fileName(urn, owner, seed)))
                     .orElse(null);
         }
-        Props<CloudInitDiskOutputs> outputs = steps.preview(inputs.previewAs(outputType()), site, file, placement);
-        outputs = Outputs.with(outputs, "instanceId", seed == null ? null : seed.instanceId());
-        outputs = Outputs.with(
+        Props<CloudInitDiskOutputs> outputs = steps.preview(inputs.previewAs(outputType()), location, file, placement);
+        outputs = FileOutputs.with(outputs, "instanceId", seed == null ? null : seed.instanceId());
+        outputs = FileOutputs.with(
                 outputs,
                 "sha256",
                 seed == null ? null : Checksum.sha256(seed.iso()).hex());
@@ -130,7 +131,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
     @Override
     public Created<CloudInitDiskOutputs> create(Props<CloudInitDiskInputs> inputs, Call call) {
         Props<CloudInitDiskOutputs> outputs = store(inputs, null, call);
-        return new Created<>(Outputs.id(outputs, call), outputs);
+        return new Created<>(FileOutputs.id(outputs, call), outputs);
     }
 
     @Override
@@ -141,15 +142,15 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
     private Props<CloudInitDiskOutputs> store(
             Props<CloudInitDiskInputs> inputs, @Nullable CloudInitDiskOutputs old, Call call) {
         var steps = new FileLifecycle(connection, call);
-        Placement placement = inputs.value().placement();
+        FilePlacement placement = inputs.value().placement();
         String urn = old == null ? call.urn() : old.birthUrn();
-        Site site = steps.site(CONTENT, placement, old == null ? null : old.file());
+        FileLocation location = steps.location(CONTENT, placement, old == null ? null : old.file());
         GuestSettings first = firstSettings(inputs, old, call);
         Seed seed = DiskEdits.seed(inputs.value(), urn, first);
         Payload iso = Payload.of(seed.iso());
         VolumeId file = old == null
                 ? VolumeId.file(
-                        site.storage(),
+                        location.storage(),
                         CONTENT,
                         inputs.value().fileName(urn, FileNames.owner(call).orElseThrow(), seed))
                 : old.file().file();
@@ -158,10 +159,10 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
                 inputs,
                 Props.of(
                         new CloudInitDiskOutputs(state, iso.checksum().hex(), seed.instanceId(), urn, earlier, first)));
-        var writer = new Copies.Writer() {
+        var writer = new FileCopies.Writer() {
             @Override
             public void write(String node, VolumeId target, @Nullable Long found) {
-                connection.cluster().files().upload(steps.watch(), node, target, iso);
+                connection.cluster().files().upload(steps.context(), node, target, iso);
             }
 
             @Override
@@ -175,7 +176,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
             }
         };
         FileState known = old == null ? null : reusable(old, iso);
-        return outputs.apply(steps.place(steps.copies(site, file, known), placement, writer, outputs::apply));
+        return outputs.apply(steps.place(steps.copies(location, file, known), placement, writer, outputs::apply));
     }
 
     /** Content that was only spelt anew gives other bytes, and every copy must have the checksum that we report. */
@@ -190,10 +191,10 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
     public Optional<Stored<CloudInitDiskInputs, CloudInitDiskOutputs>> refresh(
             Stored<CloudInitDiskInputs, CloudInitDiskOutputs> stored, Call call) {
         CloudInitDiskOutputs old = stored.outputs().value();
-        Placement declared = stored.inputs().value().placement();
+        FilePlacement declared = stored.inputs().value().placement();
         return new FileLifecycle(connection, call)
                 .refresh(old.file(), declared.nodes(), true)
-                .map(live -> Outputs.refreshed(
+                .map(live -> FileOutputs.refreshed(
                         stored,
                         new CloudInitDiskOutputs(
                                 live,
@@ -229,11 +230,14 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
     }
 
     private static boolean shapesSeed(PropertyPath path) {
-        return !Sites.STORAGE.covers(path) && !Sites.NODES.covers(path);
+        return !FileLocator.STORAGE.covers(path) && !FileLocator.NODES.covers(path);
     }
 
     private static boolean isSeedKnown(Props<CloudInitDiskInputs> inputs) {
-        return !inputs.with(Sites.STORAGE, null).with(Sites.NODES, null).tree().hasUnknown();
+        return !inputs.with(FileLocator.STORAGE, null)
+                .with(FileLocator.NODES, null)
+                .tree()
+                .hasUnknown();
     }
 
     private static Props<CloudInitDiskOutputs> markSecrets(
@@ -244,7 +248,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         Props<CloudInitDiskOutputs> marked =
                 outputs.has(FIRST_SETTINGS) ? outputs.withSecrets(List.of(FIRST_SETTINGS)) : outputs;
         return idFromSecret
-                ? Outputs.secretWith(inputs, marked, "sha256", "instanceId")
-                : Outputs.secretWith(inputs, marked, "sha256");
+                ? FileOutputs.secretWith(inputs, marked, "sha256", "instanceId")
+                : FileOutputs.secretWith(inputs, marked, "sha256");
     }
 }

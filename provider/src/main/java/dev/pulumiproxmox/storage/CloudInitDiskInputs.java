@@ -34,7 +34,7 @@ public record CloudInitDiskInputs(
                 @Nullable
                 String name,
         @Inline CloudInitContent content,
-        @Inline Placement placement) {
+        @Inline FilePlacement placement) {
 
     Seed seed(String urn) {
         return Seed.of(content, SeedContext.standalone(urn, nameFor(urn)));

@@ -7,11 +7,11 @@ import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Parallel;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,20 +22,20 @@ import org.jspecify.annotations.Nullable;
 final class FileLifecycle {
     private final Connection connection;
     private final Call call;
-    private final Watch watch;
+    private final CallContext context;
 
     FileLifecycle(Connection connection, Call call) {
         this.connection = connection;
         this.call = call;
-        this.watch = connection.watch(call);
+        this.context = connection.context(call);
     }
 
-    Watch watch() {
-        return watch;
+    CallContext context() {
+        return context;
     }
 
     Gate gate() {
-        return Gate.of(connection, call, watch);
+        return Gate.of(connection, call, context);
     }
 
     EarlierFiles earlierFiles() {
@@ -43,24 +43,25 @@ final class FileLifecycle {
     }
 
     /** A preview's view of the site: empty if the cluster may not be asked, or the question is not known yet. */
-    Optional<Site> previewSite(Props<?> inputs, @Nullable String content, Placement wanted, @Nullable FileState old) {
+    Optional<FileLocation> previewLocation(
+            Props<?> inputs, @Nullable String content, FilePlacement wanted, @Nullable FileState old) {
         if (connection.preflight(call).isEmpty()
                 || content == null
-                || inputs.isUnknown(Sites.STORAGE)
-                || inputs.isUnknown(Sites.NODES)) {
+                || inputs.isUnknown(FileLocator.STORAGE)
+                || inputs.isUnknown(FileLocator.NODES)) {
             return Optional.empty();
         }
-        return Optional.of(site(content, wanted, old));
+        return Optional.of(location(content, wanted, old));
     }
 
     /** Fails, before anything is fetched or written, with all that stands in the way. */
-    Site site(String content, Placement wanted, @Nullable FileState old) {
+    FileLocation location(String content, FilePlacement wanted, @Nullable FileState old) {
         Preflight checks = checks();
-        Optional<Site> site =
-                new Sites(checks, content).find(old == null ? wanted.storage() : old.storage(), wanted.nodes());
-        if (site.isPresent() && connection.preflight(call).isPresent()) {
-            String storage = site.get().storage();
-            Sites.needToWrite(checks, storage);
+        Optional<FileLocation> location =
+                new FileLocator(checks, content).find(old == null ? wanted.storage() : old.storage(), wanted.nodes());
+        if (location.isPresent() && connection.preflight(call).isPresent()) {
+            String storage = location.get().storage();
+            FileLocator.needToWrite(checks, storage);
             boolean removes = old != null
                     && !old.shared()
                     && wanted.nodes() != null
@@ -73,37 +74,44 @@ final class FileLifecycle {
             }
         }
         checks.report(call);
-        return site.orElseThrow();
+        return location.orElseThrow();
     }
 
     /** Fills in what a preview knows of the file, and tells the run's other resources of it. */
     <O extends Record> Props<O> preview(
-            Props<O> outputs, Optional<Site> site, @Nullable VolumeId file, Placement wanted) {
-        List<String> nodes = site.map(Site::nodes).orElseGet(wanted::sortedNodes);
+            Props<O> outputs, Optional<FileLocation> location, @Nullable VolumeId file, FilePlacement wanted) {
+        List<String> nodes = location.map(FileLocation::nodes).orElseGet(wanted::sortedNodes);
         if (file != null) {
-            connection.memory().planFile(file, site.filter(Site::shared).isPresent() ? List.of() : nodes);
+            connection
+                    .memory()
+                    .planFile(file, location.filter(FileLocation::shared).isPresent() ? List.of() : nodes);
         }
-        String storage = file != null ? file.storage() : site.map(Site::storage).orElse(wanted.storage());
-        Props<O> known = outputs.with(Sites.NODES, nodes.isEmpty() ? Value.UNKNOWN : Value.Items.ofTexts(nodes));
-        known = Outputs.with(known, "storage", storage);
-        known = Outputs.with(known, "fileName", file == null ? null : file.fileName());
-        return Outputs.with(known, "fileId", file == null ? null : file.toString());
+        String storage = file != null
+                ? file.storage()
+                : location.map(FileLocation::storage).orElse(wanted.storage());
+        Props<O> known = outputs.with(FileLocator.NODES, nodes.isEmpty() ? Value.UNKNOWN : Value.Items.ofTexts(nodes));
+        known = FileOutputs.with(known, "storage", storage);
+        known = FileOutputs.with(known, "fileName", file == null ? null : file.fileName());
+        return FileOutputs.with(known, "fileId", file == null ? null : file.toString());
     }
 
-    Copies copies(Site site, VolumeId file, @Nullable FileState old) {
-        return new Copies(gate(), site, file, old);
+    FileCopies copies(FileLocation location, VolumeId file, @Nullable FileState old) {
+        return new FileCopies(gate(), location, file, old);
     }
 
     /** Stores the file. A failure after any copy was begun keeps the resource in state, and the next run finishes it. */
     FileState place(
-            Copies copies, Placement wanted, Copies.Writer writer, Function<FileState, Props<?>> partialOutputs) {
+            FileCopies copies,
+            FilePlacement wanted,
+            FileCopies.Writer writer,
+            Function<FileState, Props<?>> partialOutputs) {
 
         try {
             copies.place(writer, wanted.nodes() != null);
         } catch (RuntimeException failure) {
             if (copies.state().nodes().isEmpty()) throw failure;
             Props<?> outputs = partialOutputs.apply(copies.state());
-            throw new PartialFailure(Outputs.id(outputs, call), outputs, failure);
+            throw new PartialFailure(FileOutputs.id(outputs, call), outputs, failure);
         }
 
         return copies.state();
@@ -111,7 +119,7 @@ final class FileLifecycle {
 
     /** @param everywhere whether each node that has the storage should have the file */
     Optional<FileState> refresh(FileState stored, @Nullable List<String> declaredNodes, boolean everywhere) {
-        return new Survey(checks(), stored.file())
+        return new FileFinder(checks(), stored.file())
                 .compare(stored, declaredNodes, everywhere)
                 .map(live -> live.withOutdated(stored.isOutdated()));
     }
@@ -125,15 +133,15 @@ final class FileLifecycle {
     private void deleteCopies(FileState state) {
         Gate gate = gate();
         Preflight checks = checks();
-        Map<String, Listed.Node> members = checks.cluster().nodes().get(watch);
+        Map<String, Listed.Node> members = checks.cluster().nodes().get(context);
         // A node that has left the cluster took its own copy along.
         List<String> holders = state.shared()
-                ? List.of(new Survey(checks, state.file()).doorTo(state))
+                ? List.of(new FileFinder(checks, state.file()).nodeThatReaches(state))
                 : state.nodes().stream().filter(members::containsKey).toList();
         try {
             Parallel.forEach(holders, node -> {
                 if (!gate.isKept(new FileCopy(node, state.file(), state.shared()).object()))
-                    Copies.remove(gate, node, state);
+                    FileCopies.remove(gate, node, state);
             });
         } catch (PveException.Refused refused) {
             if (refused.forbidden()) {
@@ -145,6 +153,6 @@ final class FileLifecycle {
     }
 
     Preflight checks() {
-        return new Preflight(connection.cluster(), watch, connection.memory());
+        return new Preflight(connection.cluster(), context, connection.memory());
     }
 }

@@ -12,10 +12,10 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -72,46 +72,48 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         var steps = new FileLifecycle(connection, call);
         boolean known = image.fileName() != null
                 ? !inputs.isUnknown(ImageRules.CONTENT_TYPE)
-                : !inputs.with(Sites.STORAGE, null)
-                        .with(Sites.NODES, null)
+                : !inputs.with(FileLocator.STORAGE, null)
+                        .with(FileLocator.NODES, null)
                         .tree()
                         .hasUnknown();
         String content = known ? image.content() : image.contentType();
-        Optional<Site> site = steps.previewSite(inputs, content, image.placement(), null);
-        String storage = site.map(Site::storage).orElse(image.placement().storage());
+        Optional<FileLocation> location = steps.previewLocation(inputs, content, image.placement(), null);
+        String storage =
+                location.map(FileLocation::storage).orElse(image.placement().storage());
         VolumeId file = image.extension()
                 .filter(extension -> known)
                 .flatMap(extension -> storage == null ? Optional.empty() : fileFor(image, storage, extension, call))
                 .orElse(null);
-        if (file != null && image.fileName() != null && site.isPresent()) {
-            claim(call, site.get().objects(file), Set.of());
+        if (file != null && image.fileName() != null && location.isPresent()) {
+            claim(call, location.get().objects(file), Set.of());
             // Only a warning, since this run may delete the file first.
-            new Survey(steps.checks(), file)
-                    .copies(site.get().holders()).keySet().stream()
+            new FileFinder(steps.checks(), file)
+                    .copies(location.get().holders()).keySet().stream()
                             .findFirst()
-                            .ifPresent(node -> call.warn(
-                                    "fileName: " + Copies.takenCause(file, node) + ". " + Copies.takenFix(file) + "."));
+                            .ifPresent(node -> call.warn("fileName: " + FileCopies.takenCause(file, node) + ". "
+                                    + FileCopies.takenFix(file) + "."));
         }
-        Props<ImageOutputs> outputs = steps.preview(inputs.previewAs(outputType()), site, file, image.placement());
-        return Outputs.secretWith(inputs, Outputs.with(outputs, "contentType", content));
+        Props<ImageOutputs> outputs = steps.preview(inputs.previewAs(outputType()), location, file, image.placement());
+        return FileOutputs.secretWith(inputs, FileOutputs.with(outputs, "contentType", content));
     }
 
     @Override
     public Props<ImageOutputs> previewUpdate(Edit<ImageInputs, ImageOutputs> edit, Call call) {
         ImageOutputs old = edit.old().outputs().value();
-        Placement placement = placementFor(edit);
+        FilePlacement placement = placementFor(edit);
         var steps = new FileLifecycle(connection, call);
-        Optional<Site> site = steps.previewSite(edit.inputs(), old.contentType(), placement, old.file());
+        Optional<FileLocation> location =
+                steps.previewLocation(edit.inputs(), old.contentType(), placement, old.file());
         if (!old.file().shared() && !old.file().nodes().containsAll(placement.sortedNodes())) {
             requireSource(edit.inputs());
         }
         Props<ImageOutputs> outputs =
-                steps.preview(edit.old().outputs(), site, old.file().file(), placement);
-        if (site.isPresent() && edit.inputs().has(ImageRules.FILE_NAME))
-            claim(call, site.get().objects(old.file().file()), old.file().objects());
+                steps.preview(edit.old().outputs(), location, old.file().file(), placement);
+        if (location.isPresent() && edit.inputs().has(ImageRules.FILE_NAME))
+            claim(call, location.get().objects(old.file().file()), old.file().objects());
         boolean rewrites = rewrites(edit);
-        if (rewrites) checkRewrite(edit, site.orElse(null), steps, call);
-        return Outputs.secretWith(
+        if (rewrites) checkRewrite(edit, location.orElse(null), steps, call);
+        return FileOutputs.secretWith(
                 edit.inputs(),
                 rewrites || old.sizeMb() == 0 ? outputs.with(PropertyPath.of("sizeMb"), Value.UNKNOWN) : outputs);
     }
@@ -121,47 +123,47 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         requireSource(inputs);
         ImageInputs image = inputs.value();
         var steps = new FileLifecycle(connection, call);
-        Site site = steps.site(image.content(), image.placement(), null);
+        FileLocation location = steps.location(image.content(), image.placement(), null);
         Props<ImageOutputs> outputs;
-        try (var writer = new ImageWriter(inputs, site, connection, steps.gate())) {
-            var job = new Job(inputs, image.placement(), steps, site, writer, call);
+        try (var writer = new ImageWriter(inputs, location, connection, steps.gate())) {
+            var job = new Job(inputs, image.placement(), steps, location, writer, call);
             try {
                 // Most images whose name does not tell are qcow2, and Proxmox refuses one that is not.
                 outputs = job.create(
-                        fileFor(image, site.storage(), image.extension().orElse("qcow2"), call)
+                        fileFor(image, location.storage(), image.extension().orElse("qcow2"), call)
                                 .orElseThrow());
             } catch (ImageWriter.WrongFormat actual) {
                 if (image.extension().isPresent()) throw actual;
                 outputs = job.create(
-                        fileFor(image, site.storage(), actual.format, call).orElseThrow());
+                        fileFor(image, location.storage(), actual.format, call).orElseThrow());
             }
         }
-        return new Created<>(Outputs.id(outputs, call), outputs);
+        return new Created<>(FileOutputs.id(outputs, call), outputs);
     }
 
     @Override
     public Props<ImageOutputs> update(Edit<ImageInputs, ImageOutputs> edit, Call call) {
         ImageOutputs old = edit.old().outputs().value();
-        Placement placement = placementFor(edit);
+        FilePlacement placement = placementFor(edit);
         var steps = new FileLifecycle(connection, call);
-        Site site = steps.site(old.contentType(), placement, old.file());
+        FileLocation location = steps.location(old.contentType(), placement, old.file());
         VolumeId file = old.file().file();
         if (edit.inputs().has(ImageRules.FILE_NAME))
-            claim(call, site.objects(file), old.file().objects());
-        Copies copies = steps.copies(site, file, old.file());
-        try (var writer = new ImageWriter(edit.inputs(), site, connection, steps.gate())) {
+            claim(call, location.objects(file), old.file().objects());
+        FileCopies copies = steps.copies(location, file, old.file());
+        try (var writer = new ImageWriter(edit.inputs(), location, connection, steps.gate())) {
             if (rewrites(edit)) {
-                checkRewrite(edit, site, steps, call);
+                checkRewrite(edit, location, steps, call);
                 String name = edit.inputs()
                         .value()
                         .generatedName(
                                 call.name(),
                                 FileNames.owner(call).orElseThrow(),
                                 SourceName.of(file.fileName()).extension());
-                copies.replaceContent(
-                        writer.verify(site.nodes().get(0), file, VolumeId.file(file.storage(), file.content(), name)));
+                copies.replaceContent(writer.verify(
+                        location.nodes().get(0), file, VolumeId.file(file.storage(), file.content(), name)));
             }
-            return new Job(edit.inputs(), placement, steps, site, writer, call)
+            return new Job(edit.inputs(), placement, steps, location, writer, call)
                     .store(copies, old.sizeMb(), old.earlierFiles());
         }
     }
@@ -174,22 +176,22 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
                 .isEmpty();
     }
 
-    /** @param site null if the cluster may not be asked */
+    /** @param location null if the cluster may not be asked */
     private static void checkRewrite(
-            Edit<ImageInputs, ImageOutputs> edit, @Nullable Site site, FileLifecycle steps, Call call) {
+            Edit<ImageInputs, ImageOutputs> edit, @Nullable FileLocation location, FileLifecycle steps, Call call) {
         FileState old = edit.old().outputs().value().file();
         var problems = new Problems();
-        if (site != null && !old.shared() && !edit.inputs().has(Sites.NODES)) {
+        if (location != null && !old.shared() && !edit.inputs().has(FileLocator.NODES)) {
             old.nodes().stream()
-                    .filter(node -> !site.nodes().contains(node))
+                    .filter(node -> !location.nodes().contains(node))
                     .forEach(
                             node -> problems.error(
                                     ImageRules.FILE_NAME,
                                     "node " + node + " cannot be reached, and would keep the old image under this name",
                                     "Bring it back, run `pulumi refresh` if it has left the cluster, or give the new image another fileName"));
         }
-        if (site != null) {
-            site.holders().forEach(node -> steps.gate()
+        if (location != null) {
+            location.holders().forEach(node -> steps.gate()
                     .checkOverwrite(
                             node,
                             old.file(),
@@ -209,10 +211,10 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
     @Override
     public Optional<Stored<ImageInputs, ImageOutputs>> refresh(Stored<ImageInputs, ImageOutputs> stored, Call call) {
         ImageOutputs old = stored.outputs().value();
-        Placement declared = stored.inputs().value().placement();
+        FilePlacement declared = stored.inputs().value().placement();
         return new FileLifecycle(connection, call)
                 .refresh(old.file(), declared.nodes(), ImageRules.hasSource(stored.inputs()))
-                .map(live -> Outputs.refreshed(
+                .map(live -> FileOutputs.refreshed(
                         stored, ImageOutputs.of(live, old.sizeMb(), old.earlierFiles()), declared, live));
     }
 
@@ -221,7 +223,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         var steps = new FileLifecycle(connection, call);
         return ImageImport.find(id, steps.checks(), call).map(found -> {
             FileState state = found.state();
-            int sizeMb = sizeMb(steps.watch(), state.nodes().get(0), state);
+            int sizeMb = sizeMb(steps.context(), state.nodes().get(0), state);
             return new Stored<>(id, Props.of(found.inputs()), Props.of(ImageOutputs.of(state, sizeMb, null)));
         });
     }
@@ -238,11 +240,11 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
     }
 
     /** An image without a source cannot reach more nodes, so it stays where it is unless the program says. */
-    private static Placement placementFor(Edit<ImageInputs, ImageOutputs> edit) {
+    private static FilePlacement placementFor(Edit<ImageInputs, ImageOutputs> edit) {
         FileState live = edit.old().outputs().value().file();
-        return ImageRules.hasSource(edit.inputs()) || edit.inputs().has(Sites.NODES)
+        return ImageRules.hasSource(edit.inputs()) || edit.inputs().has(FileLocator.NODES)
                 ? edit.inputs().value().placement()
-                : new Placement(live.storage(), live.nodes());
+                : new FilePlacement(live.storage(), live.nodes());
     }
 
     private static void requireSource(Props<ImageInputs> inputs) {
@@ -258,56 +260,57 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
                 .map(name -> VolumeId.file(storage, image.content(), name));
     }
 
-    private int sizeMb(Watch watch, String node, FileState state) {
+    private int sizeMb(CallContext context, String node, FileState state) {
         Long bytes = state.sizeOn(node);
         DiskSize size = state.file().content().equals("iso") && bytes != null
                 ? new DiskSize(bytes)
-                : connection.cluster().files().virtualSize(watch, node, state.file());
+                : connection.cluster().files().virtualSize(context, node, state.file());
         return (int) size.mebibytes();
     }
 
     /** One create or update. */
     private final class Job {
         private final Props<ImageInputs> inputs;
-        private final Placement placement;
+        private final FilePlacement placement;
         private final FileLifecycle steps;
-        private final Site site;
+        private final FileLocation location;
         private final ImageWriter writer;
         private final Call call;
 
         Job(
                 Props<ImageInputs> inputs,
-                Placement placement,
+                FilePlacement placement,
                 FileLifecycle steps,
-                Site site,
+                FileLocation location,
                 ImageWriter writer,
                 Call call) {
             this.inputs = inputs;
             this.placement = placement;
             this.steps = steps;
-            this.site = site;
+            this.location = location;
             this.writer = writer;
             this.call = call;
         }
 
         Props<ImageOutputs> create(VolumeId file) {
-            if (inputs.has(ImageRules.FILE_NAME)) claim(call, site.objects(file), Set.of());
-            return store(steps.copies(site, file, null), 0, steps.earlierFiles().before(file));
+            if (inputs.has(ImageRules.FILE_NAME)) claim(call, location.objects(file), Set.of());
+            return store(
+                    steps.copies(location, file, null), 0, steps.earlierFiles().before(file));
         }
 
-        Props<ImageOutputs> store(Copies copies, int oldSize, @Nullable List<String> earlier) {
+        Props<ImageOutputs> store(FileCopies copies, int oldSize, @Nullable List<String> earlier) {
             FileState state = steps.place(copies, placement, writer, part -> outputs(part, oldSize, earlier));
             try {
-                return outputs(state, sizeMb(steps.watch(), site.nodes().get(0), state), earlier);
+                return outputs(state, sizeMb(steps.context(), location.nodes().get(0), state), earlier);
             } catch (PveException failure) {
                 Props<ImageOutputs> partial = outputs(
                         FileState.of(state.file(), state.shared(), state.sizesByNode(), true), oldSize, earlier);
-                throw new PartialFailure(Outputs.id(partial, call), partial, failure);
+                throw new PartialFailure(FileOutputs.id(partial, call), partial, failure);
             }
         }
 
         private Props<ImageOutputs> outputs(FileState state, int sizeMb, @Nullable List<String> earlier) {
-            return Outputs.secretWith(inputs, Props.of(ImageOutputs.of(state, sizeMb, earlier)));
+            return FileOutputs.secretWith(inputs, Props.of(ImageOutputs.of(state, sizeMb, earlier)));
         }
     }
 }

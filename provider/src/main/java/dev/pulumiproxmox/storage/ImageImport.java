@@ -24,7 +24,7 @@ record ImageImport(ImageInputs inputs, FileState state) {
         }
         VolumeId file = VolumeId.file(parts.group(2), parts.group(3), parts.group(4));
         String node = parts.group(1);
-        var survey = new Survey(checks, file);
+        var survey = new FileFinder(checks, file);
         List<String> candidates = survey.nodesWithStorage();
         if (node != null) checks.node(PropertyPath.ROOT, node);
         checks.needAny("/storage/" + file.storage(), "Datastore.Audit", "Datastore.AllocateSpace");
@@ -38,12 +38,13 @@ record ImageImport(ImageInputs inputs, FileState state) {
                     + " have different files under the name " + file + ". Import one node's, as in "
                     + sizes.keySet().iterator().next() + "/" + file + ".");
         }
-        boolean shared = checks.storage(Sites.STORAGE, sizes.keySet().iterator().next(), file.storage(), file.content())
+        boolean shared = checks.storage(
+                        FileLocator.STORAGE, sizes.keySet().iterator().next(), file.storage(), file.content())
                 .orElseThrow()
                 .shared();
         if (shared) sizes = survey.copies(candidates);
         FileState state = FileState.of(file, shared, sizes, false);
-        var placement = new Placement(file.storage(), state.nodes().equals(candidates) ? null : state.nodes());
+        var placement = new FilePlacement(file.storage(), state.nodes().equals(candidates) ? null : state.nodes());
         var plain = new ImageInputs(null, null, null, null, file.fileName(), placement);
         return Optional.of(new ImageImport(
                 plain.content().equals(file.content())

@@ -62,7 +62,7 @@ public record ImageInputs(
                         fix = "Use at most 200 letters, digits, hyphens, underscores and single dots")
                 @Nullable
                 String fileName,
-        @Inline Placement placement) {
+        @Inline FilePlacement placement) {
 
     /** An imported image has none. */
     boolean hasSource() {

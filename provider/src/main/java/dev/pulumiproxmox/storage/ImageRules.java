@@ -94,12 +94,13 @@ final class ImageRules {
         if (inputs.has(CONTENT_TYPE) && !live.file().content().equals(wanted.contentType())) replaces.add(CONTENT_TYPE);
         boolean sameName = live.fileName().equals(wanted.fileName());
         if (inputs.has(FILE_NAME) && !sameName) replaces.add(FILE_NAME);
-        if (wanted.placement().movesStorage(inputs, live)) replaces.add(Sites.STORAGE);
+        if (wanted.placement().movesStorage(inputs, live)) replaces.add(FileLocator.STORAGE);
         Set<PropertyPath> updates = new HashSet<>();
         // Under the same id the new content cannot stand beside the old, so it is checked and then written over it.
         (sameName && replaces.isEmpty() ? updates : replaces).addAll(newContent(before, live, inputs));
-        boolean keepsNodes = !hasSource(inputs) && !inputs.has(Sites.NODES);
-        if (!keepsNodes && wanted.placement().changesNodes(inputs, before.placement(), live)) updates.add(Sites.NODES);
+        boolean keepsNodes = !hasSource(inputs) && !inputs.has(FileLocator.NODES);
+        if (!keepsNodes && wanted.placement().changesNodes(inputs, before.placement(), live))
+            updates.add(FileLocator.NODES);
         return new Changes(updates, replaces, false);
     }
 

@@ -4,16 +4,16 @@ import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Payload;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.StorageFiles;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Gets an image onto a node: by the node's own download where that can work, else through this machine. */
-final class ImageWriter implements Copies.Writer, AutoCloseable {
+final class ImageWriter implements FileCopies.Writer, AutoCloseable {
     /** The image is not in the format that its file name on the storage would say. */
     static final class WrongFormat extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -35,16 +35,16 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
     private final boolean secretUrl;
     private final Gate gate;
     private final StorageFiles files;
-    private final Watch watch;
+    private final CallContext context;
     private final StagedImage staged;
 
-    ImageWriter(Props<ImageInputs> inputs, Site site, Connection connection, Gate gate) {
+    ImageWriter(Props<ImageInputs> inputs, FileLocation clusterFacts, Connection connection, Gate gate) {
         this.gate = gate;
         this.image = inputs.value();
         this.secretUrl = inputs.isSecret(ImageRules.URL);
         this.files = connection.cluster().files();
-        this.watch = gate.watch();
-        this.staged = new StagedImage(image, site.room(), connection, watch);
+        this.context = gate.context();
+        this.staged = new StagedImage(image, clusterFacts.room(), connection, context);
     }
 
     @Override
@@ -66,9 +66,9 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
             Long size = found != null ? found : download(node, file, url);
             if (size != null && !mayBeWebPage(file, size)) return;
             if (size != null) discard(node, file);
-            files.upload(watch, node, file, verified(file));
+            files.upload(context, node, file, verified(file));
         } else if (found == null || found != verified(file).size()) {
-            files.upload(watch, node, file, verified(file));
+            files.upload(context, node, file, verified(file));
         }
     }
 
@@ -84,8 +84,8 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
         } catch (UserError unread) {
             String url = urlForNodes(file);
             if (url == null || !staged.isOutOfReach()) throw unread;
-            files.awaitArrival(watch, node, trial);
-            if (files.exists(watch, node, trial)) discard(node, trial);
+            files.awaitArrival(context, node, trial);
+            if (files.exists(context, node, trial)) discard(node, trial);
             Long size = download(node, trial, url);
             if (size != null) discard(node, trial);
             if (size == null || mayBeWebPage(file, size)) throw unread;
@@ -100,7 +100,7 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
             gate.deleteToStoreAgain(node, file);
             write(node, file, null);
         } else {
-            files.upload(watch, node, file, verified(file));
+            files.upload(context, node, file, verified(file));
         }
     }
 
@@ -127,7 +127,7 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
             gate.deleteToStoreAgain(node, file);
         } catch (PveException.Refused refused) {
             if (!refused.forbidden()) throw refused;
-            watch.warn("The unchecked download " + file + " cannot be deleted from node " + node
+            context.warn("The unchecked download " + file + " cannot be deleted from node " + node
                     + " without Datastore.Allocate on /storage/" + file.storage() + ".");
         }
     }
@@ -155,14 +155,14 @@ final class ImageWriter implements Copies.Writer, AutoCloseable {
     /** The size of the file; null if the provider may do better. */
     private @Nullable Long download(String node, VolumeId file, String url) {
         boolean looksLikePage = isUnchecked(file)
-                && files.askAbout(watch, node, url)
+                && files.askAbout(context, node, url)
                         .filter(facts ->
                                 facts.mimeType().matches("(?i).*(html|xml|json)") && facts.size() < LARGEST_PAGE)
                         .isPresent();
         if (looksLikePage) return null;
         try {
-            files.download(watch, node, file, url, image.expectedChecksum().orElse(null));
-            return files.listAround(node, file).get(watch).get(file);
+            files.download(context, node, file, url, image.expectedChecksum().orElse(null));
+            return files.listAround(node, file).get(context).get(file);
         } catch (PveException.Refused refused) {
             if (!refused.forbidden()) throw refused;
         } catch (PveException.TaskFailed failed) {

@@ -1,11 +1,11 @@
 package dev.pulumiproxmox.storage;
 
 import dev.pulumiproxmox.gate.Gate;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,14 +18,14 @@ public record LeftoverFiles(Gate gate) {
     /** Searches every storage that the login may list. A shared one is searched once. */
     public List<FileCopy> find(List<String> contents, Predicate<VolumeId> wanted) {
         Cluster cluster = gate.cluster();
-        Watch watch = gate.watch();
+        CallContext context = gate.context();
         List<FileCopy> found = new ArrayList<>();
         Set<String> sharedSeen = new HashSet<>();
-        for (Listed.Node node : cluster.nodes().get(watch).values()) {
+        for (Listed.Node node : cluster.nodes().get(context).values()) {
             if (!node.online()) continue;
             try {
                 for (Listed.Storage storage :
-                        cluster.storages(node.name()).get(watch).values()) {
+                        cluster.storages(node.name()).get(context).values()) {
                     if (storage.active() && (!storage.shared() || sharedSeen.add(storage.name()))) {
                         contents.stream()
                                 .filter(storage::canWrite)
@@ -36,14 +36,14 @@ public record LeftoverFiles(Gate gate) {
                 }
             } catch (PveException.Refused | PveException.Unreachable unlisted) {
                 // One node's trouble must not stop work on the others. A later run will look again.
-                watch.progress("node " + node.name() + " could not be searched for old files");
+                context.progress("node " + node.name() + " could not be searched for old files");
             }
         }
         return found;
     }
 
     private Stream<VolumeId> list(Listed.Storage storage, String content) {
-        return gate.cluster().files().list(storage.node(), storage.name(), content).ifAllowed(gate.watch()).stream()
+        return gate.cluster().files().list(storage.node(), storage.name(), content).ifAllowed(gate.context()).stream()
                 .flatMap(files -> files.keySet().stream());
     }
 
@@ -52,12 +52,12 @@ public record LeftoverFiles(Gate gate) {
         try {
             if (copy.file().content().equals("import")) {
                 // A run that died may still be uploading the same file, which would arrive after we deleted ours.
-                gate.cluster().files().awaitEarlierUploads(gate.watch(), copy.node());
+                gate.cluster().files().awaitEarlierUploads(gate.context(), copy.node());
             }
             return gate.deleteFile(copy.node(), copy.file());
         } catch (PveException.Refused refused) {
             if (!refused.forbidden()) throw refused;
-            gate.watch()
+            gate.context()
                     .warn("The old file %s stays on node %s, since deleting it needs Datastore.Allocate on /storage/%s."
                             .formatted(copy.file(), copy.node(), copy.file().storage()));
             return false;

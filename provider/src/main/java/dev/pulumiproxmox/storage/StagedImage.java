@@ -4,10 +4,10 @@ import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.protocol.model.FileAsset;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Checksum;
-import dev.pulumiproxmox.pve.Meter;
 import dev.pulumiproxmox.pve.Payload;
-import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.pve.ProgressCopier;
 import dev.pulumiproxmox.pve.WebDownload;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -35,21 +35,21 @@ final class StagedImage implements AutoCloseable {
 
     private final ImageInputs image;
     private final Connection connection;
-    private final Watch watch;
+    private final CallContext context;
     private final long room;
     private final PropertyPath path;
-    private final List<Spool> spools = new ArrayList<>();
+    private final List<SparseTempFile> spools = new ArrayList<>();
     private @Nullable Payload payload;
     private @Nullable RuntimeException failure;
     private String start = "";
     private boolean outOfReach;
 
     /** @param room the bytes that are free on the storage */
-    StagedImage(ImageInputs image, long room, Connection connection, Watch watch) {
+    StagedImage(ImageInputs image, long room, Connection connection, CallContext context) {
         this.room = room;
         this.image = image;
         this.connection = connection;
-        this.watch = watch;
+        this.context = context;
         this.path = image.url() != null ? ImageRules.URL : ImageRules.SOURCE;
     }
 
@@ -102,7 +102,7 @@ final class StagedImage implements AutoCloseable {
                     path, "its name ends in ." + named.extension + ", but it is not packed so", "Check the source");
         }
         if (packing != null) {
-            result = new Unpacker(watch, path, packing, published, result.size(), room).into(spool());
+            result = new Unpacker(context, path, packing, published, result.size(), room).into(spool());
             refuseWebPage(result.source());
         }
         start = new String(firstBytes(result.source()), StandardCharsets.ISO_8859_1);
@@ -139,7 +139,7 @@ final class StagedImage implements AutoCloseable {
 
     private Payload.Source download(String url) throws IOException {
         try {
-            new WebDownload(connection.proxies()).fetch(watch, url, () -> {
+            new WebDownload(connection.proxies()).fetch(context, url, () -> {
                 close();
                 return spool();
             });
@@ -155,7 +155,7 @@ final class StagedImage implements AutoCloseable {
         MessageDigest digest = Checksum.digest(algorithm);
         try (InputStream bytes = source.open()) {
             var sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest);
-            long size = Meter.copy(watch, "compute the image's checksum", -1, bytes, sink);
+            long size = ProgressCopier.copy(context, "compute the image's checksum", -1, bytes, sink);
             return new Payload(size, Checksum.of(algorithm, digest.digest()), source);
         }
     }
@@ -166,8 +166,8 @@ final class StagedImage implements AutoCloseable {
         }
     }
 
-    private Spool spool() {
-        var spool = new Spool(connection.temporaryDirectory());
+    private SparseTempFile spool() {
+        var spool = new SparseTempFile(connection.temporaryDirectory());
         spools.add(spool);
         return spool;
     }
@@ -175,7 +175,7 @@ final class StagedImage implements AutoCloseable {
     @Override
     public synchronized void close() {
         try {
-            for (Spool spool : spools) spool.close();
+            for (SparseTempFile spool : spools) spool.close();
             spools.clear();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

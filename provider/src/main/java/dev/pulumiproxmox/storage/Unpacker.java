@@ -2,10 +2,10 @@ package dev.pulumiproxmox.storage;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Checksum;
-import dev.pulumiproxmox.pve.Meter;
 import dev.pulumiproxmox.pve.Payload;
-import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.pve.ProgressCopier;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -22,7 +22,12 @@ import java.security.MessageDigest;
  * @param room the bytes that are free on the storage
  */
 record Unpacker(
-        Watch watch, PropertyPath path, Compression packing, Payload.Source packed, long packedSize, long room) {
+        CallContext context,
+        PropertyPath path,
+        Compression packing,
+        Payload.Source packed,
+        long packedSize,
+        long room) {
     /** Published images unpack to at most about 50 times their size. */
     private static final int HIGHEST_RATIO = 200;
 
@@ -35,7 +40,7 @@ record Unpacker(
     /** One xz dictionary fits in the heap; two need not. */
     private static final Object UNPACKING = new Object();
 
-    Payload into(Spool spool) throws IOException {
+    Payload into(SparseTempFile spool) throws IOException {
         MessageDigest digest = Checksum.digest("sha256");
         synchronized (UNPACKING) {
             try {
@@ -80,7 +85,7 @@ record Unpacker(
         };
         try (var source = new BufferedInputStream(packed.open(), 64 * 1024);
                 InputStream bytes = packing.unpack(source)) {
-            return Meter.copy(watch, purpose, -1, bytes, limited);
+            return ProgressCopier.copy(context, purpose, -1, bytes, limited);
         }
     }
 

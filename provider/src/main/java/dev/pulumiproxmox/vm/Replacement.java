@@ -4,18 +4,18 @@ import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.vm.apply.Losses;
+import dev.pulumiproxmox.vm.apply.LostVolumes;
 import dev.pulumiproxmox.vm.apply.MarkedVms;
 import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.birth.Leftovers;
 import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.create.UnfinishedVms;
+import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
-import dev.pulumiproxmox.vm.plan.VolumeWish;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
 import java.util.Objects;
@@ -40,13 +40,13 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
         Optional<LiveVm> vm = check(false, problems);
         problems.throwIfErrors();
         if (!old.isKnownByMarker()) {
-            vm.ifPresent(found -> MarkedVms.clear(new VmReader(gate.cluster(), gate.watch()), found));
+            vm.ifPresent(found -> MarkedVms.clear(new VmReader(gate.cluster(), gate.context()), found));
         }
     }
 
     /** Adds what would stop the old VM's destroy, or leave the new one without something that it needs. Returns the old VM. */
     Optional<LiveVm> check(boolean oldGoesFirst, Problems problems) {
-        VmReader reader = new VmReader(gate.cluster(), gate.watch());
+        VmReader reader = new VmReader(gate.cluster(), gate.context());
         LiveVm vm = new OwnVm(reader, old).find().orElse(null);
         checkId(reader, vm, problems);
         if (vm == null) return Optional.empty();
@@ -56,10 +56,10 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
                     "VM " + vm.id() + " is protected, so it cannot be replaced",
                     "First set protection to false in a run of its own");
         }
-        Gate.Loss loss = Losses.ofDestroy(gate, vm);
+        Gate.Loss loss = LostVolumes.ofDestroy(gate, vm);
         gate.check(loss, problems);
         Declared.of(successor).devices().values().forEach(disk -> {
-            String volume = VolumeWish.at(successor, disk).volume();
+            String volume = DeclaredVolume.at(successor, disk).volume();
             if (loss.volumes().stream().anyMatch(own -> own.toString().equals(volume))) {
                 problems.error(
                         disk.child("volume"),
@@ -80,10 +80,10 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
     /** An id that is taken is no obstacle if an earlier run has begun the successor on it. */
     private void checkId(VmReader reader, @Nullable LiveVm vm, Problems problems) {
         Integer id = successor.value().vmId();
-        if (id == null || (vm != null && id == vm.id()) || reader.cluster().isIdFree(reader.watch(), id)) return;
-        boolean resumes = reader.cluster().vms().fresh(reader.watch()).containsKey(id)
+        if (id == null || (vm != null && id == vm.id()) || reader.cluster().isIdFree(reader.context(), id)) return;
+        boolean resumes = reader.cluster().vms().fresh(reader.context()).containsKey(id)
                 && reader.find(id)
-                        .filter(found -> Leftovers.isBegunBy(gate.call(), found))
+                        .filter(found -> UnfinishedVms.isBegunBy(gate.call(), found))
                         .isPresent();
         if (!resumes) {
             problems.error(

@@ -12,24 +12,24 @@ import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.apply.Destroyer;
 import dev.pulumiproxmox.vm.apply.MarkedVms;
 import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.Reconciler;
-import dev.pulumiproxmox.vm.apply.Sites;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.birth.Baselines;
-import dev.pulumiproxmox.vm.birth.Birth;
-import dev.pulumiproxmox.vm.birth.Nursery;
-import dev.pulumiproxmox.vm.birth.Predecessors;
 import dev.pulumiproxmox.vm.check.VmCheck;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.create.Baselines;
+import dev.pulumiproxmox.vm.create.CreatedInRun;
+import dev.pulumiproxmox.vm.create.Predecessors;
+import dev.pulumiproxmox.vm.create.VmCreator;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.output.LiveInputs;
@@ -37,8 +37,8 @@ import dev.pulumiproxmox.vm.output.OutputForecast;
 import dev.pulumiproxmox.vm.output.SecretPaths;
 import dev.pulumiproxmox.vm.output.SecretsByVm;
 import dev.pulumiproxmox.vm.output.VmOutputs;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.DiskTracker;
-import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.ReturningDisks;
 import dev.pulumiproxmox.vm.seed.GuestEdits;
@@ -58,15 +58,15 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     private static final Pattern IMPORT_ID = Pattern.compile("(?i)/?(?:[a-z0-9-]+/)?(?:qemu/)?([1-9][0-9]{2,8})/?");
 
     private final Connection connection;
-    private final Nursery nursery = new Nursery();
+    private final CreatedInRun createdInRun = new CreatedInRun();
     private final Predecessors predecessors = new Predecessors();
-    private final Birth birth;
+    private final VmCreator creator;
     private final VmPreview preview;
 
     public VirtualMachine(Connection connection) {
         this.connection = connection;
-        this.birth = new Birth(connection, nursery, predecessors);
-        this.preview = new VmPreview(connection, nursery, predecessors);
+        this.creator = new VmCreator(connection, createdInRun, predecessors);
+        this.preview = new VmPreview(connection, createdInRun, predecessors);
     }
 
     @Override
@@ -87,7 +87,8 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     @Override
     public void check(Props<VmArgs> inputs, Problems problems, Call call) {
         VmCheck.check(inputs, problems);
-        Optional.ofNullable(inputs.value().vmId()).ifPresent(id -> nursery.ids().declare(id, call, problems));
+        Optional.ofNullable(inputs.value().vmId())
+                .ifPresent(id -> createdInRun.ids().declare(id, call, problems));
     }
 
     @Override
@@ -109,21 +110,21 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     @Override
     public Created<VmState> create(Props<VmArgs> inputs, Call call) {
         predecessors.of(call).ifPresent(old -> new Replacement(
-                        Gate.of(connection, call, connection.watch(call)), old.state(), inputs)
+                        Gate.of(connection, call, connection.context(call)), old.state(), inputs)
                 .begin());
         // With such an id the VM would own a volume that is meant to outlive it.
-        connection.memory().reservedForVolumes().forEach(nursery.ids()::passOver);
+        connection.memory().reservedForVolumes().forEach(createdInRun.ids()::passOver);
         Objects.requireNonNullElse(inputs.value().disks(), Map.<String, Disk>of()).values().stream()
                 .flatMap(disk -> Optional.ofNullable(disk.volume()).flatMap(VolumeId::parse).stream())
                 .flatMapToInt(volume -> volume.owner().stream())
-                .forEach(nursery.ids()::passOver);
-        return birth.create(inputs, call);
+                .forEach(createdInRun.ids()::passOver);
+        return creator.create(inputs, call);
     }
 
     @Override
     public Optional<Stored<VmArgs, VmState>> refresh(Stored<VmArgs, VmState> stored, Call call) {
         VmState state = stored.outputs().value();
-        VmReader reader = new VmReader(connection.cluster(), connection.watch(call));
+        VmReader reader = new VmReader(connection.cluster(), connection.context(call));
         OwnVm own = new OwnVm(reader, state);
         return own.find().map(reader::withListedPower).map(vm -> {
             predecessors.met(call, state, Changes.NONE);
@@ -131,7 +132,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
                     state.memory().withDisks(DiskTracker.since(stored, vm)).seeing(vm);
             SeedMemory seed = memory.seed() == null
                     ? null
-                    : memory.seed().withLost(Sites.hasLostSeed(reader.cluster(), reader.watch(), vm));
+                    : memory.seed().withLost(ClusterFactsReader.hasLostSeed(reader.cluster(), reader.context(), vm));
             GuestEdits.Seen seen =
                     new GuestEdits(reader, vm, stored.inputs().value()).look(seed, state.reportedAddresses());
             Props<VmState> outputs = VmOutputs.of(
@@ -153,15 +154,15 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
             throw new UserError(
                     "\"" + id + "\" is not the id of a VM. Give one such as 100, pve1/100 or pve1/qemu/100.");
         }
-        VmReader reader = new VmReader(connection.cluster(), connection.watch(call));
+        VmReader reader = new VmReader(connection.cluster(), connection.context(call));
         return reader.find(Integer.parseInt(parts.group(1)))
                 .map(reader::withListedPower)
                 .map(vm -> {
                     Props<VmArgs> inputs = LiveInputs.imported(vm);
                     VmMemory memory = VmMemory.meeting(Baselines.of(vm.config()), Map.of())
                             .seeing(vm);
-                    GuestAddresses addresses = new GuestAgent(reader.cluster().api(), reader.watch(), vm)
-                            .glance(null)
+                    GuestAddresses addresses = new GuestAgent(reader.cluster().api(), reader.context(), vm)
+                            .readAddresses(null)
                             .orElse(GuestAddresses.NONE);
                     return new Stored<>(
                             Integer.toString(vm.id()),
@@ -173,25 +174,25 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     @Override
     public Props<VmState> previewUpdate(Edit<VmArgs, VmState> edit, Call call) {
         VmState state = edit.old().outputs().value();
-        Plan plan = preview.checkUpdate(edit, watch -> ours(state, watch), call);
-        Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, state.recall());
-        return SecretPaths.of(edit.old()).markApplied(OutputForecast.ofUpdate(goal, state, plan), edit.inputs());
+        Plan plan = preview.checkUpdate(edit, context -> ours(state, context), call);
+        DesiredState desired = DesiredState.ofEdit(DesiredState.Identity.of(call), edit, state.recall());
+        return SecretPaths.of(edit.old()).markApplied(OutputForecast.ofUpdate(desired, state, plan), edit.inputs());
     }
 
     @Override
     public Props<VmState> update(Edit<VmArgs, VmState> edit, Call call) {
-        Gate gate = Gate.of(connection, call, connection.watch(call));
+        Gate gate = Gate.of(connection, call, connection.context(call));
         return gate.activity()
-                .during(call, edit.old().outputs().value().vmId(), () -> update(edit, gate.watch(), call));
+                .during(call, edit.old().outputs().value().vmId(), () -> update(edit, gate.context(), call));
     }
 
-    private Props<VmState> update(Edit<VmArgs, VmState> edit, Watch watch, Call call) {
+    private Props<VmState> update(Edit<VmArgs, VmState> edit, CallContext context, Call call) {
         Stored<VmArgs, VmState> old = edit.old();
         VmState state = old.outputs().value();
-        LiveVm vm = ours(state, watch);
-        Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, vm);
+        LiveVm vm = ours(state, context);
+        DesiredState desired = DesiredState.ofEdit(DesiredState.Identity.of(call), edit, vm);
         if (connection.preflight(call).isEmpty()) {
-            ReturningDisks.refuseUnforeseenLoss(goal, vm);
+            ReturningDisks.refuseUnforeseenLoss(desired, vm);
         }
         Reconciler.Marking marking = state.isKnownByMarker()
                 ? Reconciler.Marking.KEEP
@@ -200,7 +201,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
                         : Marker.UPDATE.isOn(vm.config()) ? Reconciler.Marking.KEEP : Reconciler.Marking.CLEAR;
         try {
             Props<VmState> outputs =
-                    new Reconciler(connection, watch, call, marking).run(goal, vm, state.reportedAddresses());
+                    new Reconciler(connection, context, call, marking).run(desired, vm, state.reportedAddresses());
             return secretsOf(old, vm, outputs).markApplied(outputs, edit.inputs());
         } catch (PartialFailure failure) {
             Props<VmState> outputs = failure.outputs(VmState.class);
@@ -216,9 +217,9 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     @Override
     public void delete(Stored<VmArgs, VmState> stored, Call call) {
         VmState state = stored.outputs().value();
-        Gate gate = Gate.of(connection, call, connection.watch(call));
+        Gate gate = Gate.of(connection, call, connection.context(call));
         Destroyer destroyer = new Destroyer(
-                new VmReader(gate.cluster(), gate.watch()), stored.inputs().value(), state, gate);
+                new VmReader(gate.cluster(), gate.context()), stored.inputs().value(), state, gate);
         gate.activity().during(call, state.vmId(), () -> {
             destroyer.destroy();
             return state;
@@ -242,11 +243,11 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
         return Marker.UPDATE.isOn(found.config()) ? known.andDifferences(stored.outputs(), outputs) : known;
     }
 
-    private LiveVm ours(VmState state, Watch watch) {
-        VmReader reader = new VmReader(connection.cluster(), watch);
+    private LiveVm ours(VmState state, CallContext context) {
+        VmReader reader = new VmReader(connection.cluster(), context);
         LiveVm vm = new OwnVm(reader, state).find().orElse(null);
         if (vm == null) {
-            throw new UserError((connection.cluster().isIdFree(watch, state.vmId())
+            throw new UserError((connection.cluster().isIdFree(context, state.vmId())
                                     ? "VM %d no longer exists."
                                     : "VM %d is not the machine that this resource made: its UUID differs, so it is left alone.")
                             .formatted(state.vmId())

@@ -14,10 +14,10 @@ import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestWait;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.ClusterFacts;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
-import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Sources;
 import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -39,19 +39,19 @@ final class VmDiff {
     static Changes between(Edit<VmArgs, VmState> edit, Call call) {
         VmState state = edit.old().outputs().value();
         LiveVm vm = state.recall();
-        Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, vm);
-        Plan plan = Planner.plan(goal, vm, Site.offline(state.memory()));
+        DesiredState desired = DesiredState.ofEdit(DesiredState.Identity.of(call), edit, vm);
+        Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()));
 
         Set<PropertyPath> updates = new HashSet<>(plan.changes());
-        Goal.unknowns(edit.inputs()).stream()
-                .filter(path -> !Sources.isNewToImport(goal, path))
+        DesiredState.unknowns(edit.inputs()).stream()
+                .filter(path -> !Sources.isNewToImport(desired, path))
                 .forEach(updates::add);
-        if (goal.stage() != Stage.SETTLED && updates.isEmpty()) {
+        if (desired.stage() != Stage.COMPLETE && updates.isEmpty()) {
             updates.add(PropertyPath.of("status"));
         }
         GuestAddresses addresses =
                 new GuestAddresses(state.ipv4Addresses(), state.ipv6Addresses(), state.ipv4Address());
-        if (goal.isEdited(WAIT_FOR) && vm.running() && !addresses.satisfy(GuestWait.effective(goal.args()))) {
+        if (desired.isEdited(WAIT_FOR) && vm.running() && !addresses.satisfy(GuestWait.effective(desired.args()))) {
             updates.add(WAIT_FOR);
         }
         if (updates.isEmpty()) {
@@ -61,12 +61,12 @@ final class VmDiff {
         if (!call.isDeclared()) {
             warnOfEarlyDestroy(edit, call);
         }
-        Integer vmId = goal.args().vmId();
+        Integer vmId = desired.args().vmId();
         // Before it deletes a dependency, the engine asks with unknown inputs and no check whether the VM must go too.
         // Then
         // the id may well stay, and if it does not, the diff that follows the check replaces the VM.
         boolean replaces = vmId != null ? vmId != vm.id() : edit.inputs().isUnknown(VM_ID) && call.isDeclared();
-        return new Changes(updates, replaces ? Set.of(VM_ID) : Set.of(), collides(goal, vm));
+        return new Changes(updates, replaces ? Set.of(VM_ID) : Set.of(), collides(desired, vm));
     }
 
     /** The engine asks about an unchecked, unknown source only when it is about to delete that source before its successor. */
@@ -79,25 +79,26 @@ final class VmDiff {
     }
 
     /** Whether a successor could not exist beside the VM. */
-    private static boolean collides(Goal goal, LiveVm vm) {
-        VmConfig wanted = goal.declared().devicesOnly().only(key -> !Slots.isDrive(key));
+    private static boolean collides(DesiredState desired, LiveVm vm) {
+        VmConfig wanted = desired.declared().devicesOnly().only(key -> !Slots.isDrive(key));
         Set<String> written = Stream.of(vm.config(), vm.current())
                 .flatMap(config -> config.drives().stream())
                 .filter(drive -> Holders.isWritable(drive.options()))
                 .map(Drive::file)
                 .collect(Collectors.toSet());
-        boolean sameVolume = Objects.requireNonNullElse(goal.args().disks(), Map.<String, Disk>of()).values().stream()
-                .anyMatch(disk -> written.contains(disk.volume())
-                        && !Boolean.TRUE.equals(disk.multiAttach())
-                        && !Boolean.TRUE.equals(disk.readOnly()));
-        return Objects.equals(goal.args().vmId(), vm.id())
+        boolean sameVolume =
+                Objects.requireNonNullElse(desired.args().disks(), Map.<String, Disk>of()).values().stream()
+                        .anyMatch(disk -> written.contains(disk.volume())
+                                && !Boolean.TRUE.equals(disk.multiAttach())
+                                && !Boolean.TRUE.equals(disk.readOnly()));
+        return Objects.equals(desired.args().vmId(), vm.id())
                 || sameVolume
                 || !Collections.disjoint(
                         wanted.macAddresses().values(),
                         vm.config().macAddresses().values())
                 || !Collections.disjoint(HostDevices.claimedBy(wanted), HostDevices.claimedBy(vm.config()))
                 || !Collections.disjoint(
-                        GuestAddresses.declared(goal.args()).all(),
-                        GuestAddresses.declared(goal.previous().value()).all());
+                        GuestAddresses.declared(desired.args()).all(),
+                        GuestAddresses.declared(desired.previous().value()).all());
     }
 }

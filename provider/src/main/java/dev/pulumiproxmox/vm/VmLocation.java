@@ -17,9 +17,9 @@ public record VmLocation(Connection connection) implements SameCluster.Proof<VmS
 
     @Override
     public boolean isPresent(VmState state, Call call) {
-        VmReader reader = new VmReader(connection.cluster(), connection.watch(call));
+        VmReader reader = new VmReader(connection.cluster(), connection.context(call));
         return !state.uuid().isEmpty()
-                && reader.cluster().vms().get(reader.watch()).containsKey(state.vmId())
+                && reader.cluster().vms().get(reader.context()).containsKey(state.vmId())
                 && reader.find(state.vmId())
                         .filter(vm -> vm.config().isMachine(state.uuid()))
                         .isPresent();

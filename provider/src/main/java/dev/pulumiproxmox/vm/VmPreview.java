@@ -12,34 +12,34 @@ import dev.pulumiproxmox.protocol.model.Spelling;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Holders;
-import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.apply.ImageSizes;
-import dev.pulumiproxmox.vm.apply.Losses;
+import dev.pulumiproxmox.vm.apply.LostVolumes;
 import dev.pulumiproxmox.vm.apply.SharedDisks;
-import dev.pulumiproxmox.vm.apply.Sites;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.birth.Clashes;
-import dev.pulumiproxmox.vm.birth.Conception;
-import dev.pulumiproxmox.vm.birth.Leftovers;
-import dev.pulumiproxmox.vm.birth.Nursery;
-import dev.pulumiproxmox.vm.birth.Placement;
-import dev.pulumiproxmox.vm.birth.Predecessors;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.create.Clashes;
+import dev.pulumiproxmox.vm.create.CreatePlan;
+import dev.pulumiproxmox.vm.create.CreatedInRun;
+import dev.pulumiproxmox.vm.create.NodeChooser;
+import dev.pulumiproxmox.vm.create.Predecessors;
+import dev.pulumiproxmox.vm.create.UnfinishedVms;
+import dev.pulumiproxmox.vm.plan.ClusterFacts;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
-import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.CloneLimits;
 import dev.pulumiproxmox.vm.preflight.LiveCopies;
-import dev.pulumiproxmox.vm.preflight.Needs;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
 import dev.pulumiproxmox.vm.preflight.Privileges;
+import dev.pulumiproxmox.vm.preflight.Requirements;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
 import java.util.Objects;
@@ -48,12 +48,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the cluster, in a preview, what a create or an update would run into. */
-record VmPreview(Connection connection, Nursery nursery, Predecessors predecessors) {
+record VmPreview(Connection connection, CreatedInRun createdInRun, Predecessors predecessors) {
     private static final PropertyPath VM_ID = PropertyPath.of("vmId");
     private static final PropertyPath CLONE_FROM = PropertyPath.of("cloneFrom");
 
     void checkCreate(Props<VmArgs> inputs, Call call) {
-        Goal.Identity identity = Goal.Identity.of(call);
+        DesiredState.Identity identity = DesiredState.Identity.of(call);
         VmArgs args = inputs.value();
         Preflight preflight = connection.preflight(call).orElse(null);
         Predecessors.Predecessor old = predecessors.of(call).orElse(null);
@@ -63,9 +63,9 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
         if (preflight != null) {
             checkCreate(preflight, call, inputs, old);
         } else if (!inputs.has(CLONE_FROM)) {
-            call.report(Conception.offline(identity, inputs).problems());
+            call.report(CreatePlan.offline(identity, inputs).problems());
         }
-        connection.memory().planVm(args.vmId(), Conception.nameOf(identity, args));
+        connection.memory().planVm(args.vmId(), CreatePlan.nameOf(identity, args));
         if (preflight != null) {
             preflight.report(call);
         }
@@ -73,8 +73,8 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
 
     /** The checks of a preview, in the run that is about to destroy the old VM. They cannot be turned off. */
     void checkSuccessor(VmState old, Props<VmArgs> inputs, Call call) {
-        Preflight preflight = new Preflight(connection.cluster(), connection.watch(call), connection.memory());
-        new Replacement(Gate.of(connection, call, preflight.watch()), old, inputs).check(true, preflight.problems());
+        Preflight preflight = new Preflight(connection.cluster(), connection.context(call), connection.memory());
+        new Replacement(Gate.of(connection, call, preflight.context()), old, inputs).check(true, preflight.problems());
         checkCreate(preflight, call, inputs, new Predecessors.Predecessor(old, true));
         preflight.report(call);
     }
@@ -83,7 +83,7 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
             @Nullable Preflight preflight, Predecessors.Predecessor old, Props<VmArgs> inputs, Call call) {
         Problems found = new Problems();
         if (preflight == null
-                || new Replacement(Gate.of(connection, call, preflight.watch()), old.state(), inputs)
+                || new Replacement(Gate.of(connection, call, preflight.context()), old.state(), inputs)
                         .check(old.goesFirst(), found)
                         .isPresent()) {
             call.warn(Replacement.describeLoss(old.state(), inputs));
@@ -98,27 +98,28 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
 
     private void checkCreate(
             Preflight preflight, Call call, Props<VmArgs> inputs, Predecessors.@Nullable Predecessor old) {
-        Goal.Identity identity = Goal.Identity.of(call);
+        DesiredState.Identity identity = DesiredState.Identity.of(call);
         int oldId = old == null ? 0 : old.state().vmId();
         int gone = old != null && old.goesFirst() ? oldId : 0;
         VmArgs args = inputs.value();
-        Placement placement = new Placement(preflight.cluster(), preflight.watch(), connection.memory(), nursery);
+        NodeChooser placement =
+                new NodeChooser(preflight.cluster(), preflight.context(), connection.memory(), createdInRun);
         LiveVm source = source(preflight, placement, inputs);
         boolean guessing = source == null && inputs.has(CLONE_FROM);
         // Without the node, the rest is checked on whichever would do.
         Props<VmArgs> placed = args.node() == null || preflight.node(PropertyPath.of("node"), args.node())
                 ? inputs
                 : inputs.with(PropertyPath.of("node"), null);
-        Conception conception = placement.conceive(identity, placed, source, null);
-        Privileges privileges = new Privileges(preflight, conception.goal(), conception.start());
+        CreatePlan createPlan = placement.planCreate(identity, placed, source, null);
+        Privileges privileges = new Privileges(preflight, createPlan.desired(), createPlan.start());
         privileges.toCreate(source);
         checkSource(preflight, inputs, source);
-        nursery.plan(conception);
+        createdInRun.plan(createPlan);
         if (!inputs.has(VM_ID) && gone == 0) {
-            checkFreeId(preflight, Conception.nameOf(identity, args));
+            checkFreeId(preflight, CreatePlan.nameOf(identity, args));
         }
-        if (source != null && conception.route().storage() != null) {
-            new LiveCopies(preflight).checkClone(source, conception.route().storage());
+        if (source != null && createPlan.route().storage() != null) {
+            new LiveCopies(preflight).checkClone(source, createPlan.route().storage());
         }
         if (args.pool() != null) {
             checkPool(preflight, args.pool());
@@ -126,26 +127,26 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
         if (args.vmId() != null
                 && gone == 0
                 && (old == null || args.vmId() == oldId)
-                && preflight.cluster().vms().get(preflight.watch()).containsKey(args.vmId())) {
-            checkTakenId(preflight, call, args.vmId(), old == null ? Conception.nameOf(identity, args) : null);
+                && preflight.cluster().vms().get(preflight.context()).containsKey(args.vmId())) {
+            checkTakenId(preflight, call, args.vmId(), old == null ? CreatePlan.nameOf(identity, args) : null);
         }
         // A preview is not told of the option deleteBeforeReplace, so a clash with what may be the old VM is a warning.
-        String name = Conception.nameOf(identity, args);
-        new SharedDisks(connection, Gate.of(connection, call, preflight.watch()))
+        String name = CreatePlan.nameOf(identity, args);
+        new SharedDisks(connection, Gate.of(connection, call, preflight.context()))
                 .check(
-                        conception.goal(),
-                        conception.start(),
-                        conception.plan(),
+                        createPlan.desired(),
+                        createPlan.start(),
+                        createPlan.plan(),
                         hold -> hold.guest().id() == oldId
                                 || (old == null && name.equals(hold.name()))
                                 || mayLetGo(hold),
                         gone);
         if (gone == 0) {
-            new Clashes(new VmReader(preflight.cluster(), preflight.watch()), conception)
+            new Clashes(new VmReader(preflight.cluster(), preflight.context()), createPlan)
                     .find(oldId)
                     .forEach(clash -> preflight.problems().warning(clash.path(), clash.cause(), clash.fix()));
         }
-        checkPlan(preflight, conception.goal(), conception.start(), conception.plan(), guessing);
+        checkPlan(preflight, createPlan.desired(), createPlan.start(), createPlan.plan(), guessing);
     }
 
     /**
@@ -156,11 +157,11 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
     private void checkTakenId(Preflight preflight, Call call, int id, @Nullable String name) {
         boolean mayMakeWay = name == null
                 || predecessors.isChanging(id)
-                || new VmReader(preflight.cluster(), preflight.watch())
+                || new VmReader(preflight.cluster(), preflight.context())
                         .find(id)
                         .filter(vm -> vm.config().has("lock")
                                 || name.equals(vm.config().get("name"))
-                                || Leftovers.isBegunBy(call, vm))
+                                || UnfinishedVms.isBegunBy(call, vm))
                         .isPresent();
         if (mayMakeWay) {
             preflight
@@ -189,20 +190,20 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
         if (source != null) {
             limits.check(source);
         } else {
-            nursery.planned(cloneFrom).map(Conception::planned).ifPresent(limits::checkPlanned);
+            createdInRun.planned(cloneFrom).map(CreatePlan::planned).ifPresent(limits::checkPlanned);
         }
     }
 
     /** A VM of the same name may be one that this run resumes, or destroys first, and so needs no further id. */
     private void checkFreeId(Preflight preflight, String name) {
-        if (preflight.cluster().vms().get(preflight.watch()).values().stream()
+        if (preflight.cluster().vms().get(preflight.context()).values().stream()
                 .noneMatch(vm -> vm.name() == null || name.equals(vm.name()))) {
-            nursery.ids().claimInPreview(preflight.cluster(), preflight.watch());
+            createdInRun.ids().claimInPreview(preflight.cluster(), preflight.context());
         }
     }
 
     /** Null if the VM is no clone, or its source is missing or yet to be made. */
-    private @Nullable LiveVm source(Preflight preflight, Placement placement, Props<VmArgs> inputs) {
+    private @Nullable LiveVm source(Preflight preflight, NodeChooser placement, Props<VmArgs> inputs) {
         CloneFrom cloneFrom = inputs.value().cloneFrom();
         if (cloneFrom == null || inputs.isUnknown(CLONE_FROM)) {
             return null;
@@ -212,7 +213,7 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
                 : connection.memory().willCreateVm(String.valueOf(cloneFrom.name()));
         try {
             if (planned) {
-                return nursery.yieldsToTemplate(cloneFrom) && placement.hasTemplateFor(cloneFrom)
+                return createdInRun.yieldsToTemplate(cloneFrom) && placement.hasTemplateFor(cloneFrom)
                         ? placement.sourceOf(cloneFrom)
                         : null;
             }
@@ -232,48 +233,49 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
     }
 
     /** @param live the VM as it is now, which is asked for only if the cluster may be */
-    Plan checkUpdate(Edit<VmArgs, VmState> edit, Function<Watch, LiveVm> live, Call call) {
+    Plan checkUpdate(Edit<VmArgs, VmState> edit, Function<CallContext, LiveVm> live, Call call) {
         Preflight preflight = connection.preflight(call).orElse(null);
         VmState state = edit.old().outputs().value();
-        LiveVm vm = preflight == null ? state.recall() : live.apply(preflight.watch());
-        Goal goal = Goal.ofEdit(Goal.Identity.of(call), edit, vm);
+        LiveVm vm = preflight == null ? state.recall() : live.apply(preflight.context());
+        DesiredState desired = DesiredState.ofEdit(DesiredState.Identity.of(call), edit, vm);
         if (preflight == null) {
-            Plan plan = Planner.plan(goal, vm, Site.offline(state.memory()));
+            Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()));
             call.report(plan.problems());
             return plan;
         }
         VmReader.refuseIfHibernated(vm);
         connection.memory().planChange(vm.id());
-        Plan plan = Planner.plan(goal, vm, Sites.load(preflight.cluster(), preflight.watch(), goal, vm));
+        Plan plan = Planner.plan(
+                desired, vm, ClusterFactsReader.load(preflight.cluster(), preflight.context(), desired, vm));
         plan.steps().stream()
                 .flatMap(step -> step instanceof Step.ChangePool pool ? Stream.ofNullable(pool.to()) : Stream.empty())
                 .forEach(pool -> checkPool(preflight, pool));
-        Gate gate = Gate.of(connection, call, preflight.watch());
-        Losses.check(gate, goal, vm, plan);
-        new SharedDisks(connection, gate).check(goal, vm, plan, this::mayLetGo, 0);
-        checkPlan(preflight, goal, vm, plan, false);
+        Gate gate = Gate.of(connection, call, preflight.context());
+        LostVolumes.check(gate, desired, vm, plan);
+        new SharedDisks(connection, gate).check(desired, vm, plan, this::mayLetGo, 0);
+        checkPlan(preflight, desired, vm, plan, false);
         SharedDisks.foresee(connection, vm, plan);
         preflight.report(call);
         return plan;
     }
 
     /** @param guessing whether the plan stands on the defaults for want of the clone source, so that its own findings are idle */
-    private static void checkPlan(Preflight preflight, Goal goal, LiveVm vm, Plan plan, boolean guessing) {
-        Needs needs = new Needs(preflight, goal, vm, plan);
+    private static void checkPlan(Preflight preflight, DesiredState desired, LiveVm vm, Plan plan, boolean guessing) {
+        Requirements needs = new Requirements(preflight, desired, vm, plan);
         needs.storages();
         needs.files();
-        new LiveCopies(preflight).checkMoves(goal, vm, plan);
+        new LiveCopies(preflight).checkMoves(desired, vm, plan);
         needs.bridges(!guessing);
-        new AttachedVolumes(preflight, goal, vm, plan).check();
-        PlanChecks.run(preflight, new PlannedVm(goal, vm, plan));
-        new Privileges(preflight, goal, vm).toRun(plan);
+        new AttachedVolumes(preflight, desired, vm, plan).check();
+        PlanChecks.run(preflight, new PlannedVm(desired, vm, plan));
+        new Privileges(preflight, desired, vm).toRun(plan);
         if (!guessing) {
             ImageSizes.check(
                     preflight.cluster(),
-                    preflight.watch(),
-                    goal,
+                    preflight.context(),
+                    desired,
                     plan,
-                    Objects.requireNonNullElse(goal.node(), vm.node()));
+                    Objects.requireNonNullElse(desired.node(), vm.node()));
             preflight.problems().addAll(plan.problems());
         }
     }
@@ -285,7 +287,7 @@ record VmPreview(Connection connection, Nursery nursery, Predecessors predecesso
                     .shared(ApiRequest.get("list the pools", ApiPath.of("pools")), json -> json.valueStream()
                             .map(entry -> entry.path("poolid").asText())
                             .toList())
-                    .ifAllowed(preflight.watch())
+                    .ifAllowed(preflight.context())
                     .orElse(List.of(pool));
             if (!pools.contains(pool)) {
                 preflight

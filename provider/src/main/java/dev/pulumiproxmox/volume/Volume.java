@@ -154,7 +154,7 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
     }
 
     private Stored<VolumeArgs, VolumeState> imported(VolumeState volume, VolumeApi api, Call call) {
-        if (!connection.cluster().isIdFree(api.checks().watch(), volume.ownerId())) {
+        if (!connection.cluster().isIdFree(api.checks().context(), volume.ownerId())) {
             call.warn(
                     "%s is named for guest %d. Proxmox frees it if that guest is destroyed by hand while it holds the volume."
                             .formatted(volume.volumeId(), volume.ownerId()));
@@ -210,7 +210,7 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
     public void delete(Stored<VolumeArgs, VolumeState> stored, Call call) {
         VolumeApi api = api(call);
         VolumeState state = stored.outputs().value();
-        Gate gate = Gate.of(connection, call, api.checks().watch());
+        Gate gate = Gate.of(connection, call, api.checks().context());
         if (gate.isKept(objectName(state))) {
             call.warn(
                     state.volumeId()
@@ -267,16 +267,16 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
     }
 
     private VolumeApi api(Call call) {
-        return new VolumeApi(new Preflight(connection.cluster(), connection.watch(call), connection.memory()), call);
+        return new VolumeApi(new Preflight(connection.cluster(), connection.context(call), connection.memory()), call);
     }
 
     private VolumeCreator creator(VolumeArgs args, Call call) {
         VolumeApi api = api(call);
-        return new VolumeCreator(api, Gate.of(connection, call, api.checks().watch()), args);
+        return new VolumeCreator(api, Gate.of(connection, call, api.checks().context()), args);
     }
 
     private VolumeGrowth growth(VolumeApi api, VolumeState volume, Call call) {
         return new VolumeGrowth(
-                api.checks(), Gate.of(connection, call, api.checks().watch()), volume);
+                api.checks(), Gate.of(connection, call, api.checks().context()), volume);
     }
 }

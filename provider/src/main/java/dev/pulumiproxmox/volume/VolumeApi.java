@@ -40,12 +40,12 @@ record VolumeApi(Preflight checks, Call call) {
                                 storage.shared(),
                                 false))
                         .toList())
-                .fresh(checks.watch());
+                .fresh(checks.context());
     }
 
     /** Empty only if the volume is surely gone. */
     Optional<VolumeState> find(VolumeState stored) {
-        Set<String> members = checks.cluster().nodes().get(checks.watch()).keySet();
+        Set<String> members = checks.cluster().nodes().get(checks.context()).keySet();
         // A node that has left the cluster took its own volumes along.
         if (!stored.shared() && !members.contains(stored.node())) return Optional.empty();
         Listed.Storage storage = (stored.shared()
@@ -69,14 +69,14 @@ record VolumeApi(Preflight checks, Call call) {
     /** A storage as each node that answers sees it. */
     List<Listed.Storage> everywhere(String name) {
         List<Listed.Storage> found = new ArrayList<>();
-        for (Listed.Node node : checks.cluster().nodes().get(checks.watch()).values()) {
+        for (Listed.Node node : checks.cluster().nodes().get(checks.context()).values()) {
             try {
                 if (node.online())
                     Optional.ofNullable(on(node.name()).get(name))
                             .filter(Listed.Storage::active)
                             .ifPresent(found::add);
             } catch (PveException.Unreachable down) {
-                checks.watch().progress("node " + node.name() + " does not answer");
+                checks.context().progress("node " + node.name() + " does not answer");
             }
         }
         return found;
@@ -96,7 +96,7 @@ record VolumeApi(Preflight checks, Call call) {
                         "allocate " + name + " on storage " + storage.name(),
                         ApiPath.storage(storage.node(), storage.name(), "content"))
                 .with(Map.of("vmid", owner, "filename", name, "size", size.bytes() / 1024, "format", format));
-        return checks.cluster().api().write(checks.watch(), request).asText();
+        return checks.cluster().api().write(checks.context(), request).asText();
     }
 
     void free(VolumeState volume, Gate gate) {
@@ -104,10 +104,10 @@ record VolumeApi(Preflight checks, Call call) {
                 "delete " + volume.volumeId(),
                 ApiPath.storage(volume.node(), volume.storage(), "content", volume.volumeId()));
         Gate.Loss loss = new Gate.Loss(0, volume.node(), List.of(volume.id()), PropertyPath.ROOT, "deleted");
-        checks.cluster().api().run(checks.watch(), gate.clear(request, loss));
+        checks.cluster().api().run(checks.context(), gate.clear(request, loss));
     }
 
     private Map<String, Listed.Storage> on(String node) {
-        return checks.cluster().storages(node).get(checks.watch());
+        return checks.cluster().storages(node).get(checks.context());
     }
 }

@@ -36,7 +36,7 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
         } else {
             checkStorage(places.get(0));
         }
-        if (checks.memory().willCreateVm(args.owner()) || !checks.cluster().isIdFree(checks.watch(), args.owner())) {
+        if (checks.memory().willCreateVm(args.owner()) || !checks.cluster().isIdFree(checks.context(), args.owner())) {
             checks.problems()
                     .error(
                             PropertyPath.of("ownerId"),
@@ -53,7 +53,7 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
         Preflight checks = api.checks();
         Stream.ofNullable(node)
                 .findFirst()
-                .or(() -> checks.cluster().nodes().get(checks.watch()).values().stream()
+                .or(() -> checks.cluster().nodes().get(checks.context()).values().stream()
                         .filter(Listed.Node::online)
                         .map(Listed.Node::name)
                         .findFirst())
@@ -113,7 +113,7 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
     VolumeState create() {
         List<Listed.Storage> places = places();
         String identity = gate.call().identity().orElseThrow();
-        Retry retry = Retry.upTo(3, Backoff.POLLING, gate.watch());
+        Retry retry = Retry.upTo(3, Backoff.POLLING, gate.context());
         while (true) {
             Choice choice = choose(places, identity);
             if (choice.leftover() != null) {

@@ -41,7 +41,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
         checks.cluster()
                 .api()
                 .run(
-                        checks.watch(),
+                        checks.context(),
                         ApiRequest.put(
                                         "grow " + volume.volumeId() + " to " + size,
                                         ApiPath.vm(slot.node(), slot.vmId(), "resize"))
@@ -52,11 +52,11 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
     Optional<Listed.Vm> temporaryVm(boolean fresh) {
         var listing = checks.cluster().vms();
         return Optional.ofNullable(
-                        (fresh ? listing.fresh(checks.watch()) : listing.get(checks.watch())).get(temporaryId()))
+                        (fresh ? listing.fresh(checks.context()) : listing.get(checks.context())).get(temporaryId()))
                 .filter(Listed.Vm::qemu)
                 .filter(vm -> {
-                    checks.cluster().api().awaitTasks(checks.watch(), vm.node(), vm.id());
-                    return checks.cluster().vms().fresh(checks.watch()).containsKey(vm.id())
+                    checks.cluster().api().awaitTasks(checks.context(), vm.node(), vm.id());
+                    return checks.cluster().vms().fresh(checks.context()).containsKey(vm.id())
                             && config(vm.node(), vm.id())
                                     .path("description")
                                     .asText()
@@ -73,7 +73,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
             checks.cluster()
                     .api()
                     .run(
-                            checks.watch(),
+                            checks.context(),
                             gate.clear(
                                     request,
                                     new Gate.Loss(vm.id(), vm.node(), List.of(), PropertyPath.ROOT, "destroyed")));
@@ -87,7 +87,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
                 .filter(hold -> hold.snapshot() == null && !hold.key().startsWith("unused"))
                 .toList();
         List<Holders.Hold> running = holds.stream()
-                .filter(hold -> holders.isRunning(checks.watch(), hold.guest()))
+                .filter(hold -> holders.isRunning(checks.context(), hold.guest()))
                 .toList();
         for (Holders.Hold hold : running.isEmpty() ? holds : running) {
             if (!hold.guest().qemu() || !hold.volume().equals(volume.volumeId())) {
@@ -117,7 +117,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
         checks.cluster()
                 .api()
                 .run(
-                        checks.watch(),
+                        checks.context(),
                         ApiRequest.post("create the temporary VM " + id, ApiPath.node(volume.node(), "qemu"))
                                 .with(Map.of(
                                         "vmid",
@@ -139,7 +139,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
         return checks.cluster()
                 .api()
                 .get(
-                        checks.watch(),
+                        checks.context(),
                         ApiRequest.get("read VM " + vmId, ApiPath.vm(node, vmId, "config"))
                                 .with("current", true));
     }

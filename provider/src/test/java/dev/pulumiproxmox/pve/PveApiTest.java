@@ -31,7 +31,7 @@ class PveApiTest {
     private volatile boolean cancelled;
     private ScriptedServer server;
 
-    private final Watch watch = new Watch() {
+    private final CallContext context = new CallContext() {
         @Override
         public void progress(String text) {}
 
@@ -69,14 +69,14 @@ class PveApiTest {
     @MethodSource("lostReplies")
     void aWriteThatMayHaveArrivedIsNotSentAgain(String lost) throws IOException {
         PveApi api = api(lost, data("null"));
-        assertThatThrownBy(() -> api.write(watch, WRITE)).isInstanceOf(PveException.OutcomeUnknown.class);
+        assertThatThrownBy(() -> api.write(context, WRITE)).isInstanceOf(PveException.OutcomeUnknown.class);
         assertThat(server.requests).hasSize(1);
     }
 
     @ParameterizedTest
     @MethodSource("lostReplies")
     void aReadIsSentAgain(String lost) throws IOException {
-        assertThat(api(lost, data("7")).get(watch, READ).asInt()).isEqualTo(7);
+        assertThat(api(lost, data("7")).get(context, READ).asInt()).isEqualTo(7);
     }
 
     @ParameterizedTest
@@ -88,16 +88,16 @@ class PveApiTest {
                 "500 cfs-lock 'storage-a' error: got lock request timeout"
             })
     void aWriteThatDidNothingIsSentAgain(String status) throws IOException {
-        assertThat(api(answer(status, ""), data("7")).write(watch, WRITE).asInt())
+        assertThat(api(answer(status, ""), data("7")).write(context, WRITE).asInt())
                 .isEqualTo(7);
     }
 
     @Test
     void aConnectionThatTheServerClosedIsNoLostReply() throws IOException {
         PveApi api = api(data("1").replace("close", "keep-alive"), data("2"));
-        api.get(watch, READ);
+        api.get(context, READ);
         server.hungUp.join();
-        assertThat(api.write(watch, WRITE).asInt()).isEqualTo(2);
+        assertThat(api.write(context, WRITE).asInt()).isEqualTo(2);
         assertThat(server.requests).hasSize(2);
     }
 
@@ -105,14 +105,17 @@ class PveApiTest {
     void namesAndValuesStayText() throws IOException {
         PveApi api = api(data("null"), data("null"));
         api.write(
-                watch, ApiRequest.delete("drop it", ApiPath.of("a", "b/../c?d")).with("purge", true));
-        api.write(watch, WRITE.with("description", "a&b=c+d"));
+                context,
+                ApiRequest.delete("drop it", ApiPath.of("a", "b/../c?d"))
+                        .with("purge", true)
+                        .cleared());
+        api.write(context, WRITE.with("description", "a&b=c+d"));
         assertThat(server.requests.get(0))
                 .startsWith("DELETE /api2/json/a/b%2F..%2Fc%3Fd?purge=1 ")
                 .contains("Authorization: PVEAPIToken=a@pve!b=s3cret", "X-Gate: open")
                 .doesNotContain("Content-Length");
         assertThat(server.requests.get(1)).endsWith("description=a%26b%3Dc%2Bd");
-        assertThatThrownBy(() -> api.get(watch, ApiRequest.get("read it", ApiPath.node(".."))))
+        assertThatThrownBy(() -> api.get(context, ApiRequest.get("read it", ApiPath.node(".."))))
                 .hasMessage("Could not read it: a name is empty or only dots.");
     }
 
@@ -120,7 +123,7 @@ class PveApiTest {
     void credentialsDoNotFollowARedirect() throws IOException {
         try (var elsewhere = new ScriptedServer(data("1"))) {
             PveApi api = api(answer("302 Found\r\nLocation: " + elsewhere.url() + "/login?state=KEY", ""));
-            assertThatThrownBy(() -> api.get(watch, READ))
+            assertThatThrownBy(() -> api.get(context, READ))
                     .hasMessageStartingWith(
                             "Could not read it: the endpoint redirects to " + elsewhere.url() + "/login, and");
             assertThat(elsewhere.requests).isEmpty();
@@ -139,7 +142,7 @@ class PveApiTest {
             """)
     void refusalsCarryTheirReason(String status, String body, String reason) throws IOException {
         PveApi api = api(answer(status, body));
-        assertThatThrownBy(() -> api.write(watch, WRITE)).hasMessage("Could not change it: " + reason);
+        assertThatThrownBy(() -> api.write(context, WRITE)).hasMessage("Could not change it: " + reason);
     }
 
     @Test
@@ -149,7 +152,7 @@ class PveApiTest {
                         data("{\"status\":\"running\"}"),
                         ended("WARNINGS: 1"),
                         data("[{\"n\":1,\"t\":\"WARN: no efidisk\"}]"))
-                .run(watch, WRITE);
+                .run(context, WRITE);
         assertThat(server.requests.get(1)).startsWith("GET /api2/json/nodes/pve3/tasks/" + UPID + "/status ");
         assertThat(warnings).containsExactly("change it: no efidisk");
     }
@@ -157,7 +160,7 @@ class PveApiTest {
     @Test
     void aTaskThatTimedOutOnALockIsStartedAgain() throws IOException {
         PveApi api = api(TASK, ended("can't lock file 'x' - got timeout"), TASK, ended("out of space"));
-        assertThatThrownBy(() -> api.run(watch, WRITE))
+        assertThatThrownBy(() -> api.run(context, WRITE))
                 .isInstanceOf(PveException.TaskFailed.class)
                 .hasMessage("Could not change it: out of space. The log is that of task " + UPID);
     }
@@ -165,14 +168,14 @@ class PveApiTest {
     @Test
     void aTaskThatCannotBeReadHasAnUnknownOutcome() throws IOException {
         PveApi api = api(TASK, answer("400 no such task", ""));
-        assertThatThrownBy(() -> api.run(watch, WRITE)).isInstanceOf(PveException.OutcomeUnknown.class);
+        assertThatThrownBy(() -> api.run(context, WRITE)).isInstanceOf(PveException.OutcomeUnknown.class);
     }
 
     @Test
     void cancellingEndsARequestThatGetsNoAnswer() throws IOException {
         PveApi api = api(ScriptedServer.SILENCE);
         cancelWhenAsked = true;
-        assertThatThrownBy(() -> api.get(watch, READ))
+        assertThatThrownBy(() -> api.get(context, READ))
                 .isInstanceOf(PveException.Cancelled.class)
                 .hasMessage("Proxmox to read it");
     }
@@ -184,7 +187,7 @@ class PveApiTest {
             cancelled = true;
             return new ByteArrayInputStream(new byte[1]);
         });
-        var upload = new Upload(api, watch, "pve1", VolumeId.file("local", "iso", "a.iso"), large);
+        var upload = new Upload(api, context, "pve1", VolumeId.file("local", "iso", "a.iso"), large);
 
         assertThatThrownBy(() -> upload.send(List.of(new UploadRoutes.Route("pve1", null)), () -> false))
                 .isInstanceOf(PveException.Cancelled.class)
@@ -195,7 +198,7 @@ class PveApiTest {
     void anUploadThatIsAlwaysCutOffNamesTheWayAround() throws IOException {
         var upload = new Upload(
                 api(Collections.nCopies(25, "").toArray(String[]::new)),
-                watch,
+                context,
                 "pve2",
                 VolumeId.file("local", "iso", "a.iso"),
                 Payload.of(new byte[1]));

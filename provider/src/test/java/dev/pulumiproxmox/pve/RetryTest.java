@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class RetryTest {
     private final List<Long> pauses = new ArrayList<>();
-    private final Watch watch = new Watch() {
+    private final CallContext context = new CallContext() {
         @Override
         public void progress(String text) {}
 
@@ -27,7 +27,7 @@ class RetryTest {
 
     @Test
     void pausesBetweenAttemptsButNotAfterTheLast() {
-        assertThat(Retry.upTo(3, Backoff.linear(100), watch).await("it", () -> false))
+        assertThat(Retry.upTo(3, Backoff.linear(100), context).await("it", () -> false))
                 .isFalse();
 
         assertThat(pauses).containsExactly(100L, 200L);
@@ -35,7 +35,7 @@ class RetryTest {
 
     @Test
     void endsAsSoonAsTheConditionHolds() {
-        Retry retry = Retry.within(Duration.ofDays(1), Backoff.linear(100), watch);
+        Retry retry = Retry.within(Duration.ofDays(1), Backoff.linear(100), context);
 
         assertThat(retry.await("it", () -> retry.attempt() == 2)).isTrue();
 
@@ -44,7 +44,7 @@ class RetryTest {
 
     @Test
     void looksOnceEvenWhenItsTimeIsUp() {
-        Retry retry = Retry.within(Duration.ofSeconds(-1), Backoff.POLLING, watch);
+        Retry retry = Retry.within(Duration.ofSeconds(-1), Backoff.POLLING, context);
 
         assertThat(retry.await("it", () -> true)).isTrue();
         assertThat(retry.await("it", () -> false)).isFalse();

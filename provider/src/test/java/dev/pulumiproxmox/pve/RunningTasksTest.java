@@ -104,7 +104,7 @@ class RunningTasksTest {
         PveApi api = Clients.of(server);
         upids.stream()
                 .map(upid -> CompletableFuture.runAsync(
-                        () -> api.follow(Watch.NONE, TaskId.parse(upid).orElseThrow(), "start"), threads))
+                        () -> api.follow(CallContext.NONE, TaskId.parse(upid).orElseThrow(), "start"), threads))
                 .toList()
                 .forEach(CompletableFuture::join);
     }

@@ -15,12 +15,12 @@ class SharedReadTest {
 
     @Test
     void manyCallersCauseOneRead() {
-        var read = new SharedRead<>("it", watch -> {
-            watch.pause(Duration.ofMillis(50), "it");
+        var read = new SharedRead<>("it", context -> {
+            context.pause(Duration.ofMillis(50), "it");
             return reads.incrementAndGet();
         });
-        List<CompletableFuture<Integer>> answers = Stream.generate(() ->
-                        CompletableFuture.supplyAsync(() -> read.get(Watch.NONE), work -> new Thread(work).start()))
+        List<CompletableFuture<Integer>> answers = Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> read.get(CallContext.NONE), work -> new Thread(work).start()))
                 .limit(8)
                 .toList();
         assertThat(answers.stream().map(CompletableFuture::join)).containsOnly(1);
@@ -29,36 +29,36 @@ class SharedReadTest {
     @Test
     void aFreshReadNeverTakesAnAnswerThatWasAlreadyUnderWay() {
         var begun = new CompletableFuture<Void>();
-        var read = new SharedRead<>("it", watch -> {
+        var read = new SharedRead<>("it", context -> {
             int number = reads.incrementAndGet();
             begun.complete(null);
-            watch.pause(Duration.ofMillis(50), "it");
+            context.pause(Duration.ofMillis(50), "it");
             return number;
         });
-        new Thread(() -> read.get(Watch.NONE)).start();
+        new Thread(() -> read.get(CallContext.NONE)).start();
         begun.join();
-        assertThat(read.fresh(Watch.NONE)).isEqualTo(2);
-        assertThat(read.get(Watch.NONE)).isEqualTo(2);
+        assertThat(read.fresh(CallContext.NONE)).isEqualTo(2);
+        assertThat(read.get(CallContext.NONE)).isEqualTo(2);
     }
 
     @Test
     void aPassingFailureIsForgotten() {
-        var read = new SharedRead<>("it", watch -> {
+        var read = new SharedRead<>("it", context -> {
             if (reads.incrementAndGet() == 1) throw new PveException.Unreachable("read", "down");
             return "answer";
         });
-        assertThatThrownBy(() -> read.ifAllowed(Watch.NONE)).hasMessage("Could not read: down.");
-        assertThat(read.get(Watch.NONE)).isEqualTo("answer");
+        assertThatThrownBy(() -> read.ifAllowed(CallContext.NONE)).hasMessage("Could not read: down.");
+        assertThat(read.get(CallContext.NONE)).isEqualTo("answer");
     }
 
     @Test
     void aForbiddenReadIsAskedOnce() {
-        var read = new SharedRead<String>("it", watch -> {
+        var read = new SharedRead<String>("it", context -> {
             reads.incrementAndGet();
             throw new PveException.Refused("read", 403, "no");
         });
-        assertThat(read.ifAllowed(Watch.NONE)).isEmpty();
-        assertThat(read.ifAllowed(Watch.NONE)).isEmpty();
+        assertThat(read.ifAllowed(CallContext.NONE)).isEmpty();
+        assertThat(read.ifAllowed(CallContext.NONE)).isEmpty();
         assertThat(reads).hasValue(1);
     }
 }

@@ -53,14 +53,15 @@ class SlowRequestsTest {
         assertAtOnce(
                 4,
                 i -> api.get(
-                        Watch.NONE, ApiRequest.get("ask", ApiPath.vm("pve" + i % 2, 100 + i, "agent", "file-read"))));
+                        CallContext.NONE,
+                        ApiRequest.get("ask", ApiPath.vm("pve" + i % 2, 100 + i, "agent", "file-read"))));
     }
 
     @Test
     void twoSmallUploadsPassTheEndpointAtOnceWhicheverNodesTheyAreFor() throws InterruptedException {
 
         VolumeId file = VolumeId.file("local", "iso", "a.iso");
-        assertAtOnce(2, i -> new Upload(api, Watch.NONE, "pve" + i, file, Payload.of(new byte[1]))
+        assertAtOnce(2, i -> new Upload(api, CallContext.NONE, "pve" + i, file, Payload.of(new byte[1]))
                 .send(List.of(new UploadRoutes.Route("pve" + i, null)), () -> false));
     }
 
@@ -69,7 +70,7 @@ class SlowRequestsTest {
                 .mapToObj(i -> CompletableFuture.runAsync(() -> request.accept(i), threads))
                 .toList();
         arrived.acquire(expected);
-        api.get(Watch.NONE, ApiRequest.get("read", ApiPath.vm("pve0", 100, "config")));
+        api.get(CallContext.NONE, ApiRequest.get("read", ApiPath.vm("pve0", 100, "config")));
         assertThat(arrived.tryAcquire(300, TimeUnit.MILLISECONDS)).isFalse();
 
         answers.release(CALLERS);

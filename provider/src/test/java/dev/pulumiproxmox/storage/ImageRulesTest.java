@@ -25,8 +25,8 @@ class ImageRulesTest {
     private static final String SUM = "ab".repeat(32);
     private static final FileState LIVE =
             FileState.of(VolumeId.file("local", "import", "a.qcow2"), false, Map.of("pve1", 9L, "pve2", 9L), false);
-    private static final Props<ImageInputs> BASE =
-            Props.of(new ImageInputs(URL, null, SUM, null, "a.qcow2", new Placement("local", List.of("pve1", "pve2"))));
+    private static final Props<ImageInputs> BASE = Props.of(
+            new ImageInputs(URL, null, SUM, null, "a.qcow2", new FilePlacement("local", List.of("pve1", "pve2"))));
 
     static Stream<Arguments> edits() {
         return Stream.of(

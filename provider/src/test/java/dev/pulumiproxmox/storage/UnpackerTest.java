@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
-import dev.pulumiproxmox.pve.Watch;
+import dev.pulumiproxmox.pve.CallContext;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,7 +20,7 @@ class UnpackerTest {
 
     @Test
     void aSmallFileThatUnpacksPastTheLimitIsRefusedBeforeAnythingIsWritten() throws IOException {
-        try (var spool = new Spool(folder)) {
+        try (var spool = new SparseTempFile(folder)) {
             assertThatThrownBy(() -> unpacker(129, Long.MAX_VALUE).into(spool))
                     .hasMessageStartingWith(
                             "url: it unpacks to more than the limit of 4096 MiB (200 times its packed size, and at least 4 GiB).");
@@ -30,7 +30,7 @@ class UnpackerTest {
 
     @Test
     void theRoomOnTheStorageIsALimitToo() throws IOException {
-        try (var spool = new Spool(folder)) {
+        try (var spool = new SparseTempFile(folder)) {
             assertThatThrownBy(() -> unpacker(2, FRAME).into(spool))
                     .hasMessageContaining("larger than the 32 MiB that are free on its storage");
             assertThat(unpacker(1, FRAME).into(spool).size()).isEqualTo(FRAME);
@@ -39,7 +39,8 @@ class UnpackerTest {
 
     @Test
     void aMissingTemporaryFolderIsNotBlamedOnTheSource() {
-        assertThatThrownBy(() -> new Spool(folder.resolve("gone"))).hasMessageContaining("point TMPDIR elsewhere");
+        assertThatThrownBy(() -> new SparseTempFile(folder.resolve("gone")))
+                .hasMessageContaining("point TMPDIR elsewhere");
     }
 
     private static Unpacker unpacker(int frames, long room) {
@@ -48,7 +49,7 @@ class UnpackerTest {
         for (int i = 0; i < frames; i++) packed.writeBytes(frame);
         byte[] bytes = packed.toByteArray();
         return new Unpacker(
-                Watch.NONE,
+                CallContext.NONE,
                 ImageRules.URL,
                 Compression.ZSTD,
                 () -> new ByteArrayInputStream(bytes),

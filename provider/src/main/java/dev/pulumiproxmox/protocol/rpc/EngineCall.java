@@ -29,7 +29,7 @@ final class EngineCall implements Call {
             EngineLog log,
             CountDownLatch cancelled,
             Set<String> secrets,
-            SaidWarnings warned,
+            ShownWarnings warned,
             AtomicReference<String> providerId,
             DeclaredResources declared) {
         Run(EngineLog log) {
@@ -37,7 +37,7 @@ final class EngineCall implements Call {
                     log,
                     new CountDownLatch(1),
                     ConcurrentHashMap.newKeySet(),
-                    new SaidWarnings(),
+                    new ShownWarnings(),
                     new AtomicReference<>(""),
                     new DeclaredResources());
         }

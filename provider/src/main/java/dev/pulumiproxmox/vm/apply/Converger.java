@@ -7,10 +7,10 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestAgent;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.ClusterFacts;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
-import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
@@ -40,46 +40,46 @@ final class Converger {
     private final SeedFiles seedFiles;
     private final Set<Step> done = new HashSet<>();
     private final Map<Step, Integer> attempts = new HashMap<>();
-    private Goal goal;
+    private DesiredState desired;
     private LiveVm vm;
     private @Nullable SeedMemory seed;
 
-    Converger(StepRunner runner, Call call, SeedFiles seedFiles, Goal goal, LiveVm vm) {
+    Converger(StepRunner runner, Call call, SeedFiles seedFiles, DesiredState desired, LiveVm vm) {
         this.runner = runner;
         this.call = call;
         this.seedFiles = seedFiles;
-        this.goal = goal;
+        this.desired = desired;
         this.vm = vm;
-        this.seed = goal.memory().seed();
+        this.seed = desired.memory().seed();
     }
 
     /** @param marks whether {@link Marker#UPDATE} goes on the VM before any other write */
     void converge(SharedDisks sharedDisks, boolean marks) {
         VmReader reader = runner.reader();
-        Site site = Sites.load(reader.cluster(), reader.watch(), goal, vm);
+        ClusterFacts facts = ClusterFactsReader.load(reader.cluster(), reader.context(), desired, vm);
         while (true) {
             vm = reader.unlocked(vm);
             seedFiles.notice(vm);
-            goal = goal.seeing(vm);
+            desired = desired.seeing(vm);
             if (seed != null
                     && vm.running()
                     && (attempts.containsKey(new Step.Start()) || done.contains(new Step.Reboot()))) {
                 // The guest has read the seed of the last plan.
-                goal = goal.withSeed(seed.afterBoot(GuestAddresses.declared(goal.args())));
+                desired = desired.withSeed(seed.afterBoot(GuestAddresses.declared(desired.args())));
             }
-            Plan plan = Planner.plan(goal, vm, site);
+            Plan plan = Planner.plan(desired, vm, facts);
             if (attempts.isEmpty()) {
-                Losses.check(runner.gate(), goal, vm, plan);
-                sharedDisks.check(goal, vm, plan);
-                ImageSizes.check(reader.cluster(), reader.watch(), goal, plan, vm.node());
+                LostVolumes.check(runner.gate(), desired, vm, plan);
+                sharedDisks.check(desired, vm, plan);
+                ImageSizes.check(reader.cluster(), reader.context(), desired, plan, vm.node());
                 if (!plan.steps().isEmpty()) {
-                    PlanChecks.beforeFirstStep(reader.cluster(), reader.watch(), new PlannedVm(goal, vm, plan));
+                    PlanChecks.beforeFirstStep(reader.cluster(), reader.context(), new PlannedVm(desired, vm, plan));
                 }
             }
             call.report(plan.problems());
             seed = plan.seed();
             List<Step> steps = plan.steps().stream()
-                    .filter(step -> !(step.isInvisible() && done.contains(step)))
+                    .filter(step -> !(step.runsOnce() && done.contains(step)))
                     .toList();
             if (steps.isEmpty()) {
                 return;
@@ -89,17 +89,17 @@ final class Converger {
                     && plan.has(Step.Write.class)
                     && !Marker.UPDATE.isOn(vm.config())
                     && Marker.fitsAfter(description);
-            runUntilReveal(
+            runUntilReplan(
                     unmarked && Marker.fitsAfter(plan.result().get("description"))
                             ? List.of(Step.Write.of("description", Marker.UPDATE.after(description)))
                             : steps);
         }
     }
 
-    private void runUntilReveal(List<Step> steps) {
+    private void runUntilReplan(List<Step> steps) {
         VmReader reader = runner.reader();
         for (Step step : steps) {
-            reader.watch().check("the next step on VM " + vm.id());
+            reader.context().check("the next step on VM " + vm.id());
             int attempt = attempts.merge(step, 1, Integer::sum);
             if (attempt > ATTEMPTS) {
                 throw new UserError(
@@ -107,7 +107,7 @@ final class Converger {
                                 + ". Something else may be changing it, or Proxmox may spell the value in a way that this provider does not know.");
             }
             if (step instanceof Step.Eject eject) {
-                goal = goal.afterEjecting(eject.slot());
+                desired = desired.afterEjecting(eject.slot());
             } else if (step instanceof Step.Upload upload) {
                 seedFiles.notice(upload.node(), upload.file());
             }
@@ -115,14 +115,14 @@ final class Converger {
                 if (step instanceof Step.SendLogin login) {
                     sendLogin(login);
                 } else {
-                    vm = runner.run(step, goal, vm);
+                    vm = runner.run(step, desired, vm);
                 }
                 done.add(step);
             } catch (PveException failure) {
                 recover(failure, attempt);
                 return;
             }
-            if (step.reveals()) {
+            if (step.needsReplan()) {
                 break;
             }
         }
@@ -133,27 +133,27 @@ final class Converger {
 
     private void sendLogin(Step.SendLogin login) {
         VmReader reader = runner.reader();
-        if (GuestEdits.sendLogin(new GuestAgent(reader.cluster().api(), reader.watch(), vm), login.script())) {
+        if (GuestEdits.sendLogin(new GuestAgent(reader.cluster().api(), reader.context(), vm), login.script())) {
             SeedMemory last = Objects.requireNonNullElseGet(
-                    goal.memory().seed(), () -> Objects.requireNonNull(seed).undelivered(null));
-            goal = goal.withSeed(last.withEdits(login.sent()));
+                    desired.memory().seed(), () -> Objects.requireNonNull(seed).undelivered(null));
+            desired = desired.withSeed(last.withEdits(login.sent()));
         }
     }
 
     private void recover(PveException failure, int attempt) {
-        if (attempt == ATTEMPTS || !isCuredByLooking(failure)) {
+        if (attempt == ATTEMPTS || !isWorthRereading(failure)) {
             throw failure;
         }
         VmReader reader = runner.reader();
         if (failure instanceof PveException.OutcomeUnknown) {
-            reader.watch().progress("a reply was lost: checking what became of VM " + vm.id());
-            reader.watch().pause(Duration.ofMillis(100L * attempt), "Proxmox to finish with VM " + vm.id());
-            reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
+            reader.context().progress("a reply was lost: checking what became of VM " + vm.id());
+            reader.context().pause(Duration.ofMillis(100L * attempt), "Proxmox to finish with VM " + vm.id());
+            reader.cluster().api().awaitTasks(reader.context(), vm.node(), vm.id());
         }
         vm = reader.withPower(reader.reread(vm));
     }
 
-    private static boolean isCuredByLooking(PveException failure) {
+    private static boolean isWorthRereading(PveException failure) {
         return failure instanceof PveException.OutcomeUnknown
                 || Stream.of(
                                 "checksum mismatch",
@@ -165,9 +165,9 @@ final class Converger {
     }
 
     /** Takes a last look after a failure, so that state tells what was done. What cannot be seen stays as it was. */
-    void lookBack(StepRunner unhurried) {
+    void readAfterFailure(StepRunner withoutDeadline) {
         try {
-            vm = unhurried.reader().withPower(unhurried.reader().reread(vm));
+            vm = withoutDeadline.reader().withPower(withoutDeadline.reader().reread(vm));
 
         } catch (PveException | UserError unseen) {
             call.progress("VM " + vm.id() + " could not be read after the failure");
@@ -188,8 +188,8 @@ final class Converger {
         return vm;
     }
 
-    Goal goal() {
-        return goal;
+    DesiredState desired() {
+        return desired;
     }
 
     @Nullable

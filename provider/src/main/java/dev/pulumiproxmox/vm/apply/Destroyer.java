@@ -49,11 +49,11 @@ public final class Destroyer {
             spare(keepers);
             return;
         }
-        Listed.Node last = reader.cluster().nodes().get(reader.watch()).get(state.node());
+        Listed.Node last = reader.cluster().nodes().get(reader.context()).get(state.node());
         if (last != null && last.online()) {
             seedFiles.remember(state.node());
         }
-        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(100), reader.watch());
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(100), reader.context());
         while (true) {
             LiveVm vm = own.find().orElse(null);
             if (vm == null) {
@@ -69,9 +69,9 @@ public final class Destroyer {
                 if (own.find().isPresent()) throw refusal;
                 break;
             } catch (PveException failure) {
-                if (retry.isLast() || !isCuredByLooking(failure, retry.attempt())) throw failure;
+                if (retry.isLast() || !isWorthRereading(failure, retry.attempt())) throw failure;
                 retry.pause("Proxmox to destroy VM " + vm.id());
-                reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
+                reader.cluster().api().awaitTasks(reader.context(), vm.node(), vm.id());
             }
         }
         seedFiles.clearAfterDestroy(mayHaveLeftSeeds());
@@ -92,7 +92,7 @@ public final class Destroyer {
     }
 
     /** To a token whose rights come from a pool, a VM that has just been destroyed is forbidden. */
-    private static boolean isCuredByLooking(PveException failure, int attempt) {
+    private static boolean isWorthRereading(PveException failure, int attempt) {
         return failure instanceof PveException.OutcomeUnknown
                 || (attempt == 1 && failure instanceof PveException.Refused refused && refused.forbidden())
                 || failure.missedVm()
@@ -106,7 +106,7 @@ public final class Destroyer {
                     "VM " + vm.id() + " is protected, so it was left as it is",
                     "To destroy it, first set protection to false and run `pulumi up`");
         }
-        Gate.Loss loss = Losses.ofDestroy(runner.gate(), vm);
+        Gate.Loss loss = LostVolumes.ofDestroy(runner.gate(), vm);
         runner.gate().requireUnheld(loss);
         runner.power().stopBeforeDestroy(vm);
         seedFiles.notice(vm);
@@ -119,7 +119,7 @@ public final class Destroyer {
         reader.cluster()
                 .api()
                 .runHeavy(
-                        reader.watch(),
+                        reader.context(),
                         vm.node(),
                         runner.gate()
                                 .clear(

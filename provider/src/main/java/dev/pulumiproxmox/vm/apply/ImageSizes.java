@@ -3,24 +3,24 @@ package dev.pulumiproxmox.vm.apply;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.Drive;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DeclaredVolume;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.VolumeWish;
 
 /** Refuses a new disk that is declared smaller than the image which it is filled from, before anything is copied. */
 public final class ImageSizes {
     private ImageSizes() {}
 
-    public static void check(Cluster cluster, Watch watch, Goal goal, Plan plan, String node) {
+    public static void check(Cluster cluster, CallContext context, DesiredState desired, Plan plan, String node) {
         for (Drive drive : plan.result().drives()) {
             PropertyPath disk = PropertyPath.of("disks", drive.slot());
-            DiskSize wanted = VolumeWish.at(goal.inputs(), disk).size();
+            DiskSize wanted = DeclaredVolume.at(desired.inputs(), disk).size();
             VolumeId image = VolumeId.parse(drive.options().getOrDefault("import-from", ""))
                     .orElse(null);
             if (wanted == null || image == null) {
@@ -32,7 +32,7 @@ public final class ImageSizes {
                                         "read the size of " + image,
                                         ApiPath.storage(node, image.storage(), "content", image)),
                                 json -> new DiskSize(json.path("size").asLong()))
-                        .get(watch);
+                        .get(context);
                 if (wanted.isShrinkFrom(actual)) {
                     plan.problems()
                             .error(
@@ -43,7 +43,7 @@ public final class ImageSizes {
                 }
             } catch (PveException.Refused notThere) {
                 // It may be yet to come in this run. If not, the import says so in better words.
-                watch.progress("the size of " + image + " cannot be read yet");
+                context.progress("the size of " + image + " cannot be read yet");
             }
         }
     }

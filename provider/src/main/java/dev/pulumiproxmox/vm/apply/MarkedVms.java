@@ -3,9 +3,9 @@ package dev.pulumiproxmox.vm.apply;
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Parallel;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class MarkedVms {
     /** A marker that stays for want of time does no harm, and the VM's next update clears it. */
     public void clearAll(Connection connection) {
         if (vms.isEmpty()) return;
-        VmReader reader = new VmReader(connection.cluster(), Watch.NONE);
+        VmReader reader = new VmReader(connection.cluster(), CallContext.NONE);
         List<LiveVm> all = List.copyOf(vms.values());
         vms.clear();
         CompletableFuture.runAsync(
@@ -56,7 +56,7 @@ public final class MarkedVms {
                     .with(description == null ? Map.of("delete", "description") : Map.of("description", description))
                     .with("digest", vm.digest());
             try {
-                reader.cluster().api().write(reader.watch(), request);
+                reader.cluster().api().write(reader.context(), request);
                 return vm.with(Marker.KEY, null).withoutDigest();
             } catch (PveException failure) {
                 if (attempt == ATTEMPTS) throw failure;

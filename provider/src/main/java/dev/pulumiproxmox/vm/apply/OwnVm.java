@@ -19,7 +19,7 @@ public record OwnVm(VmReader reader, VmState state) {
     public Optional<LiveVm> find() {
         if (state.isKnownByMarker()) {
             // The run ended while Proxmox was making it. Until that is done it may show no marker, or not show at all.
-            reader.awaitOwnBirths();
+            reader.awaitOwnCreates();
         }
         return reader.find(state.vmId())
                 .filter(state::isMachine)
@@ -46,7 +46,7 @@ public record OwnVm(VmReader reader, VmState state) {
                         .flatMap(drive -> drive.storage().stream())
                         .map(name -> reader.cluster()
                                 .storages(vm.node())
-                                .get(reader.watch())
+                                .get(reader.context())
                                 .get(name))
                         .anyMatch(storage -> storage == null || !storage.shared());
     }

@@ -92,7 +92,7 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
             // Proxmox does this itself for a VM under HA too, and never by force.
             run(vm, "reboot", "reboot", Map.of("timeout", policy.time(vm).toSeconds()));
         } catch (PveException.OutcomeUnknown lost) {
-            reader.cluster().api().awaitTasks(reader.watch(), vm.node(), vm.id());
+            reader.cluster().api().awaitTasks(reader.context(), vm.node(), vm.id());
             VmReader.Power now = reader.power(vm);
             if (now.running() && now.processId() == process) throw lost;
         } catch (PveException.Refused | PveException.TaskFailed failed) {
@@ -164,7 +164,7 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
     private boolean cutOffIfAllowed(LiveVm vm) {
         if (policy.mayForce()) {
             cutOff(vm);
-            reader.watch().warn("VM " + vm.id() + " did not shut down, and was cut off as forceStopAfter allows.");
+            reader.context().warn("VM " + vm.id() + " did not shut down, and was cut off as forceStopAfter allows.");
         }
         return policy.mayForce();
     }
@@ -191,13 +191,14 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
     private boolean run(LiveVm vm, String verb, String action, Map<String, ?> parameters) {
         ApiRequest request = ApiRequest.post(verb + " VM " + vm.id(), ApiPath.vm(vm.node(), vm.id(), "status", action))
                 .with(parameters);
-        return TaskId.parse(reader.cluster().api().run(reader.watch(), request).asText())
+        return TaskId.parse(
+                        reader.cluster().api().run(reader.context(), request).asText())
                 .filter(task -> task.type().startsWith("ha"))
                 .isPresent();
     }
 
     private boolean await(LiveVm vm, String what, Duration longest, Predicate<VmReader.Power> done) {
-        return Retry.within(longest, Backoff.POLLING, reader.watch())
+        return Retry.within(longest, Backoff.POLLING, reader.context())
                 .await(what + " VM " + vm.id(), () -> done.test(reader.power(vm)));
     }
 

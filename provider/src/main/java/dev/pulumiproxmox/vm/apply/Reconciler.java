@@ -7,8 +7,8 @@ import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.WaitFor;
@@ -19,7 +19,7 @@ import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.output.OutputForecast;
 import dev.pulumiproxmox.vm.output.VmOutputs;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Sources;
 import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.seed.GuestEdits;
@@ -31,7 +31,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Brings an existing VM to its goal, waits for its guest, and says what to store, also when that fails. */
-public record Reconciler(Connection connection, Watch watch, Call call, Marking marking) {
+public record Reconciler(Connection connection, CallContext context, Call call, Marking marking) {
     /** What becomes of the VM's {@link Marker}. */
     public enum Marking {
         /** State needs none, so one that has stayed goes. */
@@ -47,45 +47,46 @@ public record Reconciler(Connection connection, Watch watch, Call call, Marking 
      *
      * @param known the addresses from the last run
      */
-    public Props<VmState> run(Goal goal, LiveVm start, GuestAddresses known) {
-        SeedMemory last = goal.memory().seed();
+    public Props<VmState> run(DesiredState desired, LiveVm start, GuestAddresses known) {
+        SeedMemory last = desired.memory().seed();
         if (last == null || !last.hasPendingEdits()) {
-            return reconcile(goal, start, known);
+            return reconcile(desired, start, known);
         }
         // The guest may have booted since the last run, and then needs no reboot for what that left pending.
         GuestEdits.Seen seen = new GuestEdits(
-                        new VmReader(connection.cluster(), watch),
+                        new VmReader(connection.cluster(), context),
                         start,
-                        goal.previous().value())
+                        desired.previous().value())
                 .look(last, known);
-        return reconcile(goal.withSeed(seen.seed()), start, seen.addresses());
+        return reconcile(desired.withSeed(seen.seed()), start, seen.addresses());
     }
 
-    private Props<VmState> reconcile(Goal goal, LiveVm start, GuestAddresses known) {
-        VmReader reader = new VmReader(connection.cluster(), watch);
-        StepRunner runner = runner(reader, goal);
-        SeedFiles seedFiles = new SeedFiles(runner.gate(), goal.memory(), start.id());
+    private Props<VmState> reconcile(DesiredState desired, LiveVm start, GuestAddresses known) {
+        VmReader reader = new VmReader(connection.cluster(), context);
+        StepRunner runner = runner(reader, desired);
+        SeedFiles seedFiles = new SeedFiles(runner.gate(), desired.memory(), start.id());
         seedFiles.remember(start.node());
-        Converger converger = new Converger(runner, call, seedFiles, goal, start);
-        Map<String, String> sources = Sources.after(goal, start.config());
+        Converger converger = new Converger(runner, call, seedFiles, desired, start);
+        Map<String, String> sources = Sources.after(desired, start.config());
         boolean converged = false;
         try {
             converger.converge(
                     new SharedDisks(connection, runner.gate()), marking == Marking.ADD && mayDescribe(start));
             converged = true;
-            boolean hadSeed = goal.args().cloudInit() != null || goal.memory().seed() != null;
+            boolean hadSeed =
+                    desired.args().cloudInit() != null || desired.memory().seed() != null;
             // A predecessor that was destroyed by hand may have left a seed.
-            boolean mayFindSeeds = goal.stage().isBirth() || (hadSeed && !isBuiltinOnly(goal));
+            boolean mayFindSeeds = desired.stage().isCreate() || (hadSeed && !isBuiltinOnly(desired));
             converger.see(seedFiles.clear(converger.vm(), mayFindSeeds, runner));
             GuestAddresses addresses = addresses(converger, known);
-            SeedMemory seed = new GuestEdits(reader, converger.vm(), goal.args())
+            SeedMemory seed = new GuestEdits(reader, converger.vm(), desired.args())
                     .afterUpdate(converger.seed(), converger.hasBooted() && !addresses.equals(GuestAddresses.NONE));
             converger.see(release(reader, converger.vm()));
             return VmOutputs.of(
-                    goal.inputs(),
+                    desired.inputs(),
                     converger.vm(),
                     converger
-                            .goal()
+                            .desired()
                             .memory()
                             .seeing(converger.vm())
                             .with(sources, seed, null)
@@ -93,32 +94,32 @@ public record Reconciler(Connection connection, Watch watch, Call call, Marking 
                     addresses);
         } catch (RuntimeException failure) {
             // A refused edit must leave state as it is, or the provider would own what the edit only asked for.
-            boolean refusedAgain = !converged && goal.memory().unfinished() != null;
-            if (!converger.hasActed() && (goal.stage() == Stage.SETTLED || refusedAgain)) {
+            boolean refusedAgain = !converged && desired.memory().unfinished() != null;
+            if (!converger.hasActed() && (desired.stage() == Stage.COMPLETE || refusedAgain)) {
                 throw failure;
             }
-            converger.lookBack(runner(new VmReader(connection.cluster(), Watch.NONE), goal));
+            converger.readAfterFailure(runner(new VmReader(connection.cluster(), CallContext.NONE), desired));
             LiveVm vm = converger.vm();
             releaseAfterFailure(vm);
             VmMemory memory = converger
-                    .goal()
+                    .desired()
                     .seeing(vm)
                     .memory()
                     .seeing(vm)
                     .with(
                             sources,
-                            converged ? converger.seed() : seedAfterFailure(converger.goal(), vm, converger.seed()),
-                            converger.goal().unfinished())
+                            converged ? converger.seed() : seedAfterFailure(converger.desired(), vm, converger.seed()),
+                            converger.desired().unfinished())
                     .withOldSeeds(seedFiles.oldSeeds(vm));
             throw new PartialFailure(
                     Integer.toString(vm.id()),
-                    VmOutputs.of(goal.inputs(), vm, memory, vm.running() ? known : GuestAddresses.NONE),
+                    VmOutputs.of(desired.inputs(), vm, memory, vm.running() ? known : GuestAddresses.NONE),
                     failure);
         }
     }
 
     private boolean mayDescribe(LiveVm vm) {
-        return connection.cluster().permissions().get(watch).has("/vms/" + vm.id(), "VM.Config.Options");
+        return connection.cluster().permissions().get(context).has("/vms/" + vm.id(), "VM.Config.Options");
     }
 
     /** Without an id for the stack, a marker that stayed could pass for that of another stack with the same name. */
@@ -136,23 +137,24 @@ public record Reconciler(Connection connection, Watch watch, Call call, Marking 
     private void releaseAfterFailure(LiveVm vm) {
         try {
             if (!vm.config().has("lock") && !vm.config().uuid().isEmpty())
-                release(new VmReader(connection.cluster(), Watch.NONE), vm);
+                release(new VmReader(connection.cluster(), CallContext.NONE), vm);
         } catch (PveException | UserError unwritten) {
             call.progress("VM " + vm.id() + " keeps its marker until its next update");
         }
     }
 
-    private static boolean isBuiltinOnly(Goal goal) {
-        SeedMemory last = goal.memory().seed();
-        CloudInit wanted = goal.args().cloudInit();
-        return goal.stage() != Stage.UNFINISHED
+    private static boolean isBuiltinOnly(DesiredState desired) {
+        SeedMemory last = desired.memory().seed();
+        CloudInit wanted = desired.args().cloudInit();
+        return desired.stage() != Stage.UNFINISHED
                 && (last == null || last.delivery() == Delivery.BUILTIN)
                 && (wanted == null || wanted.delivery() == Delivery.BUILTIN);
     }
 
     /** The old seed's slot is remembered for as long as it holds a drive, so that the next run can still clear it. */
-    private static @Nullable SeedMemory seedAfterFailure(Goal goal, LiveVm vm, @Nullable SeedMemory planned) {
-        SeedMemory last = goal.memory().seed();
+    private static @Nullable SeedMemory seedAfterFailure(
+            DesiredState desired, LiveVm vm, @Nullable SeedMemory planned) {
+        SeedMemory last = desired.memory().seed();
         if (planned == null
                 || (last != null
                         && !last.slot().equals(planned.slot())
@@ -163,26 +165,28 @@ public record Reconciler(Connection connection, Watch watch, Call call, Marking 
     }
 
     private GuestAddresses addresses(Converger converger, GuestAddresses known) {
-        Goal goal = converger.goal();
+        DesiredState desired = converger.desired();
         LiveVm vm = converger.vm();
         if (!vm.running()) {
             return GuestAddresses.NONE;
         }
-        GuestAgent agent = new GuestAgent(connection.cluster().api(), watch, vm);
-        WaitFor wait = GuestWait.effective(goal.args());
-        if (converger.hasBooted() || goal.stage() != Stage.SETTLED || goal.isEdited(PropertyPath.of("waitFor"))) {
+        GuestAgent agent = new GuestAgent(connection.cluster().api(), context, vm);
+        WaitFor wait = GuestWait.effective(desired.args());
+        if (converger.hasBooted()
+                || desired.stage() != Stage.COMPLETE
+                || desired.isEdited(PropertyPath.of("waitFor"))) {
             return new GuestWait(agent, call)
                     .await(wait, known.primary())
                     .orElse(converger.hasBooted() ? GuestAddresses.NONE : known);
         }
         // The preview has promised that the addresses stay, unless the update touched the network.
-        return OutputForecast.mayReaddress(goal, known)
-                ? agent.glance(known.primary()).orElse(known)
+        return OutputForecast.mayReaddress(desired, known)
+                ? agent.readAddresses(known.primary()).orElse(known)
                 : known;
     }
 
-    private StepRunner runner(VmReader reader, Goal goal) {
+    private StepRunner runner(VmReader reader, DesiredState desired) {
         return new StepRunner(
-                reader, PowerControl.of(reader, call, goal.args()), Gate.of(connection, call, reader.watch()));
+                reader, PowerControl.of(reader, call, desired.args()), Gate.of(connection, call, reader.context()));
     }
 }

@@ -150,7 +150,7 @@ public final class SeedFiles {
     }
 
     private Set<String> inSnapshots() {
-        return gate.cluster().holders().inSnapshots(gate.watch(), vmId).stream()
+        return gate.cluster().holders().inSnapshots(gate.context(), vmId).stream()
                 .map(Holders.Hold::volume)
                 .collect(Collectors.toSet());
     }
@@ -160,7 +160,7 @@ public final class SeedFiles {
                 && gate.cluster()
                         .files()
                         .list(vm.node(), unused.storage().orElseThrow(), "images")
-                        .ifAllowed(gate.watch())
+                        .ifAllowed(gate.context())
                         .map(sizes -> sizes.get(unused.volume().orElseThrow()))
                         .filter(size -> size <= LARGEST_SEED_DISK)
                         .isPresent();
@@ -174,7 +174,7 @@ public final class SeedFiles {
                 detached.stream().filter(drive -> !held.contains(drive.file())).toList();
         if (!free.isEmpty() && vm.config().isOn("protection")) {
             // Lifting it here could leave it lifted: after a kill, nothing would show that this disk was a seed.
-            gate.watch()
+            gate.context()
                     .warn("VM %d is protected, so its old seed disk stays as %s. Delete it in Proxmox."
                             .formatted(vm.id(), free.stream().map(Drive::slot).collect(Collectors.joining(", "))));
             return List.of();

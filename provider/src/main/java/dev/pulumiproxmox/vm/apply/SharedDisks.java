@@ -12,7 +12,7 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Hotplug;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
@@ -31,8 +31,8 @@ import java.util.stream.Stream;
 /** Refuses a plan that would make a VM the second writer of a volume, unless the disk says {@code multiAttach}. */
 public record SharedDisks(Connection connection, Gate gate) {
     /** For a plan that is about to run. */
-    public void check(Goal goal, LiveVm vm, Plan plan) {
-        check(goal, vm, plan, hold -> false, 0);
+    public void check(DesiredState desired, LiveVm vm, Plan plan) {
+        check(desired, vm, plan, hold -> false, 0);
     }
 
     /**
@@ -41,26 +41,26 @@ public record SharedDisks(Connection connection, Gate gate) {
      * @param mayLetGo whether the run may yet stop or delete a writer, which makes it a warning
      * @param gone a VM that the run is known to delete first, or 0
      */
-    public void check(Goal goal, LiveVm vm, Plan plan, Predicate<Holders.Hold> mayLetGo, int gone) {
+    public void check(DesiredState desired, LiveVm vm, Plan plan, Predicate<Holders.Hold> mayLetGo, int gone) {
         Writers writers = connection.memory().shared(Writers.class, Writers::new);
-        String node = Objects.requireNonNullElse(goal.node(), vm.node());
+        String node = Objects.requireNonNullElse(desired.node(), vm.node());
         Map<Writers.Target, Drive> exclusive = new LinkedHashMap<>();
-        for (Drive drive : newlyWritten(goal, vm, plan)) {
+        for (Drive drive : newlyWritten(desired, vm, plan)) {
             var target = new Writers.Target(
                     drive.file(), node, Spellings.isTrue(drive.options().get("shared")));
             Optional<String> first = writers.claim(gate, target);
-            if (!isMultiAttach(goal.inputs(), drive.slot())) {
+            if (!isMultiAttach(desired.inputs(), drive.slot())) {
                 exclusive.put(target, drive);
                 first.ifPresent(urn -> plan.problems()
                         .error(
-                                path(goal, drive),
+                                path(desired, drive),
                                 "the resource " + urn.substring(urn.lastIndexOf("::") + 2) + " writes to "
                                         + drive.file() + " too, and two writers corrupt a disk",
                                 "Attach it to one running VM at a time. " + sharing(drive)));
             }
         }
         // Until it exists, a VM is planned under its source's id.
-        Writers.running(gate, goal.stage() == Stage.UNBORN ? 0 : vm.id(), exclusive.keySet())
+        Writers.running(gate, desired.stage() == Stage.NOT_CREATED ? 0 : vm.id(), exclusive.keySet())
                 .forEach((target, hold) -> {
                     Drive drive = Objects.requireNonNull(exclusive.get(target));
                     String cause = "%s is in use by the running %s, and two writers corrupt a disk"
@@ -74,11 +74,11 @@ public record SharedDisks(Connection connection, Gate gate) {
                     } else if (goesOn.isEmpty() && mayLetGo.test(hold)) {
                         plan.problems()
                                 .warning(
-                                        path(goal, drive),
+                                        path(desired, drive),
                                         cause + ". The update will fail unless that guest lets go of it first",
                                         fix);
                     } else {
-                        plan.problems().error(path(goal, drive), cause, fix);
+                        plan.problems().error(path(desired, drive), cause, fix);
                     }
                 });
     }
@@ -109,7 +109,7 @@ public record SharedDisks(Connection connection, Gate gate) {
     }
 
     /** All of a VM's disks when it starts, and those that a running one gains. */
-    private static List<Drive> newlyWritten(Goal goal, LiveVm vm, Plan plan) {
+    private static List<Drive> newlyWritten(DesiredState desired, LiveVm vm, Plan plan) {
         boolean starts = plan.has(Step.Start.class);
         if (!starts && (!vm.running() || plan.has(Step.Stop.class))) return List.of();
         VmConfig before = plan.has(Step.Reboot.class) ? vm.current() : vm.config();
@@ -117,9 +117,9 @@ public record SharedDisks(Connection connection, Gate gate) {
                 starts ? List.of() : writable(before).map(Drive::file).toList();
         return writable(plan.result())
                 .filter(drive -> !written.contains(drive.file()))
-                .filter(drive -> !Losses.isNew(goal)
+                .filter(drive -> !LostVolumes.isNew(desired)
                         || !drive.isOwnedBy(vm.id())
-                        || goal.inputs().has(PropertyPath.of("disks", drive.slot(), "volume")))
+                        || desired.inputs().has(PropertyPath.of("disks", drive.slot(), "volume")))
                 .toList();
     }
 
@@ -131,8 +131,8 @@ public record SharedDisks(Connection connection, Gate gate) {
                         && !SeedDrive.isDiskSeed(drive));
     }
 
-    private static PropertyPath path(Goal goal, Drive drive) {
-        return goal.declared().devices().getOrDefault(drive.slot(), PropertyPath.of("started"));
+    private static PropertyPath path(DesiredState desired, Drive drive) {
+        return desired.declared().devices().getOrDefault(drive.slot(), PropertyPath.of("started"));
     }
 
     private static String sharing(Drive drive) {

@@ -16,7 +16,7 @@ import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestWait;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.Step;
 import java.util.List;
@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 record StepRunner(VmReader reader, PowerControl power, Gate gate) {
     private static final String DESCRIPTION = "description";
 
-    LiveVm run(Step step, Goal goal, LiveVm vm) {
+    LiveVm run(Step step, DesiredState desired, LiveVm vm) {
         if (step instanceof Step.Write write) {
             write(vm, write);
         } else if (step instanceof Step.Eject eject) {
@@ -39,9 +39,9 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
             write(
                     vm,
                     Step.Write.of(
-                            BuiltinSettings.PASSWORD.key(), goal.declared().text(BuiltinSettings.PASSWORD)));
+                            BuiltinSettings.PASSWORD.key(), desired.declared().text(BuiltinSettings.PASSWORD)));
         } else if (step instanceof Step.Upload upload) {
-            reader.cluster().files().upload(reader.watch(), upload.node(), upload.file(), Payload.of(upload.bytes()));
+            reader.cluster().files().upload(reader.context(), upload.node(), upload.file(), Payload.of(upload.bytes()));
             return vm;
         } else if (step instanceof Step.Move move) {
             ApiRequest request = ApiRequest.post(
@@ -50,7 +50,7 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
                     .with(Map.of("disk", move.slot(), "storage", move.storage(), "delete", true))
                     .with("format", move.format())
                     .with(digest(vm));
-            heavy(vm, gate.clear(request, Losses.ofStep(gate, step, goal, vm)));
+            heavy(vm, gate.clear(request, LostVolumes.ofStep(gate, step, desired, vm)));
         } else if (step instanceof Step.Grow grow) {
             run(ApiRequest.put("grow " + grow.slot() + " of VM " + vm.id() + " to " + grow.size(), path(vm, "resize"))
                     .with(Map.of("disk", grow.slot(), "size", grow.size()))
@@ -59,14 +59,14 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
             run(ApiRequest.put("rebuild the cloud-init drive of VM " + vm.id(), path(vm, "cloudinit")));
         } else if (step instanceof Step.Convert) {
             ApiRequest request = ApiRequest.post("turn VM " + vm.id() + " into a template", path(vm, "template"));
-            run(gate.clear(request, Losses.ofStep(gate, step, goal, vm)));
+            run(gate.clear(request, LostVolumes.ofStep(gate, step, desired, vm)));
         } else if (step instanceof Step.Migrate migrate) {
-            return migrate(vm, migrate, Losses.ofStep(gate, step, goal, vm));
+            return migrate(vm, migrate, LostVolumes.ofStep(gate, step, desired, vm));
         } else if (step instanceof Step.ChangePool pool) {
             changePool(vm, pool);
             return vm.with(VmConfig.POOL, pool.to());
         } else if (step instanceof Step.Start) {
-            power.start(vm, GuestWait.effective(goal.args()) != WaitFor.NONE);
+            power.start(vm, GuestWait.effective(desired.args()) != WaitFor.NONE);
             return vm.withRunning(true).withoutDigest();
         } else if (step instanceof Step.Stop) {
             power.stop(vm);
@@ -104,7 +104,7 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
         } catch (PveException.Refused | PveException.TaskFailed failed) {
             // Proxmox has kept the change as pending, and has applied the other keys.
             if (!failed.says("hotplug problem")) throw failed;
-            reader.watch()
+            reader.context()
                     .warn("VM " + vm.id() + " could not take a change while it runs, so that waits for a reboot: "
                             + failed.reason());
         }
@@ -142,7 +142,7 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
                         loss));
         LiveVm arrived = new LiveVm(vm.id(), migrate.target(), vm.running(), vm.config(), vm.current(), "");
         // For a VM under HA the task only files a request. While HA's own task runs, the VM is locked.
-        Retry idle = Retry.within(PowerControl.HA_DELAY, Backoff.POLLING, reader.watch());
+        Retry idle = Retry.within(PowerControl.HA_DELAY, Backoff.POLLING, reader.context());
         while (true) {
             LiveVm now = reader.reread(arrived);
             if (now.node().equals(migrate.target())) {
@@ -153,7 +153,7 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
                 throw new UserError("HA did not " + purpose + ". Its rules may forbid that node; the task log of node "
                         + vm.node() + " tells.");
             }
-            reader.watch().progress("waiting for HA to " + purpose);
+            reader.context().progress("waiting for HA to " + purpose);
             idle.pause("HA to " + purpose);
         }
     }
@@ -179,11 +179,11 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
     }
 
     private void run(ApiRequest request) {
-        reader.cluster().api().run(reader.watch(), request);
+        reader.cluster().api().run(reader.context(), request);
     }
 
     private void heavy(LiveVm vm, ApiRequest request) {
-        reader.cluster().api().runHeavy(reader.watch(), vm.node(), request);
+        reader.cluster().api().runHeavy(reader.context(), vm.node(), request);
     }
 
     private static ApiPath path(LiveVm vm, String below) {

@@ -5,6 +5,7 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Backoff;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.Listed;
@@ -12,7 +13,6 @@ import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.VolumeOwners;
-import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.TagCase;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads VMs. Only a fresh answer ever decides that one is gone. */
-public record VmReader(Cluster cluster, Watch watch) {
+public record VmReader(Cluster cluster, CallContext context) {
     /** How long a lock may outlast the tasks that we can see. */
     private static final int LOCK_POLLS = 20;
 
@@ -50,13 +50,13 @@ public record VmReader(Cluster cluster, Watch watch) {
 
     /** The VM with this id wherever it is, shown as stopped; empty if the id is free or a container's. */
     public Optional<LiveVm> find(int id) {
-        SortedMap<Integer, Listed.Vm> listing = cluster.vms().get(watch);
+        SortedMap<Integer, Listed.Vm> listing = cluster.vms().get(context);
         for (int attempt = 1; ; attempt++) {
             Listed.Vm listed = listing.get(id);
             try {
                 if (listed != null && listed.qemu()) {
                     return Optional.of(read(listed.node(), id).with(VmConfig.POOL, listed.pool()));
-                } else if (attempt > 1 && (listed != null || cluster.isIdFree(watch, id))) {
+                } else if (attempt > 1 && (listed != null || cluster.isIdFree(context, id))) {
                     return Optional.empty();
                 } else if (attempt > 2) {
                     throw new UserError(
@@ -67,10 +67,10 @@ public record VmReader(Cluster cluster, Watch watch) {
                 if (attempt > 3 || !(refused.vmNotOnNode() || refused.forbidden())) throw refused;
             } catch (PveException.Unreachable unreachable) {
                 // HA may have restarted it elsewhere by now.
-                Listed.Vm now = cluster.vms().fresh(watch).get(id);
+                Listed.Vm now = cluster.vms().fresh(context).get(id);
                 if (attempt > 1 || now == null || listed == null || now.node().equals(listed.node())) throw unreachable;
             }
-            listing = cluster.vms().fresh(watch);
+            listing = cluster.vms().fresh(context);
         }
     }
 
@@ -78,21 +78,21 @@ public record VmReader(Cluster cluster, Watch watch) {
     public LiveVm presumingPool(LiveVm vm, @Nullable String known) {
         boolean hidden = known != null
                 && !vm.config().has(VmConfig.POOL)
-                && !cluster.permissions().get(watch).has("/pool/" + known, "Pool.Audit");
+                && !cluster.permissions().get(context).has("/pool/" + known, "Pool.Audit");
         return hidden ? vm.with(VmConfig.POOL, known) : vm;
     }
 
     /** Waits for this login's creates and clones, such as those of a run that died. Returns the nodes that answered. */
-    public List<String> awaitOwnBirths() {
+    public List<String> awaitOwnCreates() {
         List<String> answered = new ArrayList<>();
-        for (Listed.Node node : cluster.nodes().get(watch).values()) {
+        for (Listed.Node node : cluster.nodes().get(context).values()) {
             try {
                 if (node.online()) {
-                    cluster.api().awaitOwnTasks(watch, node.name(), "qmclone", "qmcreate");
+                    cluster.api().awaitOwnTasks(context, node.name(), "qmclone", "qmcreate");
                     answered.add(node.name());
                 }
             } catch (PveException.Unreachable down) {
-                watch.progress("node " + node.name() + " does not answer");
+                context.progress("node " + node.name() + " does not answer");
             }
         }
         return answered;
@@ -118,7 +118,7 @@ public record VmReader(Cluster cluster, Watch watch) {
     /** The VM once no task holds it. */
     public LiveVm unlocked(LiveVm vm) {
         LiveVm now = vm;
-        Retry retry = Retry.upTo(LOCK_POLLS, Backoff.linear(50), watch);
+        Retry retry = Retry.upTo(LOCK_POLLS, Backoff.linear(50), context);
         while (now.config().has("lock")) {
             String lock = now.config().values().get("lock");
             refuseIfHibernated(now);
@@ -127,9 +127,9 @@ public record VmReader(Cluster cluster, Watch watch) {
                         "VM %d is locked (%s). Run again when that has ended; if nothing is running, `qm unlock %d` clears the lock."
                                 .formatted(vm.id(), lock, vm.id()));
             }
-            watch.progress("waiting for the " + lock + " lock of VM " + vm.id());
-            if (!cluster.api().awaitTasks(watch, now.node(), now.id())) {
-                cluster.api().awaitOwnTasks(watch, now.node(), "qmclone");
+            context.progress("waiting for the " + lock + " lock of VM " + vm.id());
+            if (!cluster.api().awaitTasks(context, now.node(), now.id())) {
+                cluster.api().awaitOwnTasks(context, now.node(), "qmclone");
             }
             retry.pause("the " + lock + " lock of VM " + vm.id());
             now = reread(now);
@@ -152,7 +152,7 @@ public record VmReader(Cluster cluster, Watch watch) {
     public Power power(LiveVm vm) {
         JsonNode status = cluster.api()
                 .get(
-                        watch,
+                        context,
                         ApiRequest.get(
                                 "read the status of VM " + vm.id(),
                                 ApiPath.vm(vm.node(), vm.id(), "status", "current")));
@@ -176,7 +176,7 @@ public record VmReader(Cluster cluster, Watch watch) {
 
     /** As {@link #withPower}, from one list for all the VMs of a node. */
     public LiveVm withListedPower(LiveVm vm) {
-        Listed.NodeVm listed = cluster.vmsOn(vm.node()).get(watch).get(vm.id());
+        Listed.NodeVm listed = cluster.vmsOn(vm.node()).get(context).get(vm.id());
         return listed == null ? withPower(vm) : vm.withRunning(listed.status().equals("running"));
     }
 
@@ -185,7 +185,7 @@ public record VmReader(Cluster cluster, Watch watch) {
         Map<String, String> config = new HashMap<>();
         Map<String, String> current = new HashMap<>();
         for (JsonNode entry : cluster.api()
-                .get(watch, ApiRequest.get("read VM " + id + " on node " + node, ApiPath.vm(node, id, "pending")))) {
+                .get(context, ApiRequest.get("read VM " + id + " on node " + node, ApiPath.vm(node, id, "pending")))) {
             String key = entry.path("key").asText();
             JsonNode wanted = entry.path(entry.hasNonNull("pending") ? "pending" : "value");
             if (entry.path("value").isValueNode()
@@ -208,11 +208,11 @@ public record VmReader(Cluster cluster, Watch watch) {
                         Marker.lifted(new VmConfig(config, owners)),
                         Marker.lifted(new VmConfig(current, owners)),
                         digest)
-                .with(TagCase.KEY, DatacenterOptions.hasCaseSensitiveTags(cluster, watch) ? "1" : null);
+                .with(TagCase.KEY, DatacenterOptions.hasCaseSensitiveTags(cluster, context) ? "1" : null);
     }
 
     private Map<String, Integer> listedOwners(String node, int id, VmConfig... configs) {
-        VolumeOwners owners = new VolumeOwners(cluster, watch);
+        VolumeOwners owners = new VolumeOwners(cluster, context);
         return Stream.of(configs)
                 .flatMap(config -> config.attachedAndUnusedDrives().stream())
                 .filter(drive -> !drive.isCdrom())

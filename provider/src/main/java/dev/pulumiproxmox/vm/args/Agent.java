@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("How Proxmox talks to the QEMU guest agent.")
 public record Agent(
         @Doc("Gives the VM the channel that the agent uses. Addresses are read through it.")
-                @Pve(value = "agent.enabled", unset = "0", born = "0")
+                @Pve(value = "agent.enabled", unset = "0", initial = "0")
                 @Nullable
                 Boolean enabled,
         @Doc("The kind of port that carries the channel.")

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("Encryption of the VM's memory on AMD processors. Only `root@pam` may set it.")
 public record AmdSev(
         @Doc("The generation of SEV; `std` by default.")
-                @Pve(value = ".type", born = "std")
+                @Pve(value = ".type", initial = "std")
                 @OneOf(
                         name = "AmdSevType",
                         values = {"std", "es", "snp"})

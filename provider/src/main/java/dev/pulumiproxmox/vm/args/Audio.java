@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("A sound card.")
 public record Audio(
         @Doc("The card that the guest sees; a new one is `ich9-intel-hda`.")
-                @Pve(value = ".device", born = "ich9-intel-hda")
+                @Pve(value = ".device", initial = "ich9-intel-hda")
                 @OneOf(
                         name = "AudioDevice",
                         values = {"ich9-intel-hda", "intel-hda", "AC97"})

@@ -12,7 +12,7 @@ public record CloneFrom(
                 @Nullable
                 Integer vmId,
         @Doc("The name of the source. Among several of that name, the one template is taken.")
-                @Matches(value = Forms.DNS_NAME, fix = "Give the name of a VM or template")
+                @Matches(value = NamePatterns.DNS_NAME, fix = "Give the name of a VM or template")
                 @Nullable
                 String name,
         @Doc("Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local"
@@ -20,7 +20,7 @@ public record CloneFrom(
                 @Nullable
                 Boolean full,
         @Doc("Where the copied disks go. By default each stays on the storage of its source.")
-                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage) {
     public boolean isFull() {

@@ -16,17 +16,17 @@ public record CloudInit(
                 @Nullable
                 Delivery delivery,
         @Doc("A `CloudInitDisk` to attach. It excludes all content.")
-                @Matches(value = Forms.VOLUME, fix = "Give a volume id such as local:iso/seed.iso")
+                @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:iso/seed.iso")
                 @Nullable
                 String fileId,
         @Doc(
                         "Where the seed is kept. By default a disk is beside the VM's other disks, and an ISO on shared storage if there is one.")
-                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("Where the seed is attached. By default a free slot that the guest's kernel can see.")
                 @Matches(
-                        value = Forms.ANY_CASE_DRIVE,
+                        value = NamePatterns.ANY_CASE_DRIVE,
                         fix = "Use ide0 to ide3, sata0 to sata5, scsi0 to scsi30 or virtio0 to virtio15")
                 @Nullable
                 String slot,

@@ -20,7 +20,7 @@ public record Cpu(
                 Integer sockets,
         @Doc("The model that the guest sees, such as `host` or `x86-64-v3`. A VM that is not a clone starts "
                         + "with `x86-64-v2-AES`.")
-                @Pve(value = "cpu.cputype", unset = "kvm64", born = "kvm64")
+                @Pve(value = "cpu.cputype", unset = "kvm64", initial = "kvm64")
                 @Matches(value = "[A-Za-z0-9][A-Za-z0-9_.+-]*", fix = "Give a CPU model such as host or x86-64-v3")
                 @Nullable
                 String type,

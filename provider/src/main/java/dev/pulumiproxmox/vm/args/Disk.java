@@ -9,18 +9,18 @@ import org.jspecify.annotations.Nullable;
 @Doc("A disk. One that leaves the program is detached to `unusedN`, never deleted.")
 public record Disk(
         @Doc("The storage that holds it; a change moves the disk. By default a new disk joins the VM's others.")
-                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("Such as `20G` or `512M`; a bare number is GiB. A disk can grow but never shrink.") @Nullable String size,
         @Doc("The image that a new disk is filled from. It matters at birth only.")
-                @Matches(value = Forms.VOLUME, fix = "Give a volume id such as local:import/debian.qcow2")
+                @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:import/debian.qcow2")
                 @Nullable
                 String fileId,
         @Doc("An existing volume or host path to attach, in place of `storage`, `size` and `fileId`. As an "
                         + "output, the volume in use.")
                 @Matches(
-                        value = Forms.VOLUME_OR_PATH,
+                        value = NamePatterns.VOLUME_OR_PATH,
                         fix = "Give a volume id such as local-lvm:vm-100-disk-1, or a path under /dev")
                 @Nullable
                 String volume,

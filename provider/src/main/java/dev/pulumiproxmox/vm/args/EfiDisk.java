@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("The disk that keeps the EFI variables of a VM with `bios: ovmf`.")
 public record EfiDisk(
         @Doc("The storage that holds it; a change moves it.")
-                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("The file format when it is created or moved.")
@@ -18,7 +18,7 @@ public record EfiDisk(
                 @Nullable
                 String format,
         @Doc("The size of the firmware; a new disk is `4m`. It cannot change later.")
-                @Pve(value = ".efitype", unset = "2m", born = "4m", fixed = true)
+                @Pve(value = ".efitype", unset = "2m", initial = "4m", fixed = true)
                 @OneOf(
                         name = "EfiType",
                         values = {"2m", "4m"})

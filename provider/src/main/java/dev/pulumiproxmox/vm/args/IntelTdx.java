@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 @Doc("Encryption of the VM's memory on Intel processors. Only `root@pam` may set it.")
 public record IntelTdx(
         @Doc("The kind of trust domain.")
-                @Pve(value = ".type", born = "tdx")
+                @Pve(value = ".type", initial = "tdx")
                 @OneOf(
                         name = "IntelTdxType",
                         values = {"tdx"})
                 @Nullable
                 String type,
         @Doc("Connects the guest to the host's attestation service; on by default.")
-                @Pve(value = ".attestation", born = "1")
+                @Pve(value = ".attestation", initial = "1")
                 @Nullable
                 Boolean attestation,
         @Doc("The vsock address of that service.") @Pve(value = ".vsock-cid", unset = "2") @Range(min = 2) @Nullable

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 @Doc("A network card.")
 public record Network(
         @Doc("The bridge or SDN vnet that it joins; a new card joins `vmbr0`.")
-                @Pve(value = ".bridge", born = "vmbr0")
+                @Pve(value = ".bridge", initial = "vmbr0")
                 @Matches(value = "[A-Za-z0-9_.-]{1,32}", fix = "Give the name of a bridge, such as vmbr0")
                 @Nullable
                 String bridge,
         @Doc("The card that the guest sees; a new one is `virtio`.")
-                @Pve(value = ".model", born = "virtio")
+                @Pve(value = ".model", initial = "virtio")
                 @OneOf(
                         name = "NetworkModel",
                         values = {
@@ -38,14 +38,16 @@ public record Network(
                 String model,
         @Doc("Its MAC address. By default Proxmox chooses one, which then stays.")
                 @Pve(value = ".macaddr", kept = true, as = Meaning.MAC)
-                @Matches(value = Forms.MAC, fix = "Give a unicast address of six hex pairs, such as BC:24:11:00:00:01")
+                @Matches(
+                        value = NamePatterns.MAC,
+                        fix = "Give a unicast address of six hex pairs, such as BC:24:11:00:00:01")
                 @Nullable
                 String mac,
         @Doc("The VLAN that its traffic is tagged with.") @Pve(".tag") @Range(min = 1, max = 4094) @Nullable
                 Integer vlan,
         @Doc("VLANs that pass through tagged, such as `10` or `20-29`.")
                 @Pve(value = ".trunks", as = Meaning.RANGES)
-                @Matches(value = Forms.RANGE, fix = "Give a number or a range such as 10-20")
+                @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
                 @Nullable
                 List<String> trunks,
         @Doc("Puts it behind Proxmox's firewall.") @Pve(value = ".firewall", unset = "0") @Nullable Boolean firewall,

@@ -13,13 +13,13 @@ public record NumaNode(
         @Doc("Its virtual CPUs, such as `0-3`.")
                 @Pve(value = ".cpus", as = Meaning.RANGES)
                 @Required
-                @Matches(value = Forms.RANGE, fix = "Give a number or a range such as 10-20")
+                @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
                 @Nullable
                 List<String> cpus,
         @Doc("Its memory in MiB.") @Pve(".memory") @Range(min = 1) @Nullable Integer memoryMb,
         @Doc("The host's NUMA nodes that back it.")
                 @Pve(value = ".hostnodes", as = Meaning.RANGES)
-                @Matches(value = Forms.RANGE, fix = "Give a number or a range such as 10-20")
+                @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
                 @Nullable
                 List<String> hostNodes,
         @Doc("How its memory is spread over those.")

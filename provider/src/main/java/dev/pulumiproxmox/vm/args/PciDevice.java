@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 public record PciDevice(
         @Doc("The cluster-wide resource mapping to use. Give this or `host`.")
                 @Pve(".mapping")
-                @Matches(value = Forms.CONFIG_ID, fix = "Give the name of a resource mapping")
+                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a resource mapping")
                 @Nullable
                 String mapping,
         @Doc("Its address, such as `0000:01:00.0`; several functions are joined by `;`. Only `root@pam` may "
                         + "set it.")
                 @Pve(value = ".host", as = Meaning.PCI_ADDRESS)
-                @Matches(value = Forms.PCI_ADDRESSES, fix = "Give an address such as 0000:01:00.0")
+                @Matches(value = NamePatterns.PCI_ADDRESSES, fix = "Give an address such as 0000:01:00.0")
                 @Nullable
                 String host,
         @Doc("Plugs it in as PCI Express. Needs a `q35` machine.") @Pve(value = ".pcie", unset = "0") @Nullable

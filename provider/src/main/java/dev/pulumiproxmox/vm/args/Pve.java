@@ -16,7 +16,7 @@ public @interface Pve {
     String unset() default "";
 
     /** What a new property string gets when the program does not say. */
-    String born() default "";
+    String initial() default "";
 
     Meaning as() default Meaning.PLAIN;
 

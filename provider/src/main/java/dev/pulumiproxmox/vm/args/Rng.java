@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("A source of random numbers for the guest.")
 public record Rng(
         @Doc("The host device that feeds it; a new one reads `/dev/urandom`.")
-                @Pve(value = ".source", born = "/dev/urandom")
+                @Pve(value = ".source", initial = "/dev/urandom")
                 @Matches(value = "/dev/(urandom|random|hwrng)", fix = "Use /dev/urandom, /dev/random or /dev/hwrng")
                 @Nullable
                 String source,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("A serial port.")
 public record SerialPort(
         @Doc("`socket`, the default, for Proxmox's console; or a host device, which only `root@pam` may set.")
-                @Pve(value = ".device", born = "socket")
+                @Pve(value = ".device", initial = "socket")
                 @Matches(value = "socket|/dev/[^,=\\s]+", fix = "Use socket, or a path under /dev")
                 @Nullable
                 String device) {}

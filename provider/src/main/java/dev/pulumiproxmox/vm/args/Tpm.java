@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("A virtual TPM and the disk that keeps its state.")
 public record Tpm(
         @Doc("The storage that holds its state; a change moves it.")
-                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("The file format when it is created or moved.")
@@ -18,7 +18,7 @@ public record Tpm(
                 @Nullable
                 String format,
         @Doc("A new TPM is `v2.0`. It cannot change later.")
-                @Pve(value = ".version", unset = "v1.2", born = "v2.0", fixed = true)
+                @Pve(value = ".version", unset = "v1.2", initial = "v2.0", fixed = true)
                 @OneOf(
                         name = "TpmVersion",
                         values = {"v1.2", "v2.0"})

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public record UsbDevice(
         @Doc("The cluster-wide resource mapping to use. Give this or `host`.")
                 @Pve(".mapping")
-                @Matches(value = Forms.CONFIG_ID, fix = "Give the name of a resource mapping")
+                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a resource mapping")
                 @Nullable
                 String mapping,
         @Doc("`spice`; or `vendor:product` or `bus-port`, which only `root@pam` may set.")

@@ -11,7 +11,7 @@ public record VirtiofsShare(
         @Doc("The directory mapping to share.")
                 @Pve(".dirid")
                 @Required
-                @Matches(value = Forms.CONFIG_ID, fix = "Give the name of a resource mapping")
+                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a resource mapping")
                 @Nullable
                 String mapping,
         @Doc("How much the guest may cache.")

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record VmArgs(
         @Doc("The node to run on; by default the one with most free memory that has what the VM needs. Editing"
                         + " it migrates the VM. A move by HA or by hand is followed, never undone.")
-                @Matches(value = Forms.NODE, fix = "Give the name of a node, such as pve1")
+                @Matches(value = NamePatterns.NODE, fix = "Give the name of a node, such as pve1")
                 @Nullable
                 String node,
         @Doc("Its id; by default the next free one. Changing it replaces the VM.")
@@ -41,7 +41,7 @@ public record VmArgs(
         @Doc("Its name in Proxmox; by default the resource's name, made DNS-safe.")
                 @Pve(value = "name", kept = true)
                 @Matches(
-                        value = Forms.DNS_NAME,
+                        value = NamePatterns.DNS_NAME,
                         fix = "Use up to 253 letters, digits, dots and hyphens, with no hyphen or dot at either end")
                 @Nullable
                 String name,
@@ -78,12 +78,12 @@ public record VmArgs(
         @Doc("Its memory.") @Nullable Memory memory,
         @Doc("Disks by slot, such as `scsi0` or `virtio0`.")
                 @Keys(
-                        value = Forms.DRIVE,
+                        value = NamePatterns.DRIVE,
                         fix = "Use scsi0 to scsi30, virtio0 to virtio15, sata0 to sata5 or ide0 to ide3")
                 @Nullable
                 Map<String, Disk> disks,
         @Doc("CD-ROM drives by slot, such as `ide2`.")
-                @Keys(value = Forms.CDROM, fix = "Use ide0 to ide3, sata0 to sata5 or scsi0 to scsi30")
+                @Keys(value = NamePatterns.CDROM, fix = "Use ide0 to ide3, sata0 to sata5 or scsi0 to scsi30")
                 @Nullable
                 Map<String, Cdrom> cdroms,
         @Doc("Network cards by slot, from `net0`.")
@@ -224,12 +224,12 @@ public record VmArgs(
                 Integer migrateSpeed,
         @Doc("Where its memory is saved for snapshots and hibernation.")
                 @Pve("vmstatestorage")
-                @Matches(value = Forms.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String stateStorage,
         @Doc("A snippet that the host runs around each start and stop. Only `root@pam` may set it.")
                 @Pve("hookscript")
-                @Matches(value = Forms.VOLUME, fix = "Give a volume id such as local:snippets/hook.sh")
+                @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:snippets/hook.sh")
                 @Nullable
                 String hookScript,
         @Doc("Further arguments for QEMU. Only `root@pam` may set it.")

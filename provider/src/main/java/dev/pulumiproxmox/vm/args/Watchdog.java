@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("A timer that acts when the guest stops resetting it.")
 public record Watchdog(
         @Doc("The device that the guest sees.")
-                @Pve(value = ".model", unset = "i6300esb", born = "i6300esb")
+                @Pve(value = ".model", unset = "i6300esb", initial = "i6300esb")
                 @OneOf(
                         name = "WatchdogModel",
                         values = {"i6300esb", "ib700"})

@@ -41,7 +41,7 @@ final class DeviceCheck {
         Objects.requireNonNullElse(args.cdroms(), Map.<String, Cdrom>of())
                 .forEach((slot, cdrom) -> checkCdrom(inputs, slot, cdrom, problems));
         Map<String, PropertyPath> macs = new HashMap<>();
-        declared.wishes().values().forEach(wish -> checkOption(wish, macs, problems));
+        declared.values().values().forEach(wanted -> checkOption(wanted, macs, problems));
         declared.devices().values().stream()
                 .filter(device -> inputs.has(device.child("host")) && inputs.has(device.child("mapping")))
                 .forEach(device -> problems.error(device, "host and mapping exclude each other", "Keep one"));
@@ -120,9 +120,9 @@ final class DeviceCheck {
         });
     }
 
-    private static void checkOption(Declared.Wish wish, Map<String, PropertyPath> macs, Problems problems) {
-        Setting setting = wish.setting();
-        String text = wish.text();
+    private static void checkOption(Declared.DeclaredValue wanted, Map<String, PropertyPath> macs, Problems problems) {
+        Setting setting = wanted.setting();
+        String text = wanted.text();
         if (text == null) {
             return;
         }

@@ -60,9 +60,9 @@ public final class VmCheck {
                     "Proxmox keeps up to " + LONGEST_DESCRIPTION);
         }
         Map<String, String> smbios = new HashMap<>();
-        declared.wishes()
-                .forEach((address, wish) -> smbios.compute(
-                        address.option(), (option, old) -> address.key().equals("smbios1") ? wish.text() : old));
+        declared.values()
+                .forEach((address, wanted) -> smbios.compute(
+                        address.option(), (option, old) -> address.key().equals("smbios1") ? wanted.text() : old));
         if (OptionSyntax.print("smbios1", smbios).length() > LONGEST_SMBIOS + ",base64=1".length()) {
             problems.error(
                     PropertyPath.of("smbios"),

@@ -77,7 +77,7 @@ public final class Catalog {
             if (pve.kept() || pve.fixed()) traits.add(Setting.Trait.KEPT);
             if (pve.fixed()) traits.add(Setting.Trait.FIXED);
             if (pve.shown()) traits.add(Setting.Trait.SHOWN);
-            return new Setting(path, address, property.shape(), pve.as(), pve.unset(), pve.born(), traits, pve.on());
+            return new Setting(path, address, property.shape(), pve.as(), pve.unset(), pve.initial(), traits, pve.on());
         });
     }
 

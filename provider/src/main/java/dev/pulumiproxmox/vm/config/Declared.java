@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param devices the path of each declared device, by key
  */
-public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devices) {
+public record Declared(Map<Address, DeclaredValue> values, Map<String, PropertyPath> devices) {
     /** One declared value. A null text asks for the setting to be unset. */
-    public record Wish(Setting setting, @Nullable String text) {
+    public record DeclaredValue(Setting setting, @Nullable String text) {
         public boolean isMetBy(VmConfig config) {
             return setting.on(config).isMet(text, config.get(setting.address()));
         }
@@ -49,8 +49,8 @@ public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devi
             }
         } else if (!value.hasUnknown() && counts(path, value, builtin)) {
             Catalog.settingAt(path)
-                    .ifPresent(
-                            setting -> wishes.putIfAbsent(setting.address(), new Wish(setting, setting.write(value))));
+                    .ifPresent(setting ->
+                            values.putIfAbsent(setting.address(), new DeclaredValue(setting, setting.write(value))));
         }
     }
 
@@ -63,7 +63,7 @@ public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devi
 
     /** What is owned, without the values, for {@link #owning}. */
     public List<String> paths() {
-        return Stream.concat(devices.values().stream(), wishes.values().stream().map(wish -> wish.setting()
+        return Stream.concat(devices.values().stream(), values.values().stream().map(wanted -> wanted.setting()
                         .path()))
                 .map(PropertyPath::toString)
                 .toList();
@@ -71,12 +71,12 @@ public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devi
 
     /** This, and also whatever stands at the paths. */
     public Declared owning(List<String> paths) {
-        Declared more = new Declared(new LinkedHashMap<>(wishes), new TreeMap<>(devices));
+        Declared more = new Declared(new LinkedHashMap<>(values), new TreeMap<>(devices));
         for (String text : paths) {
             PropertyPath path = PropertyPath.parse(text);
             Catalog.deviceAt(path).ifPresent(key -> more.devices.putIfAbsent(key, path));
             Catalog.settingAt(path)
-                    .ifPresent(setting -> more.wishes.putIfAbsent(setting.address(), new Wish(setting, null)));
+                    .ifPresent(setting -> more.values.putIfAbsent(setting.address(), new DeclaredValue(setting, null)));
         }
         return more;
     }
@@ -84,10 +84,10 @@ public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devi
     /** The devices with their declared options and nothing else. */
     public VmConfig devicesOnly() {
         Map<String, Map<String, String>> options = new HashMap<>();
-        wishes.forEach((address, wish) -> {
-            if (wish.text() != null && devices.containsKey(address.key())) {
+        values.forEach((address, wanted) -> {
+            if (wanted.text() != null && devices.containsKey(address.key())) {
                 options.computeIfAbsent(address.key(), key -> new LinkedHashMap<>())
-                        .put(address.option(), wish.text());
+                        .put(address.option(), wanted.text());
             }
         });
         return new VmConfig(options.entrySet().stream()
@@ -96,14 +96,14 @@ public record Declared(Map<Address, Wish> wishes, Map<String, PropertyPath> devi
     }
 
     public @Nullable String text(Address address) {
-        Wish wish = wishes.get(address);
-        return wish == null ? null : wish.text();
+        DeclaredValue wanted = values.get(address);
+        return wanted == null ? null : wanted.text();
     }
 
     /** The property to name in a message about a key. */
     public Optional<PropertyPath> pathOf(String key) {
-        return Optional.ofNullable(devices.get(key)).or(() -> wishes.values().stream()
-                .map(Wish::setting)
+        return Optional.ofNullable(devices.get(key)).or(() -> values.values().stream()
+                .map(DeclaredValue::setting)
                 .filter(setting -> setting.address().key().equals(key))
                 .map(Setting::path)
                 .findFirst());

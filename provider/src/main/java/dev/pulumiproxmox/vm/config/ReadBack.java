@@ -17,7 +17,7 @@ public final class ReadBack {
         Value.Fields tree = withSettings(Value.Fields.EMPTY, Catalog.settings(), config, declared);
         for (String key : config.keys()) {
             DeviceKind kind = Catalog.kindOf(key, config).orElse(null);
-            Declared.Wish raw = declared.wishes().get(Address.of(key));
+            Declared.DeclaredValue raw = declared.values().get(Address.of(key));
             if (kind != null && !hidden.contains(key)) {
                 Value.Fields volume = config.drive(key)
                         .filter(drive -> !drive.isCdrom())
@@ -42,7 +42,7 @@ public final class ReadBack {
                     : parsed.computeIfAbsent(address.key(), config::options).get(address.option());
             if ((text != null && !text.isBlank())
                     || setting.is(Setting.Trait.SHOWN)
-                    || declared.wishes().containsKey(address)) {
+                    || declared.values().containsKey(address)) {
                 result = result.with(setting.path(), setting.on(config).read(text));
             }
         }

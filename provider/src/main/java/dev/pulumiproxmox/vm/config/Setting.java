@@ -16,7 +16,7 @@ public record Setting(
         Shape shape,
         Meaning meaning,
         String unset,
-        String born,
+        String initial,
         Set<Trait> traits,
         String buses) {
     public enum Trait {
@@ -35,13 +35,13 @@ public record Setting(
         for (String step : path.steps()) {
             full = full.child(step);
         }
-        return new Setting(full, new Address(key, address.option()), shape, meaning, unset, born, traits, buses);
+        return new Setting(full, new Address(key, address.option()), shape, meaning, unset, initial, traits, buses);
     }
 
     /** This setting as it is compared and read on a VM's cluster. */
     public Setting on(VmConfig config) {
         return meaning == Meaning.TAGS && config.has(TagCase.KEY)
-                ? new Setting(path, address, shape, Meaning.SET, unset, born, traits, buses)
+                ? new Setting(path, address, shape, Meaning.SET, unset, initial, traits, buses)
                 : this;
     }
 

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Backoff;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.PveApi;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
-import dev.pulumiproxmox.pve.Watch;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The QEMU guest agent of one running VM. An agent that does not answer is no error: a guest may be booting. */
-public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
+public record GuestAgent(PveApi api, CallContext context, LiveVm vm) {
     private static final Duration LONGEST_SCRIPT = Duration.ofMinutes(2);
 
     /** What came of asking for a file. */
@@ -30,7 +30,7 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
     }
 
     /** The guest's addresses if it tells them at once, without minding why not. */
-    public Optional<GuestAddresses> glance(@Nullable String lastPrimary) {
+    public Optional<GuestAddresses> readAddresses(@Nullable String lastPrimary) {
         try {
             return vm.running() && vm.current().hasAgent() ? addresses(lastPrimary) : Optional.empty();
         } catch (PveException.Refused forbidden) {
@@ -41,7 +41,7 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
     /** @throws PveException.Refused only if we may not ask */
     Optional<GuestAddresses> addresses(@Nullable String lastPrimary) {
         try {
-            List<GuestInterface> interfaces = api.get(watch, request("network-get-interfaces"))
+            List<GuestInterface> interfaces = api.get(context, request("network-get-interfaces"))
                     .path("result")
                     .valueStream()
                     .map(nic -> new GuestInterface(
@@ -64,7 +64,7 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
     /** @throws PveException.Refused only if we may not ask, or the agent will not read files */
     FileReply read(String file) {
         try {
-            return new FileReply.Content(api.get(watch, request("file-read").with("file", file))
+            return new FileReply.Content(api.get(context, request("file-read").with("file", file))
                     .path("content")
                     .asText());
         } catch (PveException.Refused refused) {
@@ -107,17 +107,17 @@ public record GuestAgent(PveApi api, Watch watch, LiveVm vm) {
      */
     public Optional<String> runScript(String purpose, String script) {
         try {
-            watch.progress(purpose);
+            context.progress(purpose);
             long process = api.write(
-                            watch,
+                            context,
                             ApiRequest.post(purpose, ApiPath.vm(vm.node(), vm.id(), "agent", "exec"))
                                     .with("command", "/bin/sh")
                                     .with("input-data", script))
                     .path("pid")
                     .asLong();
-            Retry retry = Retry.within(LONGEST_SCRIPT, Backoff.POLLING, watch);
+            Retry retry = Retry.within(LONGEST_SCRIPT, Backoff.POLLING, context);
             while (!retry.isLast()) {
-                JsonNode status = api.get(watch, request("exec-status").with("pid", process));
+                JsonNode status = api.get(context, request("exec-status").with("pid", process));
                 if (status.path("exited").asBoolean()) {
                     return status.path("exitcode").asInt(-1) == 0
                             ? Optional.empty()

@@ -27,7 +27,7 @@ public final class GuestWait {
     public GuestWait(GuestAgent agent, Call call) {
         this.agent = agent;
         this.limit = call.timeout().orElse(DEFAULT_LIMIT);
-        this.retry = Retry.within(limit, Backoff.POLLING, agent.watch());
+        this.retry = Retry.within(limit, Backoff.POLLING, agent.context());
     }
 
     public static WaitFor effective(VmArgs args) {
@@ -41,10 +41,10 @@ public final class GuestWait {
         if (wait == WaitFor.NONE) {
             return Optional.empty();
         } else if (wait == WaitFor.RUNNING) {
-            return agent.glance(lastPrimary);
+            return agent.readAddresses(lastPrimary);
         } else if (!agent.vm().current().hasAgent()) {
             if (agent.vm().config().hasAgent()) {
-                agent.watch()
+                agent.context()
                         .warn("waitFor: the channel to the guest agent waits for a reboot, so nothing is waited for.");
             }
             return Optional.empty();
@@ -52,7 +52,7 @@ public final class GuestWait {
         try {
             if (wait == WaitFor.CLOUD_INIT) {
                 awaitCloudInit();
-                return agent.glance(lastPrimary);
+                return agent.readAddresses(lastPrimary);
             }
             return Optional.of(awaitAddress(wait, lastPrimary));
         } catch (PveException.Refused refused) {
@@ -109,7 +109,7 @@ public final class GuestWait {
 
     private void pause(String waitingFor) {
         String subject = waitingFor + " in VM " + agent.vm().id();
-        agent.watch()
+        agent.context()
                 .progress("waiting for %s (%ds of %ds)"
                         .formatted(subject, retry.elapsed().toSeconds(), limit.toSeconds()));
         retry.pause(subject);

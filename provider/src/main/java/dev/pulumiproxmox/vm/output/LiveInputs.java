@@ -9,7 +9,6 @@ import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.birth.Baselines;
 import dev.pulumiproxmox.vm.check.VmCheck;
 import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Declared;
@@ -18,8 +17,9 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.ReadBack;
 import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.plan.Goal;
-import dev.pulumiproxmox.vm.plan.VolumeWish;
+import dev.pulumiproxmox.vm.create.Baselines;
+import dev.pulumiproxmox.vm.plan.DeclaredVolume;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,10 +34,10 @@ public final class LiveInputs {
         VmConfig config = vm.config();
         Declared declared = Declared.of(inputs);
         Props<VmArgs> result = inputs;
-        for (Declared.Wish wish : declared.wishes().values()) {
-            Setting setting = wish.setting();
+        for (Declared.DeclaredValue wanted : declared.values().values()) {
+            Setting setting = wanted.setting();
             // Turning that off in state would change the seed, though only the agent's channel has drifted.
-            if (!wish.isMetBy(config) && !setting.path().last().equals("installGuestAgent")) {
+            if (!wanted.isMetBy(config) && !setting.path().last().equals("installGuestAgent")) {
                 Value live = setting.on(config).read(config.get(setting.address()));
                 // What the inputs lack is not owned, and would never return to its baseline.
                 if (live != null || baseline.get(setting.address()) == null) {
@@ -63,27 +63,27 @@ public final class LiveInputs {
     }
 
     private static Props<VmArgs> withVolume(Props<VmArgs> inputs, PropertyPath device, Drive drive) {
-        VolumeWish wish = VolumeWish.at(inputs, device);
+        DeclaredVolume wanted = DeclaredVolume.at(inputs, device);
         Props<VmArgs> result = inputs;
-        if (wish.storage() != null) {
+        if (wanted.storage() != null) {
             result = result.with(
                     device.child("storage"),
                     drive.storage().map(Value.Text::new).orElse(null));
         }
         DiskSize size = drive.size().orElse(null);
-        if (wish.size() != null && size != null && size.compareTo(wish.size()) < 0) {
+        if (wanted.size() != null && size != null && size.compareTo(wanted.size()) < 0) {
             result = result.with(device.child("size"), new Value.Text(size.toString()));
         }
-        return wish.isAttachedTo(drive) ? result : result.with(device.child("volume"), new Value.Text(drive.file()));
+        return wanted.isAttachedTo(drive) ? result : result.with(device.child("volume"), new Value.Text(drive.file()));
     }
 
     /** What a person would write: no defaults, nothing that Proxmox chose, and no seed, which stays as it is undeclared. */
     public static Props<VmArgs> imported(LiveVm vm) {
         VmConfig config = Baselines.of(vm.config());
         Props<VmArgs> inputs = new Props<>(VmArgs.class, ReadBack.of(config, Declared.NOTHING, Set.of()), Set.of());
-        for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
-            Setting setting = wish.setting();
-            if (setting.isSame(wish.text(), null) || setting.meaning() == Meaning.MAC) {
+        for (Declared.DeclaredValue wanted : Declared.of(inputs).values().values()) {
+            Setting setting = wanted.setting();
+            if (setting.isSame(wanted.text(), null) || setting.meaning() == Meaning.MAC) {
                 inputs = without(inputs, setting.path());
             }
         }
@@ -96,8 +96,8 @@ public final class LiveInputs {
         if (!config.bootOrder().stream().allMatch(config::has)) {
             inputs = inputs.with(PropertyPath.of("bootOrder"), null);
         }
-        for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
-            PropertyPath path = wish.setting().path();
+        for (Declared.DeclaredValue wanted : Declared.of(inputs).values().values()) {
+            PropertyPath path = wanted.setting().path();
             // Pulumi's YAML host refuses a property that has the name of its parent, as usb3 in the slot usb3.
             boolean namedAsParent =
                     path.steps().size() > 1 && path.last().equals(path.parent().last());
@@ -107,7 +107,7 @@ public final class LiveInputs {
             }
         }
         inputs = withoutRefused(inputs);
-        return inputs.with(Goal.IMPORTED, new Value.Bool(true))
+        return inputs.with(DesiredState.IMPORTED, new Value.Bool(true))
                 .with(PropertyPath.of("node"), new Value.Text(vm.node()))
                 .with(PropertyPath.of("vmId"), new Value.Num(vm.id()))
                 .with(PropertyPath.of("template"), vm.config().isTemplate() ? new Value.Bool(true) : null);

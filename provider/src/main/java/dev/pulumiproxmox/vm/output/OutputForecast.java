@@ -16,13 +16,13 @@ import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DeclaredVolume;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Hotplug;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
-import dev.pulumiproxmox.vm.plan.VolumeWish;
 import dev.pulumiproxmox.vm.seed.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -49,19 +49,19 @@ public final class OutputForecast {
                 outputs = outputs.withUnknown(input.getKey());
             }
         }
-        for (Declared.Wish wish : Declared.of(inputs).wishes().values()) {
-            Setting setting = wish.setting();
+        for (Declared.DeclaredValue declaredValue : Declared.of(inputs).values().values()) {
+            Setting setting = declaredValue.setting();
             if (setting.path().steps().size() == 1 && !outputs.isUnknown(setting.path())) {
                 // Outputs are in Proxmox's spelling, and Proxmox may pin the machine's version.
                 outputs = outputs.with(
                         setting.path(),
-                        setting.meaning() == Meaning.MACHINE ? Value.UNKNOWN : setting.read(wish.text()));
+                        setting.meaning() == Meaning.MACHINE ? Value.UNKNOWN : setting.read(declaredValue.text()));
             }
         }
         return withDeclaredAddress(outputs, inputs).withSecrets(VmOutputs.derivedSecrets(inputs));
     }
 
-    public static Props<VmState> ofUpdate(Goal goal, VmState state, Plan plan) {
+    public static Props<VmState> ofUpdate(DesiredState desired, VmState state, Plan plan) {
         LiveVm before = state.recall();
         boolean running = plan.has(Step.Start.class) || (before.running() && !plan.has(Step.Stop.class));
         VmConfig config = (plan.has(Step.Convert.class) ? plan.result().with("template", "1") : plan.result())
@@ -70,16 +70,16 @@ public final class OutputForecast {
         GuestAddresses known = running ? state.reportedAddresses() : GuestAddresses.NONE;
         SeedMemory seed = plan.seed();
         if (seed != null && plan.has(Step.Reboot.class)) {
-            seed = seed.afterBoot(GuestAddresses.declared(goal.args()));
+            seed = seed.afterBoot(GuestAddresses.declared(desired.args()));
         }
         VmMemory memory = state.memory().with(state.memory().sources(), seed, null);
-        Props<VmState> outputs = VmOutputs.of(goal.inputs(), after, memory, known);
+        Props<VmState> outputs = VmOutputs.of(desired.inputs(), after, memory, known);
 
-        Set<PropertyPath> unknown = new HashSet<>(Goal.unknowns(goal.inputs()));
+        Set<PropertyPath> unknown = new HashSet<>(DesiredState.unknowns(desired.inputs()));
         unknown.remove(PropertyPath.of("vmId"));
-        plan.steps().forEach(step -> unknown.addAll(unsettledBy(step, goal, plan)));
-        unknown.addAll(ofSeedDisk(goal, plan, running));
-        config.drives().forEach(drive -> unknown.addAll(stillToChange(drive, goal)));
+        plan.steps().forEach(step -> unknown.addAll(unsettledBy(step, desired, plan)));
+        unknown.addAll(ofSeedDisk(desired, plan, running));
+        config.drives().forEach(drive -> unknown.addAll(stillToChange(drive, desired)));
         config.keys().stream()
                 .filter(slot -> Slots.isNic(slot) && !config.macAddresses().containsKey(slot))
                 .forEach(slot -> {
@@ -90,19 +90,19 @@ public final class OutputForecast {
         if (!plan.steps().isEmpty() && !config.bootOrder().stream().allMatch(config::has)) {
             unknown.add(PropertyPath.of("bootOrder"));
         }
-        if (goal.inputs().isUnknown(PropertyPath.of("networks"))) {
+        if (desired.inputs().isUnknown(PropertyPath.of("networks"))) {
             unknown.add(PropertyPath.of("macAddresses"));
         }
-        if (goal.inputs().isUnknown(PropertyPath.of("started"))) {
+        if (desired.inputs().isUnknown(PropertyPath.of("started"))) {
             unknown.add(PropertyPath.of("status"));
         }
-        if (goal.inputs().isUnknown(CLOUD_INIT)) {
+        if (desired.inputs().isUnknown(CLOUD_INIT)) {
             unknown.add(CLOUD_INIT);
         }
-        boolean boots = plan.has(Step.Start.class) || plan.has(Step.Reboot.class) || goal.stage() != Stage.SETTLED;
+        boolean boots = plan.has(Step.Start.class) || plan.has(Step.Reboot.class) || desired.stage() != Stage.COMPLETE;
         if (running
                 && (config.hasAgent() || before.current().hasAgent())
-                && (boots || goal.isEdited(PropertyPath.of("waitFor")) || mayReaddress(goal, known))) {
+                && (boots || desired.isEdited(PropertyPath.of("waitFor")) || mayReaddress(desired, known))) {
             Stream.of("ipv4Address", "ipv4Addresses", "ipv6Addresses")
                     .map(PropertyPath::of)
                     .forEach(unknown::add);
@@ -134,33 +134,34 @@ public final class OutputForecast {
                 outputs = outputs.with(path, Value.UNKNOWN);
             }
         }
-        return withHeldAddress(outputs, goal, memory);
+        return withHeldAddress(outputs, desired, memory);
     }
 
     /** Until a guest has its new networks, the addresses are those that it was given before. */
-    private static Props<VmState> withHeldAddress(Props<VmState> outputs, Goal goal, VmMemory after) {
-        boolean lacked = goal.memory().edits().filter(EditMemory::lacksNetworks).isPresent();
+    private static Props<VmState> withHeldAddress(Props<VmState> outputs, DesiredState desired, VmMemory after) {
+        boolean lacked =
+                desired.memory().edits().filter(EditMemory::lacksNetworks).isPresent();
         EditMemory lacking = after.edits().filter(EditMemory::lacksNetworks).orElse(null);
         // With a part of the seed or a MAC unknown, the plan could not tell what becomes of the networks.
-        boolean undecided = goal.isEdited(CLOUD_INIT.child("networks"))
-                && (goal.inputs().isUnknown(CLOUD_INIT) || outputs.isUnknown(PropertyPath.of("macAddresses")));
+        boolean undecided = desired.isEdited(CLOUD_INIT.child("networks"))
+                && (desired.inputs().isUnknown(CLOUD_INIT) || outputs.isUnknown(PropertyPath.of("macAddresses")));
         if (undecided || (lacked && lacking != null)) {
             return outputs.withUnknown("ipv4Address", "ipv4Addresses", "ipv6Addresses");
         } else if (lacking == null) {
-            return withDeclaredAddress(outputs, goal.inputs());
+            return withDeclaredAddress(outputs, desired.inputs());
         }
         String held = lacking.held().addresses().primary();
         return held == null ? outputs : outputs.with(IPV4_ADDRESS, new Value.Text(held));
     }
 
     /** Whether an update that boots nothing may still bring other addresses. */
-    public static boolean mayReaddress(Goal goal, GuestAddresses known) {
+    public static boolean mayReaddress(DesiredState desired, GuestAddresses known) {
         return known.primary() == null
-                || goal.isEdited(PropertyPath.of("networks"))
-                || goal.isEdited(PropertyPath.of("removeDevices"));
+                || desired.isEdited(PropertyPath.of("networks"))
+                || desired.isEdited(PropertyPath.of("removeDevices"));
     }
 
-    private static List<PropertyPath> unsettledBy(Step step, Goal goal, Plan plan) {
+    private static List<PropertyPath> unsettledBy(Step step, DesiredState desired, Plan plan) {
         if (step instanceof Step.Migrate || step instanceof Step.Convert) {
             // Both may rename any volume.
             Stream<PropertyPath> volumes = plan.result().drives().stream().map(drive -> disk(drive.slot(), "volume"));
@@ -168,12 +169,12 @@ public final class OutputForecast {
                             volumes, Stream.of(PropertyPath.of("node")).filter(node -> step instanceof Step.Migrate))
                     .toList();
         } else if (step instanceof Step.Move move) {
-            return ofMovedVolume(move.slot(), goal);
+            return ofMovedVolume(move.slot(), desired);
         } else if (step instanceof Step.Eject) {
             // The new seed's place is chosen again once the old one is out.
             return Stream.of("slot", "storage")
                     .map(CLOUD_INIT::child)
-                    .filter(path -> !goal.inputs().has(path))
+                    .filter(path -> !desired.inputs().has(path))
                     .toList();
         } else if (step instanceof Step.Grow grow) {
             return List.of(disk(grow.slot(), "size"));
@@ -181,14 +182,14 @@ public final class OutputForecast {
             return new VmConfig(write.sets())
                     .drives().stream()
                             .filter(drive -> drive.size().isEmpty() && !drive.isCdrom())
-                            .flatMap(drive -> ofNewVolume(drive.slot(), goal))
+                            .flatMap(drive -> ofNewVolume(drive.slot(), desired))
                             .toList();
         }
         return List.of();
     }
 
     /** A seed disk follows the VM's other disks, and takes another slot if the guest will not release the old one. */
-    private static List<PropertyPath> ofSeedDisk(Goal goal, Plan plan, boolean running) {
+    private static List<PropertyPath> ofSeedDisk(DesiredState desired, Plan plan, boolean running) {
         SeedMemory seed = plan.seed();
         if (seed == null || seed.delivery() != Delivery.DISK) {
             return List.of();
@@ -198,38 +199,38 @@ public final class OutputForecast {
         return Stream.of(isNew && running ? "slot" : null, mayMove ? "storage" : null)
                 .filter(Objects::nonNull)
                 .map(CLOUD_INIT::child)
-                .filter(path -> !goal.inputs().has(path))
+                .filter(path -> !desired.inputs().has(path))
                 .toList();
     }
 
     /** A move or a growth that a plan puts off may become possible once its writes and its reboot are done. */
-    private static List<PropertyPath> stillToChange(Drive drive, Goal goal) {
+    private static List<PropertyPath> stillToChange(Drive drive, DesiredState desired) {
         String slot = drive.slot();
         boolean moves = !drive.isCdrom()
-                && VolumePlanner.destination(goal, slot)
+                && VolumePlanner.destination(desired, slot)
                         .filter(storage -> !storage.equals(drive.storage().orElse("")))
                         .isPresent();
         if (moves) {
-            return ofMovedVolume(slot, goal);
+            return ofMovedVolume(slot, desired);
         }
-        DiskSize wanted =
-                VolumeWish.at(goal.inputs(), PropertyPath.of("disks", slot)).size();
+        DiskSize wanted = DeclaredVolume.at(desired.inputs(), PropertyPath.of("disks", slot))
+                .size();
         boolean grows = wanted != null
                 && drive.size().filter(size -> size.compareTo(wanted) < 0).isPresent();
         return grows ? List.of(disk(slot, "size")) : List.of();
     }
 
-    private static List<PropertyPath> ofMovedVolume(String slot, Goal goal) {
-        PropertyPath device = goal.declared().devices().getOrDefault(slot, PropertyPath.of("disks", slot));
+    private static List<PropertyPath> ofMovedVolume(String slot, DesiredState desired) {
+        PropertyPath device = desired.declared().devices().getOrDefault(slot, PropertyPath.of("disks", slot));
         return List.of(device.child("storage"), disk(slot, "volume"), disk(slot, "size"));
     }
 
     /** Where the program names no storage, the emptiest may be another by the time of the update. */
-    private static Stream<PropertyPath> ofNewVolume(String slot, Goal goal) {
+    private static Stream<PropertyPath> ofNewVolume(String slot, DesiredState desired) {
         Stream<PropertyPath> storage = Stream.ofNullable(
-                        goal.declared().devices().get(slot))
+                        desired.declared().devices().get(slot))
                 .map(device -> device.child("storage"))
-                .filter(path -> !goal.inputs().has(path));
+                .filter(path -> !desired.inputs().has(path));
         return Stream.concat(Stream.of(disk(slot, "volume"), disk(slot, "size")), storage);
     }
 

@@ -66,8 +66,8 @@ public record SecretPaths(Set<PropertyPath> paths) {
 
     /** Whether the inputs put a secret into the VM's configuration that state does not know of. */
     public boolean lacksAnyOf(Props<VmArgs> inputs) {
-        return Declared.of(inputs).wishes().values().stream()
-                .map(Declared.Wish::setting)
+        return Declared.of(inputs).values().values().stream()
+                .map(Declared.DeclaredValue::setting)
                 .anyMatch(setting -> setting.meaning() != Meaning.PASSWORD
                         && inputs.isSecret(setting.path())
                         && !paths.contains(setting.path()));

@@ -20,16 +20,16 @@ final class BootOrderPlanner {
     private BootOrderPlanner() {}
 
     static void plan(Draft draft, @Nullable SeedMemory seed) {
-        Goal goal = draft.goal();
-        boolean managed = !goal.isFrozen(BOOT_ORDER);
-        if (managed && goal.declared().wishes().containsKey(VmConfig.BOOT_ORDER)) {
+        DesiredState desired = draft.desired();
+        boolean managed = !desired.isFrozen(BOOT_ORDER);
+        if (managed && desired.declared().values().containsKey(VmConfig.BOOT_ORDER)) {
             return;
         }
-        if (managed && goal.owned().wishes().containsKey(VmConfig.BOOT_ORDER)) {
-            set(draft, goal.baseline().bootOrder(), List.of(BOOT_ORDER));
+        if (managed && desired.owned().values().containsKey(VmConfig.BOOT_ORDER)) {
+            set(draft, desired.baseline().bootOrder(), List.of(BOOT_ORDER));
             return;
         }
-        Map<String, PropertyPath> appended = appended(goal, seed);
+        Map<String, PropertyPath> appended = appended(desired, seed);
         List<String> order = draft.config().bootOrder();
         // Also those that are out already: after a run that died, the untouched order itself may hold one.
         Set<String> unwanted = Set.copyOf(appended.keySet());
@@ -40,35 +40,35 @@ final class BootOrderPlanner {
                         .equals(withoutCdroms(draft, draft.live().current().bootOrder()));
         set(
                 draft,
-                (overwritten || lostReusedSlot(draft) ? goal.untouched().bootOrder() : order)
+                (overwritten || lostReusedSlot(draft) ? desired.untouched().bootOrder() : order)
                         .stream().filter(slot -> !unwanted.contains(slot)).toList(),
                 appended.values());
     }
 
     /** Proxmox drops a slot from the order when it is emptied, by hand or to take another kind of device. */
     private static boolean lostReusedSlot(Draft draft) {
-        Goal goal = draft.goal();
-        VmConfig last = new VmConfig(goal.memory().config());
-        return goal.declared().devices().entrySet().stream()
-                .anyMatch(device -> goal.untouched().bootOrder().contains(device.getKey())
+        DesiredState desired = draft.desired();
+        VmConfig last = new VmConfig(desired.memory().config());
+        return desired.declared().devices().entrySet().stream()
+                .anyMatch(device -> desired.untouched().bootOrder().contains(device.getKey())
                         && !draft.config().bootOrder().contains(device.getKey())
                         && !(DevicePlanner.holds(last, device.getKey(), device.getValue())
                                 && draft.live().config().has(device.getKey())));
     }
 
     /** The CD-ROMs that Proxmox may have appended to the order when we wrote them. */
-    private static Map<String, PropertyPath> appended(Goal goal, @Nullable SeedMemory seed) {
+    private static Map<String, PropertyPath> appended(DesiredState desired, @Nullable SeedMemory seed) {
         Map<String, PropertyPath> appended = new LinkedHashMap<>();
-        goal.declared().devices().forEach((slot, path) -> {
+        desired.declared().devices().forEach((slot, path) -> {
             if (PropertyPath.of("cdroms").covers(path)
-                    && !goal.untouched().bootOrder().contains(slot)) {
+                    && !desired.untouched().bootOrder().contains(slot)) {
                 appended.put(slot, path);
             }
         });
         // The seed is judged by the baseline, which holds even if a run died between its two writes.
         if (seed != null
                 && seed.delivery() == Delivery.CDROM
-                && !goal.baseline().bootOrder().contains(seed.slot())) {
+                && !desired.baseline().bootOrder().contains(seed.slot())) {
             appended.put(seed.slot(), BuiltinSettings.CLOUD_INIT);
         }
         return appended;
@@ -80,7 +80,7 @@ final class BootOrderPlanner {
         boolean dangles = draft.config().bootOrder().stream()
                 .anyMatch(slot -> !draft.live().config().has(slot)
                         && !draft.config().has(slot)
-                        && !draft.goal().untouched().bootOrder().contains(slot));
+                        && !draft.desired().untouched().bootOrder().contains(slot));
         if (dangles || !slots.equals(present(draft, draft.config().bootOrder()))) {
             draft.set("boot", slots.isEmpty() ? null : "order=" + String.join(";", slots), why);
         }

@@ -24,18 +24,18 @@ final class DevicePlanner {
     private DevicePlanner() {}
 
     static void plan(Draft draft) {
-        Goal goal = draft.goal();
-        goal.removals().stream().filter(draft.config()::has).forEach(key -> remove(draft, key, REMOVE_DEVICES));
-        goal.owned().devices().forEach((key, path) -> {
-            boolean left = !path.equals(goal.declared().devices().get(key)) && !goal.isFrozen(path);
-            if (left && SeedDrive.isOwnFileIn(key, draft.goal(), draft.live())) {
+        DesiredState desired = draft.desired();
+        desired.removals().stream().filter(draft.config()::has).forEach(key -> remove(draft, key, REMOVE_DEVICES));
+        desired.owned().devices().forEach((key, path) -> {
+            boolean left = !path.equals(desired.declared().devices().get(key)) && !desired.isFrozen(path);
+            if (left && SeedDrive.isOwnFileIn(key, draft.desired(), draft.live())) {
                 draft.change(path);
             } else if (left && holds(draft.config(), key, path)) {
                 release(draft, key, path);
             }
         });
-        goal.declared().devices().forEach((key, path) -> {
-            if (!goal.isFrozen(path) && !holds(draft.config(), key, path)) {
+        desired.declared().devices().forEach((key, path) -> {
+            if (!desired.isFrozen(path) && !holds(draft.config(), key, path)) {
                 add(draft, key, path);
             }
         });
@@ -52,9 +52,9 @@ final class DevicePlanner {
     }
 
     private static void release(Draft draft, String key, PropertyPath path) {
-        if (!holds(draft.goal().baseline(), key, path)) {
+        if (!holds(draft.desired().baseline(), key, path)) {
             remove(draft, key, path);
-        } else if (!draft.goal().declared().devices().containsKey(key)) {
+        } else if (!draft.desired().declared().devices().containsKey(key)) {
             draft.warn(
                     path,
                     "the VM had " + key + " before the program declared it, so it stays",
@@ -69,7 +69,7 @@ final class DevicePlanner {
                         !drive.isCdrom() && drive.isOwnedBy(draft.live().id()))
                 .ifPresent(drive -> draft.warn(
                         why,
-                        (draft.goal().stage() == Stage.UNBORN ? "the copy of " + key : drive.file())
+                        (draft.desired().stage() == Stage.NOT_CREATED ? "the copy of " + key : drive.file())
                                 + " is detached from " + key + " and kept as an unused disk",
                         "Delete it in Proxmox when its data is no longer needed"));
         draft.vacate(key, why);
@@ -122,8 +122,8 @@ final class DevicePlanner {
                 kind.isCdrom() ? null : ReturningDisks.attach(draft, key, path).orElse(null);
         Map<String, String> options = new LinkedHashMap<>();
         for (Setting setting : kind.settingsOf(key)) {
-            Declared.Wish wish = draft.goal().declared().wishes().get(setting.address());
-            String text = wish == null ? setting.born() : wish.text();
+            Declared.DeclaredValue wanted = draft.desired().declared().values().get(setting.address());
+            String text = wanted == null ? setting.initial() : wanted.text();
             boolean baked = returning != null && setting.is(Setting.Trait.FIXED);
             if (text != null && !text.isEmpty() && setting.fitsItsBus() && !baked) {
                 options.put(setting.address().option(), text);

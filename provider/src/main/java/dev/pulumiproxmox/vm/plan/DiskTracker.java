@@ -40,8 +40,8 @@ public final class DiskTracker {
             Map<String, KnownDisk> known, Props<VmArgs> previous, Declared declared, LiveVm vm) {
         Map<String, KnownDisk> result = new TreeMap<>();
         declared.devices().forEach((slot, path) -> ownDisk(vm, slot, path)
-                .map(drive ->
-                        attached(drive, vm, VolumeWish.at(previous, path), previous.has(path) ? null : known.get(slot)))
+                .map(drive -> attached(
+                        drive, vm, DeclaredVolume.at(previous, path), previous.has(path) ? null : known.get(slot)))
                 .ifPresent(disk -> result.put(slot, disk)));
         Set<String> taken = new HashSet<>();
         result.values().forEach(disk -> taken.add(disk.volume()));
@@ -64,7 +64,7 @@ public final class DiskTracker {
     }
 
     /** @param before the disk as it was detached, if it has returned in this run */
-    private static KnownDisk attached(Drive drive, LiveVm vm, VolumeWish wish, @Nullable KnownDisk before) {
+    private static KnownDisk attached(Drive drive, LiveVm vm, DeclaredVolume wanted, @Nullable KnownDisk before) {
         Map<String, String> fixed = new HashMap<>(Slots.isOnBus(drive.slot()) ? Map.of() : drive.options());
         fixed.keySet().removeAll(Set.of("file", "size"));
         List<String> order = vm.config().bootOrder();
@@ -80,10 +80,10 @@ public final class DiskTracker {
                         order.contains(drive.slot()) ? order : List.of(),
                         first != null
                                 ? first.declaredSize()
-                                : Optional.ofNullable(wish.size())
+                                : Optional.ofNullable(wanted.size())
                                         .map(DiskSize::toString)
                                         .orElse(null),
-                        first != null ? first.declaredFileId() : wish.fileId()));
+                        first != null ? first.declaredFileId() : wanted.fileId()));
     }
 
     private static boolean mayBeRenamed(KnownDisk disk, LiveVm vm) {

@@ -36,9 +36,9 @@ public final class Draft {
         FINISH
     }
 
-    private final Goal goal;
+    private final DesiredState desired;
     private final LiveVm live;
-    private final Site site;
+    private final ClusterFacts facts;
     private final List<SeedDrive> seeds;
     private final Problems problems = new Problems();
     private final Map<Phase, List<Step>> steps = new EnumMap<>(Phase.class);
@@ -48,24 +48,24 @@ public final class Draft {
     private final Set<PropertyPath> deferred = new TreeSet<>();
     private VmConfig config;
 
-    Draft(Goal goal, LiveVm live, Site site) {
-        this.goal = goal;
+    Draft(DesiredState desired, LiveVm live, ClusterFacts facts) {
+        this.desired = desired;
         this.live = live;
-        this.site = site;
-        this.seeds = SeedDrive.on(goal, live);
+        this.facts = facts;
+        this.seeds = SeedDrive.on(desired, live);
         this.config = live.config();
     }
 
-    public Goal goal() {
-        return goal;
+    public DesiredState desired() {
+        return desired;
     }
 
     public LiveVm live() {
         return live;
     }
 
-    public Site site() {
-        return site;
+    public ClusterFacts facts() {
+        return facts;
     }
 
     public VmConfig config() {
@@ -88,7 +88,7 @@ public final class Draft {
 
     /** The node that the VM will be on. */
     public String node() {
-        return Objects.requireNonNullElse(goal.node(), live.node());
+        return Objects.requireNonNullElse(desired.node(), live.node());
     }
 
     public boolean migrates() {

@@ -28,14 +28,15 @@ final class MigrationPlanner {
         VmConfig config = draft.live().config();
         for (Drive drive : config.attachedAndUnusedDrives()) {
             Listed.Storage source = drive.storage()
-                    .flatMap(name -> draft.site().storage(draft.live().node(), name))
+                    .flatMap(name -> draft.facts().storage(draft.live().node(), name))
                     .orElse(null);
             boolean leaves = draft.vacated().contains(drive.slot());
             boolean isoLingers = !drive.travels() && draft.lingers(drive.slot());
             if (source == null || (leaves && !isoLingers && (drive.isCdrom() || SeedDrive.isDiskSeed(drive)))) {
                 continue;
             }
-            boolean onTarget = draft.site().storage(draft.node(), source.name()).isPresent();
+            boolean onTarget =
+                    draft.facts().storage(draft.node(), source.name()).isPresent();
             if (source.shared() && onTarget) {
                 continue;
             }
@@ -52,7 +53,7 @@ final class MigrationPlanner {
             } else if (!onTarget) {
                 planStorage(draft, source, storages);
                 Optional.ofNullable(storages.get(source.name()))
-                        .flatMap(name -> draft.site().storage(draft.node(), name))
+                        .flatMap(name -> draft.facts().storage(draft.node(), name))
                         .ifPresent(target -> checkCopy(draft, drive, source, target));
             }
         }
@@ -88,7 +89,7 @@ final class MigrationPlanner {
         LiveVm live = draft.live();
         for (Drive drive : draft.isHot() ? live.current().drives() : List.<Drive>of()) {
             boolean local = drive.storage()
-                    .flatMap(name -> draft.site().storage(live.node(), name))
+                    .flatMap(name -> draft.facts().storage(live.node(), name))
                     .filter(storage -> !storage.shared())
                     .isPresent();
             if (local
@@ -106,9 +107,9 @@ final class MigrationPlanner {
     /** Proxmox refuses a local ISO even if the target has the same file. One of ours is put back on arrival. */
     private static void planIso(Draft draft, Drive drive) {
         Address medium = new Address(drive.slot(), "file");
-        Declared.Wish wish = draft.goal().declared().wishes().get(medium);
+        Declared.DeclaredValue wanted = draft.desired().declared().values().get(medium);
         if (draft.reasons().containsKey(drive.slot())
-                || (wish != null && !draft.goal().isFrozen(wish.setting().path()))) {
+                || (wanted != null && !draft.desired().isFrozen(wanted.setting().path()))) {
             draft.add(Draft.Phase.EJECT, new Step.Eject(drive.slot()));
         } else {
             draft.refuse(
@@ -123,7 +124,7 @@ final class MigrationPlanner {
     private static void planStorage(Draft draft, Listed.Storage source, Map<String, String> storages) {
         Optional<String> destination = draft.live().config().drives().stream()
                 .filter(drive -> drive.storage().equals(Optional.of(source.name())))
-                .flatMap(drive -> VolumePlanner.destination(draft.goal(), drive.slot()).stream())
+                .flatMap(drive -> VolumePlanner.destination(draft.desired(), drive.slot()).stream())
                 .filter(name -> !name.equals(source.name()))
                 .findFirst();
         if (destination.isPresent() && !source.shared()) {

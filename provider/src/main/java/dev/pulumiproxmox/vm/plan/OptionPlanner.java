@@ -23,10 +23,10 @@ final class OptionPlanner {
     private OptionPlanner() {}
 
     static void plan(Draft draft) {
-        Goal goal = draft.goal();
-        for (Declared.Wish old : goal.owned().wishes().values()) {
+        DesiredState desired = draft.desired();
+        for (Declared.DeclaredValue old : desired.owned().values().values()) {
             Setting setting = old.setting();
-            if (!goal.declared().wishes().containsKey(setting.address())
+            if (!desired.declared().values().containsKey(setting.address())
                     && !setting.is(Setting.Trait.KEPT)
                     // Its baseline depends on the devices, so BootOrderPlanner returns it once they are known.
                     && !setting.address().equals(VmConfig.BOOT_ORDER)
@@ -37,9 +37,9 @@ final class OptionPlanner {
                 }
             }
         }
-        for (Declared.Wish wish : goal.declared().wishes().values()) {
-            if (isOpen(draft, wish.setting())) {
-                grant(draft, wish);
+        for (Declared.DeclaredValue wanted : desired.declared().values().values()) {
+            if (isOpen(draft, wanted.setting())) {
+                grant(draft, wanted);
             }
         }
     }
@@ -49,17 +49,17 @@ final class OptionPlanner {
 
         boolean deviceIsGone = Catalog.kindAt(setting.path()).isPresent()
                 && (!DevicePlanner.holds(draft.config(), key, setting.path())
-                        || SeedDrive.isOwnFileIn(key, draft.goal(), draft.live()));
-        return !draft.goal().isFrozen(setting.path()) && !deviceIsGone;
+                        || SeedDrive.isOwnFileIn(key, draft.desired(), draft.live()));
+        return !draft.desired().isFrozen(setting.path()) && !deviceIsGone;
     }
 
-    private static void grant(Draft draft, Declared.Wish wish) {
-        Setting setting = wish.setting();
-        boolean met = wish.isMetBy(draft.config());
-        if (setting.meaning() == Meaning.PASSWORD && wish.text() != null) {
+    private static void grant(Draft draft, Declared.DeclaredValue wanted) {
+        Setting setting = wanted.setting();
+        boolean met = wanted.isMetBy(draft.config());
+        if (setting.meaning() == Meaning.PASSWORD && wanted.text() != null) {
             // Proxmox never shows a password, so only the program can tell that it has changed.
-            boolean edited = !wish.text().equals(draft.goal().owned().text(setting.address()));
-            if (!met || edited || draft.goal().stage() != Stage.SETTLED) {
+            boolean edited = !wanted.text().equals(draft.desired().owned().text(setting.address()));
+            if (!met || edited || draft.desired().stage() != Stage.COMPLETE) {
                 draft.add(Draft.Phase.PASSWORD, new Step.SetPassword(), setting.path());
             }
         } else if (!met && setting.is(Setting.Trait.FIXED)) {
@@ -69,18 +69,18 @@ final class OptionPlanner {
                     "Declare the present value, or list " + setting.address().key()
                             + " in removeDevices for one run and then add it anew");
         } else if (!met) {
-            set(draft, setting, TagCase.toWrite(setting, wish.text(), draft.config()));
+            set(draft, setting, TagCase.toWrite(setting, wanted.text(), draft.config()));
         }
     }
 
     private static @Nullable String baselineOf(Draft draft, Setting setting) {
-        VmConfig baseline = draft.goal().baseline();
+        VmConfig baseline = draft.desired().baseline();
         Address address = setting.address();
         if (setting.meaning() == Meaning.PASSWORD) {
             return null;
 
         } else if (Catalog.kindAt(setting.path()).isPresent() && !baseline.has(address.key())) {
-            return setting.born().isEmpty() ? null : setting.born();
+            return setting.initial().isEmpty() ? null : setting.initial();
         }
         return baseline.get(address);
     }
@@ -110,8 +110,8 @@ final class OptionPlanner {
                 return null;
             }
             Catalog.settingsOf(key, config).stream()
-                    .filter(required -> !required.born().isEmpty())
-                    .forEach(required -> options.putIfAbsent(required.address().option(), required.born()));
+                    .filter(required -> !required.initial().isEmpty())
+                    .forEach(required -> options.putIfAbsent(required.address().option(), required.initial()));
         }
         return OptionSyntax.print(key, options);
     }

@@ -7,8 +7,8 @@ import dev.pulumiproxmox.vm.state.SeedMemory;
 public final class Planner {
     private Planner() {}
 
-    public static Plan plan(Goal goal, LiveVm live, Site site) {
-        Draft draft = new Draft(goal, live, site);
+    public static Plan plan(DesiredState desired, LiveVm live, ClusterFacts facts) {
+        Draft draft = new Draft(desired, live, facts);
         PowerPlanner.planStop(draft);
         SeedPlanner seeds = new SeedPlanner(draft);
         seeds.yieldDeclaredSlots();
@@ -19,7 +19,7 @@ public final class Planner {
         MigrationPlanner.plan(draft);
         BootOrderPlanner.plan(draft, seed);
         Sources.plan(draft);
-        Coherence.check(draft);
+        CrossFieldChecks.check(draft);
         WritePlanner.plan(draft);
         PowerPlanner.planRest(draft, seed);
         WritePlanner.spareHeldSeedDisks(draft);

@@ -31,7 +31,7 @@ final class PowerPlanner {
     }
 
     static void planRest(Draft draft, @Nullable SeedMemory seed) {
-        Goal goal = draft.goal();
+        DesiredState desired = draft.desired();
         boolean template = draft.live().config().isTemplate();
         if (converts(draft)) {
             draft.add(Draft.Phase.FINISH, new Step.Convert(), TEMPLATE);
@@ -52,26 +52,29 @@ final class PowerPlanner {
         } else if (draft.isHot()) {
             planReboot(draft, seed);
         } else if (!template && !draft.live().running()) {
-            boolean undeclared = !goal.inputs().has(STARTED) && !goal.inputs().isUnknown(TEMPLATE);
-            if (is(draft, STARTED, true) || (undeclared && goal.stage().isBirth())) {
+            boolean undeclared =
+                    !desired.inputs().has(STARTED) && !desired.inputs().isUnknown(TEMPLATE);
+            if (is(draft, STARTED, true) || (undeclared && desired.stage().isCreate())) {
                 draft.add(Draft.Phase.FINISH, new Step.Start(), STARTED);
             }
         }
     }
 
     private static void planReboot(Draft draft, @Nullable SeedMemory seed) {
-        Goal goal = draft.goal();
+        DesiredState desired = draft.desired();
         Set<PropertyPath> waiting = new TreeSet<>(draft.deferred());
         draft.reasons().forEach((key, paths) -> {
             if (Hotplug.waits(key, draft.live().current(), draft.config())) {
                 waiting.addAll(paths);
             }
         });
-        boolean newContent = SeedPlanner.hasNewContent(goal, seed);
-        if (seed != null && seed.delivery() == Delivery.BUILTIN && (newContent || goal.stage() == Stage.UNFINISHED)) {
+        boolean newContent = SeedPlanner.hasNewContent(desired, seed);
+        if (seed != null
+                && seed.delivery() == Delivery.BUILTIN
+                && (newContent || desired.stage() == Stage.UNFINISHED)) {
             draft.add(Draft.Phase.FINISH, new Step.Regenerate());
         }
-        if (!Boolean.TRUE.equals(goal.args().rebootOnChange())) {
+        if (!Boolean.TRUE.equals(desired.args().rebootOnChange())) {
             waiting.forEach(path -> draft.warn(
                     path,
                     "the change waits for a reboot of VM " + draft.live().id(),
@@ -101,16 +104,18 @@ final class PowerPlanner {
     }
 
     private static boolean isOurs(Draft draft, PropertyPath pending, @Nullable SeedMemory seed) {
-        Goal goal = draft.goal();
+        DesiredState desired = draft.desired();
         Stream<String> slots = Stream.concat(
-                goal.removals().stream(),
-                Stream.of(seed, goal.memory().seed()).filter(Objects::nonNull).map(SeedMemory::slot));
-        boolean named = Stream.of(goal.declared(), goal.owned())
+                desired.removals().stream(),
+                Stream.of(seed, desired.memory().seed())
+                        .filter(Objects::nonNull)
+                        .map(SeedMemory::slot));
+        boolean named = Stream.of(desired.declared(), desired.owned())
                 .anyMatch(declared -> declared.devices().containsValue(pending)
-                        || declared.wishes().values().stream().anyMatch(wish -> isAbout(wish.setting(), pending)));
+                        || declared.values().values().stream().anyMatch(wanted -> isAbout(wanted.setting(), pending)));
         boolean ofSeed = pending.equals(BuiltinSettings.CLOUD_INIT)
-                && (seed != null || goal.memory().seed() != null);
-        return !goal.isFrozen(pending) && (named || ofSeed || slots.anyMatch(pending.last()::equals));
+                && (seed != null || desired.memory().seed() != null);
+        return !desired.isFrozen(pending) && (named || ofSeed || slots.anyMatch(pending.last()::equals));
     }
 
     private static boolean isAbout(Setting setting, PropertyPath pending) {
@@ -125,7 +130,7 @@ final class PowerPlanner {
     }
 
     private static boolean is(Draft draft, PropertyPath path, boolean value) {
-        return new Value.Bool(value).equals(draft.goal().inputs().at(path))
-                && !draft.goal().isFrozen(path);
+        return new Value.Bool(value).equals(draft.desired().inputs().at(path))
+                && !draft.desired().isFrozen(path);
     }
 }

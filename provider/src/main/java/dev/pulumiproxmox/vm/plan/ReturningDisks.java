@@ -25,19 +25,19 @@ public final class ReturningDisks {
 
     /** The options that attach the slot's earlier volume; empty if the slot needs a new one. */
     static Optional<Map<String, String>> attach(Draft draft, String slot, PropertyPath path) {
-        Goal goal = draft.goal();
-        KnownDisk disk = goal.memory().knownDisks().get(slot);
-        if (disk == null || goal.inputs().has(path.child("volume"))) {
+        DesiredState desired = draft.desired();
+        KnownDisk disk = desired.memory().knownDisks().get(slot);
+        if (disk == null || desired.inputs().has(path.child("volume"))) {
             return Optional.empty();
         }
-        String newDisk = goal.inputs().has(path.child("fileId")) ? "a new disk from its image" : "a new, blank disk";
-        Optional<String> obstacle = absence(draft.goal(), draft.config(), disk)
-                .or(() -> misfit(goal, slot, path, disk).map(reason -> "stays unused, since " + reason));
+        String newDisk = desired.inputs().has(path.child("fileId")) ? "a new disk from its image" : "a new, blank disk";
+        Optional<String> obstacle = absence(draft.desired(), draft.config(), disk)
+                .or(() -> misfit(desired, slot, path, disk).map(reason -> "stays unused, since " + reason));
         if (obstacle.isPresent()) {
             draft.warn(
                     path, "%s gets %s: its volume %s %s".formatted(slot, newDisk, disk.volume(), obstacle.get()), "");
             return Optional.empty();
-        } else if (isFitUnknown(goal, slot, path)) {
+        } else if (isFitUnknown(desired, slot, path)) {
             draft.warn(
                     path,
                     "%s gets its volume %s again if that fits the values that are not known yet, and otherwise %s"
@@ -58,7 +58,7 @@ public final class ReturningDisks {
     /** The move itself is planned once the disk is attached, which is too late to refuse it. */
     private static void noteMove(Draft draft, String slot, PropertyPath path, KnownDisk disk) {
         String storage = VolumeId.parse(disk.volume()).orElseThrow().storage();
-        if (VolumePlanner.destination(draft.goal(), slot)
+        if (VolumePlanner.destination(draft.desired(), slot)
                 .filter(wanted -> !wanted.equals(storage))
                 .isPresent()) {
             draft.change(path.child("storage"));
@@ -68,19 +68,20 @@ public final class ReturningDisks {
         }
     }
 
-    private static boolean isFitUnknown(Goal goal, String slot, PropertyPath path) {
+    private static boolean isFitUnknown(DesiredState desired, String slot, PropertyPath path) {
         return Slots.isOnBus(slot)
-                ? Stream.of("size", "fileId").map(path::child).anyMatch(goal.inputs()::isUnknown)
-                : goal.inputs().isUnknown(path);
+                ? Stream.of("size", "fileId").map(path::child).anyMatch(desired.inputs()::isUnknown)
+                : desired.inputs().isUnknown(path);
     }
 
-    private static Optional<String> absence(Goal goal, VmConfig config, KnownDisk disk) {
+    private static Optional<String> absence(DesiredState desired, VmConfig config, KnownDisk disk) {
         Stream<String> attached = config.drives().stream()
                 .filter(drive -> drive.file().equals(disk.volume()))
                 .map(Drive::slot);
-        Stream<String> declared = goal.declared().devices().entrySet().stream()
+        Stream<String> declared = desired.declared().devices().entrySet().stream()
                 .filter(device -> disk.volume()
-                        .equals(VolumeWish.at(goal.inputs(), device.getValue()).volume()))
+                        .equals(DeclaredVolume.at(desired.inputs(), device.getValue())
+                                .volume()))
                 .map(Map.Entry::getKey);
         return Stream.concat(attached, declared)
                 .findFirst()
@@ -88,23 +89,23 @@ public final class ReturningDisks {
                 .or(() -> disk.lost() ? Optional.of("is gone from the VM") : Optional.empty());
     }
 
-    private static Optional<String> misfit(Goal goal, String slot, PropertyPath path, KnownDisk disk) {
+    private static Optional<String> misfit(DesiredState desired, String slot, PropertyPath path, KnownDisk disk) {
         KnownDisk.Attachment was = disk.attachment();
-        VolumeWish wish = VolumeWish.at(goal.inputs(), path);
+        DeclaredVolume declaredValue = DeclaredVolume.at(desired.inputs(), path);
         DiskSize actual =
                 Optional.ofNullable(was.size()).flatMap(DiskSize::parseProxmox).orElse(null);
-        if (wish.size() != null
+        if (declaredValue.size() != null
                 && actual != null
-                && wish.size().isShrinkFrom(actual)
-                && !wasDeclared(goal, slot, wish.size())) {
-            return Optional.of("its " + actual + " cannot shrink to " + wish.size());
-        } else if (wish.fileId() != null && !wish.fileId().equals(was.declaredFileId())) {
+                && declaredValue.size().isShrinkFrom(actual)
+                && !wasDeclared(desired, slot, declaredValue.size())) {
+            return Optional.of("its " + actual + " cannot shrink to " + declaredValue.size());
+        } else if (declaredValue.fileId() != null && !declaredValue.fileId().equals(was.declaredFileId())) {
             return Optional.of("fileId has changed");
         }
         Map<String, String> options = new LinkedHashMap<>(was.fixedOptions());
         options.put("file", disk.volume());
         VmConfig before = VmConfig.EMPTY.with(slot, OptionSyntax.print(slot, options));
-        return goal.declared().wishes().values().stream()
+        return desired.declared().values().values().stream()
                 .filter(fixed -> fixed.setting().is(Setting.Trait.FIXED))
                 .filter(fixed -> fixed.setting().address().key().equals(slot) && !fixed.isMetBy(before))
                 .map(fixed ->
@@ -113,8 +114,8 @@ public final class ReturningDisks {
     }
 
     /** Whether the slot had this size in the program when it was last attached. The disk may have been grown by hand. */
-    static boolean wasDeclared(Goal goal, String slot, DiskSize size) {
-        KnownDisk disk = goal.memory().knownDisks().get(slot);
+    static boolean wasDeclared(DesiredState desired, String slot, DiskSize size) {
+        KnownDisk disk = desired.memory().knownDisks().get(slot);
         return disk != null
                 && !disk.lost()
                 && size.toString().equals(disk.attachment().declaredSize());
@@ -139,18 +140,18 @@ public final class ReturningDisks {
     }
 
     /** For a run whose preview did not read the VM, and so could not tell of a volume that has gone since the last run. */
-    public static void refuseUnforeseenLoss(Goal goal, LiveVm vm) {
+    public static void refuseUnforeseenLoss(DesiredState desired, LiveVm vm) {
         Problems problems = new Problems();
-        VmConfig last = new VmConfig(goal.memory().config());
-        goal.declared().devices().forEach((slot, path) -> {
-            KnownDisk disk = goal.memory().knownDisks().get(slot);
+        VmConfig last = new VmConfig(desired.memory().config());
+        desired.declared().devices().forEach((slot, path) -> {
+            KnownDisk disk = desired.memory().knownDisks().get(slot);
             boolean missing = DevicePlanner.holds(last, slot, path) && !DevicePlanner.holds(vm.config(), slot, path);
             if (disk != null
                     && missing
-                    && !goal.isFrozen(path)
-                    && !goal.inputs().has(path.child("volume"))) {
-                absence(goal, vm.config(), disk)
-                        .or(() -> misfit(goal, slot, path, disk).map(reason -> "no longer fits, since " + reason))
+                    && !desired.isFrozen(path)
+                    && !desired.inputs().has(path.child("volume"))) {
+                absence(desired, vm.config(), disk)
+                        .or(() -> misfit(desired, slot, path, disk).map(reason -> "no longer fits, since " + reason))
                         .ifPresent(cause -> problems.error(
                                 path,
                                 "%s would get a new, blank disk, which the preview did not show: its volume %s %s"

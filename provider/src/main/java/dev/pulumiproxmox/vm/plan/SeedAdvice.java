@@ -14,7 +14,7 @@ final class SeedAdvice {
 
     private SeedAdvice() {}
 
-    static void onAttach(Draft draft, SeedWish wish, String slot) {
+    static void onAttach(Draft draft, DeclaredSeed wanted, String slot) {
         VmConfig config = draft.config();
         if (!SeedSlots.isVisible(config, slot) && !config.isWindows()) {
             draft.warn(
@@ -23,8 +23,8 @@ final class SeedAdvice {
                             + " on this machine, and would boot without its seed",
                     fixForHiddenSlot(draft));
         }
-        warnOfNewInstance(draft, wish);
-        if (wish.delivery() == Delivery.BUILTIN) {
+        warnOfNewInstance(draft, wanted);
+        if (wanted.delivery() == Delivery.BUILTIN) {
             if (config.keys().stream().noneMatch(key -> Slots.isNumbered(key, "ipconfig"))
                     && config.has("net0")
                     && !config.options("cicustom").containsKey("network")) {
@@ -33,14 +33,14 @@ final class SeedAdvice {
                         "Proxmox's own drive leaves a card that has no entry here unconfigured",
                         "For DHCP, add net0: { ipv4: dhcp }");
             }
-        } else if (!wish.isFile()) {
-            onBuilt(draft, wish);
+        } else if (!wanted.isFile()) {
+            onBuilt(draft, wanted);
         }
     }
 
     private static String fixForHiddenSlot(Draft draft) {
         if (!SeedSlots.isVisible(draft.config(), "scsi0")) {
-            return draft.goal().inputs().has(CLOUD_INIT.child("slot"))
+            return draft.desired().inputs().has(CLOUD_INIT.child("slot"))
                     ? "Set scsiController: virtio-scsi-single, and leave slot out"
                     : "Set scsiController: virtio-scsi-single";
         }
@@ -48,14 +48,14 @@ final class SeedAdvice {
     }
 
     /** Proxmox's own drive, a CloudInitDisk and a seed of ours each derive their instance id in a different way. */
-    private static void warnOfNewInstance(Draft draft, SeedWish wish) {
-        SeedMemory last = draft.goal().memory().seed();
-        boolean built = wish.upload().isPresent();
+    private static void warnOfNewInstance(Draft draft, DeclaredSeed wanted) {
+        SeedMemory last = draft.desired().memory().seed();
+        boolean built = wanted.upload().isPresent();
         boolean wasBuilt = last != null && !last.instanceId().isEmpty();
-        boolean staysBuiltin = wish.delivery() == Delivery.BUILTIN
+        boolean staysBuiltin = wanted.delivery() == Delivery.BUILTIN
                 && draft.live().config().drives().stream().anyMatch(Drive::isBuiltinSeed);
-        boolean swapsFile = wish.isFile() && draft.goal().previous().has(CLOUD_INIT.child("fileId"));
-        if (SeedPlanner.mayHaveBooted(draft.goal()) && !(built && wasBuilt) && !staysBuiltin && !swapsFile) {
+        boolean swapsFile = wanted.isFile() && draft.desired().previous().has(CLOUD_INIT.child("fileId"));
+        if (SeedPlanner.mayHaveBooted(draft.desired()) && !(built && wasBuilt) && !staysBuiltin && !swapsFile) {
             draft.warn(
                     CLOUD_INIT,
                     "this seed brings a new instance id, so a guest that has booted will run its first-boot steps again at its next start, and renew its SSH host keys",
@@ -63,36 +63,36 @@ final class SeedAdvice {
         }
     }
 
-    private static void onBuilt(Draft draft, SeedWish wish) {
-        Goal goal = draft.goal();
-        SeedMemory last = goal.memory().seed();
+    private static void onBuilt(Draft draft, DeclaredSeed wanted) {
+        DesiredState desired = draft.desired();
+        SeedMemory last = desired.memory().seed();
 
-        wish.upload()
+        wanted.upload()
                 .filter(upload ->
-                        wish.delivery() == Delivery.CDROM && draft.site().clustered())
+                        wanted.delivery() == Delivery.CDROM && draft.facts().clustered())
                 .flatMap(upload ->
-                        draft.site().storage(draft.node(), upload.file().storage()))
+                        draft.facts().storage(draft.node(), upload.file().storage()))
                 .filter(storage -> !storage.shared())
                 .ifPresent(storage -> draft.warn(
                         CLOUD_INIT,
                         "an ISO on the local storage " + storage.name() + " blocks migration by hand or by HA",
                         "Use a shared storage, or delivery: disk, which needs a storage that allows import content"));
 
-        SeedMemory.Dns dns = wish.content().nodeDns();
-        if (SeedContent.needsNodeDns(goal) && dns != null && dns.servers().isEmpty()) {
+        SeedMemory.Dns dns = wanted.content().nodeDns();
+        if (SeedContent.needsNodeDns(desired) && dns != null && dns.servers().isEmpty()) {
             draft.warn(
                     CLOUD_INIT.child("dnsServers"),
                     "the guest has a static address and no DNS server, and the node's could not be read",
                     "List one here");
         }
         if (last == null || last.delivery() == Delivery.BUILTIN) {
-            if (goal.baseline().has("cipassword") && !goal.inputs().has(CLOUD_INIT.child("password"))) {
+            if (desired.baseline().has("cipassword") && !desired.inputs().has(CLOUD_INIT.child("password"))) {
                 draft.warn(
                         CLOUD_INIT.child("password"),
                         "the inherited cloud-init password cannot be read, so this seed does not carry it",
                         "Give it here, or use delivery: builtin");
             }
-            if (goal.baseline().has("cicustom")) {
+            if (desired.baseline().has("cicustom")) {
                 draft.warn(
                         CLOUD_INIT,
                         "the inherited snippets cannot be read, so this seed does not carry them",

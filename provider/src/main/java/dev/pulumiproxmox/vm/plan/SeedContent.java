@@ -36,14 +36,14 @@ public record SeedContent(
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
 
     static SeedContent of(Draft draft, CloudInit cloudInit, boolean built) {
-        Goal goal = draft.goal();
+        DesiredState desired = draft.desired();
         VmConfig config = draft.config();
         CloudInitContent content = cloudInit.content();
-        SeedMemory last = goal.memory().seed();
+        SeedMemory last = desired.memory().seed();
         String hostname = hostname(draft);
         Set<String> slots = Objects.requireNonNullElse(content.networks(), Map.<String, GuestNetwork>of())
                 .keySet();
-        if (!goal.inputs().isUnknown(PropertyPath.of("networks"))) {
+        if (!desired.inputs().isUnknown(PropertyPath.of("networks"))) {
             slots.stream()
                     .filter(slot -> !config.has(slot))
                     .forEach(slot -> draft.refuse(
@@ -53,24 +53,24 @@ public record SeedContent(
         }
         refuseOtherMacs(draft, content);
         SeedMemory.Dns nodeDns = last == null ? null : last.nodeDns();
-        if (goal.inputs().has(CLOUD_INIT.child("fileId"))) {
+        if (desired.inputs().has(CLOUD_INIT.child("fileId"))) {
             return new SeedContent(null, false, hostname, nodeDns, null);
         }
-        if (built && nodeDns == null && needsNodeDns(goal) && draft.site().isKnown()) {
-            nodeDns = Objects.requireNonNullElse(draft.site().dns(), new SeedMemory.Dns(List.of(), List.of()));
+        if (built && nodeDns == null && needsNodeDns(desired) && draft.facts().isKnown()) {
+            nodeDns = Objects.requireNonNullElse(draft.facts().dns(), new SeedMemory.Dns(List.of(), List.of()));
         }
         if (built) {
             ContentCheck.checkForGuest(
-                    content, config.isWindows(), CLOUD_INIT, goal.inputs()::isUnknown, draft.problems());
+                    content, config.isWindows(), CLOUD_INIT, desired.inputs()::isUnknown, draft.problems());
         }
         Map<String, String> macs = config.macAddresses();
         boolean awaitsMac = slots.stream().anyMatch(slot -> config.has(slot) && !macs.containsKey(slot));
         boolean unknown = awaitsMac
-                || goal.inputs().isUnknown(CLOUD_INIT)
+                || desired.inputs().isUnknown(CLOUD_INIT)
                 || !macs.keySet().containsAll(slots);
         SeedContext context =
-                new SeedContext(config.uuid(), hostname, config.isWindows(), macs, inherited(goal, nodeDns));
-        SeedEdit edit = unknown ? null : SeedEdit.of(draft, cloudInit, context, SeedPlanner.mayHaveBooted(goal));
+                new SeedContext(config.uuid(), hostname, config.isWindows(), macs, inherited(desired, nodeDns));
+        SeedEdit edit = unknown ? null : SeedEdit.of(draft, cloudInit, context, SeedPlanner.mayHaveBooted(desired));
         return new SeedContent(edit != null && built ? edit.seed() : null, built && awaitsMac, hostname, nodeDns, edit);
     }
 
@@ -83,7 +83,7 @@ public record SeedContent(
                     if (network.mac() != null
                             && !Addresses.canonicalMac(network.mac()).equals(Addresses.canonicalMac(card))
                             && draft.config().has(slot)
-                            && !draft.goal().inputs().isUnknown(cardMac)) {
+                            && !draft.desired().inputs().isUnknown(cardMac)) {
                         draft.refuse(
                                 CLOUD_INIT.child("networks").child(slot).child("mac"),
                                 "it is not the MAC of the VM's " + slot,
@@ -93,11 +93,11 @@ public record SeedContent(
     }
 
     /** Static addresses get no DNS server from DHCP, so they get the node's unless something names another. */
-    public static boolean needsNodeDns(Goal goal) {
-        CloudInit cloudInit = goal.args().cloudInit();
+    public static boolean needsNodeDns(DesiredState desired) {
+        CloudInit cloudInit = desired.args().cloudInit();
         if (cloudInit == null
                 || cloudInit.delivery() == Delivery.BUILTIN
-                || goal.baseline().has("nameserver")) {
+                || desired.baseline().has("nameserver")) {
             return false;
         }
         List<String> servers = cloudInit.content().dnsServers();
@@ -110,22 +110,24 @@ public record SeedContent(
     }
 
     private static String hostname(Draft draft) {
-        Goal goal = draft.goal();
-        SeedMemory last = goal.memory().seed();
-        String declared = goal.args().name();
-        if (declared != null && !goal.isFrozen(PropertyPath.of("name"))) {
+        DesiredState desired = draft.desired();
+        SeedMemory last = desired.memory().seed();
+        String declared = desired.args().name();
+        if (declared != null && !desired.isFrozen(PropertyPath.of("name"))) {
             return declared;
         }
         return last != null
                 ? last.hostname()
-                : draft.config().values().getOrDefault("name", goal.identity().name());
+                : draft.config()
+                        .values()
+                        .getOrDefault("name", desired.identity().name());
     }
 
-    private static SeedContext.Inherited inherited(Goal goal, SeedMemory.@Nullable Dns nodeDns) {
-        VmConfig baseline = goal.baseline();
+    private static SeedContext.Inherited inherited(DesiredState desired, SeedMemory.@Nullable Dns nodeDns) {
+        VmConfig baseline = desired.baseline();
         List<String> servers = Spellings.words(baseline.get("nameserver"));
         List<String> domains = Spellings.words(baseline.get("searchdomain"));
-        if (nodeDns != null && needsNodeDns(goal)) {
+        if (nodeDns != null && needsNodeDns(desired)) {
             servers = nodeDns.servers();
             domains = domains.isEmpty() ? nodeDns.searchDomains() : domains;
         }

@@ -21,7 +21,7 @@ final class SeedDelivery {
         String slot = cloudInit.slot();
         if (cloudInit.delivery() != null) {
             return cloudInit.delivery();
-        } else if (draft.goal().inputs().has(CLOUD_INIT.child("fileId"))) {
+        } else if (draft.desired().inputs().has(CLOUD_INIT.child("fileId"))) {
             return Delivery.CDROM;
         } else if (cloudInit.storage() != null) {
             return forStorage(draft, cloudInit.storage(), attached);
@@ -33,11 +33,11 @@ final class SeedDelivery {
 
     private static Delivery forStorage(Draft draft, String storage, List<SeedDrive> attached) {
         // Offline, only the last run knows whether the storage takes ISOs.
-        boolean wasChosen = !draft.goal().previous().has(CLOUD_INIT.child("delivery"));
+        boolean wasChosen = !draft.desired().previous().has(CLOUD_INIT.child("delivery"));
         boolean diskIsThere = attached.stream()
                 .anyMatch(seed -> seed.kind() == SeedDrive.Kind.DISK
                         && seed.drive().storage().equals(Optional.of(storage)));
-        boolean takesNoIsos = draft.site()
+        boolean takesNoIsos = draft.facts()
                 .storage(draft.node(), storage)
                 .filter(found -> !found.takes("iso"))
                 .isPresent();
@@ -46,14 +46,14 @@ final class SeedDelivery {
 
     /** A VM keeps the kind of seed that was built for it, whatever a new VM would get today. */
     private static Optional<Delivery> present(Draft draft, List<SeedDrive> attached) {
-        Goal goal = draft.goal();
-        SeedMemory last = goal.memory().seed();
+        DesiredState desired = draft.desired();
+        SeedMemory last = desired.memory().seed();
         if (last != null && !last.instanceId().isEmpty()) {
             return Optional.of(last.delivery());
         }
         // A clone starts with its source's seed, which says nothing about its own.
         return attached.stream()
-                .filter(seed -> !goal.stage().isBirth())
+                .filter(seed -> !desired.stage().isCreate())
                 .flatMap(seed -> switch (seed.kind()) {
                     case ISO -> Stream.of(Delivery.CDROM);
                     case DISK -> Stream.of(Delivery.DISK);
@@ -75,12 +75,12 @@ final class SeedDelivery {
     }
 
     private static boolean canImport(Draft draft) {
-        Site site = draft.site();
-        return !site.isKnown()
-                || (site.taking(draft.node(), "import")
-                                .anyMatch(storage -> site.uploadable().contains(storage.name()))
-                        && site.taking(draft.node(), "images").findAny().isPresent()
-                        && site.importable()
+        ClusterFacts facts = draft.facts();
+        return !facts.isKnown()
+                || (facts.taking(draft.node(), "import")
+                                .anyMatch(storage -> facts.uploadable().contains(storage.name()))
+                        && facts.taking(draft.node(), "images").findAny().isPresent()
+                        && facts.importable()
                                 .contains(VolumePlanner.defaultStorage(draft, CLOUD_INIT.child("storage"))));
     }
 }

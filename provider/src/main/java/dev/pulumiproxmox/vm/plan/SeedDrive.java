@@ -57,20 +57,21 @@ public record SeedDrive(Drive drive, Kind kind) {
     }
 
     /** The seeds that a plan starts from. Every part of the planner takes them from {@link Draft#seeds}. */
-    static List<SeedDrive> on(Goal goal, LiveVm live) {
-        Set<String> declared = new HashSet<>(goal.declared().devices().keySet());
-        declared.addAll(goal.owned().devices().keySet());
-        declared.removeIf(slot -> isOwnFileIn(slot, goal, live));
-        List<SeedDrive> seeds = new ArrayList<>(in(live.config(), goal.memory().seed(), declared));
+    static List<SeedDrive> on(DesiredState desired, LiveVm live) {
+        Set<String> declared = new HashSet<>(desired.declared().devices().keySet());
+        declared.addAll(desired.owned().devices().keySet());
+        declared.removeIf(slot -> isOwnFileIn(slot, desired, live));
+        List<SeedDrive> seeds =
+                new ArrayList<>(in(live.config(), desired.memory().seed(), declared));
         // A program's own ISO is a seed wherever it is attached, also before state can tell the slot.
-        Set<String> files = Stream.of(goal.args(), goal.previous().value())
+        Set<String> files = Stream.of(desired.args(), desired.previous().value())
                 .flatMap(args -> Stream.ofNullable(args.cloudInit()))
                 .flatMap(cloudInit -> Stream.ofNullable(cloudInit.fileId()))
                 .collect(Collectors.toSet());
         live.config().drives().stream()
                 .filter(drive -> files.contains(drive.file())
                         || (drive.file().equals("none")
-                                && goal.untouched().seedSlots().contains(drive.slot())))
+                                && desired.untouched().seedSlots().contains(drive.slot())))
                 .filter(drive -> !declared.contains(drive.slot()))
                 .filter(drive -> seeds.stream().noneMatch(seed -> seed.drive.equals(drive)))
                 .toList()
@@ -79,10 +80,10 @@ public record SeedDrive(Drive drive, Kind kind) {
     }
 
     /** Whether a slot that the program no longer declares a CD-ROM in holds its {@code cloudInit.fileId}. */
-    static boolean isOwnFileIn(String slot, Goal goal, LiveVm live) {
-        CloudInit cloudInit = goal.args().cloudInit();
+    static boolean isOwnFileIn(String slot, DesiredState desired, LiveVm live) {
+        CloudInit cloudInit = desired.args().cloudInit();
         return cloudInit != null
-                && !goal.declared().devices().containsKey(slot)
+                && !desired.declared().devices().containsKey(slot)
                 && live.config()
                         .drive(slot)
                         .filter(drive -> drive.file().equals(cloudInit.fileId()))

@@ -22,94 +22,94 @@ public final class SeedPlanner {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
 
     private final Draft draft;
-    private final Goal goal;
+    private final DesiredState desired;
     private final List<SeedDrive> attached;
 
     SeedPlanner(Draft draft) {
         this.draft = draft;
-        this.goal = draft.goal();
+        this.desired = draft.desired();
         this.attached = new ArrayList<>(draft.seeds());
     }
 
     /** Takes a seed out of any slot that the program declares a device in, or lists for removal. */
     void yieldDeclaredSlots() {
         for (SeedDrive seed : List.copyOf(attached)) {
-            PropertyPath device = goal.declared().devices().get(seed.slot());
-            if (device != null && !goal.isFrozen(device)) {
+            PropertyPath device = desired.declared().devices().get(seed.slot());
+            if (device != null && !desired.isFrozen(device)) {
                 remove(seed, device);
-            } else if (goal.removals().contains(seed.slot())) {
+            } else if (desired.removals().contains(seed.slot())) {
                 remove(seed, PropertyPath.of("removeDevices"));
             }
         }
-        goal.declared().devices().forEach(this::emptyOfFormerSeed);
+        desired.declared().devices().forEach(this::emptyOfFormerSeed);
     }
 
     /** The program's own ISO passes for a CD-ROM, so one that is declared in its slot with no medium would keep it. */
     private void emptyOfFormerSeed(String slot, PropertyPath device) {
-        CloudInit before = goal.previous().value().cloudInit();
+        CloudInit before = desired.previous().value().cloudInit();
         if (before != null
                 && draft.config()
                         .drive(slot)
                         .filter(drive -> drive.file().equals(before.fileId()))
                         .isPresent()
                 && PropertyPath.of("cdroms").covers(device)
-                && !goal.owned().devices().containsKey(slot)
-                && !goal.inputs().has(device.child("fileId"))
-                && !goal.isFrozen(device)) {
+                && !desired.owned().devices().containsKey(slot)
+                && !desired.inputs().has(device.child("fileId"))
+                && !desired.isFrozen(device)) {
             draft.set(slot, Drive.EMPTY_CDROM, List.of(device));
         }
     }
 
     @Nullable
     SeedMemory plan() {
-        CloudInit cloudInit = goal.args().cloudInit();
-        if (goal.isFrozen(CLOUD_INIT)
-                || goal.inputs().isUnknown(CLOUD_INIT.child("delivery"))
-                || goal.inputs().isUnknown(CLOUD_INIT.child("slot"))) {
-            return goal.memory().seed();
+        CloudInit cloudInit = desired.args().cloudInit();
+        if (desired.isFrozen(CLOUD_INIT)
+                || desired.inputs().isUnknown(CLOUD_INIT.child("delivery"))
+                || desired.inputs().isUnknown(CLOUD_INIT.child("slot"))) {
+            return desired.memory().seed();
         } else if (cloudInit == null) {
             withdraw();
             return null;
         }
-        SeedWish wish = SeedWish.of(draft, cloudInit, attached);
+        DeclaredSeed wanted = DeclaredSeed.of(draft, cloudInit, attached);
         List<PropertyPath> why = reasons();
-        SeedDrive kept = attached.stream().filter(wish::isMetBy).findFirst().orElse(null);
-        String slot = kept != null ? kept.slot() : SeedSlots.choose(draft, wish, attached);
-        if (kept == null && wish.awaitsMac()) {
+        SeedDrive kept = attached.stream().filter(wanted::isMetBy).findFirst().orElse(null);
+        String slot = kept != null ? kept.slot() : SeedSlots.choose(draft, wanted, attached);
+        if (kept == null && wanted.awaitsMac()) {
             // The write that adds the card reveals its MAC, and the next plan builds the seed.
             why.forEach(draft::change);
-            wish.upload().ifPresent(upload -> draft.add(Draft.Phase.FINISH, upload));
-            return wish.memory(slot);
+            wanted.upload().ifPresent(upload -> draft.add(Draft.Phase.FINISH, upload));
+            return wanted.memory(slot);
         }
         List.copyOf(attached).stream()
                 .filter(seed -> !seed.slot().equals(slot))
                 .forEach(seed -> remove(seed, why.get(0)));
         if (kept == null) {
-            attach(wish, slot, why);
+            attach(wanted, slot, why);
         } else {
-            keep(wish, kept);
+            keep(wanted, kept);
         }
-        Optional.ofNullable(wish.content().edit()).ifPresent(edit -> EditPlanner.plan(draft, edit));
-        return wish.memory(slot);
+        Optional.ofNullable(wanted.content().edit()).ifPresent(edit -> EditPlanner.plan(draft, edit));
+        return wanted.memory(slot);
     }
 
     /** Whether the guest has something new to read. */
-    static boolean hasNewContent(Goal goal, @Nullable SeedMemory seed) {
-        SeedMemory last = goal.memory().seed();
-        if (seed == null || !mayHaveBooted(goal)) {
+    static boolean hasNewContent(DesiredState desired, @Nullable SeedMemory seed) {
+        SeedMemory last = desired.memory().seed();
+        if (seed == null || !mayHaveBooted(desired)) {
             return false;
         } else if (seed.delivery() == Delivery.BUILTIN) {
-            return Stream.of(goal.declared(), goal.owned())
-                    .flatMap(declared -> declared.wishes().values().stream())
-                    .map(Declared.Wish::setting)
+            return Stream.of(desired.declared(), desired.owned())
+                    .flatMap(declared -> declared.values().values().stream())
+                    .map(Declared.DeclaredValue::setting)
                     .filter(setting -> BuiltinSettings.isKey(setting.address().key()))
                     .anyMatch(setting -> !setting.isSame(
-                                    goal.declared().text(setting.address()),
-                                    goal.owned().text(setting.address()))
+                                    desired.declared().text(setting.address()),
+                                    desired.owned().text(setting.address()))
                             && !(last == null
                                     && setting.isMet(
-                                            goal.declared().text(setting.address()),
-                                            new VmConfig(goal.memory().config()).get(setting.address()))));
+                                            desired.declared().text(setting.address()),
+                                            new VmConfig(desired.memory().config()).get(setting.address()))));
         }
         // Of a seed that we have built, EditPlanner tells which parts need a boot.
         return seed.instanceId().isEmpty()
@@ -117,43 +117,44 @@ public final class SeedPlanner {
     }
 
     /** A birth that failed only in its wait has a guest that has read its seed. */
-    static boolean mayHaveBooted(Goal goal) {
-        SeedMemory last = goal.memory().seed();
-        return !goal.stage().isBirth() || (last != null && !last.fingerprint().isEmpty());
+    static boolean mayHaveBooted(DesiredState desired) {
+        SeedMemory last = desired.memory().seed();
+        return !desired.stage().isCreate()
+                || (last != null && !last.fingerprint().isEmpty());
     }
 
     /** The edited properties under {@code cloudInit}; if there are none, it has drifted as a whole. */
     private List<PropertyPath> reasons() {
-        List<PropertyPath> edited = goal.previous().differences(goal.inputs(), CLOUD_INIT);
+        List<PropertyPath> edited = desired.previous().differences(desired.inputs(), CLOUD_INIT);
         return edited.isEmpty() ? List.of(CLOUD_INIT) : edited;
     }
 
     private void withdraw() {
-        SeedMemory last = goal.memory().seed();
-        CloudInit before = goal.previous().value().cloudInit();
+        SeedMemory last = desired.memory().seed();
+        CloudInit before = desired.previous().value().cloudInit();
         boolean hadBuiltin = (last != null && last.delivery() == Delivery.BUILTIN)
                 || (before != null && before.delivery() == Delivery.BUILTIN);
-        boolean hadOther = last != null || before != null || goal.stage().isBirth();
+        boolean hadOther = last != null || before != null || desired.stage().isCreate();
         List.copyOf(attached).stream()
                 .filter(seed -> seed.kind() == SeedDrive.Kind.BUILTIN ? hadBuiltin : hadOther)
                 .forEach(seed -> remove(seed, CLOUD_INIT));
     }
 
-    private void keep(SeedWish wish, SeedDrive kept) {
+    private void keep(DeclaredSeed wanted, SeedDrive kept) {
         boolean staysBehind = draft.migrates()
                 && !kept.drive().travels()
                 && kept.drive()
                         .storage()
-                        .flatMap(name -> draft.site().storage(draft.node(), name))
+                        .flatMap(name -> draft.facts().storage(draft.node(), name))
                         .filter(Listed.Storage::shared)
                         .isEmpty();
         if (staysBehind) {
-            attach(wish, kept.slot(), List.of(PropertyPath.of("node")));
+            attach(wanted, kept.slot(), List.of(PropertyPath.of("node")));
         } else if (kept.kind() == SeedDrive.Kind.DISK) {
             followDisks(kept.drive());
-        } else if (kept.kind() == SeedDrive.Kind.ISO && draft.site().lostSeed()) {
+        } else if (kept.kind() == SeedDrive.Kind.ISO && draft.facts().lostSeed()) {
             // Under the name that the drive holds, which a rename of the resource has not changed.
-            wish.upload()
+            wanted.upload()
                     .ifPresent(upload -> draft.add(
                             Draft.Phase.STAGE,
                             new Step.Upload(draft.node(), kept.drive().volume().orElseThrow(), upload.seed()),
@@ -164,7 +165,7 @@ public final class SeedPlanner {
     /** When the program moves the VM's last disk off a storage, a seed left there would tie the VM to it. */
     private void followDisks(Drive seed) {
         String from = seed.storage().orElseThrow();
-        boolean stays = goal.inputs().has(CLOUD_INIT.child("storage"))
+        boolean stays = desired.inputs().has(CLOUD_INIT.child("storage"))
                 || (draft.isHot() && draft.live().pendingKeys().contains(seed.slot()))
                 || disksOn(from, draft.config())
                         .anyMatch(slot -> destination(slot, from).isEmpty());
@@ -172,13 +173,14 @@ public final class SeedPlanner {
             return;
         }
         // The last run's configuration still tells where the disks were once this run has moved them.
-        disksOn(from, new VmConfig(goal.memory().config()))
+        disksOn(from, new VmConfig(desired.memory().config()))
                 .filter(slot -> destination(slot, from).isPresent())
                 .findFirst()
-                .filter(slot -> !draft.site().inSnapshot().test(seed.file()))
+                .filter(slot -> !draft.facts().inSnapshot().test(seed.file()))
                 .ifPresent(slot -> {
                     String to = destination(slot, from).orElseThrow();
-                    draft.add(Draft.Phase.MOVE, new Step.Move(seed.slot(), from, to, SeedWish.diskFormat(draft, to)));
+                    draft.add(
+                            Draft.Phase.MOVE, new Step.Move(seed.slot(), from, to, DeclaredSeed.diskFormat(draft, to)));
                 });
     }
 
@@ -191,21 +193,21 @@ public final class SeedPlanner {
 
     /** The other storage that the program wants a disk on, if any. */
     private Optional<String> destination(String slot, String from) {
-        return VolumePlanner.destination(goal, slot).filter(storage -> !storage.equals(from));
+        return VolumePlanner.destination(desired, slot).filter(storage -> !storage.equals(from));
     }
 
-    private void attach(SeedWish wish, String slot, List<PropertyPath> why) {
+    private void attach(DeclaredSeed wanted, String slot, List<PropertyPath> why) {
         // The new file is there before the old seed lets go, so that a failed upload costs nothing.
-        wish.upload().ifPresent(upload -> draft.add(Draft.Phase.STAGE, upload));
+        wanted.upload().ifPresent(upload -> draft.add(Draft.Phase.STAGE, upload));
         SeedDrive occupant = attached.stream()
                 .filter(seed -> seed.slot().equals(slot))
                 .findFirst()
                 .orElse(null);
-        if (occupant != null && (occupant.kind() == SeedDrive.Kind.DISK || wish.delivery() == Delivery.DISK)) {
+        if (occupant != null && (occupant.kind() == SeedDrive.Kind.DISK || wanted.delivery() == Delivery.DISK)) {
             remove(occupant, why.get(0));
         } else if (occupant != null
                 && occupant.kind() == SeedDrive.Kind.BUILTIN
-                && (draft.isHot() || wish.delivery() == Delivery.BUILTIN)) {
+                && (draft.isHot() || wanted.delivery() == Delivery.BUILTIN)) {
             // Swapped for an ISO on a running VM, its volume would leak.
             draft.add(Draft.Phase.EJECT, new Step.Eject(slot));
         }
@@ -213,8 +215,8 @@ public final class SeedPlanner {
         draft.live().current().drives().stream()
                 .filter(drive -> drive.isBuiltinSeed() && !draft.live().config().has(drive.slot()))
                 .forEach(drive -> draft.add(Draft.Phase.EJECT, new Step.Eject(drive.slot())));
-        draft.set(slot, wish.driveText(), why);
-        SeedAdvice.onAttach(draft, wish, slot);
+        draft.set(slot, wanted.driveText(), why);
+        SeedAdvice.onAttach(draft, wanted, slot);
     }
 
     private void remove(SeedDrive seed, PropertyPath why) {
@@ -223,7 +225,7 @@ public final class SeedPlanner {
             draft.add(Draft.Phase.EJECT, new Step.Eject(seed.slot()));
         }
         if (seed.kind() == SeedDrive.Kind.DISK
-                && draft.site().inSnapshot().test(seed.drive().file())) {
+                && draft.facts().inSnapshot().test(seed.drive().file())) {
             draft.warn(
                     why,
                     "a snapshot holds the old seed disk " + seed.drive().file() + ", so it is only detached",

@@ -20,9 +20,9 @@ final class SeedSlots {
 
     private SeedSlots() {}
 
-    static String choose(Draft draft, SeedWish wish, List<SeedDrive> attached) {
-        Predicate<String> usable = slot -> isUsable(draft, slot, wish, attached);
-        String declared = wish.slot().orElse(null);
+    static String choose(Draft draft, DeclaredSeed wanted, List<SeedDrive> attached) {
+        Predicate<String> usable = slot -> isUsable(draft, slot, wanted, attached);
+        String declared = wanted.slot().orElse(null);
         if (declared != null) {
             if (!usable.test(declared)) {
                 boolean seedThere =
@@ -33,27 +33,27 @@ final class SeedSlots {
                                 ? "the running VM cannot let go of what is in " + declared
                                 : declared + " is taken by " + draft.config().get(declared, "file", ""),
                         "Choose a free slot, or leave it out to have one chosen");
-            } else if (declared.startsWith("virtio") && wish.delivery() != Delivery.DISK) {
+            } else if (declared.startsWith("virtio") && wanted.delivery() != Delivery.DISK) {
                 draft.refuse(
                         SLOT, "a virtio slot cannot hold a CD-ROM", "Use a scsi, ide or sata slot, or delivery: disk");
             }
             return declared;
         }
-        SeedMemory last = draft.goal().memory().seed();
-        Stream<String> same = last != null && (last.delivery() == Delivery.DISK) == (wish.delivery() == Delivery.DISK)
+        SeedMemory last = draft.desired().memory().seed();
+        Stream<String> same = last != null && (last.delivery() == Delivery.DISK) == (wanted.delivery() == Delivery.DISK)
                 ? Stream.of(last.slot())
                 : Stream.empty();
         Stream<String> present = attached.stream()
                 .filter(seed -> seed.kind() != SeedDrive.Kind.BUILTIN
-                        && seed.drive().isCdrom() == (wish.delivery() != Delivery.DISK))
+                        && seed.drive().isCdrom() == (wanted.delivery() != Delivery.DISK))
                 .map(SeedDrive::slot)
                 .filter(slot -> isVisible(draft.config(), slot));
-        return Stream.of(same, present, candidates(draft.config(), wish.delivery()))
+        return Stream.of(same, present, candidates(draft.config(), wanted.delivery()))
                 .flatMap(slots -> slots)
                 .filter(usable)
                 // A disk written over one that waits to go would wait too, and would leave the old one as an unused
                 // disk.
-                .filter(slot -> wish.delivery() != Delivery.DISK || !awaitsRemoval(draft, slot))
+                .filter(slot -> wanted.delivery() != Delivery.DISK || !awaitsRemoval(draft, slot))
                 .findFirst()
                 .orElseGet(() -> {
                     draft.refuse(SLOT, "the VM has no free slot for the seed", "Free one with removeDevices");
@@ -94,17 +94,17 @@ final class SeedSlots {
                 && !draft.live().config().has(slot);
     }
 
-    private static boolean isUsable(Draft draft, String slot, SeedWish wish, List<SeedDrive> attached) {
+    private static boolean isUsable(Draft draft, String slot, DeclaredSeed wanted, List<SeedDrive> attached) {
         SeedDrive seed = attached.stream()
                 .filter(other -> other.slot().equals(slot))
                 .findFirst()
                 .orElse(null);
-        if (draft.goal().removals().contains(slot)
+        if (draft.desired().removals().contains(slot)
                 || (seed == null && draft.config().has(slot))) {
             return false;
         }
         // One medium swaps for another at once. Anything else needs the running VM to let go of the slot.
-        boolean swaps = wish.delivery() != Delivery.DISK
+        boolean swaps = wanted.delivery() != Delivery.DISK
                 && draft.live().current().drive(slot).filter(Drive::isCdrom).isPresent();
         return swaps || !draft.lingers(slot);
     }

@@ -16,7 +16,7 @@ public final class Sources {
 
     private Sources() {}
 
-    static Map<String, String> atBirth(VmArgs args, VmConfig baseline) {
+    static Map<String, String> atCreate(VmArgs args, VmConfig baseline) {
         Map<String, String> sources = new TreeMap<>(Map.of(CLONE_FROM.toString(), ""));
         baseline.keys().stream()
                 .filter(Slots::isOnBus)
@@ -26,53 +26,54 @@ public final class Sources {
     }
 
     /** What to remember after a run that began with the VM as {@code before}. */
-    public static Map<String, String> after(Goal goal, VmConfig before) {
-        Map<String, String> sources = new TreeMap<>(goal.memory().sources());
-        declared(goal.previous().value()).forEach((path, text) -> sources.putIfAbsent(path.toString(), text));
-        Objects.requireNonNullElse(goal.args().disks(), Map.<String, Disk>of()).forEach((slot, disk) -> {
-            if (!DevicePlanner.holds(before, slot, fileIdOf(slot))) {
-                sources.put(fileIdOf(slot).toString(), Objects.requireNonNullElse(disk.fileId(), ""));
-            }
-        });
+    public static Map<String, String> after(DesiredState desired, VmConfig before) {
+        Map<String, String> sources = new TreeMap<>(desired.memory().sources());
+        declared(desired.previous().value()).forEach((path, text) -> sources.putIfAbsent(path.toString(), text));
+        Objects.requireNonNullElse(desired.args().disks(), Map.<String, Disk>of())
+                .forEach((slot, disk) -> {
+                    if (!DevicePlanner.holds(before, slot, fileIdOf(slot))) {
+                        sources.put(fileIdOf(slot).toString(), Objects.requireNonNullElse(disk.fileId(), ""));
+                    }
+                });
         return sources;
     }
 
     /** Whether an unknown at this path is a source that an imported VM never had, and so cannot be a change. */
-    public static boolean isNewToImport(Goal goal, PropertyPath unknown) {
+    public static boolean isNewToImport(DesiredState desired, PropertyPath unknown) {
         PropertyPath source = CLONE_FROM.covers(unknown) ? CLONE_FROM : unknown;
         boolean isSource = source.equals(CLONE_FROM) || fileIdOf("*").covers(source);
         return isSource
-                && !goal.previous().has(source)
-                && !goal.memory().sources().containsKey(source.toString());
+                && !desired.previous().has(source)
+                && !desired.memory().sources().containsKey(source.toString());
     }
 
     static void plan(Draft draft) {
-        Goal goal = draft.goal();
-        if (goal.stage() == Stage.UNBORN) {
+        DesiredState desired = draft.desired();
+        if (desired.stage() == Stage.NOT_CREATED) {
             return;
         }
-        Map<PropertyPath, String> last = declared(goal.previous().value());
-        declared(goal.args()).forEach((path, text) -> {
+        Map<PropertyPath, String> last = declared(desired.previous().value());
+        declared(desired.args()).forEach((path, text) -> {
             boolean newDisk = !path.equals(CLONE_FROM)
                     && !DevicePlanner.holds(draft.live().config(), path.steps().get(1), path);
-            if (newDisk || goal.inputs().isUnknown(path) || goal.isFrozen(path)) {
+            if (newDisk || desired.inputs().isUnknown(path) || desired.isFrozen(path)) {
                 return;
             }
-            String born = goal.memory().sources().get(path.toString());
-            String before = last.getOrDefault(path, born);
+            String initial = desired.memory().sources().get(path.toString());
+            String before = last.getOrDefault(path, initial);
             boolean edited = before != null && !before.equals(text);
             if (edited) {
-                goal.previous().differences(goal.inputs(), path).forEach(draft::change);
+                desired.previous().differences(desired.inputs(), path).forEach(draft::change);
             }
             // Clones of a stale template would be stale too, so that warning repeats.
-            boolean stale = born == null ? edited : !born.equals(text);
+            boolean stale = initial == null ? edited : !initial.equals(text);
             if (stale && (edited || draft.live().config().isTemplate())) {
                 draft.warn(
                         path,
                         "it matters at birth only, so VM " + draft.live().id() + " keeps the disks that it has",
                         "To rebuild it, and lose those disks, list " + path
                                 + " in the replaceOnChanges option or run `pulumi up --replace '"
-                                + goal.identity().urn() + "'`");
+                                + desired.identity().urn() + "'`");
             }
         });
     }

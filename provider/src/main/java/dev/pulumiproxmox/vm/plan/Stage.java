@@ -3,14 +3,14 @@ package dev.pulumiproxmox.vm.plan;
 /** How far a VM has come. */
 public enum Stage {
     /** It does not exist: the plan is made against its clone source, or against the defaults. */
-    UNBORN,
+    NOT_CREATED,
     /** It exists, and its create has not finished. */
-    NEWBORN,
+    JUST_CREATED,
     /** An update of it failed. */
     UNFINISHED,
-    SETTLED;
+    COMPLETE;
 
-    public boolean isBirth() {
-        return this == UNBORN || this == NEWBORN;
+    public boolean isCreate() {
+        return this == NOT_CREATED || this == JUST_CREATED;
     }
 }

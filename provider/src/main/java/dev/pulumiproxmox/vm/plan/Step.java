@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** One thing to ask of Proxmox. */
 public sealed interface Step {
     /** Whether the steps after it must be planned again from a new look at the VM. */
-    default boolean reveals() {
+    default boolean needsReplan() {
         return false;
     }
 
     /** Whether nothing on the VM need show that it was done, so that a plan may name it again. It runs once. */
-    default boolean isInvisible() {
+    default boolean runsOnce() {
         return false;
     }
 
@@ -44,7 +44,7 @@ public sealed interface Step {
 
         /** Only the boot order is sure to change nothing besides itself. */
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return !keys().equals(Set.of("boot"));
         }
     }
@@ -52,7 +52,7 @@ public sealed interface Step {
     /** Empties a CD-ROM drive, which a running VM does at once on any bus. Proxmox frees its own drive's volume. */
     record Eject(String slot) implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return true;
         }
     }
@@ -60,12 +60,12 @@ public sealed interface Step {
     /** Sends a key again that a failed write has left pending, since only a write makes Proxmox apply what is. */
     record Flush(String key) implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return true;
         }
 
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
     }
@@ -73,12 +73,12 @@ public sealed interface Step {
     /** Never part of a create, which would store the password unhashed. */
     record SetPassword() implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return true;
         }
 
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
     }
@@ -91,7 +91,7 @@ public sealed interface Step {
         }
 
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
 
@@ -110,14 +110,14 @@ public sealed interface Step {
     /** Moves the VM. {@code storages} says where the volumes go of each storage that the target lacks. */
     record Migrate(String target, Map<String, String> storages) implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return true;
         }
     }
 
     record Move(String slot, String from, String storage, @Nullable String format) implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return true;
         }
     }
@@ -129,12 +129,12 @@ public sealed interface Step {
      */
     record Grow(String slot, String storage, DiskSize size, boolean pending) implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return pending;
         }
 
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
     }
@@ -144,7 +144,7 @@ public sealed interface Step {
     /** Rebuilds Proxmox's own cloud-init drive, which it otherwise does only at a start. */
     record Regenerate() implements Step {
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
     }
@@ -156,12 +156,12 @@ public sealed interface Step {
      */
     record SendLogin(String script, EditMemory sent) implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return true;
         }
 
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
 
@@ -175,21 +175,21 @@ public sealed interface Step {
 
     record Start() implements Step {
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
     }
 
     record Stop() implements Step {
         @Override
-        public boolean reveals() {
+        public boolean needsReplan() {
             return true;
         }
     }
 
     record Reboot() implements Step {
         @Override
-        public boolean isInvisible() {
+        public boolean runsOnce() {
             return true;
         }
     }

@@ -26,35 +26,39 @@ public final class VolumePlanner {
 
     /** The options that ask Proxmox for the volume of a new drive. */
     static Map<String, String> request(Draft draft, String key, PropertyPath path) {
-        Props<VmArgs> inputs = draft.goal().inputs();
-        VolumeWish wish = VolumeWish.at(inputs, path);
-        if (wish.volume() != null || inputs.has(path.child("volume"))) {
-            return Map.of("file", Objects.requireNonNullElse(wish.volume(), "none"));
+        Props<VmArgs> inputs = draft.desired().inputs();
+        DeclaredVolume declaredValue = DeclaredVolume.at(inputs, path);
+        if (declaredValue.volume() != null || inputs.has(path.child("volume"))) {
+            return Map.of("file", Objects.requireNonNullElse(declaredValue.volume(), "none"));
         }
         boolean sized = Slots.isOnBus(key) && !inputs.has(path.child("fileId"));
         if (sized && !inputs.has(path.child("size"))) {
             draft.refuse(
                     path,
                     "the VM has no disk in " + key + ", and nothing says what to put there",
-                    draft.goal().isFrozen(path.child("size")) || draft.goal().isFrozen(path.child("fileId"))
+                    draft.desired().isFrozen(path.child("size"))
+                                    || draft.desired().isFrozen(path.child("fileId"))
                             ? "To make it anew, take its size and fileId out of ignoreChanges for one run"
                             : "Give a size, a fileId or a volume");
         }
         String storage = inputs.has(path.child("storage"))
-                ? Objects.requireNonNullElse(wish.storage(), Site.UNKNOWN_STORAGE)
-                : defaultStorage(draft, path.child("storage"), Objects.requireNonNullElse(wish.format(), "raw"));
-        if (wish.format() != null && wish.fileId() == null) {
-            checkFormat(draft, path, storage, wish.format());
+                ? Objects.requireNonNullElse(declaredValue.storage(), ClusterFacts.UNKNOWN_STORAGE)
+                : defaultStorage(
+                        draft, path.child("storage"), Objects.requireNonNullElse(declaredValue.format(), "raw"));
+        if (declaredValue.format() != null && declaredValue.fileId() == null) {
+            checkFormat(draft, path, storage, declaredValue.format());
         }
         Map<String, String> options = new LinkedHashMap<>();
         options.put(
                 "file",
                 storage + ":"
-                        + (wish.fileId() != null
+                        + (declaredValue.fileId() != null
                                 ? "0"
-                                : sized && wish.size() != null ? wish.size().gibibytes() : "1"));
-        if (wish.fileId() != null) options.put("import-from", wish.fileId());
-        if (wish.format() != null) options.put("format", wish.format());
+                                : sized && declaredValue.size() != null
+                                        ? declaredValue.size().gibibytes()
+                                        : "1"));
+        if (declaredValue.fileId() != null) options.put("import-from", declaredValue.fileId());
+        if (declaredValue.format() != null) options.put("format", declaredValue.format());
         return options;
     }
 
@@ -64,21 +68,21 @@ public final class VolumePlanner {
 
     /** The storage of the VM's other disks, or else the emptiest. One that has the format, and that the token may fill, comes first. */
     private static String defaultStorage(Draft draft, PropertyPath path, String format) {
-        if (!draft.site().isKnown()) {
-            return Site.UNKNOWN_STORAGE;
+        if (!draft.facts().isKnown()) {
+            return ClusterFacts.UNKNOWN_STORAGE;
         }
-        Goal goal = draft.goal();
+        DesiredState desired = draft.desired();
         List<Listed.Storage> usable = preferring(
-                preferring(draft.site().taking(draft.node(), "images").toList(), storage -> storage.formats()
+                preferring(draft.facts().taking(draft.node(), "images").toList(), storage -> storage.formats()
                         .contains(format)),
-                storage -> draft.site().mayAllocate().test(storage.name()));
-        Stream<String> declared = goal.declared().devices().keySet().stream()
+                storage -> draft.facts().mayAllocate().test(storage.name()));
+        Stream<String> declared = desired.declared().devices().keySet().stream()
                 .filter(Slots::isDrive)
-                .flatMap(key -> destination(goal, key).stream());
+                .flatMap(key -> destination(desired, key).stream());
         Stream<String> present = draft.config().drives().stream()
                 .filter(drive -> !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
                 .flatMap(drive -> drive.storage().stream());
-        Optional<String> chosen = Stream.of(declared, cloneStorage(goal).stream(), present)
+        Optional<String> chosen = Stream.of(declared, cloneStorage(desired).stream(), present)
                 .flatMap(names -> names)
                 .filter(name ->
                         usable.stream().anyMatch(storage -> storage.name().equals(name)))
@@ -92,7 +96,7 @@ public final class VolumePlanner {
                     "node " + draft.node() + " has no storage for disks that this login can see",
                     "Name one, or grant Datastore.AllocateSpace on one");
         }
-        return chosen.orElse(Site.UNKNOWN_STORAGE);
+        return chosen.orElse(ClusterFacts.UNKNOWN_STORAGE);
     }
 
     /** Those that pass the test, or all if none does, so that the error names what a storage lacks. */
@@ -104,7 +108,7 @@ public final class VolumePlanner {
 
     /** An empty disk must have a format of its storage. A copy falls back to the storage's own. */
     private static void checkFormat(Draft draft, PropertyPath device, String storage, String format) {
-        draft.site()
+        draft.facts()
                 .storage(draft.node(), storage)
                 .filter(found -> found.canWrite("images") && !found.formats().contains(format))
                 .ifPresent(found -> draft.refuse(
@@ -114,22 +118,23 @@ public final class VolumePlanner {
     }
 
     /** The storage that the program wants a drive on, if it says. */
-    public static Optional<String> destination(Goal goal, String key) {
-        return Optional.ofNullable(goal.declared().devices().get(key))
-                .filter(path -> !goal.isFrozen(path.child("storage")))
-                .map(path -> VolumeWish.at(goal.inputs(), path).storage())
-                .or(() -> cloneStorage(goal).filter(storage -> goal.baseline().has(key)));
+    public static Optional<String> destination(DesiredState desired, String key) {
+        return Optional.ofNullable(desired.declared().devices().get(key))
+                .filter(path -> !desired.isFrozen(path.child("storage")))
+                .map(path -> DeclaredVolume.at(desired.inputs(), path).storage())
+                .or(() -> cloneStorage(desired)
+                        .filter(storage -> desired.baseline().has(key)));
     }
 
-    static Optional<String> cloneStorage(Goal goal) {
-        return Optional.ofNullable(goal.args().cloneFrom())
-                .filter(source -> goal.stage().isBirth())
+    static Optional<String> cloneStorage(DesiredState desired) {
+        return Optional.ofNullable(desired.args().cloneFrom())
+                .filter(source -> desired.stage().isCreate())
                 .map(CloneFrom::storage);
     }
 
     static void plan(Draft draft) {
         for (Drive drive : draft.config().drives()) {
-            PropertyPath path = draft.goal().declared().devices().get(drive.slot());
+            PropertyPath path = draft.desired().declared().devices().get(drive.slot());
             if (drive.isCdrom()
                     || drive.isAllocation()
                     || draft.vacated().contains(drive.slot())
@@ -145,21 +150,21 @@ public final class VolumePlanner {
     }
 
     private static void planExisting(Draft draft, Drive drive, PropertyPath path) {
-        Goal goal = draft.goal();
-        VolumeWish wish = VolumeWish.at(goal.inputs(), path);
+        DesiredState desired = draft.desired();
+        DeclaredVolume declaredValue = DeclaredVolume.at(desired.inputs(), path);
         boolean contested = isContested(draft, drive, path);
         // A volume that the program itself attached gets the more exact refusals below, where one applies.
-        if (contested && !goal.previous().has(path.child("volume"))) {
+        if (contested && !desired.previous().has(path.child("volume"))) {
             refuseContested(draft, drive, path);
             return;
         }
-        if (goal.stage() == Stage.UNBORN && goal.inputs().has(path.child("fileId"))) {
+        if (desired.stage() == Stage.NOT_CREATED && desired.inputs().has(path.child("fileId"))) {
             draft.refuse(
                     path.child("fileId"),
                     "the clone gets its " + drive.slot() + " from its source",
                     "Remove fileId, or put the image in another slot");
         }
-        if (!wish.isAttachedTo(drive) && !goal.isFrozen(path.child("volume"))) {
+        if (!declaredValue.isAttachedTo(drive) && !desired.isFrozen(path.child("volume"))) {
             if (drive.isOwnedBy(draft.live().id())) {
                 draft.warn(
                         path.child("volume"),
@@ -168,12 +173,12 @@ public final class VolumePlanner {
             }
             draft.set(
                     drive.slot(),
-                    OptionPlanner.withOption(draft.config(), new Address(drive.slot(), "file"), wish.volume()),
+                    OptionPlanner.withOption(draft.config(), new Address(drive.slot(), "file"), declaredValue.volume()),
                     List.of(path.child("volume")));
         }
-        planMove(draft, drive, path.child("storage"), wish.format());
-        if (wish.size() != null && !goal.isFrozen(path.child("size"))) {
-            planSize(draft, drive, path, wish.size());
+        planMove(draft, drive, path.child("storage"), declaredValue.format());
+        if (declaredValue.size() != null && !desired.isFrozen(path.child("size"))) {
+            planSize(draft, drive, path, declaredValue.size());
         }
         if (contested && draft.problems().errors().stream().noneMatch(error -> path.covers(error.path()))) {
             refuseContested(draft, drive, path);
@@ -182,23 +187,23 @@ public final class VolumePlanner {
 
     /** Whether the program asks for a disk in a slot where someone else, such as a CSI driver, has put theirs. */
     private static boolean isContested(Draft draft, Drive drive, PropertyPath path) {
-        Goal goal = draft.goal();
-        if (goal.stage() == Stage.UNBORN
+        DesiredState desired = draft.desired();
+        if (desired.stage() == Stage.NOT_CREATED
                 || drive.isOwnedBy(draft.live().id())
-                || goal.baseline().get(drive.slot(), "file", "").equals(drive.file())) {
+                || desired.baseline().get(drive.slot(), "file", "").equals(drive.file())) {
             return false;
-        } else if (goal.inputs().has(path.child("volume"))) {
+        } else if (desired.inputs().has(path.child("volume"))) {
             // State lacks the inputs of a run that failed, though that run may have attached this volume.
-            boolean ofFailedRun = goal.owned().devices().containsKey(drive.slot())
-                    && !goal.previous().has(path);
-            return !VolumeWish.at(goal.inputs(), path).isAttachedTo(drive)
-                    && !goal.previous().has(path.child("volume"))
+            boolean ofFailedRun = desired.owned().devices().containsKey(drive.slot())
+                    && !desired.previous().has(path);
+            return !DeclaredVolume.at(desired.inputs(), path).isAttachedTo(drive)
+                    && !desired.previous().has(path.child("volume"))
                     && !ofFailedRun;
         }
         return Stream.of("size", "storage", "fileId")
                 .map(path::child)
-                .anyMatch(property ->
-                        goal.inputs().has(property) && (goal.inputs().isUnknown(property) || !goal.isFrozen(property)));
+                .anyMatch(property -> desired.inputs().has(property)
+                        && (desired.inputs().isUnknown(property) || !desired.isFrozen(property)));
     }
 
     private static void refuseContested(Draft draft, Drive drive, PropertyPath path) {
@@ -215,7 +220,7 @@ public final class VolumePlanner {
 
     private static void planMove(Draft draft, Drive drive, PropertyPath why, @Nullable String format) {
         String from = drive.storage().orElse("");
-        destination(draft.goal(), drive.slot())
+        destination(draft.desired(), drive.slot())
                 .filter(storage -> !storage.equals(from))
                 .ifPresent(storage -> {
                     if (!drive.isOwnedBy(draft.live().id())) {
@@ -241,8 +246,8 @@ public final class VolumePlanner {
 
     private static void planSize(Draft draft, Drive drive, PropertyPath device, DiskSize wanted) {
         PropertyPath path = device.child("size");
-        boolean edited =
-                !wanted.equals(VolumeWish.at(draft.goal().previous(), device).size());
+        boolean edited = !wanted.equals(
+                DeclaredVolume.at(draft.desired().previous(), device).size());
         DiskSize actual = drive.size().orElse(null);
         if (actual == null ? edited : actual.compareTo(wanted) < 0) {
             if (drive.isOwnedBy(draft.live().id())) {
@@ -253,7 +258,7 @@ public final class VolumePlanner {
         } else if (actual != null
                 && edited
                 && wanted.isShrinkFrom(actual)
-                && !ReturningDisks.wasDeclared(draft.goal(), drive.slot(), wanted)) {
+                && !ReturningDisks.wasDeclared(draft.desired(), drive.slot(), wanted)) {
             draft.refuse(
                     path,
                     "Proxmox cannot shrink " + drive.slot() + " from " + actual + " to " + wanted,
@@ -269,7 +274,7 @@ public final class VolumePlanner {
             draft.defer(path);
             return;
         }
-        String storage = destination(draft.goal(), slot).or(drive::storage).orElseThrow();
+        String storage = destination(draft.desired(), slot).or(drive::storage).orElseThrow();
         draft.add(Draft.Phase.VOLUMES, new Step.Grow(slot, storage, wanted, pending), path);
         if (pending) {
             // Without a size, Proxmox measures the volume.

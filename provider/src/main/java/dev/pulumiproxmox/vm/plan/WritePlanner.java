@@ -20,10 +20,10 @@ final class WritePlanner {
     static void plan(Draft draft) {
         VmConfig live = draft.live().config();
         VmConfig config = draft.config();
-        if (draft.goal().stage() != Stage.SETTLED) {
+        if (draft.desired().stage() != Stage.COMPLETE) {
             draft.live().pendingKeys().stream()
                     .filter(key -> Stream.of(
-                                    draft.goal().declared(), draft.goal().owned())
+                                    draft.desired().declared(), draft.desired().owned())
                             .anyMatch(declared -> declared.pathOf(key).isPresent()))
                     .findFirst()
                     .ifPresent(key -> draft.add(Draft.Phase.FLUSH, new Step.Flush(key)));
@@ -44,7 +44,7 @@ final class WritePlanner {
         List<String> seedDisks = draft.vacated().stream()
                 .filter(key -> live.drive(key)
                         .filter(SeedDrive::isDiskSeed)
-                        .filter(seed -> !draft.site().inSnapshot().test(seed.file()))
+                        .filter(seed -> !draft.facts().inSnapshot().test(seed.file()))
                         .isPresent())
                 .toList();
         List<String> leaving =
@@ -86,7 +86,7 @@ final class WritePlanner {
         for (Drive drive : vm.current().drives()) {
             if (!SeedDrive.isDiskSeed(drive)
                     || vm.config().has(drive.slot())
-                    || !draft.site().inSnapshot().test(drive.file())) {
+                    || !draft.facts().inSnapshot().test(drive.file())) {
                 continue;
             }
             if (!vm.config().isOn(PROTECTION)) {
@@ -121,7 +121,7 @@ final class WritePlanner {
      * a newborn, which holds no data yet. Returns what the last removal must set to put it back.
      */
     private static Map<String, String> planProtection(Draft draft) {
-        Goal goal = draft.goal();
+        DesiredState desired = draft.desired();
         VmConfig live = draft.live().config();
         List<Drive> removed = draft.vacated().stream()
                 .flatMap(key -> live.drive(key).stream())
@@ -130,12 +130,13 @@ final class WritePlanner {
             return Map.of();
         }
 
-        boolean exempt = goal.stage().isBirth() || removed.stream().allMatch(drive -> draft.hasSeedIn(drive.slot()));
-        boolean managed = !goal.isFrozen(PropertyPath.of(PROTECTION))
-                && Stream.of(goal.declared(), goal.owned())
+        boolean exempt =
+                desired.stage().isCreate() || removed.stream().allMatch(drive -> draft.hasSeedIn(drive.slot()));
+        boolean managed = !desired.isFrozen(PropertyPath.of(PROTECTION))
+                && Stream.of(desired.declared(), desired.owned())
                         .anyMatch(declared -> declared.pathOf(PROTECTION).isPresent());
         // While a removal is still to come, the protection that the VM had may have been lifted by ourselves.
-        boolean liftedByUs = exempt && !managed && goal.untouched().isProtected();
+        boolean liftedByUs = exempt && !managed && desired.untouched().isProtected();
         boolean stays = draft.config().isOn(PROTECTION) || liftedByUs;
         if (live.isOn(PROTECTION) && stays && !exempt) {
             removed.stream()

@@ -9,10 +9,10 @@ import dev.pulumiproxmox.pve.SharedRead;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DeclaredVolume;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.plan.VolumeWish;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** The existing disks that a plan attaches or copies, which must be on the node where the VM will be. */
-public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan plan) {
+public record AttachedVolumes(Preflight preflight, DesiredState desired, LiveVm vm, Plan plan) {
     public void check() {
         refuseOwnersId();
         named().forEach((path, volume) -> {
@@ -52,8 +52,8 @@ public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan pl
     }
 
     private void refuseOwnersId() {
-        Integer id = goal.args().vmId();
-        if (goal.stage() == Stage.UNBORN
+        Integer id = desired.args().vmId();
+        if (desired.stage() == Stage.NOT_CREATED
                 && id != null
                 && (id == VolumeId.NO_GUEST
                         || preflight.memory().reservedForVolumes().contains(id)
@@ -73,13 +73,13 @@ public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan pl
         Map<PropertyPath, VolumeId> named = new TreeMap<>();
         for (Drive drive : plan.result().drives()) {
             PropertyPath disk = PropertyPath.of("disks", drive.slot());
-            VolumeWish wish = VolumeWish.at(goal.inputs(), disk);
-            if (drive.file().equals(wish.volume())) {
+            DeclaredVolume wanted = DeclaredVolume.at(desired.inputs(), disk);
+            if (drive.file().equals(wanted.volume())) {
                 drive.volume()
                         .filter(volume -> !vm.holds(volume))
                         .ifPresent(volume -> named.put(disk.child("volume"), volume));
-            } else if (wish.fileId() != null && drive.isAllocation()) {
-                VolumeId.parse(wish.fileId())
+            } else if (wanted.fileId() != null && drive.isAllocation()) {
+                VolumeId.parse(wanted.fileId())
                         .filter(volume -> volume.content().equals("images") && !vm.holds(volume))
                         .ifPresent(volume -> named.put(disk.child("fileId"), volume));
             }
@@ -98,7 +98,7 @@ public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan pl
 
     private void needToUse(VolumeId volume) {
         volume.owner().stream()
-                .filter(id -> goal.stage() == Stage.UNBORN || id != vm.id())
+                .filter(id -> desired.stage() == Stage.NOT_CREATED || id != vm.id())
                 .forEach(id -> {
                     preflight.need("/storage/" + volume.storage(), "Datastore.Audit");
                     preflight.need("/vms/" + id, "VM.Config.Disk");
@@ -114,12 +114,13 @@ public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan pl
     /** The other node that has the volume on its local storage, beside the VM that owns it. */
     private Optional<String> home(VolumeId volume) {
         Listed.Storage here =
-                preflight.cluster().storages(node()).get(preflight.watch()).get(volume.storage());
+                preflight.cluster().storages(node()).get(preflight.context()).get(volume.storage());
         if (here != null && here.shared()) {
             return Optional.empty();
         }
         return volume.owner().stream()
-                .mapToObj(id -> preflight.cluster().vms().get(preflight.watch()).get(id))
+                .mapToObj(
+                        id -> preflight.cluster().vms().get(preflight.context()).get(id))
                 .filter(Objects::nonNull)
                 .map(Listed.Vm::node)
                 .filter(node -> !node.equals(node()) && !isMissingOrDown(node, volume))
@@ -127,13 +128,14 @@ public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan pl
     }
 
     private boolean isMissingOrDown(String node, VolumeId volume) {
-        Listed.Node listed = preflight.cluster().nodes().get(preflight.watch()).get(node);
+        Listed.Node listed =
+                preflight.cluster().nodes().get(preflight.context()).get(node);
         return listed == null || !listed.online() || isMissing(node, volume);
     }
 
     private boolean isMissing(String node, VolumeId volume) {
         Listed.Storage storage =
-                preflight.cluster().storages(node).get(preflight.watch()).get(volume.storage());
+                preflight.cluster().storages(node).get(preflight.context()).get(volume.storage());
         if (storage == null || !storage.active()) {
             return preflight.permissions().maySeeStorage(volume.storage());
         }
@@ -141,11 +143,11 @@ public record AttachedVolumes(Preflight preflight, Goal goal, LiveVm vm, Plan pl
         Predicate<Map<VolumeId, Long>> lacks = volumes -> volumes.keySet().stream()
                 .noneMatch(listed -> listed.equals(volume) || listed.name().endsWith("/" + volume.name()));
         SharedRead<Map<VolumeId, Long>> listing = preflight.cluster().files().listAround(node, volume);
-        return listing.ifAllowed(preflight.watch()).filter(lacks).isPresent()
-                && lacks.test(listing.fresh(preflight.watch()));
+        return listing.ifAllowed(preflight.context()).filter(lacks).isPresent()
+                && lacks.test(listing.fresh(preflight.context()));
     }
 
     private String node() {
-        return Objects.requireNonNullElse(goal.node(), vm.node());
+        return Objects.requireNonNullElse(desired.node(), vm.node());
     }
 }

@@ -9,7 +9,7 @@ import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Step;
 import java.util.function.Predicate;
 
@@ -35,12 +35,12 @@ public record CloneLimits(Preflight preflight, CloneFrom cloneFrom) {
 
     /** For a source that this preview will create. */
     public void checkPlanned(PlannedVm source) {
-        Goal goal = source.goal();
-        String name = goal.identity().name();
-        if (cloneFrom.isFull() || goal.inputs().isUnknown(PropertyPath.of("template"))) {
+        DesiredState desired = source.desired();
+        String name = desired.identity().name();
+        if (cloneFrom.isFull() || desired.inputs().isUnknown(PropertyPath.of("template"))) {
             return;
         }
-        if (Boolean.TRUE.equals(goal.args().template())) {
+        if (Boolean.TRUE.equals(desired.args().template())) {
             checkLinked(
                     "template " + name,
                     source.node(),
@@ -67,7 +67,11 @@ public record CloneLimits(Preflight preflight, CloneFrom cloneFrom) {
             VolumeId volume = drive.volume().orElse(null);
             Listed.Storage storage = volume == null
                     ? null
-                    : preflight.cluster().storages(node).get(preflight.watch()).get(volume.storage());
+                    : preflight
+                            .cluster()
+                            .storages(node)
+                            .get(preflight.context())
+                            .get(volume.storage());
             if (volume == null
                     || storage == null
                     || drive.isCdrom()
@@ -99,7 +103,7 @@ public record CloneLimits(Preflight preflight, CloneFrom cloneFrom) {
         Listed.NodeVm listed = preflight
                 .cluster()
                 .vmsOn(source.node())
-                .fresh(preflight.watch())
+                .fresh(preflight.context())
                 .get(source.id());
         return listed != null && listed.status().equals("running");
     }

@@ -6,7 +6,7 @@ import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Step;
 import java.util.Map;
@@ -18,13 +18,14 @@ import java.util.regex.Pattern;
 public record LiveCopies(Preflight preflight) {
     private static final Pattern OLD_MACHINE = Pattern.compile("pc-(?:[a-z0-9]+-)?\\d\\.\\d.*");
 
-    public void checkMoves(Goal goal, LiveVm vm, Plan plan) {
+    public void checkMoves(DesiredState desired, LiveVm vm, Plan plan) {
         if (!vm.running()) return;
-        String node = Objects.requireNonNullElse(goal.node(), vm.node());
+        String node = Objects.requireNonNullElse(desired.node(), vm.node());
         for (Step step : plan.steps()) {
             if (step instanceof Step.Stop) return;
             if (step instanceof Step.Move move) {
-                PropertyPath path = goal.declared().devices().getOrDefault(move.slot(), PropertyPath.of("cloneFrom"));
+                PropertyPath path =
+                        desired.declared().devices().getOrDefault(move.slot(), PropertyPath.of("cloneFrom"));
                 vm.current()
                         .drive(move.slot())
                         .flatMap(drive -> obstacle(vm, drive, node, move.storage()))
@@ -52,7 +53,7 @@ public record LiveCopies(Preflight preflight) {
 
     private Optional<String> obstacle(LiveVm vm, Drive drive, String node, String storage) {
         Map<String, Listed.Storage> storages =
-                preflight.cluster().storages(node).get(preflight.watch());
+                preflight.cluster().storages(node).get(preflight.context());
         Listed.Storage from = drive.storage().map(storages::get).orElse(null);
         Listed.Storage to = storages.get(storage);
         if (from == null
@@ -80,12 +81,17 @@ public record LiveCopies(Preflight preflight) {
         return from.traits().isKnown()
                 && from.traits().allowsIoUring()
                 && (OLD_MACHINE.matcher(vm.current().get("machine", "type", "")).matches()
-                        || preflight.cluster().version().get(preflight.watch()).major() < 9);
+                        || preflight
+                                        .cluster()
+                                        .version()
+                                        .get(preflight.context())
+                                        .major()
+                                < 9);
     }
 
     private boolean isRunning(LiveVm vm) {
         Listed.NodeVm listed =
-                preflight.cluster().vmsOn(vm.node()).get(preflight.watch()).get(vm.id());
+                preflight.cluster().vmsOn(vm.node()).get(preflight.context()).get(vm.id());
         return listed != null && listed.status().equals("running");
     }
 }

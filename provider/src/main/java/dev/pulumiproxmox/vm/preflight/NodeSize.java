@@ -19,8 +19,8 @@ public record NodeSize(Preflight preflight, PlannedVm planned) {
         String fix = "Lower cpu.cores or cpu.sockets, or choose a larger node";
         if (planned.startsQemu()) {
             preflight.problems().error(CPU, cause, fix);
-        } else if (planned.goal().stage().isBirth()
-                || planned.goal().isEdited(CPU)
+        } else if (planned.desired().stage().isCreate()
+                || planned.desired().isEdited(CPU)
                 || planned.plan().has(Step.Migrate.class)) {
             preflight.problems().warning(CPU, cause, fix);
         }
@@ -28,14 +28,14 @@ public record NodeSize(Preflight preflight, PlannedVm planned) {
 
     /** False if the node's size is hidden, as it is without Sys.Audit on it. A template may serve larger nodes. */
     public boolean isExceeded() {
-        return !planned.goal().inputs().isUnknown(CPU)
-                && !Boolean.TRUE.equals(planned.goal().args().template())
+        return !planned.desired().inputs().isUnknown(CPU)
+                && !Boolean.TRUE.equals(planned.desired().args().template())
                 && nodeCpus() > 0
                 && vmCpus() > nodeCpus();
     }
 
     private int nodeCpus() {
-        Listed.Node node = preflight.cluster().nodes().get(preflight.watch()).get(planned.node());
+        Listed.Node node = preflight.cluster().nodes().get(preflight.context()).get(planned.node());
         return node == null ? 0 : node.cpus();
     }
 

@@ -2,8 +2,8 @@ package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.config.RunMemory;
+import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
-import dev.pulumiproxmox.pve.Watch;
 
 /**
  * What Proxmox would refuse only half way through a plan. A preview asks, and so does an update before its first step.
@@ -23,8 +23,8 @@ public final class PlanChecks {
     }
 
     /** Adds the findings to the plan's own. Outside a preview, what the run has made is there already. */
-    public static void beforeFirstStep(Cluster cluster, Watch watch, PlannedVm planned) {
-        Preflight preflight = new Preflight(cluster, watch, new RunMemory());
+    public static void beforeFirstStep(Cluster cluster, CallContext context, PlannedVm planned) {
+        Preflight preflight = new Preflight(cluster, context, new RunMemory());
         run(preflight, planned);
         planned.plan().problems().addAll(preflight.problems());
     }

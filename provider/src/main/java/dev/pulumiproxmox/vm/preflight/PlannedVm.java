@@ -2,7 +2,7 @@ package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Step;
 import java.util.Objects;
@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A VM as it is, with the plan for it, and the questions that several checks ask of the two. */
-public record PlannedVm(Goal goal, LiveVm vm, Plan plan) {
+public record PlannedVm(DesiredState desired, LiveVm vm, Plan plan) {
     /** The node that it will be on. */
     String node() {
-        return Objects.requireNonNullElse(goal.node(), vm.node());
+        return Objects.requireNonNullElse(desired.node(), vm.node());
     }
 
     <S extends Step> Stream<S> steps(Class<S> kind) {
@@ -31,8 +31,8 @@ public record PlannedVm(Goal goal, LiveVm vm, Plan plan) {
 
     /** The property that a message about a drive's volume names. */
     PropertyPath pathOf(String slot, String property) {
-        return Optional.ofNullable(goal.declared().devices().get(slot))
+        return Optional.ofNullable(desired.declared().devices().get(slot))
                 .map(device -> device.child(property))
-                .orElse(goal.stage().isBirth() ? PropertyPath.of("cloneFrom") : PropertyPath.ROOT);
+                .orElse(desired.stage().isCreate() ? PropertyPath.of("cloneFrom") : PropertyPath.ROOT);
     }
 }

@@ -13,9 +13,9 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestWait;
-import dev.pulumiproxmox.vm.plan.Goal;
+import dev.pulumiproxmox.vm.plan.ClusterFacts;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.Site;
 import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.plan.Step;
 import java.util.List;
@@ -31,16 +31,16 @@ public final class Privileges {
             "Log in with username root@pam and its password, or have an administrator set it and leave it out of the program";
 
     private final Preflight preflight;
-    private final Goal goal;
+    private final DesiredState desired;
     private final LiveVm vm;
     private final String vmPath;
 
     /** For a VM as it is before the plan. */
-    public Privileges(Preflight preflight, Goal goal, LiveVm vm) {
+    public Privileges(Preflight preflight, DesiredState desired, LiveVm vm) {
         this.preflight = preflight;
-        this.goal = goal;
+        this.desired = desired;
         this.vm = vm;
-        Integer id = goal.stage() == Stage.UNBORN ? goal.args().vmId() : Integer.valueOf(vm.id());
+        Integer id = desired.stage() == Stage.NOT_CREATED ? desired.args().vmId() : Integer.valueOf(vm.id());
         this.vmPath = id == null ? "/vms" : "/vms/" + id;
     }
 
@@ -65,7 +65,7 @@ public final class Privileges {
             source.config()
                     .keys()
                     .forEach(key -> toUseHostDevice(key, source.config(), PropertyPath.of("cloneFrom"), false));
-        } else if (!goal.inputs().has(PropertyPath.of("cloneFrom"))) {
+        } else if (!desired.inputs().has(PropertyPath.of("cloneFrom"))) {
             vm.config().keys().stream()
                     .filter(key -> !key.equals(VmConfig.POOL))
                     .forEach(key -> toWrite(key, vm.config()));
@@ -116,8 +116,10 @@ public final class Privileges {
     }
 
     private void toWrite(String key, VmConfig config) {
-        PropertyPath path =
-                goal.declared().pathOf(key).or(() -> goal.owned().pathOf(key)).orElse(PropertyPath.of("removeDevices"));
+        PropertyPath path = desired.declared()
+                .pathOf(key)
+                .or(() -> desired.owned().pathOf(key))
+                .orElse(PropertyPath.of("removeDevices"));
         List<String> privileges = KeyPrivileges.of(key, config);
         // What a key of a newer Proxmox needs cannot be known.
         if (privileges.isEmpty() && Catalog.propertyOf(key).isPresent()) {
@@ -170,7 +172,7 @@ public final class Privileges {
         }
         VolumeId.parse(drive.options().getOrDefault("import-from", drive.file()))
                 .filter(file ->
-                        !file.content().equals("images") && !file.storage().equals(Site.UNKNOWN_STORAGE))
+                        !file.content().equals("images") && !file.storage().equals(ClusterFacts.UNKNOWN_STORAGE))
                 .ifPresent(file -> preflight.needAny(
                         "/storage/" + file.storage(),
                         "Datastore.Audit",
@@ -184,13 +186,13 @@ public final class Privileges {
                 .flatMap(step -> step instanceof Step.Upload upload ? Stream.of(upload.file()) : Stream.empty());
         Stream<VolumeId> released = vm.config().drives().stream()
                 .flatMap(drive -> drive.volume().stream())
-                .filter(file -> goal.stage() != Stage.UNBORN
+                .filter(file -> desired.stage() != Stage.NOT_CREATED
                         && FileNames.parseSeed(file.name()).isPresent()
                         && !plan.result().holds(file));
         Stream.concat(uploaded, released)
                 .map(VolumeId::storage)
                 .distinct()
-                .filter(storage -> !storage.equals(Site.UNKNOWN_STORAGE)
+                .filter(storage -> !storage.equals(ClusterFacts.UNKNOWN_STORAGE)
                         && !preflight.permissions().has("/storage/" + storage, "Datastore.Allocate"))
                 .forEach(storage -> advise(
                         BuiltinSettings.CLOUD_INIT,
@@ -201,9 +203,10 @@ public final class Privileges {
 
     /** Only a warning: the seed brings the login at the next boot. */
     private void toSendLogin() {
-        String privilege = preflight.cluster().version().get(preflight.watch()).major() < 9
-                ? "VM.Monitor"
-                : "VM.GuestAgent.Unrestricted";
+        String privilege =
+                preflight.cluster().version().get(preflight.context()).major() < 9
+                        ? "VM.Monitor"
+                        : "VM.GuestAgent.Unrestricted";
         if (!holds(privilege)) {
             advise(
                     BuiltinSettings.CLOUD_INIT,
@@ -215,13 +218,14 @@ public final class Privileges {
 
     /** Only a warning: the VM is whole without the wait, which then ends at once. */
     private void toWait(Plan plan) {
-        WaitFor wait = GuestWait.effective(goal.args());
+        WaitFor wait = GuestWait.effective(desired.args());
         if (wait == WaitFor.NONE || wait == WaitFor.RUNNING || !plan.result().hasAgent()) {
             return;
         }
-        String privilege = preflight.cluster().version().get(preflight.watch()).major() < 9
-                ? "VM.Monitor"
-                : wait == WaitFor.CLOUD_INIT ? "VM.GuestAgent.FileRead" : "VM.GuestAgent.Audit";
+        String privilege =
+                preflight.cluster().version().get(preflight.context()).major() < 9
+                        ? "VM.Monitor"
+                        : wait == WaitFor.CLOUD_INIT ? "VM.GuestAgent.FileRead" : "VM.GuestAgent.Audit";
         if (!holds(privilege) && !holds("VM.GuestAgent.Unrestricted")) {
             advise(
                     PropertyPath.of("waitFor"),
@@ -259,7 +263,7 @@ public final class Privileges {
     }
 
     private void onStorage(String storage, String privilege) {
-        if (!storage.equals(Site.UNKNOWN_STORAGE)) {
+        if (!storage.equals(ClusterFacts.UNKNOWN_STORAGE)) {
             preflight.need("/storage/" + storage, privilege);
         }
     }

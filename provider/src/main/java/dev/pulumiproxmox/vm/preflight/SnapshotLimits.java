@@ -20,14 +20,14 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
     void check() {
         Plan plan = planned.plan();
         // A clone takes no snapshots along, and is planned under its source's id.
-        if (planned.goal().stage().isBirth()
+        if (planned.desired().stage().isCreate()
                 || !(plan.has(Step.Migrate.class) || plan.has(Step.Move.class) || plan.has(Step.Convert.class))) {
             return;
         }
         List<Holders.Hold> holds = preflight
                 .cluster()
                 .holders()
-                .inSnapshots(preflight.watch(), planned.vm().id());
+                .inSnapshots(preflight.context(), planned.vm().id());
         if (plan.has(Step.Convert.class)
                 && (!holds.isEmpty() || planned.vm().config().has("parent"))) {
             preflight
@@ -86,7 +86,7 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
         return preflight
                 .cluster()
                 .shared(ApiRequest.get("list the replication jobs", ApiPath.of("cluster", "replication")), json -> json)
-                .get(preflight.watch())
+                .get(preflight.context())
                 .valueStream()
                 .anyMatch(job -> job.path("guest").asInt() == planned.vm().id()
                         && job.path("target").asText().equals(planned.node()));
@@ -103,6 +103,6 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
     }
 
     private Listed.@Nullable Storage storage(String node, String name) {
-        return preflight.cluster().storages(node).get(preflight.watch()).get(name);
+        return preflight.cluster().storages(node).get(preflight.context()).get(name);
     }
 }

@@ -11,12 +11,12 @@ import dev.pulumiproxmox.vm.plan.Stage;
 
 /**
  * The ISOs and snippets that a VM already names, perhaps from its template. Proxmox lets them be deleted, and then fails
- * the next start. Those that the plan writes are checked by {@link Needs}.
+ * the next start. Those that the plan writes are checked by {@link Requirements}.
  */
 record StartMedia(Preflight preflight, PlannedVm planned) {
     void check() {
         // A clone is planned under its source's id, and an update of the source may yet take the ISO out.
-        boolean sourceChanges = planned.goal().stage() == Stage.UNBORN
+        boolean sourceChanges = planned.desired().stage() == Stage.NOT_CREATED
                 && preflight.memory().willChangeVm(planned.vm().id());
         if (!planned.startsQemu() || sourceChanges) {
             return;
@@ -45,18 +45,18 @@ record StartMedia(Preflight preflight, PlannedVm planned) {
 
     private void require(PropertyPath path, String key, VolumeId file, String otherwise) {
         String node = planned.node();
-        if ((planned.goal().declared().pathOf(key).isPresent()
-                        && planned.goal().inputs().isUnknown(path))
+        if ((planned.desired().declared().pathOf(key).isPresent()
+                        && planned.desired().inputs().isUnknown(path))
                 || preflight.memory().willHaveFile(file, node)
                 || preflight.storage(path, node, file.storage(), file.content()).isEmpty()) {
             return;
         }
         StorageFiles files = preflight.cluster().files();
         boolean unlisted = files.listAround(node, file)
-                .ifAllowed(preflight.watch())
+                .ifAllowed(preflight.context())
                 .filter(all -> !all.containsKey(file))
                 .isPresent();
-        if (unlisted && !files.exists(preflight.watch(), node, file)) {
+        if (unlisted && !files.exists(preflight.context(), node, file)) {
             preflight
                     .problems()
                     .error(

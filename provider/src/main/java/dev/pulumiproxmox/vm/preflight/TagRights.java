@@ -20,10 +20,10 @@ record TagRights(Preflight preflight, PlannedVm planned) {
         if (Objects.equals(before, after) || preflight.permissions().has("/", "Sys.Modify")) {
             return;
         }
-        DatacenterOptions options = DatacenterOptions.of(preflight.cluster(), preflight.watch());
+        DatacenterOptions options = DatacenterOptions.of(preflight.cluster(), preflight.context());
         // The plan for a VM that does not exist yet has them in lower case, whatever the datacenter says.
         String declared =
-                options.caseSensitiveTags() ? planned.goal().declared().text(TAGS) : null;
+                options.caseSensitiveTags() ? planned.desired().declared().text(TAGS) : null;
         List<String> restricted = Sets.symmetricDifference(
                         Set.copyOf(Spellings.words(before)),
                         Set.copyOf(Spellings.words(declared != null ? declared : after)))

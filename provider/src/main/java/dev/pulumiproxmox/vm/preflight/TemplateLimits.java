@@ -8,8 +8,8 @@ import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.Step;
-import dev.pulumiproxmox.vm.plan.VolumeWish;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -56,7 +56,7 @@ record TemplateLimits(Preflight preflight, PlannedVm planned) {
 
     /** A disk that is imported into a template is a base image before it could be given its size. */
     private boolean outgrowsItsImage(Drive drive) {
-        DiskSize wanted = VolumeWish.at(planned.goal().inputs(), PropertyPath.of("disks", drive.slot()))
+        DiskSize wanted = DeclaredVolume.at(planned.desired().inputs(), PropertyPath.of("disks", drive.slot()))
                 .size();
         VolumeId image =
                 VolumeId.parse(drive.options().getOrDefault("import-from", "")).orElse(null);
@@ -66,7 +66,8 @@ record TemplateLimits(Preflight preflight, PlannedVm planned) {
                     && preflight
                                     .cluster()
                                     .files()
-                                    .virtualSize(preflight.watch(), planned.vm().node(), image)
+                                    .virtualSize(
+                                            preflight.context(), planned.vm().node(), image)
                                     .compareTo(wanted)
                             < 0;
         } catch (PveException.Refused notThere) {
@@ -78,7 +79,7 @@ record TemplateLimits(Preflight preflight, PlannedVm planned) {
     private void checkMigration(VolumeId base) {
         String node = planned.vm().node();
         if (storage(node, base.storage()).filter(storage -> !storage.shared()).isPresent()) {
-            preflight.cluster().files().listAround(node, base).fresh(preflight.watch()).keySet().stream()
+            preflight.cluster().files().listAround(node, base).fresh(preflight.context()).keySet().stream()
                     .filter(volume -> volume.name().startsWith(base.name() + "/"))
                     .min(Comparator.comparing(VolumeId::name))
                     .ifPresent(
@@ -93,6 +94,6 @@ record TemplateLimits(Preflight preflight, PlannedVm planned) {
 
     private Optional<Listed.Storage> storage(String node, String name) {
         return Optional.ofNullable(
-                preflight.cluster().storages(node).get(preflight.watch()).get(name));
+                preflight.cluster().storages(node).get(preflight.context()).get(name));
     }
 }

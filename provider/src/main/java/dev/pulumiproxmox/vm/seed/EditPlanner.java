@@ -4,8 +4,8 @@ import dev.pulumiproxmox.cloudinit.GuestSettings;
 import dev.pulumiproxmox.cloudinit.SeedReader;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
-import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.plan.Step;
 import java.util.List;
 
@@ -35,8 +35,8 @@ public final class EditPlanner {
                     .taking(GuestSettings.LOGIN, after.wanted(), before.held().addresses());
             draft.add(Draft.Phase.FINISH, new Step.SendLogin(edit.seed().loginScript(), sent));
         }
-        Goal goal = draft.goal();
-        boolean reboots = Boolean.TRUE.equals(goal.args().rebootOnChange());
+        DesiredState desired = draft.desired();
+        boolean reboots = Boolean.TRUE.equals(desired.args().rebootOnChange());
         if (after.held().awaitsBoot()) {
             // Where nothing reboots, a deferred change is a warning, which only the run of the edit gives.
             after.pending().stream()
@@ -45,7 +45,7 @@ public final class EditPlanner {
                     .forEach(name -> draft.defer(CLOUD_INIT.child(name)));
         }
         if (reboots && !edit.builtin() && (edit.newInstance() || edit.changesFirstBoot())) {
-            List<PropertyPath> paths = goal.previous().differences(goal.inputs(), CLOUD_INIT);
+            List<PropertyPath> paths = desired.previous().differences(desired.inputs(), CLOUD_INIT);
             (paths.isEmpty() ? List.of(CLOUD_INIT) : paths).forEach(draft::defer);
         }
     }
@@ -93,7 +93,7 @@ public final class EditPlanner {
         }
         for (String name : FIRST_BOOT) {
             PropertyPath path = CLOUD_INIT.child(name);
-            if (!draft.goal().isEdited(path)) {
+            if (!draft.desired().isEdited(path)) {
                 continue;
             }
             if (edit.reader() == SeedReader.TALOS && name.equals("userData")) {

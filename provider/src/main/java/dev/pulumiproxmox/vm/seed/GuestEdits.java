@@ -30,7 +30,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
     public static boolean sendLogin(GuestAgent agent, String script) {
         Optional<String> failure =
                 agent.runScript("change the login in VM " + agent.vm().id(), script);
-        failure.ifPresent(cause -> agent.watch()
+        failure.ifPresent(cause -> agent.context()
                 .warn(
                         "cloudInit: the new keys or password wait for a reboot of VM %d, since its guest agent could not apply them: %s"
                                 .formatted(agent.vm().id(), cause)));
@@ -39,7 +39,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
 
     /** Asks the VM and its agent. {@code known} are the addresses that the agent last reported. */
     public Seen look(@Nullable SeedMemory seed, GuestAddresses known) {
-        Optional<GuestAddresses> reported = agent().glance(known.primary());
+        Optional<GuestAddresses> reported = agent().readAddresses(known.primary());
         EditMemory last = seed == null ? null : seed.edits();
         if (seed == null || last == null) {
             return new Seen(seed, reported.orElse(vm.running() ? known : GuestAddresses.NONE));
@@ -64,7 +64,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
         EditMemory now = verify ? asRecorded(edits).orElse(edits) : edits;
         now.pendingPaths().stream()
                 .filter(path -> !edits.pendingPaths().contains(path))
-                .forEach(path -> reader.watch()
+                .forEach(path -> reader.context()
                         .warn(
                                 "%s: VM %d has booted without this change. Either cloud-init is turned off there, or /var/log/cloud-init-output.log tells why."
                                         .formatted(path, vm.id())));
@@ -129,7 +129,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
     }
 
     private GuestAgent agent() {
-        return new GuestAgent(reader.cluster().api(), reader.watch(), vm);
+        return new GuestAgent(reader.cluster().api(), reader.context(), vm);
     }
 
     private String process() {

@@ -10,8 +10,8 @@ import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
-import dev.pulumiproxmox.vm.plan.Goal;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +28,18 @@ public record SeedEdit(
     private static final String FILE_ID = "fileId";
 
     public static SeedEdit of(Draft draft, CloudInit cloudInit, SeedContext context, boolean mayHaveBooted) {
-        Goal goal = draft.goal();
-        SeedMemory last = goal.memory().seed();
+        DesiredState desired = draft.desired();
+        SeedMemory last = desired.memory().seed();
         Seed seed = Seed.of(cloudInit.content(), context);
         SeedReader reader = SeedReader.of(cloudInit.content().userData(), context.windows());
         boolean builtin = cloudInit.delivery() == Delivery.BUILTIN;
-        GuestAddresses declared = GuestAddresses.declared(goal.args());
+        GuestAddresses declared = GuestAddresses.declared(desired.args());
         EditMemory current = EditMemory.settled(seed.settings(), seed.firstBootDigest(), declared);
         // Proxmox's own drive may have been there before the program spoke of it, with content that was never ours.
         boolean adopts = builtin
                 && last == null
-                && goal.previous().value().cloudInit() == null
-                && new VmConfig(goal.memory().config()).drives().stream().anyMatch(Drive::isBuiltinSeed);
+                && desired.previous().value().cloudInit() == null
+                && new VmConfig(desired.memory().config()).drives().stream().anyMatch(Drive::isBuiltinSeed);
         if (!mayHaveBooted || adopts) {
             return new SeedEdit(seed, reader, builtin, false, current, current);
         }
@@ -49,7 +49,7 @@ public record SeedEdit(
                 ? last.edits()
                 : last != null && last.fingerprint().equals(seed.fingerprint())
                         ? current
-                        : ofPreviousInputs(goal, context);
+                        : ofPreviousInputs(desired, context);
         boolean edited = !before.wanted().equals(current.wanted());
         boolean newInstance = builtin
                 ? edited || (last != null && last.delivery() != Delivery.BUILTIN)
@@ -86,7 +86,7 @@ public record SeedEdit(
 
     /** Of a CloudInitDisk a VM knows only the file, and so whether that has changed since the guest booted. */
     public static EditMemory ofFile(Draft draft, String fileId, boolean mayHaveBooted) {
-        SeedMemory last = draft.goal().memory().seed();
+        SeedMemory last = draft.desired().memory().seed();
         EditMemory known = last == null ? null : last.edits();
         EditMemory current = EditMemory.settled(
                 new GuestSettings(Map.of(FILE_ID, fileId), "", Map.of(), ""), "", GuestAddresses.NONE);
@@ -99,20 +99,20 @@ public record SeedEdit(
     }
 
     /** For state that holds no such memory: that of format 1, of an import, or of a VM that had no seed of ours. */
-    private static EditMemory ofPreviousInputs(Goal goal, SeedContext now) {
-        VmArgs previous = goal.previous().value();
+    private static EditMemory ofPreviousInputs(DesiredState desired, SeedContext now) {
+        VmArgs previous = desired.previous().value();
         CloudInit cloudInit = previous.cloudInit();
         if (cloudInit == null || cloudInit.fileId() != null) {
             return EditMemory.settled(GuestSettings.NONE, "", GuestAddresses.NONE);
         }
-        SeedMemory last = goal.memory().seed();
+        SeedMemory last = desired.memory().seed();
         Seed seed = Seed.of(
                 cloudInit.content(),
                 new SeedContext(
                         now.identity(),
                         last == null ? now.defaultHostname() : last.hostname(),
                         now.windows(),
-                        new VmConfig(goal.memory().config()).macAddresses(),
+                        new VmConfig(desired.memory().config()).macAddresses(),
                         now.inherited()));
         return EditMemory.settled(seed.settings(), seed.firstBootDigest(), GuestAddresses.declared(previous));
     }

@@ -1,0 +1,106 @@
+package dev.pulumiproxmox.vm.apply;
+
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.CallContext;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Holders;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Permissions;
+import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.ClusterFacts;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.SeedContent;
+import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Asks the cluster what a plan needs to know of it. The answers are shared by the whole run. */
+public final class ClusterFactsReader {
+    private ClusterFactsReader() {}
+
+    public static ClusterFacts load(Cluster cluster, CallContext context, DesiredState desired, LiveVm vm) {
+        String target = Objects.requireNonNullElse(desired.node(), vm.node());
+        Map<String, Listed.Node> nodes = cluster.nodes().get(context);
+        if (!nodes.containsKey(target)) {
+            throw new UserError(
+                    PropertyPath.of("node"),
+                    "the cluster has no node \"" + target + "\"",
+                    Preflight.hint(target, nodes.keySet()));
+        } else if (!target.equals(vm.node()) && !nodes.get(target).online()) {
+            throw new UserError(
+                    PropertyPath.of("node"), "node " + target + " is offline", "Bring it back, or choose another");
+        }
+        Map<String, Map<String, Listed.Storage>> storages = new HashMap<>();
+        for (String node : List.of(vm.node(), target)) {
+            storages.put(node, cluster.storages(node).get(context));
+        }
+        Set<String> uploadable = desired.args().cloudInit() == null
+                ? Set.of()
+                : cluster.storages(target).get(context).keySet().stream()
+                        .filter(name -> cluster.permissions()
+                                .get(context)
+                                .has("/storage/" + name, "Datastore.AllocateTemplate"))
+                        .collect(Collectors.toSet());
+        SeedMemory.Dns dns = !SeedContent.needsNodeDns(desired)
+                ? null
+                : cluster.dns(target)
+                        .ifAllowed(context)
+                        .map(found -> new SeedMemory.Dns(found.servers(), found.searchDomains()))
+                        .orElse(null);
+        // A clone takes no snapshots along, and is planned under its source's id.
+        Supplier<List<Holders.Hold>> snapshots = Suppliers.memoize(() -> desired.stage() == Stage.NOT_CREATED
+                ? List.<Holders.Hold>of()
+                : cluster.holders().inSnapshots(context, vm.id()));
+        return new ClusterFacts(
+                storages,
+                uploadable,
+                uploadable.isEmpty() ? Set.of() : importable(cluster, context, desired, vm, target),
+                storage -> cluster.permissions().get(context).has("/storage/" + storage, "Datastore.AllocateSpace"),
+                volume -> Objects.requireNonNull(snapshots.get()).stream().anyMatch(hold -> hold.needs(volume)),
+                nodes.size() > 1,
+                dns,
+                desired.stage() != Stage.NOT_CREATED && hasLostSeed(cluster, context, vm));
+    }
+
+    private static Set<String> importable(
+            Cluster cluster, CallContext context, DesiredState desired, LiveVm vm, String node) {
+        Permissions permissions = cluster.permissions().get(context);
+        Integer id = desired.stage() == Stage.NOT_CREATED ? desired.args().vmId() : Integer.valueOf(vm.id());
+        String pool = vm.config().get(VmConfig.POOL);
+        boolean mayAddDisks = permissions.has(id == null ? "/vms" : "/vms/" + id, "VM.Config.Disk")
+                || (pool != null && permissions.has("/pool/" + pool, "VM.Config.Disk"));
+        // Proxmox VE 8.3 has import storages, but takes only OVA files as uploads to them.
+        if (!mayAddDisks || cluster.version().get(context).version().matches("([0-7]|8\\.[0-3])\\..*")) {
+            return Set.of();
+        }
+        return cluster.storages(node).get(context).keySet().stream()
+                .filter(name -> permissions.has("/storage/" + name, "Datastore.AllocateSpace"))
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether the VM's own ISO is missing from its node, in which case it could not start. */
+    public static boolean hasLostSeed(Cluster cluster, CallContext context, LiveVm vm) {
+        return vm.config().drives().stream()
+                .flatMap(drive -> drive.volume().stream())
+                .filter(file -> FileNames.parseSeed(file.name())
+                        .filter(name -> name.vmId() == vm.id())
+                        .isPresent())
+                .anyMatch(file -> cluster.files()
+                                .listAround(vm.node(), file)
+                                .ifAllowed(context)
+                                .filter(files -> !files.containsKey(file))
+                                .isPresent()
+                        && !cluster.files().exists(context, vm.node(), file));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.pulumiproxmox.vm.create;
+
+import dev.pulumiproxmox.protocol.model.Problem;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
+import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.config.HostDevices;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.guest.GuestAddresses;
+import dev.pulumiproxmox.vm.guest.GuestAgent;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Planner;
+import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Finds a running VM that a new one cannot run beside. {@code pulumi up --replace} creates first and shows nothing of the
+ * old VM, so one of the same name is taken for it. Even a create that fails half way would have that VM deleted.
+ */
+public record Clashes(VmReader reader, CreatePlan createPlan) {
+    private static final String FIX =
+            "If this VM replaces that one, set the option deleteBeforeReplace. Otherwise change this value or the VM's name";
+
+    /**
+     * One problem for each VM that is in the way.
+     *
+     * @param predecessor the old VM's id if it is known, else 0 */
+    public List<Problem> find(int predecessor) {
+        DesiredState desired = createPlan.desired();
+        VmConfig wanted = desired.declared().devicesOnly();
+        boolean exclusive = !wanted.macAddresses().isEmpty()
+                || !HostDevices.claimedBy(wanted).isEmpty()
+                || !GuestAddresses.declared(desired.args()).all().isEmpty();
+        if (!exclusive || !createPlan.plan().has(Step.Start.class)) return List.of();
+        String name = CreatePlan.nameOf(desired.identity(), desired.args());
+        Set<Integer> ids = new TreeSet<>(predecessor == 0 ? Set.of() : Set.of(predecessor));
+        for (Listed.Node node : reader.cluster().nodes().get(reader.context()).values()) {
+            try {
+                if (node.online()) {
+                    reader.cluster().vmsOn(node.name()).get(reader.context()).values().stream()
+                            .filter(vm -> vm.name().equals(name) && vm.status().equals("running"))
+                            .forEach(vm -> ids.add(vm.id()));
+                }
+            } catch (PveException.Unreachable down) {
+                reader.context().progress("node " + node.name() + " does not answer");
+            }
+        }
+        return ids.stream()
+                .flatMap(id -> reader.find(id).stream())
+                .map(reader::withPower)
+                .filter(LiveVm::running)
+                .flatMap(other -> with(other, wanted).stream())
+                .toList();
+    }
+
+    private Optional<Problem> with(LiveVm other, VmConfig wanted) {
+        String running = "the running VM " + other.id() + " has the same ";
+        boolean sameNetwork = !Collections.disjoint(networks(createPlan.plan().result()), networks(other.current()));
+        if (other.node().equals(createPlan.route().node())
+                && !Collections.disjoint(
+                        HostDevices.claimedBy(devices(wanted)), HostDevices.claimedBy(devices(other.current())))) {
+            return Optional.of(
+                    new Problem(PropertyPath.ROOT, "The running VM " + other.id() + " has the same host device", FIX));
+        } else if (sameNetwork
+                && !Collections.disjoint(
+                        wanted.macAddresses().values(),
+                        other.current().macAddresses().values())) {
+            return Optional.of(new Problem(PropertyPath.of("networks"), running + "MAC address", FIX));
+        } else if (sameNetwork && hasOurAddress(other)) {
+            return Optional.of(new Problem(PropertyPath.of("cloudInit", "networks"), running + "static address", FIX));
+        }
+        return Optional.empty();
+    }
+
+    /** A seed cannot be read back, but one that this program would leave as it is holds this program's addresses. */
+    private boolean hasOurAddress(LiveVm other) {
+        DesiredState desired = createPlan.desired();
+        List<String> ours = GuestAddresses.declared(desired.args()).all();
+        if (ours.isEmpty()) return false;
+        Stream<String> builtin = other.current().keys().stream()
+                .filter(key -> Slots.isNumbered(key, "ipconfig"))
+                .flatMap(key -> other.current().options(key).values().stream())
+                .filter(value -> value.contains("/"))
+                .map(value -> value.substring(0, value.indexOf('/')));
+        List<String> reported = new GuestAgent(reader.cluster().api(), reader.context(), other)
+                .readAddresses(null)
+                .orElse(GuestAddresses.NONE)
+                .all();
+        if (Stream.concat(builtin, reported.stream()).anyMatch(ours::contains)) return true;
+        DesiredState same =
+                DesiredState.afterCreate(desired.identity(), desired.inputs(), desired.baseline(), other.node());
+        Plan plan = Planner.plan(same, other, ClusterFactsReader.load(reader.cluster(), reader.context(), same, other));
+        SeedMemory seed = plan.seed();
+        return seed != null
+                && seed.delivery() != Delivery.BUILTIN
+                && other.config().has(seed.slot())
+                && plan.problems().errors().isEmpty()
+                && !desired.inputs().isUnknown(PropertyPath.of("cloudInit"))
+                && !plan.has(Step.Upload.class);
+    }
+
+    /** Disks have a check of their own, which knows of {@code multiAttach}. */
+    private static VmConfig devices(VmConfig config) {
+        return config.only(key -> !Slots.isDrive(key));
+    }
+
+    private static List<String> networks(VmConfig config) {
+        return config.keys().stream()
+                .filter(Slots::isNic)
+                .map(slot -> config.get(slot, "bridge", "") + "." + config.get(slot, "tag", ""))
+                .toList();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.pulumiproxmox.vm.create;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.pve.CallContext;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
+import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.ClusterFacts;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Planner;
+import dev.pulumiproxmox.vm.preflight.PlannedVm;
+import java.text.Normalizer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A VM that is planned to the last step but does not exist yet.
+ *
+ * @param start the VM as it will be when Proxmox has made it
+ */
+public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, Plan plan) {
+    /** The logical name made DNS-safe, unless the program gives one. */
+    public static String nameOf(DesiredState.Identity identity, VmArgs args) {
+        String plain = Normalizer.normalize(identity.name(), Normalizer.Form.NFD)
+                .replaceAll("\\p{M}", "")
+                .replaceAll("[^A-Za-z0-9]+", "-");
+        String safe = plain.substring(0, Math.min(plain.length(), 63)).replaceAll("^-|-$", "");
+        return Objects.requireNonNullElse(args.name(), safe.isEmpty() ? "vm" : safe);
+    }
+
+    public PlannedVm planned() {
+        return new PlannedVm(desired, start, plan);
+    }
+
+    /** A VM that is not a clone, planned without the cluster. */
+    public static Plan offline(DesiredState.Identity identity, Props<VmArgs> inputs) {
+        VmConfig defaults = Baselines.defaults(inputs);
+        DesiredState desired = DesiredState.beforeCreate(identity, inputs, defaults, "");
+        return Planner.plan(desired, LiveVm.stopped(0, "", defaults), ClusterFacts.offline(desired.memory()));
+    }
+
+    /** @param source null for a VM that is not a clone, and in a preview for one whose source is yet to be made */
+    static CreatePlan on(
+            String node,
+            Cluster cluster,
+            CallContext context,
+            DesiredState.Identity identity,
+            Props<VmArgs> inputs,
+            @Nullable LiveVm source) {
+        VmConfig baseline = source == null ? Baselines.defaults(inputs) : Baselines.of(source.config());
+        DesiredState desired = DesiredState.beforeCreate(identity, inputs, baseline, node);
+        String name = nameOf(identity, desired.args());
+        boolean linked = source != null
+                && !Objects.requireNonNull(desired.args().cloneFrom()).isFull();
+        CloneRoute route = source == null
+                ? CloneRoute.direct(node)
+                : CloneRoute.ofClone(
+                        source,
+                        node,
+                        desired,
+                        cluster.storages(source.node()).get(context),
+                        cluster.storages(node).get(context));
+        LiveVm start = source == null
+                ? LiveVm.stopped(0, node, baseline.with("name", name))
+                : route.foreseeClone(name, linked);
+        // Both a create and a clone put the VM in its pool.
+        start = start.with(VmConfig.POOL, desired.args().pool());
+        Plan plan = Planner.plan(desired, start, ClusterFactsReader.load(cluster, context, desired, start));
+        if (linked && source != null && !source.config().isTemplate()) {
+            plan.problems()
+                    .error(
+                            PropertyPath.of("cloneFrom", "full"),
+                            "VM " + source.id() + " is no template, and only a template has linked clones",
+                            "Remove full: false");
+        }
+        if (!Marker.fitsAfter(plan.result().get("description"))) {
+            plan.problems()
+                    .error(
+                            PropertyPath.of("description"),
+                            "a new VM's description can have %d characters at most"
+                                    .formatted(Marker.LONGEST_DESCRIPTION),
+                            "Declare a shorter one");
+        }
+        return new CreatePlan(route, desired, start, plan);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.pulumiproxmox.vm.create;
+
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the VM that a run which died has left under construction. */
+public final class UnfinishedVms {
+    private @Nullable Map<String, List<Integer>> idsByName;
+
+    /** Only VMs of the right name are read, since no list shows descriptions. */
+    Optional<LiveVm> find(VmReader reader, Call call, Predecessors known, String name, @Nullable Integer vmId) {
+        List<Integer> candidates = survey(reader).getOrDefault(name, List.of());
+        Map<Integer, Listed.Vm> listed = reader.cluster().vms().get(reader.context());
+        List<LiveVm> marked = (vmId == null
+                        ? candidates.stream()
+                        : Stream.of(vmId).filter(listed::containsKey))
+                .flatMap(id -> reader.find(id).stream())
+                .filter(vm -> vm.config().has(Marker.KEY) && !Marker.UPDATE.isOn(vm.config()) && !known.isInState(vm))
+                .toList();
+        Optional<LiveVm> ours =
+                marked.stream().filter(vm -> isBegunBy(call, vm)).findFirst();
+        if (ours.isEmpty()) {
+            marked.forEach(vm -> call.warn(
+                    ("VM %d has this name and is marked as unfinished, but by another stack or an earlier version of the provider, "
+                                    + "so it is left alone. If no stack holds it, delete it in Proxmox.")
+                            .formatted(vm.id())));
+        }
+        return ours;
+    }
+
+    /** State format 1 made a marker of the URN alone. */
+    public static boolean isBegunBy(Call call, LiveVm vm) {
+        return DesiredState.Identity.of(call).marker().isOn(vm.config())
+                || Marker.of(call.urn()).isOn(vm.config());
+    }
+
+    /** Taken once, before this run makes any VM. A clone shows neither name nor marker until its first disk is copied. */
+    private synchronized Map<String, List<Integer>> survey(VmReader reader) {
+        if (idsByName == null) {
+            Cluster cluster = reader.cluster();
+            List<String> nodes = reader.awaitOwnCreates();
+            Map<Integer, String> names = new TreeMap<>();
+            // The cluster's names lag, but must do for a node that is down, and for a VM that is in neither list as it
+            // migrates.
+            cluster.vms()
+                    .fresh(reader.context())
+                    .values()
+                    .forEach(vm -> names.put(vm.id(), Objects.requireNonNullElse(vm.name(), "")));
+            nodes.forEach(node ->
+                    cluster.vmsOn(node).fresh(reader.context()).values().forEach(vm -> names.put(vm.id(), vm.name())));
+            idsByName = names.keySet().stream().collect(Collectors.groupingBy(names::get));
+        }
+        return idsByName;
+    }
+}
