@@ -7,7 +7,7 @@
   <version>1</version>
 
   <properties>
-    <proxmox.version>0.1.0</proxmox.version>
+    <proxmox.version>0.2.0</proxmox.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Pulumi overrides these two to ask which plugins the program needs. -->

@@ -31,7 +31,7 @@ import pulumirpc.ResourceProviderGrpc;
 /** Puts the provider together. */
 public final class ProxmoxProvider {
     /** Raise it, and migrate older state, when the shape of any resource's state changes. */
-    private static final int STATE_FORMAT = 1;
+    private static final int STATE_FORMAT = 2;
 
     private ProxmoxProvider() {}
 

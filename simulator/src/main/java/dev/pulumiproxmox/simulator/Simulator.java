@@ -189,6 +189,11 @@ public final class Simulator implements AutoCloseable {
         cluster.timeline.run(() -> cluster.caFingerprint = Cluster.newCaFingerprint());
     }
 
+    /** Lists this fingerprint for {@code pve-root-ca.pem}, so that a stack takes the simulator for the cluster that has it. */
+    public void setClusterCa(String fingerprint) {
+        cluster.timeline.run(() -> cluster.caFingerprint = fingerprint);
+    }
+
     /** Adds a stopped container. Give it volumes with {@link Container#set}. */
     public Container addContainer(int id, String node) {
         return cluster.timeline.get(

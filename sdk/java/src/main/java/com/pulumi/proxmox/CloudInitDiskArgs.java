@@ -187,14 +187,14 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     @Import(name="password")
     private @Nullable Output<String> password;
 
     /**
-     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     public Optional<Output<String>> password() {
@@ -630,7 +630,7 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
          * 
          * @return builder
          * 
@@ -641,7 +641,7 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
          * 
          * @return builder
          * 

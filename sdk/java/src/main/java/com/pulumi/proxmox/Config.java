@@ -79,6 +79,13 @@ public final class Config {
         return Codegen.booleanProp("preflight").config(config).get();
     }
 /**
+ * Lets a refresh go on while a node is down. What is on that node keeps its state, with a warning. Default: `PROXMOX_VE_SKIP_UNREACHABLE_NODES`, then false.
+ * 
+ */
+    public Optional<Boolean> skipUnreachableNodes() {
+        return Codegen.booleanProp("skipUnreachableNodes").config(config).get();
+    }
+/**
  * SHA-256 fingerprints of the TLS certificates to accept, whoever signed them and whatever names they hold. Each node has its own. Default: `PROXMOX_VE_TLS_FINGERPRINT`, separated by commas.
  * 
  */

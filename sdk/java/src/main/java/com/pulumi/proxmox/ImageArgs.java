@@ -50,14 +50,14 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name the old file is deleted first, and a file that is already there is never overwritten.
+     * The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name a new image is checked and then written over the old one. A file that this resource did not store is never overwritten.
      * 
      */
     @Import(name="fileName")
     private @Nullable Output<String> fileName;
 
     /**
-     * @return The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name the old file is deleted first, and a file that is already there is never overwritten.
+     * @return The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name a new image is checked and then written over the old one. A file that this resource did not store is never overwritten.
      * 
      */
     public Optional<Output<String>> fileName() {
@@ -217,7 +217,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fileName The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name the old file is deleted first, and a file that is already there is never overwritten.
+         * @param fileName The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name a new image is checked and then written over the old one. A file that this resource did not store is never overwritten.
          * 
          * @return builder
          * 
@@ -228,7 +228,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fileName The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name the old file is deleted first, and a file that is already there is never overwritten.
+         * @param fileName The file&#39;s name on the storage. Default: a name that no other file has, so that a new image arrives before the old one goes. Under a declared name a new image is checked and then written over the old one. A file that this resource did not store is never overwritten.
          * 
          * @return builder
          * 

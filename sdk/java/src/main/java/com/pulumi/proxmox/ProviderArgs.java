@@ -155,6 +155,21 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * Lets a refresh go on while a node is down. What is on that node keeps its state, with a warning. Default: `PROXMOX_VE_SKIP_UNREACHABLE_NODES`, then false.
+     * 
+     */
+    @Import(name="skipUnreachableNodes", json=true)
+    private @Nullable Output<Boolean> skipUnreachableNodes;
+
+    /**
+     * @return Lets a refresh go on while a node is down. What is on that node keeps its state, with a warning. Default: `PROXMOX_VE_SKIP_UNREACHABLE_NODES`, then false.
+     * 
+     */
+    public Optional<Output<Boolean>> skipUnreachableNodes() {
+        return Optional.ofNullable(this.skipUnreachableNodes);
+    }
+
+    /**
      * SHA-256 fingerprints of the TLS certificates to accept, whoever signed them and whatever names they hold. Each node has its own. Default: `PROXMOX_VE_TLS_FINGERPRINT`, separated by commas.
      * 
      */
@@ -196,6 +211,7 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
         this.maxTasksPerNode = $.maxTasksPerNode;
         this.password = $.password;
         this.preflight = $.preflight;
+        this.skipUnreachableNodes = $.skipUnreachableNodes;
         this.tlsFingerprints = $.tlsFingerprints;
         this.username = $.username;
     }
@@ -415,6 +431,27 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder preflight(Boolean preflight) {
             return preflight(Output.of(preflight));
+        }
+
+        /**
+         * @param skipUnreachableNodes Lets a refresh go on while a node is down. What is on that node keeps its state, with a warning. Default: `PROXMOX_VE_SKIP_UNREACHABLE_NODES`, then false.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder skipUnreachableNodes(@Nullable Output<Boolean> skipUnreachableNodes) {
+            $.skipUnreachableNodes = skipUnreachableNodes;
+            return this;
+        }
+
+        /**
+         * @param skipUnreachableNodes Lets a refresh go on while a node is down. What is on that node keeps its state, with a warning. Default: `PROXMOX_VE_SKIP_UNREACHABLE_NODES`, then false.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder skipUnreachableNodes(Boolean skipUnreachableNodes) {
+            return skipUnreachableNodes(Output.of(skipUnreachableNodes));
         }
 
         /**

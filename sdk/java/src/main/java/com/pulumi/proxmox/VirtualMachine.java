@@ -292,6 +292,20 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.extraConfig);
     }
     /**
+     * The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * 
+     */
+    @Export(name="forceStopAfter", refs={Integer.class}, tree="[0]")
+    private Output</* @Nullable */ Integer> forceStopAfter;
+
+    /**
+     * @return The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * 
+     */
+    public Output<Optional<Integer>> forceStopAfter() {
+        return Codegen.optional(this.forceStopAfter);
+    }
+    /**
      * Starts with the processor paused.
      * 
      */
@@ -348,28 +362,28 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.intelTdx);
     }
     /**
-     * The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it.
+     * The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it. An edited address shows once the guest has it.
      * 
      */
     @Export(name="ipv4Address", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> ipv4Address;
 
     /**
-     * @return The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it.
+     * @return The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it. An edited address shows once the guest has it.
      * 
      */
     public Output<Optional<String>> ipv4Address() {
         return Codegen.optional(this.ipv4Address);
     }
     /**
-     * The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one.
+     * The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.
      * 
      */
     @Export(name="ipv4Addresses", refs={Map.class,String.class,List.class}, tree="[0,1,[2,1]]")
     private Output<Map<String,List<String>>> ipv4Addresses;
 
     /**
-     * @return The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one.
+     * @return The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.
      * 
      */
     public Output<Map<String,List<String>>> ipv4Addresses() {
@@ -628,14 +642,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.pciDevices);
     }
     /**
-     * The properties, such as `memory.sizeMb`, whose new value waits for a reboot.
+     * The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. As a rule it comes with the next reboot.
      * 
      */
     @Export(name="pendingChanges", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> pendingChanges;
 
     /**
-     * @return The properties, such as `memory.sizeMb`, whose new value waits for a reboot.
+     * @return The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. As a rule it comes with the next reboot.
      * 
      */
     public Output<List<String>> pendingChanges() {
@@ -866,14 +880,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.tablet);
     }
     /**
-     * Tags. Their order and letter case do not matter.
+     * Tags. Their order does not matter, nor does letter case unless the datacenter&#39;s `tag-style` says so.
      * 
      */
     @Export(name="tags", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> tags;
 
     /**
-     * @return Tags. Their order and letter case do not matter.
+     * @return Tags. Their order does not matter, nor does letter case unless the datacenter&#39;s `tag-style` says so.
      * 
      */
     public Output<Optional<List<String>>> tags() {

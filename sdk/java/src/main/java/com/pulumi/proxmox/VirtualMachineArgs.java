@@ -309,6 +309,21 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
+     * The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * 
+     */
+    @Import(name="forceStopAfter")
+    private @Nullable Output<Integer> forceStopAfter;
+
+    /**
+     * @return The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * 
+     */
+    public Optional<Output<Integer>> forceStopAfter() {
+        return Optional.ofNullable(this.forceStopAfter);
+    }
+
+    /**
      * Starts with the processor paused.
      * 
      */
@@ -834,14 +849,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Tags. Their order and letter case do not matter.
+     * Tags. Their order does not matter, nor does letter case unless the datacenter&#39;s `tag-style` says so.
      * 
      */
     @Import(name="tags")
     private @Nullable Output<List<String>> tags;
 
     /**
-     * @return Tags. Their order and letter case do not matter.
+     * @return Tags. Their order does not matter, nor does letter case unless the datacenter&#39;s `tag-style` says so.
      * 
      */
     public Optional<Output<List<String>>> tags() {
@@ -1003,6 +1018,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         this.disks = $.disks;
         this.efiDisk = $.efiDisk;
         this.extraConfig = $.extraConfig;
+        this.forceStopAfter = $.forceStopAfter;
         this.freezeAtStart = $.freezeAtStart;
         this.hookScript = $.hookScript;
         this.hotplug = $.hotplug;
@@ -1473,6 +1489,27 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
          */
         public Builder extraConfig(Map<String,String> extraConfig) {
             return extraConfig(Output.of(extraConfig));
+        }
+
+        /**
+         * @param forceStopAfter The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder forceStopAfter(@Nullable Output<Integer> forceStopAfter) {
+            $.forceStopAfter = forceStopAfter;
+            return this;
+        }
+
+        /**
+         * @param forceStopAfter The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder forceStopAfter(Integer forceStopAfter) {
+            return forceStopAfter(Output.of(forceStopAfter));
         }
 
         /**
@@ -2251,7 +2288,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param tags Tags. Their order and letter case do not matter.
+         * @param tags Tags. Their order does not matter, nor does letter case unless the datacenter&#39;s `tag-style` says so.
          * 
          * @return builder
          * 
@@ -2262,7 +2299,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param tags Tags. Their order and letter case do not matter.
+         * @param tags Tags. Their order does not matter, nor does letter case unless the datacenter&#39;s `tag-style` says so.
          * 
          * @return builder
          * 
@@ -2272,7 +2309,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param tags Tags. Their order and letter case do not matter.
+         * @param tags Tags. Their order does not matter, nor does letter case unless the datacenter&#39;s `tag-style` says so.
          * 
          * @return builder
          * 

@@ -28,14 +28,14 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
     public static final CloudInitArgs Empty = new CloudInitArgs();
 
     /**
-     * `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+     * `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
      * 
      */
     @Import(name="delivery")
     private @Nullable Output<Either<String,Delivery>> delivery;
 
     /**
-     * @return `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
      * 
      */
     public Optional<Output<Either<String,Delivery>>> delivery() {
@@ -193,14 +193,14 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     @Import(name="password")
     private @Nullable Output<String> password;
 
     /**
-     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     public Optional<Output<String>> password() {
@@ -283,14 +283,14 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Where the seed is kept. By default shared storage comes first.
+     * Where the seed is kept. By default a disk is beside the VM&#39;s other disks, and an ISO on shared storage if there is one.
      * 
      */
     @Import(name="storage")
     private @Nullable Output<String> storage;
 
     /**
-     * @return Where the seed is kept. By default shared storage comes first.
+     * @return Where the seed is kept. By default a disk is beside the VM&#39;s other disks, and an ISO on shared storage if there is one.
      * 
      */
     public Optional<Output<String>> storage() {
@@ -403,7 +403,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
          * 
          * @return builder
          * 
@@ -414,7 +414,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
          * 
          * @return builder
          * 
@@ -424,7 +424,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
          * 
          * @return builder
          * 
@@ -434,7 +434,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
          * 
          * @return builder
          * 
@@ -694,7 +694,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
          * 
          * @return builder
          * 
@@ -705,7 +705,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
          * 
          * @return builder
          * 
@@ -840,7 +840,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param storage Where the seed is kept. By default shared storage comes first.
+         * @param storage Where the seed is kept. By default a disk is beside the VM&#39;s other disks, and an ISO on shared storage if there is one.
          * 
          * @return builder
          * 
@@ -851,7 +851,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param storage Where the seed is kept. By default shared storage comes first.
+         * @param storage Where the seed is kept. By default a disk is beside the VM&#39;s other disks, and an ISO on shared storage if there is one.
          * 
          * @return builder
          * 

@@ -179,6 +179,21 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * Lets the VM write to it while another running guest does too, which only a cluster file system survives. By default such a VM is not started.
+     * 
+     */
+    @Import(name="multiAttach")
+    private @Nullable Output<Boolean> multiAttach;
+
+    /**
+     * @return Lets the VM write to it while another running guest does too, which only a cluster file system survives. By default such a VM is not started.
+     * 
+     */
+    public Optional<Output<Boolean>> multiAttach() {
+        return Optional.ofNullable(this.multiAttach);
+    }
+
+    /**
      * What a failed read does to the VM.
      * 
      */
@@ -431,6 +446,7 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
         this.iothread = $.iothread;
         this.limits = $.limits;
         this.model = $.model;
+        this.multiAttach = $.multiAttach;
         this.onReadError = $.onReadError;
         this.onWriteError = $.onWriteError;
         this.product = $.product;
@@ -735,6 +751,27 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder model(String model) {
             return model(Output.of(model));
+        }
+
+        /**
+         * @param multiAttach Lets the VM write to it while another running guest does too, which only a cluster file system survives. By default such a VM is not started.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder multiAttach(@Nullable Output<Boolean> multiAttach) {
+            $.multiAttach = multiAttach;
+            return this;
+        }
+
+        /**
+         * @param multiAttach Lets the VM write to it while another running guest does too, which only a cluster file system survives. By default such a VM is not started.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder multiAttach(Boolean multiAttach) {
+            return multiAttach(Output.of(multiAttach));
         }
 
         /**

@@ -157,14 +157,14 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
     }
 
     /**
-     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     @Import(name="password")
     private @Nullable Output<String> password;
 
     /**
-     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     public Optional<Output<String>> password() {
@@ -530,7 +530,7 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
         }
 
         /**
-         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
          * 
          * @return builder
          * 
@@ -541,7 +541,7 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
         }
 
         /**
-         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
          * 
          * @return builder
          * 

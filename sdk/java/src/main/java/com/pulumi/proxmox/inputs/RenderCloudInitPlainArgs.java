@@ -156,14 +156,14 @@ public final class RenderCloudInitPlainArgs extends com.pulumi.resources.InvokeA
     }
 
     /**
-     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     @Import(name="password")
     private @Nullable String password;
 
     /**
-     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     public Optional<String> password() {
@@ -439,7 +439,7 @@ public final class RenderCloudInitPlainArgs extends com.pulumi.resources.InvokeA
         }
 
         /**
-         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+         * @param password The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
          * 
          * @return builder
          * 

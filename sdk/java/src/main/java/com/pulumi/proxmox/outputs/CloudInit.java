@@ -17,7 +17,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class CloudInit {
     /**
-     * @return `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
      * 
      */
     private @Nullable String delivery;
@@ -72,7 +72,7 @@ public final class CloudInit {
      */
     private @Nullable List<String> packages;
     /**
-     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     private @Nullable String password;
@@ -102,7 +102,7 @@ public final class CloudInit {
      */
     private @Nullable List<String> sshKeys;
     /**
-     * @return Where the seed is kept. By default shared storage comes first.
+     * @return Where the seed is kept. By default a disk is beside the VM&#39;s other disks, and an ISO on shared storage if there is one.
      * 
      */
     private @Nullable String storage;
@@ -129,7 +129,7 @@ public final class CloudInit {
 
     private CloudInit() {}
     /**
-     * @return `cdrom` (the default): an ISO that the VM owns. `disk` (the default when `storage` takes no ISOs): a small disk that migrates with the VM. `builtin`: Proxmox&#39;s own drive.
+     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
      * 
      */
     public Optional<String> delivery() {
@@ -206,7 +206,7 @@ public final class CloudInit {
         return this.packages == null ? List.of() : this.packages;
     }
     /**
-     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself. It does not turn on SSH logins by password.
+     * @return The default user&#39;s password, or its crypt hash. A Linux seed holds only a hash; a Windows seed holds the password itself, and cloudbase-init expires it unless the template sets `first_logon_behaviour=no`. It does not turn on SSH logins by password.
      * 
      */
     public Optional<String> password() {
@@ -248,7 +248,7 @@ public final class CloudInit {
         return this.sshKeys == null ? List.of() : this.sshKeys;
     }
     /**
-     * @return Where the seed is kept. By default shared storage comes first.
+     * @return Where the seed is kept. By default a disk is beside the VM&#39;s other disks, and an ISO on shared storage if there is one.
      * 
      */
     public Optional<String> storage() {

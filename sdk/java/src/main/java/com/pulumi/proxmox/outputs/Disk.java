@@ -65,6 +65,11 @@ public final class Disk {
      */
     private @Nullable String model;
     /**
+     * @return Lets the VM write to it while another running guest does too, which only a cluster file system survives. By default such a VM is not started.
+     * 
+     */
+    private @Nullable Boolean multiAttach;
+    /**
      * @return What a failed read does to the VM.
      * 
      */
@@ -217,6 +222,13 @@ public final class Disk {
         return Optional.ofNullable(this.model);
     }
     /**
+     * @return Lets the VM write to it while another running guest does too, which only a cluster file system survives. By default such a VM is not started.
+     * 
+     */
+    public Optional<Boolean> multiAttach() {
+        return Optional.ofNullable(this.multiAttach);
+    }
+    /**
      * @return What a failed read does to the VM.
      * 
      */
@@ -348,6 +360,7 @@ public final class Disk {
         private @Nullable Boolean iothread;
         private @Nullable DiskLimits limits;
         private @Nullable String model;
+        private @Nullable Boolean multiAttach;
         private @Nullable String onReadError;
         private @Nullable String onWriteError;
         private @Nullable String product;
@@ -377,6 +390,7 @@ public final class Disk {
     	      this.iothread = defaults.iothread;
     	      this.limits = defaults.limits;
     	      this.model = defaults.model;
+    	      this.multiAttach = defaults.multiAttach;
     	      this.onReadError = defaults.onReadError;
     	      this.onWriteError = defaults.onWriteError;
     	      this.product = defaults.product;
@@ -453,6 +467,12 @@ public final class Disk {
         public Builder model(@Nullable String model) {
 
             this.model = model;
+            return this;
+        }
+        @CustomType.Setter
+        public Builder multiAttach(@Nullable Boolean multiAttach) {
+
+            this.multiAttach = multiAttach;
             return this;
         }
         @CustomType.Setter
@@ -563,6 +583,7 @@ public final class Disk {
             _resultValue.iothread = iothread;
             _resultValue.limits = limits;
             _resultValue.model = model;
+            _resultValue.multiAttach = multiAttach;
             _resultValue.onReadError = onReadError;
             _resultValue.onWriteError = onWriteError;
             _resultValue.product = product;

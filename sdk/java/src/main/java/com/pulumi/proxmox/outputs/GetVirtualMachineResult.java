@@ -52,7 +52,7 @@ public final class GetVirtualMachineResult {
      */
     private String status;
     /**
-     * @return Its tags, in lower case and sorted.
+     * @return Its tags, sorted. They are in lower case unless the datacenter&#39;s `tag-style` is case-sensitive.
      * 
      */
     private List<String> tags;
@@ -123,7 +123,7 @@ public final class GetVirtualMachineResult {
         return this.status;
     }
     /**
-     * @return Its tags, in lower case and sorted.
+     * @return Its tags, sorted. They are in lower case unless the datacenter&#39;s `tag-style` is case-sensitive.
      * 
      */
     public List<String> tags() {

@@ -36,7 +36,7 @@ public final class VirtualMachineSummary {
      */
     private String status;
     /**
-     * @return Its tags, in lower case and sorted.
+     * @return Its tags, sorted. They are in lower case unless the datacenter&#39;s `tag-style` is case-sensitive.
      * 
      */
     private List<String> tags;
@@ -81,7 +81,7 @@ public final class VirtualMachineSummary {
         return this.status;
     }
     /**
-     * @return Its tags, in lower case and sorted.
+     * @return Its tags, sorted. They are in lower case unless the datacenter&#39;s `tag-style` is case-sensitive.
      * 
      */
     public List<String> tags() {

@@ -9,22 +9,36 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** The files and VMs of a cluster, as the API calls that make them again. A file's bytes are not kept, only its size. */
-record ClusterSetUp(List<File> files, List<Vm> vms) {
+record ClusterSetUp(String clusterCa, List<File> files, List<Disk> disks, List<Vm> vms) {
+    private static final String NO_GUEST = "999999999";
+
+    /** A volume of no guest. */
+    record Disk(String node, String storage, String name, long kibibytes) {}
+
     record File(String node, String storage, String content, String name, int size) {}
 
     /** @param settings those of a create, in which each volume is a request for one of its size */
     record Vm(String node, int vmId, boolean template, boolean running, Map<String, String> settings) {}
 
-    static ClusterSetUp of(Pve pve) {
+    static ClusterSetUp of(Simulator simulator, Pve pve) {
+        List<Disk> disks = new ArrayList<>();
         List<File> files = new ArrayList<>();
         for (JsonNode store : pve.get("/cluster/resources", "type", "storage")) {
             String node = store.path("node").asText();
             String storage = store.path("storage").asText();
             if (store.path("shared").asInt() == 0 || node.equals("pve1")) {
+                pve.get("/nodes/" + node + "/storage/" + storage + "/content", "vmid", NO_GUEST)
+                        .forEach(disk -> disks.add(new Disk(
+                                node,
+                                storage,
+                                disk.path("volid").asText().replaceFirst(".*[:/]", ""),
+                                disk.path("size").asLong() / 1024)));
                 pve.get("/nodes/" + node + "/storage/" + storage + "/content")
                         .valueStream()
                         .filter(file -> !file.path("content").asText().equals("images"))
@@ -37,7 +51,10 @@ record ClusterSetUp(List<File> files, List<Vm> vms) {
             }
         }
         return new ClusterSetUp(
-                files, pve.vmIds().stream().map(id -> vm(pve, id)).toList());
+                simulator.clusterCaFingerprint(),
+                files,
+                disks,
+                pve.vmIds().stream().map(id -> vm(pve, id)).toList());
     }
 
     private static Vm vm(Pve pve, int id) {
@@ -45,7 +62,7 @@ record ClusterSetUp(List<File> files, List<Vm> vms) {
         boolean template = settings.remove("template") != null;
         settings.keySet().removeAll(Set.of("meta", "vmgenid"));
         settings.replaceAll((key, value) -> {
-            if (!value.matches("[\\w-]+:(\\d+/)?(vm|base)-\\d+-.*")) {
+            if (value.contains(NO_GUEST) || !value.matches("[\\w-]+:(\\d+/)?(vm|base)-\\d+-.*")) {
                 return value;
             }
             String volume = value.replaceFirst(",.*", "");
@@ -61,6 +78,18 @@ record ClusterSetUp(List<File> files, List<Vm> vms) {
     }
 
     void applyTo(Simulator simulator, Pve pve) {
+        // Format 1 knew neither a cluster's id nor volumes of no guest.
+        Optional.ofNullable(clusterCa).ifPresent(simulator::setClusterCa);
+        for (Disk disk : Objects.requireNonNullElse(disks, List.<Disk>of())) {
+            pve.post(
+                    "/nodes/" + disk.node + "/storage/" + disk.storage + "/content",
+                    "vmid",
+                    NO_GUEST,
+                    "filename",
+                    disk.name,
+                    "size",
+                    disk.kibibytes);
+        }
         for (File file : files) {
             byte[] bytes =
                     Arrays.copyOf(file.name.endsWith(".qcow2") ? ImageServer.blankQcow2(2) : new byte[0], file.size);

@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Project;
+import dev.pulumiproxmox.e2e.harness.Values;
 import dev.pulumiproxmox.simulator.image.ImageServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -54,7 +55,10 @@ class StoredStateTest extends ClusterTest {
         cli.assertSettled();
 
         assertThat(simulator.requests().writes()).isEmpty();
-        assertThat(cli.resources()).hasSize(8);
+        assertThat(cli.resources())
+                .hasSize(Values.yaml(Files.readString(folder.resolve("Pulumi.yaml")))
+                        .path("resources")
+                        .size());
         cli.destroy();
         assertThat(pve.vmIds()).isEmpty();
         assertThat(allVolumes()).isEmpty();
@@ -85,7 +89,7 @@ class StoredStateTest extends ClusterTest {
             JSON.writerWithDefaultPrettyPrinter()
                     .writeValue(folder.resolve("stack.json").toFile(), export);
             JSON.writerWithDefaultPrettyPrinter()
-                    .writeValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.of(pve));
+                    .writeValue(folder.resolve("cluster.json").toFile(), ClusterSetUp.of(simulator, pve));
         } finally {
             images.stop(0);
         }
