@@ -39,7 +39,9 @@ class PackageBordersTest {
         "volume, cloudinit storage vm lookup",
         "vm.args, pve config storage vm.config vm.plan",
         "vm.config, config vm.plan vm.apply vm.create",
-        "vm.plan, config vm.apply vm.create vm.preflight vm.output",
+        "vm.plan, config vm.seed vm.apply vm.create vm.preflight vm.output",
+        "vm.seed, config vm.apply vm.create vm.preflight vm.output",
+        "vm.state, vm.plan vm.seed vm.apply",
     })
     void aPackageKeepsToItsSide(String inside, String outside) {
         noClasses()
@@ -112,7 +114,12 @@ class PackageBordersTest {
     void whatCheckAndDiffRunCannotReachTheNetwork() {
         noClasses()
                 .that()
-                .resideInAnyPackage(OURS + "cloudinit..", OURS + "vm.config..", OURS + "vm.plan..", OURS + "vm.check..")
+                .resideInAnyPackage(
+                        OURS + "cloudinit..",
+                        OURS + "vm.config..",
+                        OURS + "vm.plan..",
+                        OURS + "vm.seed..",
+                        OURS + "vm.check..")
                 .or()
                 .haveSimpleName("VmDiff")
                 .should()

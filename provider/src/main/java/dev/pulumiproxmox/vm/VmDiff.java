@@ -20,6 +20,7 @@ import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Sources;
 import dev.pulumiproxmox.vm.plan.Stage;
+import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Collections;
 import java.util.HashSet;
@@ -40,7 +41,7 @@ final class VmDiff {
         VmState state = edit.old().outputs().value();
         LiveVm vm = state.recall();
         DesiredState desired = DesiredState.ofEdit(DesiredState.Identity.of(call), edit, vm);
-        Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()));
+        Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()), SeedPlanner::new);
 
         Set<PropertyPath> updates = new HashSet<>(plan.changes());
         DesiredState.unknowns(edit.inputs()).stream()

@@ -40,6 +40,7 @@ import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
 import dev.pulumiproxmox.vm.preflight.Privileges;
 import dev.pulumiproxmox.vm.preflight.Requirements;
+import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
 import java.util.Objects;
@@ -239,14 +240,17 @@ record VmPreview(Connection connection, CreatedInRun createdInRun, Predecessors 
         LiveVm vm = preflight == null ? state.recall() : live.apply(preflight.context());
         DesiredState desired = DesiredState.ofEdit(DesiredState.Identity.of(call), edit, vm);
         if (preflight == null) {
-            Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()));
+            Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()), SeedPlanner::new);
             call.report(plan.problems());
             return plan;
         }
         VmReader.refuseIfHibernated(vm);
         connection.memory().planChange(vm.id());
         Plan plan = Planner.plan(
-                desired, vm, ClusterFactsReader.load(preflight.cluster(), preflight.context(), desired, vm));
+                desired,
+                vm,
+                ClusterFactsReader.load(preflight.cluster(), preflight.context(), desired, vm),
+                SeedPlanner::new);
         plan.steps().stream()
                 .flatMap(step -> step instanceof Step.ChangePool pool ? Stream.ofNullable(pool.to()) : Stream.empty())
                 .forEach(pool -> checkPool(preflight, pool));

@@ -14,7 +14,7 @@ import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
-import dev.pulumiproxmox.vm.seed.GuestEdits;
+import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.time.Duration;
 import java.util.HashMap;
@@ -67,7 +67,7 @@ final class Converger {
                 // The guest has read the seed of the last plan.
                 desired = desired.withSeed(seed.afterBoot(GuestAddresses.declared(desired.args())));
             }
-            Plan plan = Planner.plan(desired, vm, facts);
+            Plan plan = Planner.plan(desired, vm, facts, SeedPlanner::new);
             if (attempts.isEmpty()) {
                 LostVolumes.check(runner.gate(), desired, vm, plan);
                 sharedDisks.check(desired, vm, plan);

@@ -22,7 +22,6 @@ import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Sources;
 import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.seed.GuestEdits;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;

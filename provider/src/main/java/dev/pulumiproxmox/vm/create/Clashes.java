@@ -17,6 +17,7 @@ import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.Collections;
 import java.util.List;
@@ -101,7 +102,11 @@ public record Clashes(VmReader reader, CreatePlan createPlan) {
         if (Stream.concat(builtin, reported.stream()).anyMatch(ours::contains)) return true;
         DesiredState same =
                 DesiredState.afterCreate(desired.identity(), desired.inputs(), desired.baseline(), other.node());
-        Plan plan = Planner.plan(same, other, ClusterFactsReader.load(reader.cluster(), reader.context(), same, other));
+        Plan plan = Planner.plan(
+                same,
+                other,
+                ClusterFactsReader.load(reader.cluster(), reader.context(), same, other),
+                SeedPlanner::new);
         SeedMemory seed = plan.seed();
         return seed != null
                 && seed.delivery() != Delivery.BUILTIN

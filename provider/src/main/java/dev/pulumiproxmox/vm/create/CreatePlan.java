@@ -14,6 +14,7 @@ import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
+import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import java.text.Normalizer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,8 @@ public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, P
     public static Plan offline(DesiredState.Identity identity, Props<VmArgs> inputs) {
         VmConfig defaults = Baselines.defaults(inputs);
         DesiredState desired = DesiredState.beforeCreate(identity, inputs, defaults, "");
-        return Planner.plan(desired, LiveVm.stopped(0, "", defaults), ClusterFacts.offline(desired.memory()));
+        return Planner.plan(
+                desired, LiveVm.stopped(0, "", defaults), ClusterFacts.offline(desired.memory()), SeedPlanner::new);
     }
 
     /** @param source null for a VM that is not a clone, and in a preview for one whose source is yet to be made */
@@ -70,7 +72,8 @@ public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, P
                 : route.foreseeClone(name, linked);
         // Both a create and a clone put the VM in its pool.
         start = start.with(VmConfig.POOL, desired.args().pool());
-        Plan plan = Planner.plan(desired, start, ClusterFactsReader.load(cluster, context, desired, start));
+        Plan plan = Planner.plan(
+                desired, start, ClusterFactsReader.load(cluster, context, desired, start), SeedPlanner::new);
         if (linked && source != null && !source.config().isTemplate()) {
             plan.problems()
                     .error(

@@ -14,7 +14,7 @@ import dev.pulumiproxmox.vm.config.ReadBack;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
-import dev.pulumiproxmox.vm.seed.EditMemory;
+import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;

@@ -7,7 +7,6 @@ import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.PendingChanges;
 import dev.pulumiproxmox.vm.config.Setting;
-import dev.pulumiproxmox.vm.seed.EditPlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +29,7 @@ final class PowerPlanner {
         }
     }
 
-    static void planRest(Draft draft, @Nullable SeedMemory seed) {
+    static void planRest(Draft draft, @Nullable SeedMemory seed, boolean newContent) {
         DesiredState desired = draft.desired();
         boolean template = draft.live().config().isTemplate();
         if (converts(draft)) {
@@ -50,7 +49,7 @@ final class PowerPlanner {
                     "VM " + draft.live().id() + " is a template, which cannot be undone or started",
                     "Clone it with cloneFrom to get a VM that runs");
         } else if (draft.isHot()) {
-            planReboot(draft, seed);
+            planReboot(draft, seed, newContent);
         } else if (!template && !draft.live().running()) {
             boolean undeclared =
                     !desired.inputs().has(STARTED) && !desired.inputs().isUnknown(TEMPLATE);
@@ -60,7 +59,7 @@ final class PowerPlanner {
         }
     }
 
-    private static void planReboot(Draft draft, @Nullable SeedMemory seed) {
+    private static void planReboot(Draft draft, @Nullable SeedMemory seed, boolean newContent) {
         DesiredState desired = draft.desired();
         Set<PropertyPath> waiting = new TreeSet<>(draft.deferred());
         draft.reasons().forEach((key, paths) -> {
@@ -68,7 +67,6 @@ final class PowerPlanner {
                 waiting.addAll(paths);
             }
         });
-        boolean newContent = SeedPlanner.hasNewContent(desired, seed);
         if (seed != null
                 && seed.delivery() == Delivery.BUILTIN
                 && (newContent || desired.stage() == Stage.UNFINISHED)) {
@@ -92,7 +90,7 @@ final class PowerPlanner {
             waiting.add(BuiltinSettings.CLOUD_INIT);
         }
         if (!waiting.isEmpty()) {
-            boolean mayBeNeedless = waiting.stream().allMatch(EditPlanner::isLogin)
+            boolean mayBeNeedless = waiting.stream().allMatch(Step.SendLogin::applies)
                     && draft.steps().stream().anyMatch(Step.SendLogin.class::isInstance);
             draft.add(Draft.Phase.FINISH, new Step.Reboot());
             draft.warn(

@@ -1,9 +1,12 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.cloudinit.GuestSettings;
 import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.vm.seed.EditMemory;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.state.EditMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -155,6 +158,13 @@ public sealed interface Step {
      * @param sent what to remember if the guest takes them
      */
     record SendLogin(String script, EditMemory sent) implements Step {
+        /** Whether the property needs no reboot once the guest has taken the login. */
+        static boolean applies(PropertyPath path) {
+            return GuestSettings.LOGIN.stream()
+                    .map(BuiltinSettings.CLOUD_INIT::child)
+                    .anyMatch(path::equals);
+        }
+
         @Override
         public boolean needsReplan() {
             return true;

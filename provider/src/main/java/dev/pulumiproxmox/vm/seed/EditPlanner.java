@@ -7,17 +7,18 @@ import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.state.EditMemory;
 import java.util.List;
 
 /** Decides how an edit of a seed reaches a guest that has booted, and says so where it will not. */
-public final class EditPlanner {
+final class EditPlanner {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
     private static final List<String> FIRST_BOOT =
             List.of("user", "packages", "installGuestAgent", "userData", "vendorData", "metaData", "networkData");
 
     private EditPlanner() {}
 
-    public static void plan(Draft draft, SeedEdit edit) {
+    static void plan(Draft draft, SeedEdit edit) {
         warnOfSettings(draft, edit);
         warnOfFirstBoot(draft, edit);
         if (!draft.isHot()) {
@@ -48,11 +49,6 @@ public final class EditPlanner {
             List<PropertyPath> paths = desired.previous().differences(desired.inputs(), CLOUD_INIT);
             (paths.isEmpty() ? List.of(CLOUD_INIT) : paths).forEach(draft::defer);
         }
-    }
-
-    /** Whether a reboot is needless once the guest agent has taken the login. */
-    public static boolean isLogin(PropertyPath path) {
-        return GuestSettings.LOGIN.stream().map(CLOUD_INIT::child).anyMatch(path::equals);
     }
 
     private static void warnOfSettings(Draft draft, SeedEdit edit) {

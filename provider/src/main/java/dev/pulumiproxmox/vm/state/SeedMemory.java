@@ -2,7 +2,6 @@ package dev.pulumiproxmox.vm.state;
 
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
-import dev.pulumiproxmox.vm.seed.EditMemory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

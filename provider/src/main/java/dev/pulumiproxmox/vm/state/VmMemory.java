@@ -5,7 +5,6 @@ import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.seed.EditMemory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.plan;
+package dev.pulumiproxmox.vm.seed;
 
 import dev.pulumiproxmox.cloudinit.Seed;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
@@ -11,8 +11,13 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.seed.EditMemory;
-import dev.pulumiproxmox.vm.seed.SeedEdit;
+import dev.pulumiproxmox.vm.plan.ClusterFacts;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.Draft;
+import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.plan.VolumePlanner;
+import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.seed;
+package dev.pulumiproxmox.vm.state;
 
 import dev.pulumiproxmox.cloudinit.EditScript;
 import dev.pulumiproxmox.cloudinit.GuestSettings;
@@ -32,12 +32,12 @@ public record EditMemory(
             Map<String, String> digests, GuestAddresses addresses, boolean awaitsBoot, @Nullable String process) {}
 
     /** For a guest that holds all that its seed says. */
-    static EditMemory settled(GuestSettings settings, String firstBootDigest, GuestAddresses addresses) {
+    public static EditMemory settled(GuestSettings settings, String firstBootDigest, GuestAddresses addresses) {
         return new EditMemory(settings, firstBootDigest, null, 0, new Held(settings.digests(), addresses, false, null));
     }
 
     /** The names of the properties that the guest lacks. */
-    List<String> pending() {
+    public List<String> pending() {
         return wanted.differingFrom(held.digests);
     }
 
@@ -54,7 +54,7 @@ public record EditMemory(
         return lacksNetworks() ? held.addresses : declared;
     }
 
-    Optional<EditScript> script(String machine) {
+    public Optional<EditScript> script(String machine) {
         return Optional.ofNullable(first).map(settings -> new EditScript(machine, settings, revision));
     }
 
@@ -64,13 +64,13 @@ public record EditMemory(
     }
 
     /** After the guest has taken some of these settings. */
-    EditMemory taking(List<String> names, GuestSettings from, GuestAddresses declared) {
+    public EditMemory taking(List<String> names, GuestSettings from, GuestAddresses declared) {
         Map<String, String> digests = new TreeMap<>(held.digests);
         names.forEach(name -> digests.put(name, from.digests().getOrDefault(name, "")));
         return holding(digests, declared);
     }
 
-    EditMemory holding(Map<String, String> digests, GuestAddresses declared) {
+    public EditMemory holding(Map<String, String> digests, GuestAddresses declared) {
         List<String> lacking = wanted.differingFrom(digests);
         boolean awaits = held.awaitsBoot && !lacking.isEmpty();
         // If the guest turns out to lack networks that it was taken to hold, only its agent can tell its addresses.
@@ -82,7 +82,7 @@ public record EditMemory(
                 awaits ? held.process : null));
     }
 
-    EditMemory awaitingBoot(boolean awaits, @Nullable String process) {
+    public EditMemory awaitingBoot(boolean awaits, @Nullable String process) {
         return with(new Held(held.digests, held.addresses, awaits, process));
     }
 

@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.plan;
+package dev.pulumiproxmox.vm.seed;
 
 import dev.pulumiproxmox.cloudinit.Addresses;
 import dev.pulumiproxmox.cloudinit.CloudInitContent;
@@ -12,7 +12,8 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.seed.SeedEdit;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
-package dev.pulumiproxmox.vm.seed;
+package dev.pulumiproxmox.vm.apply;
 
 import dev.pulumiproxmox.cloudinit.EditScript;
 import dev.pulumiproxmox.cloudinit.GuestSettings;
-import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestAgent;
+import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.Collections;
 import java.util.HashSet;

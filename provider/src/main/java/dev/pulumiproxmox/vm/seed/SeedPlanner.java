@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.plan;
+package dev.pulumiproxmox.vm.seed;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Listed;
@@ -9,7 +9,12 @@ import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.seed.EditPlanner;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.Draft;
+import dev.pulumiproxmox.vm.plan.SeedDrive;
+import dev.pulumiproxmox.vm.plan.SeedRules;
+import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,21 +23,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Leaves a VM with exactly the one seed that the program asks for, or takes ours away. */
-public final class SeedPlanner {
+public final class SeedPlanner implements SeedRules {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
 
     private final Draft draft;
     private final DesiredState desired;
     private final List<SeedDrive> attached;
 
-    SeedPlanner(Draft draft) {
+    public SeedPlanner(Draft draft) {
         this.draft = draft;
         this.desired = draft.desired();
         this.attached = new ArrayList<>(draft.seeds());
     }
 
-    /** Takes a seed out of any slot that the program declares a device in, or lists for removal. */
-    void yieldDeclaredSlots() {
+    @Override
+    public void yieldDeclaredSlots() {
         for (SeedDrive seed : List.copyOf(attached)) {
             PropertyPath device = desired.declared().devices().get(seed.slot());
             if (device != null && !desired.isFrozen(device)) {
@@ -60,8 +65,8 @@ public final class SeedPlanner {
         }
     }
 
-    @Nullable
-    SeedMemory plan() {
+    @Override
+    public @Nullable SeedMemory plan() {
         CloudInit cloudInit = desired.args().cloudInit();
         if (desired.isFrozen(CLOUD_INIT)
                 || desired.inputs().isUnknown(CLOUD_INIT.child("delivery"))
@@ -93,8 +98,8 @@ public final class SeedPlanner {
         return wanted.memory(slot);
     }
 
-    /** Whether the guest has something new to read. */
-    static boolean hasNewContent(DesiredState desired, @Nullable SeedMemory seed) {
+    @Override
+    public boolean hasNewContent(@Nullable SeedMemory seed) {
         SeedMemory last = desired.memory().seed();
         if (seed == null || !mayHaveBooted(desired)) {
             return false;
