@@ -20,6 +20,7 @@ import dev.pulumiproxmox.vm.apply.GuestEdits;
 import dev.pulumiproxmox.vm.apply.MarkedVms;
 import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.Reconciler;
+import dev.pulumiproxmox.vm.apply.SeedFiles;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
@@ -126,7 +127,12 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
         VmState state = stored.outputs().value();
         VmReader reader = new VmReader(connection.cluster(), connection.context(call));
         OwnVm own = new OwnVm(reader, state);
-        return own.find().map(reader::withListedPower).map(vm -> {
+        Optional<LiveVm> found = own.find();
+        if (found.isEmpty()) {
+            new SeedFiles(Gate.of(connection, call, connection.context(call)), state.memory(), state.vmId())
+                    .warnOfLeftovers();
+        }
+        return found.map(reader::withListedPower).map(vm -> {
             predecessors.met(call, state, Changes.NONE);
             VmMemory memory =
                     state.memory().withDisks(DiskTracker.since(stored, vm)).seeing(vm);

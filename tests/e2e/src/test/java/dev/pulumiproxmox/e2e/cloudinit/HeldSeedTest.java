@@ -111,6 +111,18 @@ class HeldSeedTest extends SeedTest {
         assertThat(allVolumes()).isEqualTo(before);
     }
 
+    @Test
+    void aRefreshThatFindsTheVmGoneNamesTheSeedThatIsLeft() {
+        cloneWith("user: ops, delivery: cdrom").set("vm.started", false).up();
+        String iso = seed(VM).volume();
+        pve.delete(pve.path(VM));
+
+        assertThat(stack.refresh().warnings()).contains(iso);
+
+        stack.up();
+        assertThat(pve.volumes("pve1", "shared")).containsExactly(seed(VM).volume());
+    }
+
     private List<String> added() {
         return allVolumes().stream()
                 .filter(volume -> !before.contains(volume))
