@@ -56,8 +56,12 @@ class EngineFidelityTest extends ClusterTest {
         up(on, seen);
         on.option("vm", "replaceOnChanges", List.of("cloneFrom")).set("template.vmId", 9001);
         up(on, seen);
+        // The old VM stays in state as a pending delete, through a rename of the stack and of a resource.
         on.remove("vm.vmId");
+        simulator.faults().task("qmstart").fails("no memory");
         up(on, seen, "--replace=vm");
+        on.renameStack("renamed").rename("template", "base");
+        up(on, seen);
         seen.add(on.destroy().changes());
         return seen;
     }
@@ -78,6 +82,10 @@ class EngineFidelityTest extends ClusterTest {
 
     private static List<Object> stored(Stack on) {
         ResourceState vm = on.state("vm");
-        return List.of(vm.inputs(), vm.initErrors().size(), on.isSecret("vm.description"));
+        return List.of(
+                on.resources().stream().sorted().toList(),
+                vm.inputs(),
+                vm.initErrors().size(),
+                on.isSecret("vm.description"));
     }
 }

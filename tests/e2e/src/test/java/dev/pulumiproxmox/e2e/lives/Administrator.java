@@ -1,0 +1,175 @@
+package dev.pulumiproxmox.e2e.lives;
+
+import dev.pulumiproxmox.e2e.harness.Pve;
+import dev.pulumiproxmox.e2e.vm.model.Dice;
+import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.vm.Inventory;
+import dev.pulumiproxmox.simulator.vm.Inventory.Use;
+import dev.pulumiproxmox.simulator.vm.Inventory.VmRow;
+import dev.pulumiproxmox.simulator.vm.Inventory.VolumeRow;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Makes one random change by hand that gives a volume or a file one more holder, or one less. Proxmox may refuse it. */
+record Administrator(
+        Pve pve, Watcher watcher, List<ManagedStack> stacks, Secrets secrets, Dice dice, Consumer<String> log) {
+    void change() {
+        try {
+            dice.<Runnable>of(List.of(
+                            this::snapshot,
+                            this::snapshot,
+                            this::snapshot,
+                            this::deleteSnapshot,
+                            this::rollBack,
+                            this::cloneVm,
+                            this::cloneVm,
+                            this::mount,
+                            this::attach,
+                            this::destroy))
+                    .run();
+        } catch (ApiError refused) {
+            log.accept("  which Proxmox refuses: " + refused.getMessage());
+        }
+    }
+
+    /** Takes away all that holds a stack's volumes and files from outside it. */
+    void letGoOfEverything() {
+        watcher.look();
+        outsiders().forEach(this::destroy);
+        for (VmRow vm : watcher.look().vms()) {
+            List<Use> borrowed = vm.uses().stream()
+                    .filter(use -> use.volume()
+                            .filter(volume ->
+                                    volume.name().isImage() && volume.name().owner() != vm.id())
+                            .isPresent())
+                    .toList();
+            if (!borrowed.isEmpty()) {
+                vm.snapshots().forEach(name -> pve.delete(path(vm) + "/snapshot/" + name));
+                post(vm, "status/stop");
+                borrowed.stream()
+                        .map(use -> use.drive().slot())
+                        .distinct()
+                        .forEach(slot -> post(vm, "config", "delete", slot));
+            }
+        }
+    }
+
+    private void snapshot() {
+        dice.any(managed()).ifPresent(vm -> post(vm, "snapshot", "snapname", dice.of("first", "second", "third")));
+    }
+
+    private void deleteSnapshot() {
+        withSnapshot((vm, name) -> {
+            log.accept("by hand: delete snapshot " + name + " of VM " + vm.id());
+            pve.delete(path(vm) + "/snapshot/" + name);
+        });
+    }
+
+    private void rollBack() {
+        withSnapshot((vm, name) -> {
+            stacks.stream()
+                    .filter(stack -> watcher.vmsOf(stack).contains(vm))
+                    .forEach(stack -> stack.needsRefresh = true);
+            post(vm, "snapshot/" + name + "/rollback");
+            String restored = pve.config(vm.id()).get("smbios1");
+            if (!Objects.equals(restored, vm.config().get("smbios1"))) {
+                secrets.forgetThoseIn(restored);
+            }
+        });
+    }
+
+    private void withSnapshot(BiConsumer<VmRow, String> change) {
+        dice.any(managed().filter(vm -> !vm.snapshots().isEmpty()))
+                .ifPresent(vm -> change.accept(vm, dice.of(vm.snapshots())));
+    }
+
+    private void cloneVm() {
+        dice.any(managed())
+                .ifPresent(vm -> post(
+                        vm,
+                        "clone",
+                        "newid",
+                        newId(),
+                        "name",
+                        "copy",
+                        "full",
+                        vm.config().containsKey("template") ? 0 : 1));
+    }
+
+    private void mount() {
+        dice.any(watcher.look().volumes().stream()
+                        .filter(row -> row.volume().name().content().equals("iso")))
+                .ifPresent(iso -> newVm(iso, "ide2", iso.volume().id() + ",media=cdrom"));
+    }
+
+    /** The new VM runs if no other does with that disk. */
+    private void attach() {
+        Inventory cluster = watcher.look();
+        dice.any(cluster.volumes().stream().filter(row -> row.volume().size() == Watcher.GIBIBYTE))
+                .ifPresent(disk -> {
+                    int id = newVm(disk, "scsi0", disk.volume().id());
+                    if (cluster.vms().stream()
+                                    .filter(VmRow::running)
+                                    .flatMap(vm -> vm.uses().stream())
+                                    .noneMatch(use -> use.isAttached()
+                                            && use.drive()
+                                                    .file()
+                                                    .equals(disk.volume().id()))
+                            && dice.oneIn(2)) {
+                        log.accept("by hand: start VM " + id);
+                        pve.power(id, "start");
+                    }
+                });
+    }
+
+    private void destroy() {
+        Inventory cluster = watcher.look();
+        dice.any(outsiders().filter(vm -> cluster.vms().stream()
+                        .filter(other -> other.id() != vm.id())
+                        .flatMap(other -> other.uses().stream())
+                        .noneMatch(use -> use.drive().file().contains("-" + vm.id() + "-disk"))))
+                .ifPresent(this::destroy);
+    }
+
+    private void destroy(VmRow vm) {
+        log.accept("by hand: destroy VM " + vm.id());
+        if (vm.running()) {
+            pve.post(path(vm) + "/status/stop");
+        }
+        pve.delete(path(vm));
+    }
+
+    private int newVm(VolumeRow beside, String slot, String drive) {
+        int id = newId();
+        log.accept("by hand: VM %d on %s, with %s %s".formatted(id, beside.node(), slot, drive));
+        pve.post("/nodes/" + beside.node() + "/qemu", "vmid", id, "name", "outsider", slot, drive);
+        return id;
+    }
+
+    private int newId() {
+        return outsiders().mapToInt(VmRow::id).max().orElse(500) + 1;
+    }
+
+    private Stream<VmRow> outsiders() {
+        return watcher.vmsMadeByHand().stream().filter(vm -> vm.id() < Life.TEMPLATE);
+    }
+
+    /** The VMs that a stack has in state. */
+    private Stream<VmRow> managed() {
+        watcher.look();
+        return stacks.stream().flatMap(stack -> watcher.vmsOf(stack).stream().filter(stack::isCurrent));
+    }
+
+    private void post(VmRow vm, String below, Object... parameters) {
+        log.accept("by hand: VM " + vm.id() + " " + below + " " + Arrays.toString(parameters));
+        pve.post(path(vm) + "/" + below, parameters);
+    }
+
+    private static String path(VmRow vm) {
+        return "/nodes/" + vm.node() + "/qemu/" + vm.id();
+    }
+}

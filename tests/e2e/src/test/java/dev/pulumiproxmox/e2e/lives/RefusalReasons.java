@@ -1,0 +1,69 @@
+package dev.pulumiproxmox.e2e.lives;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.simulator.storage.Volume;
+import dev.pulumiproxmox.simulator.vm.Inventory;
+import dev.pulumiproxmox.simulator.vm.Inventory.VmRow;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Says whether the rules give a reason for an error of a run that met no fault. Any other error is needless. */
+record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
+    boolean explain(Run.Message error) {
+        String text = error.text();
+        String resource = error.resource();
+        JsonNode properties = stack.properties(resource);
+        boolean hasAddress = properties.path("cloudInit").has("networks");
+        return namesLentVolume(text)
+                || (properties.has("vmId")
+                        && text.contains(properties.path("vmId").asText())
+                        && isTaken(resource))
+                || (text.contains("deleteBeforeReplace")
+                        && stack.replace.contains(resource)
+                        && (hasAddress || properties.has("vmId") || properties.has("fileName")))
+                || (text.contains("the same static address")
+                        && hasAddress
+                        && namesakes(resource).anyMatch(vm -> vm.running() && !stack.isCurrent(vm)))
+                || (text.contains("snapshot")
+                        && namesakes(resource).anyMatch(vm -> !vm.snapshots().isEmpty()))
+                || (text.contains("linked clone") && hasLinkedClones(properties))
+                || (text.contains("until the next start")
+                        && properties.has("node")
+                        && namesakes(resource).anyMatch(VmRow::running));
+    }
+
+    /** A volume that the program borrows, or that a VM other than its owner holds. */
+    private boolean namesLentVolume(String text) {
+        Stream<String> declared = stack.engine.program().findValuesAsText("volume").stream();
+        Stream<String> held = vms().flatMap(vm -> vm.uses().stream()
+                .flatMap(use -> use.volume().stream())
+                .filter(volume -> volume.name().isImage() && volume.name().owner() != vm.id())
+                .map(Volume::id));
+        return Stream.concat(declared, held)
+                .anyMatch(volume -> text.contains(volume.substring(volume.indexOf(':') + 1)));
+    }
+
+    private boolean isTaken(String resource) {
+        JsonNode id = stack.properties(resource).path("vmId");
+        return vms().anyMatch(vm -> vm.id() == id.asInt()
+                        && !(stack.isCurrent(vm) && stack.resourceOf(vm).equals(Optional.of(resource))))
+                || stack.declared(ManagedStack.VM)
+                        .anyMatch(other -> !other.equals(resource)
+                                && stack.properties(other).path("vmId").equals(id));
+    }
+
+    private boolean hasLinkedClones(JsonNode properties) {
+        return !properties.at("/cloneFrom/full").asBoolean(true)
+                || vms().flatMap(vm -> vm.uses().stream())
+                        .anyMatch(use -> use.drive().file().matches(".*base-.*/vm-.*"));
+    }
+
+    private Stream<VmRow> namesakes(String resource) {
+        return before.vms().stream().filter(vm -> stack.resourceOf(vm).equals(Optional.of(resource)));
+    }
+
+    private Stream<VmRow> vms() {
+        return Stream.concat(before.vms().stream(), after.vms().stream());
+    }
+}
