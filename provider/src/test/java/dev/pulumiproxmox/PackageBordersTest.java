@@ -4,6 +4,7 @@ import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +18,9 @@ import dev.pulumiproxmox.gate.SameCluster;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.StorageFiles;
+import dev.pulumiproxmox.settings.Catalog;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +38,7 @@ class PackageBordersTest {
         "protocol, pve config cloudinit storage vm lookup",
         "pve, protocol config cloudinit storage vm lookup",
         "cloudinit, pve config storage vm lookup protocol.rpc",
+        "settings, config gate cloudinit storage vm volume lookup protocol.rpc",
         "gate, cloudinit storage vm volume lookup",
         "volume, cloudinit storage vm lookup",
         "vm.args, pve config storage vm.config vm.plan",
@@ -84,6 +88,22 @@ class PackageBordersTest {
     }
 
     @Test
+    void theSettingsPackageHasNoStaticState() {
+        fields().that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage(OURS + "settings")
+                .and()
+                .areStatic()
+                .should()
+                .beFinal()
+                .andShould()
+                .notHaveRawType(JavaClass.Predicates.assignableTo(Map.class)
+                        .or(JavaClass.Predicates.assignableTo(Collection.class))
+                        .or(equivalentTo(Catalog.class)))
+                .check(SOURCE);
+    }
+
+    @Test
     void everyResourceIsBoundToItsCluster() {
         assertThat(ProxmoxProvider.definition(Map.of()).resources())
                 .isNotEmpty()
@@ -116,6 +136,7 @@ class PackageBordersTest {
                 .that()
                 .resideInAnyPackage(
                         OURS + "cloudinit..",
+                        OURS + "settings..",
                         OURS + "vm.config..",
                         OURS + "vm.plan..",
                         OURS + "vm.seed..",

@@ -10,9 +10,9 @@ import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.create.UnfinishedVms;
 import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
@@ -58,7 +58,7 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
         }
         Gate.Loss loss = LostVolumes.ofDestroy(gate, vm);
         gate.check(loss, problems);
-        Declared.of(successor).devices().values().forEach(disk -> {
+        VmSettings.declared(successor).devices().values().forEach(disk -> {
             String volume = DeclaredVolume.at(successor, disk).volume();
             if (loss.volumes().stream().anyMatch(own -> own.toString().equals(volume))) {
                 problems.error(

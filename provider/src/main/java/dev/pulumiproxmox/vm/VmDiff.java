@@ -12,6 +12,7 @@ import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
@@ -81,7 +82,7 @@ final class VmDiff {
 
     /** Whether a successor could not exist beside the VM. */
     private static boolean collides(DesiredState desired, LiveVm vm) {
-        VmConfig wanted = desired.declared().devicesOnly().only(key -> !Slots.isDrive(key));
+        VmConfig wanted = VmSettings.devicesOnly(desired.declared()).only(key -> !Slots.isDrive(key));
         Set<String> written = Stream.of(vm.config(), vm.current())
                 .flatMap(config -> config.drives().stream())
                 .filter(drive -> Holders.isWritable(drive.options()))

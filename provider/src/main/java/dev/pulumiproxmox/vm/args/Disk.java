@@ -4,6 +4,8 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Meaning;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("A disk. One that leaves the program is detached to `unusedN`, never deleted.")
@@ -35,26 +37,26 @@ public record Disk(
                 @Nullable
                 String format,
         @Doc("How the host caches its data.")
-                @Pve(value = ".cache", unset = "none")
+                @Pve(value = ".cache", unset = "none", hotplug = Pve.NEVER)
                 @OneOf(
                         name = "DiskCache",
                         values = {"none", "writethrough", "writeback", "unsafe", "directsync"})
                 @Nullable
                 String cache,
         @Doc("Passes the guest's trim requests on to the storage.")
-                @Pve(value = ".discard", unset = "ignore", as = Meaning.ON_OR_IGNORE)
+                @Pve(value = ".discard", unset = "ignore", as = VmMeanings.OnOrIgnore.class, hotplug = Pve.NEVER)
                 @Nullable
                 Boolean discard,
         @Doc("Shows it to the guest as a solid-state drive. Not on `virtio`.")
-                @Pve(value = ".ssd", unset = "0", on = "ide|sata|scsi")
+                @Pve(value = ".ssd", unset = "0", buses = "ide|sata|scsi", hotplug = Pve.NEVER)
                 @Nullable
                 Boolean ssd,
         @Doc("Gives it an I/O thread of its own. On `scsi` and `virtio`.")
-                @Pve(value = ".iothread", unset = "0", on = "scsi|virtio")
+                @Pve(value = ".iothread", unset = "0", buses = "scsi|virtio", hotplug = Pve.NEVER)
                 @Nullable
                 Boolean iothread,
         @Doc("The way that QEMU does asynchronous I/O.")
-                @Pve(".aio")
+                @Pve(value = ".aio", hotplug = Pve.NEVER)
                 @OneOf(
                         name = "DiskAio",
                         values = {"native", "threads", "io_uring"})
@@ -63,7 +65,7 @@ public record Disk(
         @Doc("Includes it in backups.") @Pve(value = ".backup", unset = "1") @Nullable Boolean backup,
         @Doc("Includes it in storage replication.") @Pve(value = ".replicate", unset = "1") @Nullable Boolean replicate,
         @Doc("Keeps the guest from writing. On `scsi` and `virtio`.")
-                @Pve(value = ".ro", unset = "0", on = "scsi|virtio")
+                @Pve(value = ".ro", unset = "0", buses = "scsi|virtio", hotplug = Pve.NEVER)
                 @Nullable
                 Boolean readOnly,
         @Doc("Tells Proxmox that every node has this host path.") @Pve(value = ".shared", unset = "0") @Nullable
@@ -73,38 +75,41 @@ public record Disk(
         @Doc("Turns writes of zeroes into cheaper operations.") @Pve(value = ".detect_zeroes", unset = "1") @Nullable
                 Boolean detectZeroes,
         @Doc("The serial number that the guest sees.")
-                @Pve(value = ".serial", as = Meaning.URL_ENCODED)
+                @Pve(value = ".serial", as = Meaning.UrlEncoded.class)
                 @Matches(
                         value = "[ -~&&[^,=]]{1,20}",
                         fix = "Use up to 20 ASCII characters, with no comma or equals sign")
                 @Nullable
                 String serial,
         @Doc("Its World Wide Name: `0x` and 16 hex digits. Not on `virtio`.")
-                @Pve(value = ".wwn", on = "ide|sata|scsi", as = Meaning.ANY_CASE)
+                @Pve(value = ".wwn", buses = "ide|sata|scsi", as = Meaning.AnyCase.class)
                 @Matches(value = "0x[0-9a-fA-F]{16}", fix = "Use 0x and 16 hex digits")
                 @Nullable
                 String wwn,
         @Doc("The model name that the guest sees. On `ide`.")
-                @Pve(value = ".model", on = "ide", as = Meaning.URL_ENCODED)
+                @Pve(value = ".model", buses = "ide", as = Meaning.UrlEncoded.class)
                 @Matches(
                         value = "[ -~&&[^,=]]{1,40}",
                         fix = "Use up to 40 ASCII characters, with no comma or equals sign")
                 @Nullable
                 String model,
         @Doc("The vendor name that the guest sees. On `scsi`.")
-                @Pve(value = ".vendor", on = "scsi")
+                @Pve(value = ".vendor", buses = "scsi", hotplug = Pve.NEVER)
                 @Matches(value = "[A-Za-z0-9_ -]{1,8}", fix = "Use up to 8 letters, digits, spaces, - and _")
                 @Nullable
                 String vendor,
         @Doc("The product name that the guest sees. On `scsi`.")
-                @Pve(value = ".product", on = "scsi")
+                @Pve(value = ".product", buses = "scsi", hotplug = Pve.NEVER)
                 @Matches(value = "[A-Za-z0-9_ -]{1,16}", fix = "Use up to 16 letters, digits, spaces, - and _")
                 @Nullable
                 String product,
-        @Doc("Request queues. On `scsi`.") @Pve(value = ".queues", on = "scsi") @Range(min = 2) @Nullable
+        @Doc("Request queues. On `scsi`.")
+                @Pve(value = ".queues", buses = "scsi", hotplug = Pve.NEVER)
+                @Range(min = 2)
+                @Nullable
                 Integer queues,
         @Doc("Passes a host block device through with all its SCSI commands. On `scsi`.")
-                @Pve(value = ".scsiblock", unset = "0", on = "scsi")
+                @Pve(value = ".scsiblock", unset = "0", buses = "scsi")
                 @Nullable
                 Boolean scsiBlock,
         @Doc("What a failed read does to the VM.")

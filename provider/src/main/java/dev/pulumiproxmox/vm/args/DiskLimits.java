@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.args;
 
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("Limits on the throughput of a disk. A limit for reads and writes together excludes the separate " + "ones.")

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.args;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("Encryption of the VM's memory on Intel processors. Only `root@pam` may set it.")

@@ -4,6 +4,8 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Meaning;
+import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ public record Network(
                 @Nullable
                 String bridge,
         @Doc("The card that the guest sees; a new one is `virtio`.")
-                @Pve(value = ".model", initial = "virtio")
+                @Pve(value = ".model", initial = "virtio", hotplug = "network")
                 @OneOf(
                         name = "NetworkModel",
                         values = {
@@ -37,7 +39,7 @@ public record Network(
                 @Nullable
                 String model,
         @Doc("Its MAC address. By default Proxmox chooses one, which then stays.")
-                @Pve(value = ".macaddr", kept = true, as = Meaning.MAC)
+                @Pve(value = ".macaddr", kept = true, as = Meaning.Mac.class, hotplug = "network")
                 @Matches(
                         value = NamePatterns.MAC,
                         fix = "Give a unicast address of six hex pairs, such as BC:24:11:00:00:01")
@@ -46,14 +48,20 @@ public record Network(
         @Doc("The VLAN that its traffic is tagged with.") @Pve(".tag") @Range(min = 1, max = 4094) @Nullable
                 Integer vlan,
         @Doc("VLANs that pass through tagged, such as `10` or `20-29`.")
-                @Pve(value = ".trunks", as = Meaning.RANGES)
+                @Pve(value = ".trunks", as = Meaning.Ranges.class)
                 @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
                 @Nullable
                 List<String> trunks,
         @Doc("Puts it behind Proxmox's firewall.") @Pve(value = ".firewall", unset = "0") @Nullable Boolean firewall,
-        @Doc("Its MTU; 1 takes the bridge's. For `virtio`.") @Pve(".mtu") @Range(min = 1, max = 65520) @Nullable
+        @Doc("Its MTU; 1 takes the bridge's. For `virtio`.")
+                @Pve(value = ".mtu", hotplug = "network")
+                @Range(min = 1, max = 65520)
+                @Nullable
                 Integer mtu,
-        @Doc("Packet queues, for `virtio`.") @Pve(value = ".queues", unset = "0") @Range(min = 0, max = 64) @Nullable
+        @Doc("Packet queues, for `virtio`.")
+                @Pve(value = ".queues", unset = "0", hotplug = "network")
+                @Range(min = 0, max = 64)
+                @Nullable
                 Integer queues,
         @Doc("Limit on its traffic, in megabytes a second.")
                 @Pve(value = ".rate", unset = "0")

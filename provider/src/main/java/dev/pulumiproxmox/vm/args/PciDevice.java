@@ -3,6 +3,8 @@ package dev.pulumiproxmox.vm.args;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
+import dev.pulumiproxmox.settings.Meaning;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("A PCI device of the host, passed through.")
@@ -14,7 +16,7 @@ public record PciDevice(
                 String mapping,
         @Doc("Its address, such as `0000:01:00.0`; several functions are joined by `;`. Only `root@pam` may "
                         + "set it.")
-                @Pve(value = ".host", as = Meaning.PCI_ADDRESS)
+                @Pve(value = ".host", as = VmMeanings.PciAddress.class)
                 @Matches(value = NamePatterns.PCI_ADDRESSES, fix = "Give an address such as 0000:01:00.0")
                 @Nullable
                 String host,
@@ -43,22 +45,22 @@ public record PciDevice(
                 @Nullable
                 String driver,
         @Doc("The vendor id that the guest sees.")
-                @Pve(value = ".vendor-id", as = Meaning.ANY_CASE)
+                @Pve(value = ".vendor-id", as = Meaning.AnyCase.class)
                 @Matches(value = "0x[0-9a-fA-F]{4}", fix = "Use 0x and four hex digits")
                 @Nullable
                 String vendorId,
         @Doc("The device id that the guest sees.")
-                @Pve(value = ".device-id", as = Meaning.ANY_CASE)
+                @Pve(value = ".device-id", as = Meaning.AnyCase.class)
                 @Matches(value = "0x[0-9a-fA-F]{4}", fix = "Use 0x and four hex digits")
                 @Nullable
                 String deviceId,
         @Doc("The subsystem vendor id that the guest sees.")
-                @Pve(value = ".sub-vendor-id", as = Meaning.ANY_CASE)
+                @Pve(value = ".sub-vendor-id", as = Meaning.AnyCase.class)
                 @Matches(value = "0x[0-9a-fA-F]{4}", fix = "Use 0x and four hex digits")
                 @Nullable
                 String subVendorId,
         @Doc("The subsystem device id that the guest sees.")
-                @Pve(value = ".sub-device-id", as = Meaning.ANY_CASE)
+                @Pve(value = ".sub-device-id", as = Meaning.AnyCase.class)
                 @Matches(value = "0x[0-9a-fA-F]{4}", fix = "Use 0x and four hex digits")
                 @Nullable
                 String subDeviceId) {}

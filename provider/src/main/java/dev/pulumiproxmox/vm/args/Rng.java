@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.args;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("A source of random numbers for the guest.")

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.args;
 
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("A serial port.")

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Range;
 import dev.pulumiproxmox.protocol.model.Required;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("Memory that the VM shares with the host or other VMs. Only `root@pam` may set it.")

@@ -2,38 +2,39 @@ package dev.pulumiproxmox.vm.args;
 
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("What the guest reads as its maker and model. The UUID is not among them, since it proves which "
         + "machine this is.")
 public record Smbios(
         @Doc("The name of the maker.")
-                @Pve("smbios1.manufacturer")
+                @Pve(value = "smbios1.manufacturer", privilege = "VM.Config.HWType")
                 @Matches(value = ".{0,255}", fix = "Use one line of up to 255 characters")
                 @Nullable
                 String manufacturer,
         @Doc("The name of the product.")
-                @Pve("smbios1.product")
+                @Pve(value = "smbios1.product", privilege = "VM.Config.HWType")
                 @Matches(value = ".{0,255}", fix = "Use one line of up to 255 characters")
                 @Nullable
                 String product,
         @Doc("The version of the product.")
-                @Pve("smbios1.version")
+                @Pve(value = "smbios1.version", privilege = "VM.Config.HWType")
                 @Matches(value = ".{0,255}", fix = "Use one line of up to 255 characters")
                 @Nullable
                 String version,
         @Doc("The serial number.")
-                @Pve("smbios1.serial")
+                @Pve(value = "smbios1.serial", privilege = "VM.Config.HWType")
                 @Matches(value = ".{0,255}", fix = "Use one line of up to 255 characters")
                 @Nullable
                 String serial,
         @Doc("The stock-keeping unit.")
-                @Pve("smbios1.sku")
+                @Pve(value = "smbios1.sku", privilege = "VM.Config.HWType")
                 @Matches(value = ".{0,255}", fix = "Use one line of up to 255 characters")
                 @Nullable
                 String sku,
         @Doc("The family of products.")
-                @Pve("smbios1.family")
+                @Pve(value = "smbios1.family", privilege = "VM.Config.HWType")
                 @Matches(value = ".{0,255}", fix = "Use one line of up to 255 characters")
                 @Nullable
                 String family) {}

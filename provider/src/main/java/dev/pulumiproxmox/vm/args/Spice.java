@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.args;
 
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.OneOf;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("Extras for a SPICE display. Only `root@pam` may set it.")

@@ -2,13 +2,23 @@ package dev.pulumiproxmox.vm.args;
 
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("The place of a VM when its node starts and stops. Setting it needs `Sys.Modify` on `/`.")
 public record Startup(
-        @Doc("Lower numbers start earlier and stop later.") @Pve("startup.order") @Range(min = 0) @Nullable
+        @Doc("Lower numbers start earlier and stop later.")
+                @Pve(value = "startup.order", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
+                @Range(min = 0)
+                @Nullable
                 Integer order,
-        @Doc("The wait before the next guest starts.") @Pve("startup.up") @Range(min = 0) @Nullable
+        @Doc("The wait before the next guest starts.")
+                @Pve(value = "startup.up", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
+                @Range(min = 0)
+                @Nullable
                 Integer upDelaySeconds,
-        @Doc("How long the node waits for this guest to shut down.") @Pve("startup.down") @Range(min = 0) @Nullable
+        @Doc("How long the node waits for this guest to shut down.")
+                @Pve(value = "startup.down", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
+                @Range(min = 0)
+                @Nullable
                 Integer downDelaySeconds) {}

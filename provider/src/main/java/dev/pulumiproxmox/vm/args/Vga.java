@@ -3,12 +3,13 @@ package dev.pulumiproxmox.vm.args;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("The display adapter.")
 public record Vga(
         @Doc("The adapter, or a serial port to show in its place.")
-                @Pve(value = "vga.type", unset = "std")
+                @Pve(value = "vga.type", unset = "std", privilege = "VM.Config.HWType")
                 @OneOf(
                         name = "VgaType",
                         values = {
@@ -29,9 +30,13 @@ public record Vga(
                         })
                 @Nullable
                 String type,
-        @Doc("Its memory in MiB.") @Pve("vga.memory") @Range(min = 4, max = 512) @Nullable Integer memoryMb,
+        @Doc("Its memory in MiB.")
+                @Pve(value = "vga.memory", privilege = "VM.Config.HWType")
+                @Range(min = 4, max = 512)
+                @Nullable
+                Integer memoryMb,
         @Doc("Shares the clipboard over this protocol.")
-                @Pve("vga.clipboard")
+                @Pve(value = "vga.clipboard", privilege = "VM.Config.HWType")
                 @OneOf(
                         name = "VgaClipboard",
                         values = {"vnc"})

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Required;
+import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
 @Doc("A host directory shared with the guest.")

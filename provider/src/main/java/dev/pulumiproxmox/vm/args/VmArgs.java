@@ -6,6 +6,9 @@ import dev.pulumiproxmox.protocol.model.Keys;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.settings.Device;
+import dev.pulumiproxmox.settings.Meaning;
+import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,23 +42,29 @@ public record VmArgs(
                 @Nullable
                 Integer vmId,
         @Doc("Its name in Proxmox; by default the resource's name, made DNS-safe.")
-                @Pve(value = "name", kept = true)
+                @Pve(value = "name", kept = true, privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Matches(
                         value = NamePatterns.DNS_NAME,
                         fix = "Use up to 253 letters, digits, dots and hyphens, with no hyphen or dot at either end")
                 @Nullable
                 String name,
-        @Doc("Notes shown in the web interface.") @Pve(value = "description", as = Meaning.PROSE) @Nullable
+        @Doc("Notes shown in the web interface.")
+                @Pve(
+                        value = "description",
+                        as = Meaning.Description.class,
+                        privilege = "VM.Config.Options",
+                        hotplug = Pve.ALWAYS)
+                @Nullable
                 String description,
         @Doc("Tags. Their order does not matter, nor does letter case unless the datacenter's `tag-style` says so.")
-                @Pve(value = "tags", as = Meaning.TAGS)
+                @Pve(value = "tags", as = Meaning.Tags.class, privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Matches(
                         value = "[A-Za-z0-9_][A-Za-z0-9_+.-]*",
                         fix = "Give one tag an item, of letters, digits and _ + . -")
                 @Nullable
                 List<String> tags,
         @Doc("The resource pool that it belongs to.")
-                @Pve("pool")
+                @Pve(value = "pool", hotplug = Pve.ALWAYS)
                 @Matches(value = "[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", fix = "Give the id of a pool")
                 @Nullable
                 String pool,
@@ -77,16 +86,19 @@ public record VmArgs(
         @Doc("Its processors.") @Nullable Cpu cpu,
         @Doc("Its memory.") @Nullable Memory memory,
         @Doc("Disks by slot, such as `scsi0` or `virtio0`.")
+                @Device(privilege = "VM.Config.Disk", hotplug = "disk", optionHotplug = Pve.ALWAYS)
                 @Keys(
                         value = NamePatterns.DRIVE,
                         fix = "Use scsi0 to scsi30, virtio0 to virtio15, sata0 to sata5 or ide0 to ide3")
                 @Nullable
                 Map<String, Disk> disks,
         @Doc("CD-ROM drives by slot, such as `ide2`.")
+                @Device(privilege = "VM.Config.CDROM", hotplug = "disk", optionHotplug = Pve.ALWAYS)
                 @Keys(value = NamePatterns.CDROM, fix = "Use ide0 to ide3, sata0 to sata5 or scsi0 to scsi30")
                 @Nullable
                 Map<String, Cdrom> cdroms,
         @Doc("Network cards by slot, from `net0`.")
+                @Device(privilege = "VM.Config.Network", hotplug = "network", optionHotplug = Pve.ALWAYS)
                 @Keys(value = "net([12]?[0-9]|3[01])", fix = "Use net0 to net31")
                 @Nullable
                 Map<String, Network> networks,
@@ -99,19 +111,23 @@ public record VmArgs(
         @Doc("The channel to the QEMU guest agent.") @Nullable Agent agent,
         @Doc("The guest system, in Proxmox's words: `l26`, `win11`, `other` and so on. A VM that is not a "
                         + "clone starts with `l26`.")
-                @Pve(value = "ostype", unset = "other", as = Meaning.LOWER_CASE)
+                @Pve(value = "ostype", unset = "other", as = Meaning.LowerCase.class, privilege = "VM.Config.Options")
                 @Matches(value = "[A-Za-z0-9]+", fix = "Use one of Proxmox's names, such as l26 or win11")
                 @Nullable
                 String osType,
         @Doc("The firmware: `seabios`, or `ovmf` for UEFI.")
-                @Pve(value = "bios", unset = "seabios")
+                @Pve(value = "bios", unset = "seabios", privilege = "VM.Config.Options")
                 @OneOf(
                         name = "Bios",
                         values = {"seabios", "ovmf"})
                 @Nullable
                 String bios,
         @Doc("The chipset: `pc`, `q35`, or a pinned version such as `pc-q35-10.0`.")
-                @Pve(value = "machine.type", unset = "pc", as = Meaning.MACHINE)
+                @Pve(
+                        value = "machine.type",
+                        unset = "pc",
+                        as = VmMeanings.MachineType.class,
+                        privilege = "VM.Config.HWType")
                 @Matches(
                         value = "(?i)(pc|q35|virt)[a-z0-9.+-]{0,38}",
                         fix = "Use pc, q35, virt or a version such as pc-q35-10.0")
@@ -119,61 +135,79 @@ public record VmArgs(
                 String machine,
         @Doc("Options of the chipset.") @Nullable MachineOptions machineOptions,
         @Doc("The controller of the `scsi` slots. A VM that is not a clone starts with `virtio-scsi-single`.")
-                @Pve(value = "scsihw", unset = "lsi")
+                @Pve(value = "scsihw", unset = "lsi", privilege = "VM.Config.HWType")
                 @OneOf(
                         name = "ScsiController",
                         values = {"virtio-scsi-single", "virtio-scsi-pci", "lsi", "lsi53c810", "megasas", "pvscsi"})
                 @Nullable
                 String scsiController,
         @Doc("The slots to boot from, first to last.")
-                @Pve(value = "boot.order", as = Meaning.SLOTS)
+                @Pve(value = "boot.order", as = VmMeanings.SlotOrder.class, privilege = "VM.Config.Disk")
                 @Matches(
                         value = "(?i)(ide|sata|scsi|virtio|net|hostpci|usb)[0-9]{1,2}",
                         fix = "Give one slot an item, such as scsi0 or net0")
                 @Nullable
                 List<String> bootOrder,
-        @Doc("Starts it when its node boots.") @Pve(value = "onboot", unset = "0") @Nullable Boolean onBoot,
+        @Doc("Starts it when its node boots.")
+                @Pve(value = "onboot", unset = "0", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
+                @Nullable
+                Boolean onBoot,
         @Doc("Its place when the node starts and stops its guests.") @Nullable Startup startup,
         @Doc("Makes Proxmox refuse to destroy the VM or remove its drives.")
-                @Pve(value = "protection", unset = "0")
+                @Pve(value = "protection", unset = "0", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Nullable
                 Boolean protection,
-        @Doc("The disk for EFI variables.") @Device("efidisk0") @Nullable EfiDisk efiDisk,
-        @Doc("A virtual TPM.") @Device("tpmstate0") @Nullable Tpm tpm,
+        @Doc("The disk for EFI variables.") @Device(value = "efidisk0", privilege = "VM.Config.Disk") @Nullable
+                EfiDisk efiDisk,
+        @Doc("A virtual TPM.") @Device(value = "tpmstate0", privilege = "VM.Config.Disk") @Nullable Tpm tpm,
         @Doc("Serial ports by slot, from `serial0`. A VM that boots an image starts with one.")
+                @Device(privilege = "VM.Config.HWType")
                 @Keys(value = "serial[0-3]", fix = "Use serial0 to serial3")
                 @Nullable
                 Map<String, SerialPort> serials,
         @Doc("Parallel ports by slot, from `parallel0`.")
+                @Device
                 @Keys(value = "parallel[0-2]", fix = "Use parallel0 to parallel2")
                 @Nullable
                 Map<String, ParallelPort> parallels,
         @Doc("PCI devices by slot, from `hostpci0`.")
+                @Device(privilege = "VM.Config.HWType")
                 @Keys(value = "hostpci([0-9]|1[0-5])", fix = "Use hostpci0 to hostpci15")
                 @Nullable
                 Map<String, PciDevice> pciDevices,
         @Doc("USB devices by slot, from `usb0`.")
+                @Device(privilege = "VM.Config.HWType", hotplug = "usb")
                 @Keys(value = "usb([0-9]|1[0-3])", fix = "Use usb0 to usb13")
                 @Nullable
                 Map<String, UsbDevice> usbDevices,
-        @Doc("NUMA nodes by slot, from `numa0`.") @Keys(value = "numa[0-7]", fix = "Use numa0 to numa7") @Nullable
+        @Doc("NUMA nodes by slot, from `numa0`.")
+                @Device(privilege = "VM.Config.CPU")
+                @Keys(value = "numa[0-7]", fix = "Use numa0 to numa7")
+                @Nullable
                 Map<String, NumaNode> numaNodes,
         @Doc("Shared directories by slot, from `virtiofs0`.")
+                @Device(privilege = "VM.Config.Disk")
                 @Keys(value = "virtiofs[0-9]", fix = "Use virtiofs0 to virtiofs9")
                 @Nullable
                 Map<String, VirtiofsShare> virtiofsShares,
         @Doc("The display adapter.") @Nullable Vga vga,
         @Doc("Extras for a SPICE display.") @Nullable Spice spice,
-        @Doc("A sound card.") @Device("audio0") @Nullable Audio audio,
-        @Doc("A source of random numbers.") @Device("rng0") @Nullable Rng rng,
-        @Doc("A watchdog timer.") @Device("watchdog") @Nullable Watchdog watchdog,
+        @Doc("A sound card.") @Device(value = "audio0", privilege = "VM.Config.HWType") @Nullable Audio audio,
+        @Doc("A source of random numbers.") @Device(value = "rng0", privilege = "VM.Config.HWType") @Nullable Rng rng,
+        @Doc("A watchdog timer.") @Device(value = "watchdog", privilege = "VM.Config.HWType") @Nullable
+                Watchdog watchdog,
         @Doc("Memory shared with the host or other VMs.") @Device("ivshmem") @Nullable SharedMemory sharedMemory,
         @Doc("Memory encryption on AMD processors.") @Device("amd-sev") @Nullable AmdSev amdSev,
         @Doc("Memory encryption on Intel processors.") @Device("intel-tdx") @Nullable IntelTdx intelTdx,
         @Doc("What the guest reads as its maker and model.") @Nullable Smbios smbios,
         @Doc("What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns "
                         + "it off.")
-                @Pve(value = "hotplug", unset = "1", as = Meaning.HOTPLUG)
+                @Pve(
+                        value = "hotplug",
+                        unset = "1",
+                        as = VmMeanings.HotplugFeatures.class,
+                        privilege = "VM.Config.HWType",
+                        hotplug = Pve.ALWAYS)
                 @OneOf(
                         name = "HotplugFeature",
                         values = {"network", "disk", "cpu", "memory", "usb", "cloudinit"})
@@ -186,49 +220,63 @@ public record VmArgs(
                         values = {"x86_64", "aarch64"})
                 @Nullable
                 String arch,
-        @Doc("Offers ACPI, which a clean shutdown needs.") @Pve(value = "acpi", unset = "1") @Nullable Boolean acpi,
-        @Doc("Uses hardware virtualisation. Off, the processor is emulated.") @Pve(value = "kvm", unset = "1") @Nullable
+        @Doc("Offers ACPI, which a clean shutdown needs.")
+                @Pve(value = "acpi", unset = "1", privilege = "VM.Config.HWType")
+                @Nullable
+                Boolean acpi,
+        @Doc("Uses hardware virtualisation. Off, the processor is emulated.")
+                @Pve(value = "kvm", unset = "1", privilege = "VM.Config.HWType")
+                @Nullable
                 Boolean kvm,
         @Doc("Adds a USB tablet, which keeps the pointer of a console in step.")
-                @Pve(value = "tablet", unset = "1")
+                @Pve(value = "tablet", unset = "1", privilege = "VM.Config.HWType", hotplug = "usb")
                 @Nullable
                 Boolean tablet,
         @Doc("The keyboard layout of the VNC console, such as `de` or `en-gb`.")
-                @Pve(value = "keyboard", as = Meaning.LOWER_CASE)
+                @Pve(value = "keyboard", as = Meaning.LowerCase.class, privilege = "VM.Config.Options")
                 @Matches(value = "[A-Za-z]{2}(-[A-Za-z]{2})?", fix = "Give a layout such as de or en-gb")
                 @Nullable
                 String keyboard,
-        @Doc("Runs its clock in local time. By default only Windows guests do.") @Pve("localtime") @Nullable
+        @Doc("Runs its clock in local time. By default only Windows guests do.")
+                @Pve(value = "localtime", privilege = "VM.Config.Options")
+                @Nullable
                 Boolean localTime,
         @Doc("What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.")
-                @Pve(value = "startdate", unset = "now")
+                @Pve(value = "startdate", unset = "now", privilege = "VM.Config.Options")
                 @Matches(
                         value = "now|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(T[0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2})?",
                         fix = "Use now, or a date such as 2026-01-31T12:00:00")
                 @Nullable
                 String startDate,
-        @Doc("Makes up for timer interrupts that the guest missed.") @Pve(value = "tdf", unset = "0") @Nullable
+        @Doc("Makes up for timer interrupts that the guest missed.")
+                @Pve(value = "tdf", unset = "0", privilege = "VM.Config.Options")
+                @Nullable
                 Boolean timeDriftFix,
-        @Doc("Lets the guest reboot. Off, a reboot stops the VM.") @Pve(value = "reboot", unset = "1") @Nullable
+        @Doc("Lets the guest reboot. Off, a reboot stops the VM.")
+                @Pve(value = "reboot", unset = "1", privilege = "VM.Config.Options")
+                @Nullable
                 Boolean allowReboot,
-        @Doc("Starts with the processor paused.") @Pve(value = "freeze", unset = "0") @Nullable Boolean freezeAtStart,
+        @Doc("Starts with the processor paused.")
+                @Pve(value = "freeze", unset = "0", privilege = "VM.PowerMgmt")
+                @Nullable
+                Boolean freezeAtStart,
         @Doc("The longest pause that a live migration aims for.")
-                @Pve(value = "migrate_downtime", unset = "0.1")
+                @Pve(value = "migrate_downtime", unset = "0.1", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Range(min = 0)
                 @Nullable
                 Double migrateDowntimeSeconds,
         @Doc("Limit on the speed of a migration, in MB/s; 0 for none.")
-                @Pve(value = "migrate_speed", unset = "0")
+                @Pve(value = "migrate_speed", unset = "0", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Range(min = 0)
                 @Nullable
                 Integer migrateSpeed,
         @Doc("Where its memory is saved for snapshots and hibernation.")
-                @Pve("vmstatestorage")
+                @Pve(value = "vmstatestorage", privilege = "VM.Config.Disk", hotplug = Pve.ALWAYS)
                 @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String stateStorage,
         @Doc("A snippet that the host runs around each start and stop. Only `root@pam` may set it.")
-                @Pve("hookscript")
+                @Pve(value = "hookscript", hotplug = Pve.ALWAYS)
                 @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:snippets/hook.sh")
                 @Nullable
                 String hookScript,

@@ -5,19 +5,19 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.settings.Meaning;
+import dev.pulumiproxmox.settings.Setting;
+import dev.pulumiproxmox.settings.Spellings;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.Cdrom;
 import dev.pulumiproxmox.vm.args.Disk;
-import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
-import dev.pulumiproxmox.vm.config.Catalog;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
-import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
-import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import java.util.HashMap;
 import java.util.List;
@@ -132,9 +132,9 @@ final class DeviceCheck {
                     "Proxmox has no such option on the "
                             + Slots.family(setting.address().key()) + " bus",
                     "Remove it, or use a slot on " + setting.buses().replace("|", " or "));
-        } else if (setting.meaning() == Meaning.MAC && macs.putIfAbsent(text, setting.path()) != null) {
+        } else if (setting.means(Meaning.Mac.class) && macs.putIfAbsent(text, setting.path()) != null) {
             problems.error(setting.path(), macs.get(text) + " is the same address", "Give each card its own");
-        } else if (setting.meaning() == Meaning.RANGES
+        } else if (setting.means(Meaning.Ranges.class)
                 && Spellings.words(text).stream().anyMatch(range -> setting.isSame(range, null))) {
             problems.error(setting.path(), "a range in it ends below its start", "Write the lower number first");
         } else if (setting.path().last().equals("trunks")
@@ -150,7 +150,7 @@ final class DeviceCheck {
         for (int i = 0; i < slots.size(); i++) {
             PropertyPath path = PropertyPath.of("removeDevices").index(i);
             String slot = slots.get(i).strip().toLowerCase(Locale.ROOT);
-            if (Catalog.kindOf(slot, VmConfig.EMPTY).isEmpty()) {
+            if (VmSettings.CATALOG.kindOf(slot, VmConfig.EMPTY).isEmpty()) {
                 problems.error(
                         path, "it is not the slot of a device", "Give one such as ide2, net1, efidisk0 or serial0");
             } else if (declared.devices().containsKey(slot)) {

@@ -3,14 +3,14 @@ package dev.pulumiproxmox.vm.check;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.settings.Spellings;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.config.Catalog;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.Slots;
-import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ public final class VmCheck {
 
     public static void check(Props<VmArgs> inputs, Problems problems) {
         VmArgs args = inputs.value();
-        Declared declared = Declared.of(inputs);
+        Declared declared = VmSettings.declared(inputs);
         checkCloneFrom(inputs, problems);
         DeviceCheck.check(inputs, declared, problems);
         CloudInitCheck.check(inputs, declared, problems);
@@ -100,10 +100,10 @@ public final class VmCheck {
 
     private static void checkRawKey(String key, Problems problems) {
         PropertyPath path = PropertyPath.of("extraConfig", key);
-        Optional<PropertyPath> typed = Catalog.propertyOf(key);
+        Optional<PropertyPath> typed = VmSettings.propertyOf(key);
         String reason = REQUEST_PARAMETERS.contains(key)
                 ? "it is a parameter of a request, not a setting"
-                : Catalog.LEFT_OUT.get(Slots.family(key));
+                : VmSettings.LEFT_OUT.get(Slots.family(key));
         if (typed.isPresent()) {
             problems.error(
                     path,

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.config;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.settings.Spellings;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.config;
 
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.settings.Spellings;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.config;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.settings.Setting;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,17 +27,17 @@ public final class PendingChanges {
                 && holder.drive(key).isPresent()) {
             return List.of(BuiltinSettings.CLOUD_INIT);
         }
-        Optional<PropertyPath> device = Catalog.kindOf(key, holder).map(kind -> kind.pathOf(key));
+        Optional<PropertyPath> device = VmSettings.CATALOG.kindOf(key, holder).map(kind -> kind.pathOf(key));
         if (device.isPresent() && vm.config().has(key) != vm.current().has(key)) {
             return List.of(device.get());
         }
-        List<PropertyPath> settings = Catalog.settingsOf(key, holder).stream()
+        List<PropertyPath> settings = VmSettings.CATALOG.settingsOf(key, holder).stream()
                 .filter(setting -> !setting.isSame(
                         vm.config().get(setting.address()), vm.current().get(setting.address())))
                 .map(Setting::path)
                 .toList();
         return settings.isEmpty()
-                ? List.of(device.or(() -> Catalog.propertyOf(key)).orElse(PropertyPath.of(key)))
+                ? List.of(device.or(() -> VmSettings.propertyOf(key)).orElse(PropertyPath.of(key)))
                 : settings;
     }
 }

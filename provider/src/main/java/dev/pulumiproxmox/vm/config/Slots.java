@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.config;
 
+import dev.pulumiproxmox.settings.Address;
 import java.util.Set;
 
 /** What a configuration key's name tells. */
@@ -10,11 +11,7 @@ public final class Slots {
 
     /** The key less its number: {@code scsi} for {@code scsi3}. */
     public static String family(String key) {
-        int end = key.length();
-        while (end > 0 && Character.isDigit(key.charAt(end - 1))) {
-            end--;
-        }
-        return key.substring(0, end);
+        return Address.familyOf(key);
     }
 
     public static boolean isNumbered(String key, String family) {

@@ -1,13 +1,15 @@
 package dev.pulumiproxmox.vm.config;
 
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.settings.Address;
+import dev.pulumiproxmox.settings.Configuration;
+import dev.pulumiproxmox.settings.Spellings;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listedOwners by volume id, the owners that a storage lists for volumes whose names do not show one
  */
-public record VmConfig(Map<String, String> values, Map<String, Integer> listedOwners) {
+public record VmConfig(Map<String, String> values, Map<String, Integer> listedOwners) implements Configuration {
     public static final VmConfig EMPTY = new VmConfig(Map.of());
     public static final String POOL = "pool";
     public static final Address BOOT_ORDER = new Address("boot", "order");
@@ -31,29 +33,11 @@ public record VmConfig(Map<String, String> values, Map<String, Integer> listedOw
         this(values, Map.of());
     }
 
-    public Set<String> keys() {
-        return values.keySet();
-    }
-
-    public boolean has(String key) {
-        return values.containsKey(key);
-    }
-
-    public @Nullable String get(String key) {
-        return values.get(key);
-    }
-
-    public @Nullable String get(Address address) {
-        return address.isWholeKey()
-                ? get(address.key())
-                : options(address.key()).get(address.option());
-    }
-
     public String get(String key, String option, String unset) {
         return options(key).getOrDefault(option, unset);
     }
 
-    /** A copy of the key's options that the caller may change. */
+    @Override
     public Map<String, String> options(String key) {
         return OptionSyntax.parse(key, values.getOrDefault(key, ""));
     }

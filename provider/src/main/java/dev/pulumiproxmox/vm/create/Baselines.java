@@ -2,14 +2,14 @@ package dev.pulumiproxmox.vm.create;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.settings.TagCase;
 import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.Slots;
-import dev.pulumiproxmox.vm.config.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ public final class Baselines {
     /** The defaults, and what Proxmox worked out by itself when it created the VM. */
     static VmConfig afterCreate(Props<VmArgs> inputs, VmConfig live) {
         List<String> seeds = SeedDrive.in(
-                        live, null, Declared.of(inputs).devices().keySet())
+                        live, null, VmSettings.declared(inputs).devices().keySet())
                 .stream()
                 .map(SeedDrive::slot)
                 .toList();

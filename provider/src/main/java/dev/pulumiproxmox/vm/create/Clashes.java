@@ -11,6 +11,7 @@ import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.plan.DesiredState;
@@ -40,7 +41,7 @@ public record Clashes(VmReader reader, CreatePlan createPlan) {
      * @param predecessor the old VM's id if it is known, else 0 */
     public List<Problem> find(int predecessor) {
         DesiredState desired = createPlan.desired();
-        VmConfig wanted = desired.declared().devicesOnly();
+        VmConfig wanted = VmSettings.devicesOnly(desired.declared());
         boolean exclusive = !wanted.macAddresses().isEmpty()
                 || !HostDevices.claimedBy(wanted).isEmpty()
                 || !GuestAddresses.declared(desired.args()).all().isEmpty();

@@ -7,16 +7,15 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.DiskSize;
-import dev.pulumiproxmox.vm.args.Meaning;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.settings.Meaning;
+import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.check.VmCheck;
-import dev.pulumiproxmox.vm.config.Catalog;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.ReadBack;
-import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.create.Baselines;
 import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.DesiredState;
@@ -32,7 +31,7 @@ public final class LiveInputs {
     /** The program's own spelling, except where the VM has drifted from it. */
     public static Props<VmArgs> refreshed(Props<VmArgs> inputs, LiveVm vm, VmConfig baseline) {
         VmConfig config = vm.config();
-        Declared declared = Declared.of(inputs);
+        Declared declared = VmSettings.declared(inputs);
         Props<VmArgs> result = inputs;
         for (Declared.DeclaredValue wanted : declared.values().values()) {
             Setting setting = wanted.setting();
@@ -47,7 +46,8 @@ public final class LiveInputs {
         }
         for (Map.Entry<String, PropertyPath> device : declared.devices().entrySet()) {
             String key = device.getKey();
-            if (!config.has(key) || !Catalog.kindOf(key, config).equals(Catalog.kindAt(device.getValue()))) {
+            if (!config.has(key)
+                    || !VmSettings.CATALOG.kindOf(key, config).equals(VmSettings.CATALOG.kindAt(device.getValue()))) {
                 result = result.with(device.getValue(), null);
             } else if (config.drive(key).filter(drive -> !drive.isCdrom()).isPresent()) {
                 result = withVolume(result, device.getValue(), config.drive(key).orElseThrow());
@@ -80,10 +80,12 @@ public final class LiveInputs {
     /** What a person would write: no defaults, nothing that Proxmox chose, and no seed, which stays as it is undeclared. */
     public static Props<VmArgs> imported(LiveVm vm) {
         VmConfig config = Baselines.of(vm.config());
-        Props<VmArgs> inputs = new Props<>(VmArgs.class, ReadBack.of(config, Declared.NOTHING, Set.of()), Set.of());
-        for (Declared.DeclaredValue wanted : Declared.of(inputs).values().values()) {
+        Props<VmArgs> inputs =
+                new Props<>(VmArgs.class, VmSettings.CATALOG.readBack(config, Declared.NOTHING, Set.of()), Set.of());
+        for (Declared.DeclaredValue wanted :
+                VmSettings.declared(inputs).values().values()) {
             Setting setting = wanted.setting();
-            if (setting.isSame(wanted.text(), null) || setting.meaning() == Meaning.MAC) {
+            if (setting.isSame(wanted.text(), null) || setting.means(Meaning.Mac.class)) {
                 inputs = without(inputs, setting.path());
             }
         }
@@ -96,7 +98,8 @@ public final class LiveInputs {
         if (!config.bootOrder().stream().allMatch(config::has)) {
             inputs = inputs.with(PropertyPath.of("bootOrder"), null);
         }
-        for (Declared.DeclaredValue wanted : Declared.of(inputs).values().values()) {
+        for (Declared.DeclaredValue wanted :
+                VmSettings.declared(inputs).values().values()) {
             PropertyPath path = wanted.setting().path();
             // Pulumi's YAML host refuses a property that has the name of its parent, as usb3 in the slot usb3.
             boolean namedAsParent =
@@ -132,7 +135,7 @@ public final class LiveInputs {
         Props<VmArgs> result = inputs.with(path, null);
         boolean emptyGroup = path.steps().size() > 1
                 && Value.Fields.EMPTY.equals(result.at(path.parent()))
-                && (Catalog.kindAt(path).isEmpty() || path.steps().size() > 3);
+                && (VmSettings.CATALOG.kindAt(path).isEmpty() || path.steps().size() > 3);
         return emptyGroup ? result.with(path.parent(), null) : result;
     }
 }

@@ -4,17 +4,18 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.args.Delivery;
-import dev.pulumiproxmox.vm.args.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.args.VmMeanings;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.PendingChanges;
-import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.DesiredState;
@@ -49,13 +50,16 @@ public final class OutputForecast {
                 outputs = outputs.withUnknown(input.getKey());
             }
         }
-        for (Declared.DeclaredValue declaredValue : Declared.of(inputs).values().values()) {
+        for (Declared.DeclaredValue declaredValue :
+                VmSettings.declared(inputs).values().values()) {
             Setting setting = declaredValue.setting();
             if (setting.path().steps().size() == 1 && !outputs.isUnknown(setting.path())) {
                 // Outputs are in Proxmox's spelling, and Proxmox may pin the machine's version.
                 outputs = outputs.with(
                         setting.path(),
-                        setting.meaning() == Meaning.MACHINE ? Value.UNKNOWN : setting.read(declaredValue.text()));
+                        setting.means(VmMeanings.MachineType.class)
+                                ? Value.UNKNOWN
+                                : setting.read(declaredValue.text()));
             }
         }
         return withDeclaredAddress(outputs, inputs).withSecrets(VmOutputs.derivedSecrets(inputs));

@@ -5,11 +5,11 @@ import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
-import dev.pulumiproxmox.vm.args.Meaning;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.config.Declared;
-import dev.pulumiproxmox.vm.config.ReadBack;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
@@ -49,7 +49,8 @@ public record SecretPaths(Set<PropertyPath> paths) {
 
     /** Those that a clone has inherited a value for. */
     public SecretPaths inheritedBy(VmMemory memory) {
-        Value.Fields inherited = ReadBack.of(new VmConfig(memory.baseline()), Declared.NOTHING, Set.of());
+        Value.Fields inherited =
+                VmSettings.CATALOG.readBack(new VmConfig(memory.baseline()), Declared.NOTHING, Set.of());
         return NONE.and(paths.stream()
                 .filter(path -> inherited.at(path) != null && !path.equals(PropertyPath.of("name")))
                 .flatMap(path -> leaves(inherited.at(path), path)));
@@ -66,9 +67,9 @@ public record SecretPaths(Set<PropertyPath> paths) {
 
     /** Whether the inputs put a secret into the VM's configuration that state does not know of. */
     public boolean lacksAnyOf(Props<VmArgs> inputs) {
-        return Declared.of(inputs).values().values().stream()
+        return VmSettings.declared(inputs).values().values().stream()
                 .map(Declared.DeclaredValue::setting)
-                .anyMatch(setting -> setting.meaning() != Meaning.PASSWORD
+                .anyMatch(setting -> !setting.means(Meaning.Password.class)
                         && inputs.isSecret(setting.path())
                         && !paths.contains(setting.path()));
     }

@@ -4,14 +4,14 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Shape;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.PendingChanges;
-import dev.pulumiproxmox.vm.config.ReadBack;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.state.EditMemory;
@@ -42,7 +42,7 @@ public final class VmOutputs {
     /** The outputs, with the addresses that the guest agent has reported, now or in an earlier run. */
     public static Props<VmState> of(Props<VmArgs> inputs, LiveVm vm, VmMemory memory, GuestAddresses reported) {
         VmConfig config = vm.config();
-        Declared declared = Declared.of(inputs);
+        Declared declared = VmSettings.declared(inputs);
         Optional<EditMemory> edits = memory.edits();
         GuestAddresses given = GuestAddresses.declared(inputs.value());
         GuestAddresses addresses =
@@ -74,7 +74,7 @@ public final class VmOutputs {
                 .stream()
                 .map(SeedDrive::slot)
                 .collect(Collectors.toSet());
-        Value.Fields tree = ReadBack.of(config, declared, seeds);
+        Value.Fields tree = VmSettings.CATALOG.readBack(config, declared, seeds);
         for (PropertyPath path : ECHOED) {
             tree = tree.with(path, inputs.at(path));
         }

@@ -1,12 +1,12 @@
 package dev.pulumiproxmox.vm.plan;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.settings.Spellings;
 import dev.pulumiproxmox.vm.args.WaitFor;
-import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
-import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +44,8 @@ final class CrossFieldChecks {
 
     private static void checkBootOrder(Draft draft) {
         PropertyPath path = PropertyPath.of("bootOrder");
-        boolean devicesKnown = Catalog.deviceKinds().stream().allMatch(kind -> isKnown(draft, kind.property()));
+        boolean devicesKnown =
+                VmSettings.CATALOG.deviceKinds().stream().allMatch(kind -> isKnown(draft, kind.property()));
         if (devicesKnown && !draft.desired().isFrozen(path)) {
             Spellings.words(draft.desired().declared().text(VmConfig.BOOT_ORDER)).stream()
                     .filter(slot -> !draft.config().has(slot))

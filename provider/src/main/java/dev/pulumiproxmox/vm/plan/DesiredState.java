@@ -5,12 +5,13 @@ import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -90,9 +91,9 @@ public record DesiredState(
                 identity,
                 stage,
                 inputs,
-                Declared.of(inputs),
+                VmSettings.declared(inputs),
                 previous,
-                Declared.of(previous),
+                VmSettings.declared(previous),
                 memory,
                 unknowns(inputs),
                 node,
@@ -101,12 +102,12 @@ public record DesiredState(
 
     public static DesiredState ofEdit(Identity identity, Edit<VmArgs, VmState> edit, LiveVm live) {
         VmMemory memory = edit.old().outputs().value().memory().withDisks(DiskTracker.since(edit.old(), live));
-        Declared declared = Declared.of(edit.inputs());
+        Declared declared = VmSettings.declared(edit.inputs());
         VmMemory.Unfinished unfinished = memory.unfinished();
         Stage stage = unfinished == null ? Stage.COMPLETE : unfinished.birth() ? Stage.JUST_CREATED : Stage.UNFINISHED;
         Props<VmArgs> previous = edit.old().inputs();
-        Declared owned = (previous.has(IMPORTED) ? Declared.NOTHING : Declared.of(previous))
-                .owning(unfinished == null ? List.of() : unfinished.owned());
+        Declared owned = (previous.has(IMPORTED) ? Declared.NOTHING : VmSettings.declared(previous))
+                .owning(VmSettings.CATALOG, unfinished == null ? List.of() : unfinished.owned());
         List<PropertyPath> frozen = new ArrayList<>(unknowns(edit.inputs()));
         if (!stage.isCreate()) {
             frozen.addAll(edit.ignored());

@@ -1,15 +1,15 @@
 package dev.pulumiproxmox.vm.plan;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.vm.config.Catalog;
-import dev.pulumiproxmox.vm.config.Declared;
-import dev.pulumiproxmox.vm.config.DeviceKind;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.settings.DeviceKind;
+import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
-import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,9 @@ final class DevicePlanner {
                 .flatMap(SeedDrive::recognise)
                 .filter(found -> found.kind() != SeedDrive.Kind.FILE)
                 .isPresent();
-        return config.has(key) && !seed && Catalog.kindOf(key, config).equals(Catalog.kindAt(path));
+        return config.has(key)
+                && !seed
+                && VmSettings.CATALOG.kindOf(key, config).equals(VmSettings.CATALOG.kindAt(path));
     }
 
     private static void release(Draft draft, String key, PropertyPath path) {
@@ -106,8 +108,8 @@ final class DevicePlanner {
         } else if (occupant != null) {
             draft.vacate(key, path);
         }
-        DeviceKind kind = Catalog.kindAt(path).orElseThrow();
-        if (kind.isCdrom()
+        DeviceKind kind = VmSettings.CATALOG.kindAt(path).orElseThrow();
+        if (VmSettings.isCdrom(kind)
                 && draft.isHot()
                 && !draft.live().config().has(key)
                 && draft.live()
@@ -118,8 +120,9 @@ final class DevicePlanner {
             // Proxmox's own drive only waits to be removed, and a swap for an ISO would leak its volume.
             draft.add(Draft.Phase.EJECT, new Step.Eject(key));
         }
-        Map<String, String> returning =
-                kind.isCdrom() ? null : ReturningDisks.attach(draft, key, path).orElse(null);
+        Map<String, String> returning = VmSettings.isCdrom(kind)
+                ? null
+                : ReturningDisks.attach(draft, key, path).orElse(null);
         Map<String, String> options = new LinkedHashMap<>();
         for (Setting setting : kind.settingsOf(key)) {
             Declared.DeclaredValue wanted = draft.desired().declared().values().get(setting.address());
@@ -129,7 +132,7 @@ final class DevicePlanner {
                 options.put(setting.address().option(), text);
             }
         }
-        if (kind.isCdrom()) {
+        if (VmSettings.isCdrom(kind)) {
             options.put("media", "cdrom");
         } else if (returning != null) {
             options.putAll(returning);

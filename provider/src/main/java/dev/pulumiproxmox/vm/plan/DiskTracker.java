@@ -4,11 +4,12 @@ import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.state.KnownDisk;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -30,7 +31,8 @@ public final class DiskTracker {
     public static Map<String, KnownDisk> since(Stored<VmArgs, VmState> stored, LiveVm now) {
         VmState state = stored.outputs().value();
         VmMemory.Unfinished unfinished = state.memory().unfinished();
-        Declared owned = Declared.of(stored.inputs()).owning(unfinished == null ? List.of() : unfinished.owned());
+        Declared owned = VmSettings.declared(stored.inputs())
+                .owning(VmSettings.CATALOG, unfinished == null ? List.of() : unfinished.owned());
         Map<String, KnownDisk> known = follow(state.memory().knownDisks(), stored.inputs(), owned, state.recall());
         return follow(known, stored.inputs(), owned, now);
     }

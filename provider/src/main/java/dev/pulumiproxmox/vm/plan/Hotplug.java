@@ -1,72 +1,71 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.settings.DeviceKind;
+import dev.pulumiproxmox.settings.Pve;
+import dev.pulumiproxmox.settings.Setting;
+import dev.pulumiproxmox.vm.args.VmMeanings;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Slots;
-import dev.pulumiproxmox.vm.config.Spellings;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Foretells which changes a running VM takes at once, by the rules of qemu-server. Only messages and seeds rely on it. */
+/**
+ * Predicts which changes a running VM leaves pending. It applies the rule that is declared with each setting, and adds the
+ * rules of qemu-server that depend on a value. Only messages and seeds rely on the prediction.
+ */
 public final class Hotplug {
-    private static final Set<String> ALWAYS = Set.of(
-            "description",
-            "hookscript",
-            "migrate_downtime",
-            "migrate_speed",
-            "name",
-            "onboot",
-            "protection",
-            "shares",
-            "startup",
-            "tags",
-            "vmstatestorage",
-            "cpuunits",
-            "cpulimit",
-            VmConfig.POOL);
-    private static final List<String> COLD_DISK_OPTIONS =
-            List.of("aio", "discard", "iothread", "queues", "product", "cache", "ssd", "vendor", "ro");
-    private static final List<String> REPLUGGED_NIC_OPTIONS = List.of("model", "macaddr", "queues", "mtu");
 
     private Hotplug() {}
 
     public static boolean waits(String key, VmConfig running, VmConfig wanted) {
-        if (ALWAYS.contains(key) || BuiltinSettings.isKey(key) || Objects.equals(running.get(key), wanted.get(key))) {
+        if (BuiltinSettings.isKey(key) || Objects.equals(running.get(key), wanted.get(key))) {
             return false;
+        } else if (waitsForItsValue(key, running, wanted)) {
+            return true;
         }
-        List<String> features = Spellings.hotplugFeatures(running.get("hotplug"));
-        boolean stays = running.has(key) && wanted.has(key);
+        List<String> features = VmMeanings.HotplugFeatures.of(running.get("hotplug"));
+        Predicate<String> ruleWaits = rule -> !rule.equals(Pve.ALWAYS) && !features.contains(rule);
         Predicate<String> differs = option -> !Objects.equals(
                 running.options(key).get(option), wanted.options(key).get(option));
+        VmConfig holder = running.has(key) ? running : wanted;
+        Optional<String> deviceRule = VmSettings.CATALOG.kindOf(key, holder).map(DeviceKind::hotplug);
+        List<Setting> settings = VmSettings.CATALOG.settingsOf(key, holder);
+        boolean stays = running.has(key) && wanted.has(key);
         if (Slots.isOnBus(key)) {
-            boolean pluggable = features.contains("disk") && (key.startsWith("scsi") || key.startsWith("virtio"));
-            if (!stays || differs.test("media")) {
-                return !pluggable;
-            } else if (running.drive(key).orElseThrow().isCdrom()) {
+            if (stays
+                    && !differs.test("media")
+                    && running.drive(key).orElseThrow().isCdrom()) {
                 return false;
+            } else if (!stays || differs.test("media") || differs.test("file")) {
+                return !Slots.family(key).matches("scsi|virtio") || ruleWaits.test(deviceRule.orElse(Pve.NEVER));
             }
-            return differs.test("file")
-                    ? !pluggable
-                    : COLD_DISK_OPTIONS.stream().anyMatch(differs);
-        } else if (Slots.isNic(key)) {
-            return !features.contains("network")
-                    && (!stays || REPLUGGED_NIC_OPTIONS.stream().anyMatch(differs));
         }
-        return switch (Slots.family(key)) {
-            case "memory" -> !features.contains("memory");
-            case "vcpus" -> !features.contains("cpu");
-            case "tablet", "usb" -> !features.contains("usb");
+        List<String> rules = settings.stream().map(Setting::hotplug).distinct().toList();
+        // Proxmox compares option by option only in the keys whose options have different rules.
+        if (stays && rules.size() > 1) {
+            return settings.stream()
+                    .anyMatch(setting -> ruleWaits.test(setting.hotplug())
+                            && differs.test(setting.address().option()));
+        }
+        return deviceRule
+                .map(ruleWaits::test)
+                .orElseGet(() -> rules.isEmpty() || rules.stream().anyMatch(ruleWaits));
+    }
+
+    /** Adding or removing the balloon device needs a restart, and so does any change while CPU or memory hot-plug is listed. */
+    private static boolean waitsForItsValue(String key, VmConfig running, VmConfig wanted) {
+        return switch (key) {
             case "balloon" -> "0".equals(running.get(key)) != "0".equals(wanted.get(key));
             case "hotplug" ->
                 Stream.of(running, wanted)
                         .anyMatch(
                                 config -> config.values().getOrDefault(key, "").matches(".*(cpu|memory).*"));
-            case "agent" ->
-                !stays || Stream.of("enabled", "type", "freeze-fs-on-backup").anyMatch(differs);
-            default -> true;
+            default -> false;
         };
     }
 }

@@ -1,15 +1,13 @@
 package dev.pulumiproxmox.vm.plan;
 
-import dev.pulumiproxmox.vm.args.Meaning;
-import dev.pulumiproxmox.vm.config.Address;
-import dev.pulumiproxmox.vm.config.Catalog;
-import dev.pulumiproxmox.vm.config.Declared;
-import dev.pulumiproxmox.vm.config.OptionSyntax;
-import dev.pulumiproxmox.vm.config.Setting;
-import dev.pulumiproxmox.vm.config.TagCase;
+import dev.pulumiproxmox.settings.Address;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.settings.Meaning;
+import dev.pulumiproxmox.settings.Setting;
+import dev.pulumiproxmox.settings.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * so that whatever else stands in the same property string survives.
  */
 final class OptionPlanner {
-    /** Writing the first takes away the second, which Proxmox would refuse beside it. */
-    private static final Map<String, String> DISPLACES = Map.of("host", "mapping", "mapping", "host");
 
     private OptionPlanner() {}
 
@@ -47,7 +43,7 @@ final class OptionPlanner {
     private static boolean isOpen(Draft draft, Setting setting) {
         String key = setting.address().key();
 
-        boolean deviceIsGone = Catalog.kindAt(setting.path()).isPresent()
+        boolean deviceIsGone = VmSettings.CATALOG.kindAt(setting.path()).isPresent()
                 && (!DevicePlanner.holds(draft.config(), key, setting.path())
                         || SeedDrive.isOwnFileIn(key, draft.desired(), draft.live()));
         return !draft.desired().isFrozen(setting.path()) && !deviceIsGone;
@@ -56,7 +52,7 @@ final class OptionPlanner {
     private static void grant(Draft draft, Declared.DeclaredValue wanted) {
         Setting setting = wanted.setting();
         boolean met = wanted.isMetBy(draft.config());
-        if (setting.meaning() == Meaning.PASSWORD && wanted.text() != null) {
+        if (setting.means(Meaning.Password.class) && wanted.text() != null) {
             // Proxmox never shows a password, so only the program can tell that it has changed.
             boolean edited = !wanted.text().equals(draft.desired().owned().text(setting.address()));
             if (!met || edited || draft.desired().stage() != Stage.COMPLETE) {
@@ -76,10 +72,10 @@ final class OptionPlanner {
     private static @Nullable String baselineOf(Draft draft, Setting setting) {
         VmConfig baseline = draft.desired().baseline();
         Address address = setting.address();
-        if (setting.meaning() == Meaning.PASSWORD) {
+        if (setting.means(Meaning.Password.class)) {
             return null;
 
-        } else if (Catalog.kindAt(setting.path()).isPresent() && !baseline.has(address.key())) {
+        } else if (VmSettings.CATALOG.kindAt(setting.path()).isPresent() && !baseline.has(address.key())) {
             return setting.initial().isEmpty() ? null : setting.initial();
         }
         return baseline.get(address);
@@ -87,32 +83,6 @@ final class OptionPlanner {
 
     private static void set(Draft draft, Setting setting, @Nullable String text) {
         Address address = setting.address();
-        draft.set(
-                address.key(),
-                address.isWholeKey() ? text : withOption(draft.config(), address, text),
-                List.of(setting.path()));
-    }
-
-    /** The key's whole text with one option changed; null if nothing is left of it. */
-    static @Nullable String withOption(VmConfig config, Address address, @Nullable String text) {
-        String key = address.key();
-        Map<String, String> options = config.options(key);
-        options.compute(address.option(), (option, old) -> text);
-        if (text != null) {
-            options.remove(
-                    address.equals(VmConfig.BOOT_ORDER) ? "legacy" : DISPLACES.getOrDefault(address.option(), ""));
-        }
-        if (address.option().equals("file")) {
-            options.remove("size");
-        }
-        if (Catalog.kindOf(key, config).isEmpty()) {
-            if (options.isEmpty()) {
-                return null;
-            }
-            Catalog.settingsOf(key, config).stream()
-                    .filter(required -> !required.initial().isEmpty())
-                    .forEach(required -> options.putIfAbsent(required.address().option(), required.initial()));
-        }
-        return OptionSyntax.print(key, options);
+        draft.set(address.key(), VmSettings.CATALOG.patch(draft.config(), address, text), List.of(setting.path()));
     }
 }

@@ -2,11 +2,11 @@ package dev.pulumiproxmox.vm.plan;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Address;
+import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.args.Delivery;
-import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.PendingChanges;
-import dev.pulumiproxmox.vm.config.Setting;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Objects;

@@ -4,11 +4,12 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.settings.Address;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.config.Address;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -173,7 +174,7 @@ public final class VolumePlanner {
             }
             draft.set(
                     drive.slot(),
-                    OptionPlanner.withOption(draft.config(), new Address(drive.slot(), "file"), declaredValue.volume()),
+                    VmSettings.CATALOG.patch(draft.config(), new Address(drive.slot(), "file"), declaredValue.volume()),
                     List.of(path.child("volume")));
         }
         planMove(draft, drive, path.child("storage"), declaredValue.format());
@@ -280,7 +281,7 @@ public final class VolumePlanner {
             // Without a size, Proxmox measures the volume.
             draft.add(
                     Draft.Phase.VOLUMES,
-                    Step.Write.of(slot, OptionPlanner.withOption(draft.config(), new Address(slot, "size"), null)));
+                    Step.Write.of(slot, VmSettings.CATALOG.patch(draft.config(), new Address(slot, "size"), null)));
         }
     }
 

@@ -6,12 +6,12 @@ import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
-import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
@@ -122,7 +122,7 @@ public final class Privileges {
                 .orElse(PropertyPath.of("removeDevices"));
         List<String> privileges = KeyPrivileges.of(key, config);
         // What a key of a newer Proxmox needs cannot be known.
-        if (privileges.isEmpty() && Catalog.propertyOf(key).isPresent()) {
+        if (privileges.isEmpty() && VmSettings.propertyOf(key).isPresent()) {
             preflight.needRoot(path, AS_ROOT);
         }
         // Proxmox takes the right to change the network for the cloud-init keys too.

@@ -2,10 +2,10 @@ package dev.pulumiproxmox.vm.seed;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
-import dev.pulumiproxmox.vm.config.Declared;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;

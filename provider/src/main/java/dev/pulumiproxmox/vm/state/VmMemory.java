@@ -1,10 +1,10 @@
 package dev.pulumiproxmox.vm.state;
 
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.vm.config.Catalog;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,8 +101,9 @@ public record VmMemory(
         VmConfig first = new VmConfig(baseline);
         // A clone shows its disks only once they are copied.
         VmConfig remaining = first.only(key -> vm.config().has("lock")
-                || Catalog.kindOf(key, first).isEmpty()
-                || (vm.config().has(key) && Catalog.kindOf(key, first).equals(Catalog.kindOf(key, vm.config()))));
+                || VmSettings.CATALOG.kindOf(key, first).isEmpty()
+                || (vm.config().has(key)
+                        && VmSettings.CATALOG.kindOf(key, first).equals(VmSettings.CATALOG.kindOf(key, vm.config()))));
         Map<String, KnownDisk> detached = new TreeMap<>(knownDisks());
         vm.config()
                 .drives()

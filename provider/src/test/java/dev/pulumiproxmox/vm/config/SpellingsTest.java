@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Shape;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Setting;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,7 +69,7 @@ class SpellingsTest {
     }
 
     private static Setting setting(String path) {
-        return Catalog.settingAt(PropertyPath.parse(path)).orElseThrow();
+        return VmSettings.CATALOG.settingAt(PropertyPath.parse(path)).orElseThrow();
     }
 
     /** The items of a list stand between slashes. */

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Shape;
+import dev.pulumiproxmox.settings.Pve;
+import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CatalogTest {
+class VmSettingsTest {
     /** What the planners read for themselves. */
     private static final String PLANNED =
             "node|vmId|template|started|rebootOnChange|forceStopAfter|waitFor|removeDevices|extraConfig"
@@ -20,22 +22,40 @@ class CatalogTest {
         assertThat(leaves(PropertyPath.ROOT, new Shape.Nested(VmArgs.class)))
                 .filteredOn(path -> !path.toString().matches(PLANNED))
                 .isNotEmpty()
-                .allSatisfy(path ->
-                        assertThat(Catalog.settingAt(path)).as("%s", path).isPresent());
+                .allSatisfy(path -> assertThat(VmSettings.CATALOG.settingAt(path))
+                        .as("%s", path)
+                        .isPresent());
     }
 
     @Test
     void noTwoPropertiesShareAPlace() {
-        assertThat(Catalog.settings()).extracting(Setting::address).doesNotHaveDuplicates();
-        assertThat(Catalog.deviceKinds())
+        assertThat(VmSettings.CATALOG.settings()).extracting(Setting::address).doesNotHaveDuplicates();
+        assertThat(VmSettings.CATALOG.deviceKinds())
                 .allSatisfy(kind ->
                         assertThat(kind.settings()).extracting(Setting::address).doesNotHaveDuplicates());
     }
 
     @Test
     void aKeyHasEitherAPropertyOrAReason() {
-        assertThat(Catalog.LEFT_OUT.keySet())
-                .allSatisfy(key -> assertThat(Catalog.propertyOf(key)).isEmpty());
+        assertThat(VmSettings.LEFT_OUT.keySet())
+                .allSatisfy(key -> assertThat(VmSettings.propertyOf(key)).isEmpty());
+    }
+
+    @Test
+    void theOptionsOfAKeyAgreeOnItsPrivilege() {
+        assertThat(VmSettings.CATALOG.settings()).allSatisfy(setting -> assertThat(
+                        VmSettings.CATALOG.privilegesOf(setting.address().key(), VmConfig.EMPTY))
+                .hasSizeLessThan(2));
+    }
+
+    @Test
+    void everyHotplugRuleIsAConstantOrAFeature() {
+        Stream<String> ofDevices = VmSettings.CATALOG.deviceKinds().stream()
+                .flatMap(kind -> Stream.concat(
+                        Stream.of(kind.hotplug()), kind.settings().stream().map(Setting::hotplug)));
+        assertThat(Stream.concat(
+                        ofDevices, VmSettings.CATALOG.settings().stream().map(Setting::hotplug)))
+                .isSubsetOf(Pve.ALWAYS, Pve.NEVER, "network", "disk", "cpu", "memory", "usb");
     }
 
     private static Stream<PropertyPath> leaves(PropertyPath path, Shape shape) {
