@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Finds the slips in a cloud-config that parses, but that the guest would not follow. */
+/** Finds the mistakes in a cloud-config that parses, but that the guest would not follow. */
 final class CloudConfigCheck {
     /** A real cloud-config has a few dozen keys, and more warnings than this would help nobody. */
     private static final int MAX_KEYS = 200;

@@ -29,7 +29,7 @@ final class CloudConfigKeys {
             yum_repo_dir yum_repos zypper
             """));
 
-    /** Slips that are far from the right key, or nearer to a wrong one. */
+    /** Common mistakes that are far from the right key, or nearer to a wrong one. */
     private static final Map<String, String> SLIPS = Map.of(
             "sshkeys", "ssh_authorized_keys",
             "authorized_keys", "ssh_authorized_keys",
@@ -49,7 +49,7 @@ final class CloudConfigKeys {
             return Optional.empty();
         }
         return Optional.ofNullable(SLIPS.get(key.toLowerCase(Locale.ROOT)))
-                // Among three letters, two slips make any word into another.
+                // In a word of three letters, two typos can produce almost any other word.
                 .or(() -> Spelling.nearest(key, KNOWN).filter(near -> near.length() > 3 || near.equalsIgnoreCase(key)));
     }
 }

@@ -21,7 +21,8 @@ final class ConfigDriveNetwork {
                     .with("ethernet_mac_address", nic.mac()));
             List<Fields> subnets =
                     nic.subnets().stream().map(subnet -> subnet(nic, subnet)).toList();
-            // OpenStack has no search domains, and older cloud-init skips a network's services. Its own keys pass.
+            // OpenStack has no search domains, and older cloud-init skips a network's services, but it does read its
+            // own keys here.
             subnets.get(0)
                     .with("services", dns)
                     .with("dns_nameservers", network.dnsServers())

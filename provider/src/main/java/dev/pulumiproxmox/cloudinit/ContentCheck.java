@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class ContentCheck {
     private ContentCheck() {}
 
-    /** What is wrong whichever guest reads the seed. A VM adds {@link #checkForGuest} once its OS type is known. */
+    /** Checks what is wrong for any guest. A VM also calls {@link #checkForGuest} once its OS type is known. */
     public static void check(
             CloudInitContent content, PropertyPath base, Predicate<PropertyPath> isUnknown, Problems problems) {
         CheckedProperty root = new CheckedProperty(base, isUnknown, problems);
@@ -32,7 +32,7 @@ public final class ContentCheck {
         RawCheck.check(content, content.format(), root);
     }
 
-    /** What is wrong only for this kind of guest, and for the format that it has by default. */
+    /** Checks what is wrong only for this kind of guest, and for its default format. */
     public static void checkForGuest(
             CloudInitContent content,
             boolean windowsVm,

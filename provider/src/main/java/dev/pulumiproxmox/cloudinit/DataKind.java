@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a user-data document is, told as its reader in the guest tells it. */
+/** The kind of a user-data document, detected in the same way as the guest detects it. */
 enum DataKind {
     CLOUD_CONFIG,
     SCRIPT,

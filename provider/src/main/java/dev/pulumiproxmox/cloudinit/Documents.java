@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A seed's documents, exactly as they stand on its ISO. */
+/** A seed's documents, exactly as they are on its ISO. */
 public record Documents(String userData, String metaData, @Nullable String networkData, @Nullable String vendorData) {
 
     static Documents of(SeedSpec recipe, String instanceId) {

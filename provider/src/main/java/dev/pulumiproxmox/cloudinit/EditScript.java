@@ -30,7 +30,7 @@ public record EditScript(String machine, GuestSettings first, int revision) {
 
     private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
 
-    /** The settings come on a file descriptor, so that no process has them among its arguments. */
+    /** The settings are passed on a file descriptor, so that they appear in no process's arguments. */
     private static final String WRAPPER =
             """
             #!/bin/sh
@@ -61,7 +61,7 @@ public record EditScript(String machine, GuestSettings first, int revision) {
         return text("login", recipe, wanted);
     }
 
-    /** The recipe with the script as a boot hook. It goes in the vendor data, which leaves the user data as it is. */
+    /** The spec with the script as a boot hook. The script goes in the vendor data, so the user data stays as it is. */
     SeedSpec addTo(SeedSpec recipe, GuestSettings wanted) {
         String hook = "#cloud-boothook\n" + text("boot", recipe, wanted);
         String vendorData = recipe.vendorData();
@@ -116,7 +116,7 @@ public record EditScript(String machine, GuestSettings first, int revision) {
                 .withRequired("userDataKeys", keysInUserData(recipe))
                 .withRequired("passwordHash", Objects.requireNonNullElse(recipe.passwordHash(), ""))
                 .withRequired("rerunId", recipe.rerunOnChange() ? recipe.baseId() : "");
-        // Proxmox passes only ASCII to the agent unharmed.
+        // Proxmox passes only ASCII to the agent unchanged.
         String json = NOT_ASCII.matcher(Json.write(settings)).replaceAll(found -> found.group()
                 .chars()
                 .mapToObj(unit -> "\\\\u%04x".formatted(unit))

@@ -17,7 +17,7 @@ final class Fingerprint {
     /** A YAML block scalar that keeps its trailing blank lines. */
     private static final Pattern KEEPS_BLANK_LINES = Pattern.compile("[|>][1-9]?\\+");
 
-    /** One that ends the document holds its final line break, or lacks it. */
+    /** If it ends the document, the presence of a final line break changes its value. */
     private static final Pattern BLOCK_SCALAR = Pattern.compile("(?m)[|>][-+1-9]{0,2} *+(#|$)");
 
     private final Hasher hasher = Hashing.sha256().newHasher();

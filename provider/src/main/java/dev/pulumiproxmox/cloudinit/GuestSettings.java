@@ -19,14 +19,14 @@ public record GuestSettings(Map<String, String> digests, String user, Map<String
     public static final List<String> LOGIN = List.of("sshKeys", "password");
     public static final String NETWORKS = "networks";
 
-    /** What a guest holds that has had no seed of ours. */
+    /** The settings of a guest that has never read one of our seeds. */
     public static final GuestSettings NONE = new GuestSettings(
             Map.of("sshKeys", "", "password", "", "hostname", "", NETWORKS, "", "dnsServers", "", "searchDomains", ""),
             "",
             Map.of(),
             "");
 
-    /** @param hasNetworks false if the recipe's only NIC is there to carry DNS settings */
+    /** @param hasNetworks false if the spec's only NIC exists just to carry DNS settings */
     static GuestSettings of(SeedSpec recipe, boolean hasNetworks) {
         Login login = recipe.login();
         String hash = Objects.requireNonNullElse(recipe.passwordHash(), "");
@@ -47,7 +47,7 @@ public record GuestSettings(Map<String, String> digests, String user, Map<String
         return new GuestSettings(digests, Objects.requireNonNullElse(login.user(), ""), keys, saltOf(hash));
     }
 
-    /** The properties whose value here is not the one that a guest holds. */
+    /** The properties whose value differs from the one that a guest has. */
     public List<String> differingFrom(Map<String, String> held) {
         return digests.keySet().stream()
                 .filter(name -> !Objects.equals(digests.get(name), held.get(name)))

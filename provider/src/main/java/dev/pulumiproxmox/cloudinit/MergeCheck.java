@@ -21,7 +21,7 @@ final class MergeCheck {
         Optional<CheckedProperty> packages = given(root.child("packages"), content.packages());
         Optional<CheckedProperty> agent = given(root.child("installGuestAgent"), content.installGuestAgent());
 
-        // A Windows login travels in meta-data, so its script stays alone.
+        // A Windows login is passed in the meta-data, so nothing needs to be merged with the script.
         if (!kind.isMergeable() && kind != DataKind.WINDOWS_SCRIPT) {
             String what =
                     switch (kind) {

@@ -8,16 +8,20 @@ import java.util.List;
 
 /** A MIME message that carries the user's data untouched, followed by our additions, which are ASCII. */
 final class Multipart {
-    /** Counts only on the later part. Lists are joined, and of two plain values the user's stays. */
+    /**
+     * This takes effect only on the later part. Lists are joined, and where both parts set a plain value the user's
+     * wins.
+     */
     private static final String MERGE_RULE = "Merge-Type: list(append)+dict(no_replace,recurse_list)+str()\n";
 
     private final String boundary;
     private final List<String> parts = new ArrayList<>();
 
     Multipart(String userData) {
-        // No text holds its own hash, so not even an earlier message of ours can end a part early.
+        // No text contains its own hash, so not even a message that we generated earlier can end a part early.
         boundary = "==" + Texts.sha256(userData).substring(0, 32) + "==";
-        // As text/plain, cloud-init tells the kind by the first line. Only MIME must be nested as itself.
+        // For text/plain, cloud-init detects the kind from the first line. Only a MIME message must be nested with its
+        // own type.
         parts.add(
                 DataKind.of(userData) == DataKind.MIME
                         ? userData

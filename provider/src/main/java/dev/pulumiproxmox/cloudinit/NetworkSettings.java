@@ -21,7 +21,7 @@ record NetworkSettings(List<Nic> nics, List<String> dnsServers, List<String> sea
         List<String> servers = ownElseInherited(content.dnsServers(), inherited.dnsServers(), Addresses::canonical);
         List<String> domains =
                 ownElseInherited(content.searchDomains(), inherited.searchDomains(), Hostnames::canonicalDomain);
-        // Any network data turns off the guest's own DHCP, so DNS settings alone must bring it back.
+        // Any network data turns off the guest's own DHCP, so a seed with only DNS settings must turn it on again.
         boolean onlyDns = nics.isEmpty() && !(servers.isEmpty() && domains.isEmpty());
         return new NetworkSettings(onlyDns ? List.of(Nic.fallback(context.macsBySlot())) : nics, servers, domains);
     }

@@ -3,7 +3,10 @@ package dev.pulumiproxmox.cloudinit;
 import java.util.ArrayList;
 import java.util.List;
 
-/** NoCloud's network configuration: version 1, which every reader knows, unless only version 2 can say it. */
+/**
+ * NoCloud's network configuration. It uses version 1, which every reader knows, unless only version 2 can express the
+ * settings.
+ */
 final class NoCloudNetwork {
     private NoCloudNetwork() {}
 
@@ -41,7 +44,7 @@ final class NoCloudNetwork {
     private static List<Nic.Subnet> subnetsFor(SeedReader reader, Nic nic) {
         boolean dhcp4 = nic.subnets().contains(Nic.Subnet.DHCP);
         return nic.subnets().stream()
-                // cloudbase-init takes SLAAC for a static subnet, and fails. Windows does it unasked.
+                // cloudbase-init mistakes SLAAC for a static subnet, and fails. Windows uses SLAAC by default anyway.
                 .filter(subnet -> !(reader == SeedReader.CLOUDBASE_INIT
                         && subnet.address().equals("auto")))
                 // Afterburn keeps only the last kind of DHCP, which must not cost the guest its IPv4 address.
@@ -50,7 +53,7 @@ final class NoCloudNetwork {
     }
 
     private static Fields subnet(Nic.Subnet subnet, SeedReader reader) {
-        // Talos's word would not do for the others: NetworkManager would then take no route from the router.
+        // Only Talos gets its own spelling. With that spelling, NetworkManager would take no route from the router.
         String dhcp6 = reader == SeedReader.TALOS ? "ipv6_dhcpv6-stateful" : "dhcp6";
         return switch (subnet.address()) {
             case "dhcp" -> new Fields().with("type", subnet.ipv6() ? dhcp6 : "dhcp");
@@ -66,7 +69,8 @@ final class NoCloudNetwork {
     private static Fields dynamicInVersion2(NetworkSettings network) {
         Fields ethernets = new Fields();
         for (Nic nic : network.nics()) {
-            // Version 2 has no word for SLAAC alone. With dhcp6, netplan and NetworkManager follow the router's advice.
+            // Version 2 cannot express SLAAC alone. With dhcp6, netplan and NetworkManager follow the router's
+            // advertisements.
             boolean ipv6 = nic.subnets().stream().anyMatch(Nic.Subnet::ipv6);
             ethernets.with(
                     nic.name(),

@@ -28,7 +28,7 @@ final class RawCheck {
         return Optional.ofNullable(text);
     }
 
-    /** @param format null while either is possible */
+    /** @param format null while it is not known */
     static void check(CloudInitContent content, @Nullable SeedFormat format, CheckedProperty root) {
         CheckedProperty metaData = root.child("metaData");
         keys(content.metaData(), format, metaData).ifPresent(has -> {
@@ -56,7 +56,10 @@ final class RawCheck {
         }
     }
 
-    /** Tells which top-level keys the document has; empty if it is absent or bad, or if the format is open. */
+    /**
+     * Tests for the document's top-level keys. It is empty if the document is absent or invalid, or if the format is
+     * not known.
+     */
     private static Optional<Predicate<String>> keys(
             @Nullable String raw, @Nullable SeedFormat format, CheckedProperty subject) {
         Optional<String> text = withinLimit(raw, subject);

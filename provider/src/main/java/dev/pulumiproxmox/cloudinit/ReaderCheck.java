@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Warns of typed properties that this guest's reader skips, and that no spelling of ours can get past it. */
+/** Warns of typed properties that this guest's reader ignores however we write them. */
 final class ReaderCheck {
     private ReaderCheck() {}
 

@@ -34,7 +34,7 @@ public final class Seed {
                 null);
     }
 
-    /** The same seed for a guest that has read another. */
+    /** The same seed, for a guest that has already read an earlier one. */
     public Seed with(EditScript edits) {
         return new Seed(recipe, fingerprint, hasNetworks, edits);
     }
@@ -57,7 +57,7 @@ public final class Seed {
         return recipe.rerunOnChange() ? recipe.baseId() + "-" + fingerprint.substring(0, 12) : recipe.baseId();
     }
 
-    /** The fingerprint, with the script of an edited seed counted in. Two seeds with the same one are interchangeable. */
+    /** The fingerprint combined with the script of an edited seed. Two seeds with the same hash are interchangeable. */
     public String contentHash() {
         return script == null ? fingerprint : Texts.sha256(fingerprint + script.digest());
     }

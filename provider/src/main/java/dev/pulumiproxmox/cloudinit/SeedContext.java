@@ -20,8 +20,8 @@ public record SeedContext(
     }
 
     /**
-     * What a clone takes over from its template or its node. The login yields to the program's own and to its
-     * {@code userData}; the DNS settings yield to the program's own and to its {@code networkData}.
+     * What a clone inherits from its template or its node. The program's own login or {@code userData} overrides the
+     * login. Its own DNS settings or {@code networkData} override the DNS settings.
      */
     public record Inherited(
             @Nullable String user,

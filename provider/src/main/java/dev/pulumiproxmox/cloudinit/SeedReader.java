@@ -10,7 +10,7 @@ public enum SeedReader {
     /** Ignition reads the user data, and Afterburn the other documents, on Flatcar and Fedora CoreOS. */
     IGNITION;
 
-    /** Only the VM's OS type and the format of the user data can tell. With neither, it is cloud-init. */
+    /** Detects the reader from the VM's OS type and the format of the user data. The default is cloud-init. */
     public static SeedReader of(@Nullable String userData, boolean windowsVm) {
         String document = Texts.document(userData);
         return switch (document == null ? DataKind.UNKNOWN : DataKind.of(document)) {

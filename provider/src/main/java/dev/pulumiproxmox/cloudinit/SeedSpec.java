@@ -98,7 +98,10 @@ record SeedSpec(
         return "Recipe[" + baseId + "]";
     }
 
-    /** Not the UUID itself: cloud-init never reads a ConfigDrive again once its id equals the machine's UUID. */
+    /**
+     * This must differ from the UUID, because cloud-init never reads a ConfigDrive again once its id equals the
+     * machine's UUID.
+     */
     private static String derivedId(String identity) {
         String canonical = identity.startsWith("urn:") ? identity : identity.toLowerCase(Locale.ROOT);
         return "iid-" + Texts.sha256("instance-id\n" + canonical).substring(0, 20);

@@ -83,7 +83,7 @@ public final class SshKeys {
                         .toList());
     }
 
-    /** A key is a row of fields, each led by its length, and the first repeats the type. */
+    /** A key is a sequence of fields, each preceded by its length. The first field repeats the type. */
     private static boolean isWhole(String type, String blob) {
         ByteBuffer bytes;
         try {
@@ -104,7 +104,7 @@ public final class SshKeys {
         if (fields.size() < 2 || !type.equals(new String(fields.get(0), US_ASCII))) {
             return false;
         }
-        // A certificate goes on with numbers, which have no length.
+        // In a certificate, numbers without a length follow.
         return type.contains("-cert-") || (!bytes.hasRemaining() && fields.size() >= leastFields(type));
     }
 

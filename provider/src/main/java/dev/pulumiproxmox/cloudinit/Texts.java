@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What every property's text goes through, so that blank means unset and a byte order mark means nothing. */
+/** Normalizes the text of every property: blank text means unset, and a byte order mark is dropped. */
 final class Texts {
     private Texts() {}
 
@@ -16,7 +16,7 @@ final class Texts {
         return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 
-    /** A raw document: untouched but for its byte order mark. */
+    /** A raw document, unchanged except that its byte order mark is dropped. */
     static @Nullable String document(@Nullable String text) {
         return text == null || withoutBom(text).isBlank() ? null : withoutBom(text);
     }

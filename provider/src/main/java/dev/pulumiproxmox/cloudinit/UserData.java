@@ -33,7 +33,8 @@ final class UserData {
         Multipart parts = new Multipart(own);
         parts.addCloudConfig(HEADER + YamlWriter.write(typed));
         if (recipe.installGuestAgent()) {
-            // Not in runcmd, which is one script: the user's "exit 0" would skip us, and we would hide their failure.
+            // This is not in runcmd, which is a single script: the user's "exit 0" would skip our command, and ours
+            // would hide their failure.
             parts.addScript("00-start-guest-agent", "#!/bin/sh\n" + START_AGENT + "\n");
         }
         return parts.text();

@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks user data and vendor data. cloud-init skips a document that it cannot place, and still reports success. */
+/**
+ * Checks user data and vendor data. cloud-init skips a document whose kind it does not recognise, and still reports
+ * success.
+ */
 final class UserDataCheck {
     private static final Pattern HEADER = Pattern.compile("(?im)^[ \\t\\uFEFF]*+(#cloud-config|#!/)");
     private static final Pattern SPOILT_HEADER =

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads an endpoint as people write it, down to the address bar of the web interface. */
+/** Parses an endpoint in the forms that people write, including a URL copied from the web interface. */
 final class Endpoints {
     private static final int PROXMOX_PORT = 8006;
     private static final Pattern BARE_IPV6 = Pattern.compile("\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*");
@@ -28,7 +28,7 @@ final class Endpoints {
         Matcher parts = FORM.matcher(BARE_IPV6.matcher(text).matches() ? "[" + text + "]" : text);
         if (text.length() > 2048 || !parts.matches()) return setting.refuse(problems, "is not a host or a URL", FIX);
         String scheme = parts.group("scheme");
-        // A whole URL means what it means in a browser: without a port, it leads to a proxy on the usual one.
+        // A complete URL without a port uses the scheme's usual port, as in a browser. It probably leads to a proxy.
         int port = parts.group("port") != null
                 ? Integer.parseInt(parts.group("port"))
                 : scheme == null ? PROXMOX_PORT : -1;

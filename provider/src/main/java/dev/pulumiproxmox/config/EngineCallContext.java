@@ -5,7 +5,7 @@ import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.PveException;
 import java.time.Duration;
 
-/** Bounds the waits of one call of the engine by Ctrl-C and by its time limit, which the engine does not enforce. */
+/** Ends the waits of one engine call on Ctrl-C or at its time limit, which the engine does not enforce. */
 final class EngineCallContext implements CallContext {
     private final Call call;
     private final Duration limit;

@@ -9,13 +9,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the credentials. What the program declares beats the environment, and there a token beats a password. */
+/**
+ * Chooses the credentials. The program takes precedence over the environment, and in the environment a token takes
+ * precedence over a password.
+ */
 record Logins(ProviderConfig config, Map<String, String> environment, Problems problems) {
     private static final String USER = "[^\\s:/]+@[\\w.-]+";
     private static final Pattern TOKEN =
             Pattern.compile("(?=[!-~]+$)(?:PVEAPIToken=)?(" + USER + "![\\w.-]+)=([!-~]+)");
 
-    /** Empty if they are missing, which is left to the caller to report, or wrong. */
+    /** Empty if they are invalid or missing. The caller must report missing ones. */
     Optional<Credentials> read() {
         boolean declaresToken = declared(config.apiToken());
         boolean declaresUser = declared(config.username()) || declared(config.password());

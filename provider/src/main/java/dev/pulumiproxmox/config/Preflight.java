@@ -48,7 +48,7 @@ public final class Preflight {
         return context;
     }
 
-    /** For findings of the caller's own. */
+    /** The problems found so far, to which the caller may add its own. */
     public Problems problems() {
         return problems;
     }
@@ -57,12 +57,12 @@ public final class Preflight {
         return cluster.permissions().get(context);
     }
 
-    /** The plan needs each of these privileges. */
+    /** Checks that the login has each of these privileges. */
     public void need(String aclPath, String... privileges) {
         for (String privilege : privileges) needAny(aclPath, privilege);
     }
 
-    /** The plan needs one of these privileges; the first is the one to grant. */
+    /** Checks that the login has one of these privileges. If it has none, the report suggests the first. */
     public void needAny(String aclPath, String... privileges) {
         if (!permissions().hasAny(aclPath, privileges)) {
             missingPrivileges.computeIfAbsent(aclPath, path -> new TreeSet<>()).add(privileges[0]);
@@ -87,7 +87,10 @@ public final class Preflight {
         return node != null && node.online();
     }
 
-    /** The storage, if the node has it, it can store this content and it is active. Empty too if we may not see it. */
+    /**
+     * The storage, if the node has it, it can store this content and it is active. It is also empty if we may not see
+     * it, or if it is only planned.
+     */
     public Optional<Listed.Storage> storage(PropertyPath path, String node, String name, String content) {
         Map<String, Listed.Storage> storages = cluster.storages(node).get(context);
         Listed.Storage storage = storages.get(name);
@@ -118,7 +121,7 @@ public final class Preflight {
         return Optional.empty();
     }
 
-    /** The node has the bridge, and we may attach a NIC to it. */
+    /** Checks that the node has the bridge, and that we may attach a NIC to it. */
     public void bridge(PropertyPath path, String node, String name) {
         Map<String, Listed.Bridge> bridges =
                 cluster.bridges(node).ifAllowed(context).orElse(null);
@@ -130,10 +133,13 @@ public final class Preflight {
         }
     }
 
-    /** We may attach a NIC to the bridge. The path of a vnet's privileges is its zone's, which we do not know. */
+    /**
+     * Checks that we may attach a NIC to the bridge. A vnet is not checked, because its privileges are under its zone,
+     * which we do not know.
+     */
     public void needBridge(String node, String name) {
         String aclPath = "/sdn/zones/localnetwork/" + name;
-        // The right to use some of a bridge's VLANs stands below its path, and may be enough.
+        // The privilege for single VLANs is granted below the bridge's path, and may be enough.
         if (!permissions().has(aclPath, "SDN.Use")
                 && !permissions().hasBelow(aclPath, "SDN.Use")
                 && cluster.bridges(node)
@@ -144,7 +150,7 @@ public final class Preflight {
         }
     }
 
-    /** The node has this ISO, image or snippet, or this preview will put it there. */
+    /** Checks that the node has this ISO, image or snippet, or that this run will put it there. */
     public void file(PropertyPath path, String node, VolumeId file) {
         if (memory.willHaveFile(file, node)
                 || storage(path, node, file.storage(), file.content()).isEmpty()) return;
@@ -185,7 +191,7 @@ public final class Preflight {
         call.report(problems);
     }
 
-    /** A fix for a name that is not among the names. */
+    /** The fix to offer for an unknown name. */
     public static String hint(String typed, Collection<String> names) {
         return Spelling.suggest(
                 typed, names, names.isEmpty() ? "Add it first" : "Use one of " + String.join(", ", names));

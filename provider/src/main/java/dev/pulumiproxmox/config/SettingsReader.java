@@ -104,7 +104,7 @@ record SettingsReader(ProviderConfig config, Map<String, String> environment) {
         Objects.requireNonNullElse(config.headers(), Map.<String, String>of()).forEach((name, value) -> {
             var setting = new ConfigValue(PropertyPath.of("headers", name), value, null);
             if (!name.matches("[\\w!#$%&'*+.^`|~-]+")) {
-                // A whole "Name: value" line may stand here, so it is not repeated.
+                // The name may be a whole "Name: value" line with a secret, so the message does not repeat it.
                 problems.error(
                         PropertyPath.of("headers"), "a key is not a header's name", "Use letters, digits and hyphens");
             } else if (name.matches("(?i)content-(length|type)|transfer-encoding|connection|accept-encoding")) {

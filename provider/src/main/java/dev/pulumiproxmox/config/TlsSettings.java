@@ -17,7 +17,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Reads whom to trust. The program's word replaces the environment's, and a way to verify beats {@code insecure}. */
+/**
+ * Reads which certificates to trust. The program takes precedence over the environment, and any way to verify takes
+ * precedence over {@code insecure}.
+ */
 record TlsSettings(ProviderConfig config, Map<String, String> environment, Problems problems) {
     Trust read() {
         Set<String> fingerprints = fingerprintSettings()

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The guests that this run is changing or deleting. One of them may be about to let go of what it holds. */
+/** The guests that this run is changing or deleting. Any of them may be about to release a volume that it holds. */
 public final class GuestActivity {
     private static final int NO_GUEST = 0;
 
@@ -40,10 +40,10 @@ public final class GuestActivity {
     }
 
     /**
-     * The holds that are left once this run has finished with their guests.
+     * The holds that remain once this run has finished with their guests.
      *
-     * @param asker the guest whose call this is
-     * @param delay how long to wait for a call that is not here yet
+     * @param asker the guest whose call is asking
+     * @param delay how long to wait for a call that has not arrived yet
      */
     List<Holders.Hold> onceSettled(int asker, CallContext context, Duration delay, Supplier<List<Holders.Hold>> find) {
         boolean delayed = delay.isZero();
@@ -79,7 +79,7 @@ public final class GuestActivity {
         return ended;
     }
 
-    /** False if none of the guests is busy, other than by waiting for the asker. */
+    /** Returns false if none of the guests is busy. A guest that is itself waiting for the asker does not count. */
     private synchronized boolean startWaiting(int asker, Set<Integer> guests) {
         Set<Integer> awaited = guests.stream()
                 .filter(guest -> busy.containsValue(guest) && !leadsTo(guest, asker))

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps two running guests from writing to one volume. */
 public final class Writers {
-    /** The URN of each resource that this run lets write to a volume, by the volume and its place. */
+    /** The URN of the resource that this run lets write to each volume, by volume and node. */
     private final Map<String, String> planned = new ConcurrentHashMap<>();
 
     private final Map<Integer, Set<String>> afterUpdate = new ConcurrentHashMap<>();
@@ -35,7 +35,10 @@ public final class Writers {
         return Optional.ofNullable(afterUpdate.get(hold.guest().id())).map(volumes -> volumes.contains(hold.volume()));
     }
 
-    /** Notes that the resource of this call will write to the disk, and returns another that this run has noted first. */
+    /**
+     * Records that this call's resource will write to the disk. Returns the URN of another resource that did so earlier
+     * in this run.
+     */
     public Optional<String> claim(Gate gate, Target disk) {
         String place = isShared(gate, disk) ? "" : disk.node();
         return Optional.ofNullable(planned.putIfAbsent(

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What a VM must be to be found. Every given part must hold. */
+/** The conditions for finding a VM. Each one that is given must hold. */
 public record VmFilter(
         @Doc("Only VMs of this name, in any letter case. A `*` stands for any run of characters.")
                 @Matches(value = ".{1,255}", fix = "Give a name, or a pattern such as web-*")
@@ -37,7 +37,7 @@ public record VmFilter(
                 && (template == null || template == vm.template());
     }
 
-    /** Not by a regular expression, whose time would explode with the number of stars. */
+    /** This avoids a regular expression, whose running time would explode with the number of stars. */
     private static boolean fits(String pattern, String text) {
         String[] parts = pattern.split("\\*", -1);
         if (parts.length == 1) return text.equals(pattern);

@@ -11,6 +11,6 @@ public interface EngineLog {
     /** An ephemeral message is the progress line beside the resource. */
     void log(Severity severity, String urn, String message, boolean ephemeral);
 
-    /** Progress of this resource that has not been shown yet is out of date. */
+    /** Discards any progress line of this resource that has not been shown yet. */
     default void callEnded(String urn) {}
 }

@@ -13,7 +13,7 @@ public interface Lookup<A extends Record, R extends Record> {
 
     Class<R> resultType();
 
-    /** Adds what the annotations cannot say. */
+    /** Runs the checks that annotations cannot express. */
     default void check(Props<A> arguments, Problems problems) {}
 
     R invoke(A arguments, Call call);

@@ -3,7 +3,7 @@ package dev.pulumiproxmox.protocol;
 import dev.pulumiproxmox.protocol.model.Props;
 import java.util.Objects;
 
-/** A create or update that failed after the resource came to exist. The engine keeps it in state. */
+/** A create or update that failed when the resource already existed. The engine keeps the resource in state. */
 public final class PartialFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -36,7 +36,7 @@ public record ApiPath(List<String> segments) {
                 .toList());
     }
 
-    /** Encoding does not stop a URL from dropping or climbing over these. */
+    /** A URL drops or resolves these segments even when they are encoded. */
     boolean hasUnusableSegment() {
         return segments.stream().anyMatch(segment -> segment.isEmpty() || segment.equals(".") || segment.equals(".."));
     }
@@ -60,7 +60,7 @@ public record ApiPath(List<String> segments) {
         return LISTS.matcher(toString()).matches();
     }
 
-    /** Who fails to answer when the endpoint cannot pass the request on. */
+    /** The name to give in a message when the endpoint cannot pass the request on. */
     String target() {
         return node().map(name -> "node " + name).orElse("the API");
     }

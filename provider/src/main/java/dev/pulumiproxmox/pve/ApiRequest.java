@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One request to the API.
  *
- * @param purpose completes "Could not", such as {@code clone VM 9000 to 101}; it is the progress line too
- * @param endpoint the only one to send it to, and only once; null for whichever answers
+ * @param purpose completes "Could not", such as {@code clone VM 9000 to 101}; it is also the progress line
+ * @param endpoint if set, the request is sent only to this endpoint and only once; if null, to whichever answers
  */
 public record ApiRequest(
         String method,
@@ -59,7 +59,7 @@ public record ApiRequest(
         return new ApiRequest(method, purpose, path, parameters, isCleared, only);
     }
 
-    /** Whether it deletes something, frees a volume, or takes one from under its name. */
+    /** Whether it deletes something, or frees, moves or renames a volume. */
     boolean isDestructive() {
         String last = path.segments().get(path.segments().size() - 1);
         return method.equals("DELETE")

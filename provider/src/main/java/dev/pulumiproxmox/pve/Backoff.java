@@ -8,7 +8,7 @@ public interface Backoff {
     /** For a state that is polled: brief at first, and up to 2 s as the wait goes on. */
     Backoff POLLING = (attempt, elapsed) -> Duration.ofMillis(Math.min(2_000, 100 + elapsed.toMillis() / 5));
 
-    /** For a lock. It is random, or those who collided would collide again. */
+    /** For a lock. The pause is random, so that callers who collided do not collide again. */
     Backoff RANDOM = (attempt, elapsed) ->
             Duration.ofMillis(ThreadLocalRandom.current().nextLong(50, Math.min(400L * attempt, 4_000)));
 

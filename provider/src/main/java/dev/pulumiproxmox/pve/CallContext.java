@@ -2,12 +2,12 @@ package dev.pulumiproxmox.pve;
 
 import java.time.Duration;
 
-/** Whoever waits for a call: hears how it goes, and decides when it has waited enough. */
+/** Takes the progress reports of an API call, and decides when the call is cancelled or out of time. */
 public interface CallContext {
-    /** Hears nothing and never gives up, for the reads that report partial state after a cancellation. */
+    /** Discards progress and never cancels. It is for the reads that report partial state after a cancellation. */
     CallContext NONE = new UnlimitedContext();
 
-    /** Replaces the live line beside the resource. */
+    /** Replaces the progress line beside the resource. */
     void progress(String text);
 
     void warn(String text);
@@ -20,6 +20,6 @@ public interface CallContext {
      */
     void check(String waitingFor);
 
-    /** Sleeps, but ends as {@link #check} does as soon as that would. */
+    /** Sleeps, but throws as soon as {@link #check} would. */
     void pause(Duration duration, String waitingFor);
 }

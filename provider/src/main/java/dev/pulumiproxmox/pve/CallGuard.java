@@ -6,7 +6,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 
-/** Cuts a blocked HTTP call short once its watch has given up. */
+/** Aborts a blocked HTTP call once its {@link CallContext} is cancelled or out of time. */
 final class CallGuard implements AutoCloseable {
     private static final long INTERVAL_MILLIS = 200;
     private static final ScheduledThreadPoolExecutor TIMER = timer();

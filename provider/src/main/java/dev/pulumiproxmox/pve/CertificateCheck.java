@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a {@link Trust} to a TLS handshake, and explains a refusal with the fingerprint that it saw. */
 final class CertificateCheck implements X509TrustManager {
-    /** Unchecked, so that it can leave a host name verifier; the TLS layer wraps it as a cause. */
+    /** It is unchecked so that a host name verifier can throw it. The TLS layer wraps it as a cause. */
     static final class Untrusted extends RuntimeException {
         private static final long serialVersionUID = 1L;
 

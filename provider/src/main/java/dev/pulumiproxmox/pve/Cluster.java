@@ -38,8 +38,8 @@ public final class Cluster {
     }
 
     /**
-     * The start of the fingerprint of the cluster's own certificate authority, which every node shares and any login may
-     * read. It is empty if something in front of the API holds that path back.
+     * The start of the fingerprint of the cluster's own certificate authority, which every node shares and any login
+     * may read. It is empty if a proxy in front of the API blocks that path.
      */
     public String id(CallContext context) {
         ApiRequest request = ApiRequest.get("read the cluster's id", ApiPath.node("localhost", "certificates", "info"));
@@ -63,7 +63,7 @@ public final class Cluster {
                 .get(context);
     }
 
-    /** VMs and containers by id, less those that we may not audit. */
+    /** VMs and containers by id, except those that we may not audit. */
     public SharedRead<SortedMap<Integer, Listed.Vm>> vms() {
         return shared(
                 ApiRequest.get("list the cluster's VMs", ApiPath.of("cluster", "resources"))
@@ -71,7 +71,7 @@ public final class Cluster {
                 list -> index(list, Listed.Vm::of, Listed.Vm::id));
     }
 
-    /** A node's VMs by id, less those that we may not audit. */
+    /** A node's VMs by id, except those that we may not audit. */
     public SharedRead<SortedMap<Integer, Listed.NodeVm>> vmsOn(String node) {
         return shared(
                 ApiRequest.get("list the VMs of node " + node, ApiPath.node(node, "qemu")),
@@ -84,7 +84,7 @@ public final class Cluster {
                 list -> index(list, Listed.Node::of, Listed.Node::name));
     }
 
-    /** The storages that are enabled on a node, less those that we may not see. */
+    /** The storages that are enabled on a node, except those that we may not see. */
     public SharedRead<SortedMap<String, Listed.Storage>> storages(String node) {
         return shared(
                 ApiRequest.get("list the storages of node " + node, ApiPath.node(node, "storage"))
@@ -97,7 +97,7 @@ public final class Cluster {
                         Listed.Storage::name));
     }
 
-    /** A node's bridges and SDN vnets, less those that we may not see. */
+    /** A node's bridges and SDN vnets, except those that we may not see. */
     public SharedRead<SortedMap<String, Listed.Bridge>> bridges(String node) {
         return shared(
                 ApiRequest.get("list the bridges of node " + node, ApiPath.node(node, "network"))
@@ -126,7 +126,10 @@ public final class Cluster {
         return shared(ApiRequest.get("find a free VMID", ApiPath.of("cluster", "nextid")), JsonNode::asInt);
     }
 
-    /** Always asks. The answer holds whatever we may see, so it tells a VM that is gone from one that is forbidden. */
+    /**
+     * Always sends a request. The answer does not depend on our permissions, so it tells a deleted VM from a forbidden
+     * one.
+     */
     public boolean isIdFree(CallContext context, int vmId) {
         try {
             api.get(

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The datacenter's settings for ids and tags. Without Sys.Audit on {@code /}, Proxmox shows only the style of tags.
  *
- * @param idLimit the first VMID past the range of automatic ones; null if it is hidden
- * @param registeredTags those that only a holder of Sys.Modify on {@code /} may add or remove
- * @param allowedTags the only ones that others may; null if they may use any, or if that is hidden
+ * @param idLimit the first VMID past the range of automatic ids; null if it is hidden
+ * @param registeredTags the tags that only a login with Sys.Modify on {@code /} may add or remove
+ * @param allowedTags the only tags that other logins may use; null if they may use any, or if this is hidden
  */
 public record DatacenterOptions(
         @Nullable Integer idLimit,

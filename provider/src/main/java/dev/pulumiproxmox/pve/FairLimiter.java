@@ -4,18 +4,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Lets a few callers work at once, in the order that they came. A semaphore would forget it at each look at the watch. */
+/**
+ * Lets a limited number of callers work at once, in order of arrival. With a semaphore, a caller would lose its place
+ * each time it checks for cancellation.
+ */
 final class FairLimiter {
     private final int atOnce;
 
-    /** Those at work, then those who wait. */
+    /** The callers that are working, followed by those that are waiting. */
     private final List<Object> line = new ArrayList<>();
 
     FairLimiter(int atOnce) {
         this.atOnce = atOnce;
     }
 
-    /** @param whenWaiting runs once, if the turn does not come at once */
+    /** @param whenWaiting runs once if the caller has to wait */
     <T> T take(CallContext context, String waitingFor, Runnable whenWaiting, Supplier<T> work) {
         Object place = new Object();
         try {

@@ -7,14 +7,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Lets one request at a time look for a connection. In a burst, most then find one that another has just left, where
- * each would have made both sides do a TLS handshake.
+ * Lets one request at a time acquire a connection. In a burst, most requests then reuse a connection that another has
+ * just released, instead of each doing its own TLS handshake.
  */
 final class HandshakeGate {
     private final Duration longestWait;
     private final Semaphore free = new Semaphore(1, true);
 
-    /** @param longestWait after which a request goes in regardless, so that none queues behind a server that is down */
+    /**
+     * @param longestWait after this time a request proceeds anyway, so that requests do not queue for a server that is
+     *     down
+     */
     HandshakeGate(Duration longestWait) {
         this.longestWait = longestWait;
     }

@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the guests that hold a volume or a file: attached, detached, in a pending change or in a snapshot. It covers the
- * VMs, templates and containers that the login may see. Each is read once a run, and again after a write of ours.
+ * Finds the guests that hold a volume or a file: attached, detached, in a pending change or in a snapshot. It covers
+ * the VMs, templates and containers that the login may see. Each guest is read once in a run, and again after we write
+ * to it.
  */
 public final class Holders {
     private static final Pattern VOLUME_KEY =
@@ -46,7 +47,7 @@ public final class Holders {
             return names(other) || volume.startsWith(other + "/");
         }
 
-        /** A host path may lead to a volume. */
+        /** Whether it refers to this volume or host path. A host path may lead to a volume. */
         public boolean names(String other) {
             return volume.equals(other) || leadsTo(volume, other) || leadsTo(other, volume);
         }
@@ -71,7 +72,7 @@ public final class Holders {
     }
 
     /**
-     * The holds that match. Whatever is returned has just been read, so it is good enough for a refusal.
+     * The holds that match. Each one that is returned has just been read, so it is recent enough to justify a refusal.
      *
      * @param guests which guests to read
      * @param snapshots whether their snapshots count, which takes more requests
@@ -101,7 +102,7 @@ public final class Holders {
         return guest == null ? List.of() : read(context, guest, true, true);
     }
 
-    /** Always asks. */
+    /** Always sends a request. */
     public boolean isRunning(CallContext context, Listed.Vm guest) {
         try {
             return get(context, guest, "status", "current")
@@ -131,7 +132,8 @@ public final class Holders {
         } catch (PveException.Unreachable down) {
             return unread(context, guest);
         } catch (PveException.Refused refused) {
-            // To a login whose rights come from a pool, a guest that has just been destroyed is forbidden.
+            // If the login's rights come from a pool, Proxmox answers "forbidden" for a guest that has just been
+            // destroyed.
             if (!refused.vmNotOnNode() && !refused.forbidden()) throw refused;
             Listed.Vm now = cluster.vms().fresh(context).get(guest.id());
             return now == null || now.node().equals(guest.node()) ? List.of() : read(context, now, snapshots, true);

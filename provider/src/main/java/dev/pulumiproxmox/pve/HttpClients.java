@@ -30,7 +30,7 @@ final class HttpClients {
         return new OkHttpClient.Builder()
                 .protocols(List.of(Protocol.HTTP_1_1))
                 .connectTimeout(Duration.ofSeconds(8))
-                // Longer than the 30 s after which one node gives up on another, so that we hear its verdict.
+                // A node gives up on another after 30 s. Wait longer than that, so that we receive its error.
                 .readTimeout(Duration.ofSeconds(90))
                 .writeTimeout(Duration.ofSeconds(90))
                 .proxySelector(selector(proxies))

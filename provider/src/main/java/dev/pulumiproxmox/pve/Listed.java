@@ -97,7 +97,9 @@ public final class Listed {
                     json.path("avail").asLong());
         }
 
-        /** Thick LVM has qcow2 only with snapshot-as-volume-chain, so there the list's own answer counts. */
+        /**
+         * Thick LVM supports qcow2 only with snapshot-as-volume-chain, so for it we rely on the formats in the list.
+         */
         private static Set<String> formatsOf(JsonNode json) {
             String type = json.path("type").asText();
             return type.equals("lvm") && !json.path("format").path(0).has("qcow2")

@@ -17,7 +17,7 @@ public final class Parallel {
         forEach(items, items.size(), job);
     }
 
-    /** Lets every job end, so that the caller knows what was done, and then throws the first failure. */
+    /** Waits for every job to end, so that the caller knows what was done, and then throws the first failure. */
     public static <T> void forEach(Collection<T> items, int most, Consumer<T> job) {
         if (items.size() < 2) {
             items.forEach(job);

@@ -4,7 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Bytes to upload. Proxmox needs their number and checksum before the first of them. */
+/** Bytes to upload. Proxmox needs their size and checksum before the data. */
 public record Payload(long size, Checksum checksum, Source source) {
     /** Opens the bytes from their start, once for each attempt. */
     public interface Source {

@@ -34,7 +34,7 @@ public final class Permissions {
         return new Permissions(credentials, paths);
     }
 
-    /** "API token a@pve!b" or "user a@pve". */
+    /** Names the login, such as "API token a@pve!b" or "user a@pve". */
     public String holder() {
         return credentials.toString();
     }
@@ -60,17 +60,17 @@ public final class Permissions {
                         && entry.getValue().containsKey(privilege));
     }
 
-    /** If not, lists leave the storage out although it may exist. */
+    /** If this is false, lists leave the storage out even if it exists. */
     public boolean maySeeStorage(String storage) {
         return hasAny("/storage/" + storage, "Datastore.Audit", "Datastore.AllocateSpace");
     }
 
-    /** If not, lists leave the VM out although it may exist. */
+    /** If this is false, lists leave the VM out even if it exists. */
     public boolean maySeeVm(int vmId) {
         return has("/vms/" + vmId, "VM.Audit");
     }
 
-    /** If not, lists leave the bridge out although it may exist. */
+    /** If this is false, lists leave the bridge out even if it exists. */
     public boolean maySeeBridge(String bridge) {
         return hasAny("/sdn/zones/localnetwork/" + bridge, "SDN.Audit", "SDN.Use");
     }

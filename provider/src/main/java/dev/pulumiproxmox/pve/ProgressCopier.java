@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 
-/** Copies a long stream in constant memory, with a progress line, until its watch gives up. */
+/** Copies a long stream in constant memory and shows progress. It stops when its {@link CallContext} is cancelled. */
 public final class ProgressCopier {
     private static final long REPORT_NANOS = 1_000_000_000;
 

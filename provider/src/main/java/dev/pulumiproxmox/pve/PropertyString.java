@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Proxmox's {@code value,key=value} notation, with the order of its options kept.
  *
- * @param defaultKey the option that may stand without its name, such as {@code file} for a disk
+ * @param defaultKey the option that may be written without its name, such as {@code file} for a disk
  */
 public record PropertyString(@Nullable String defaultKey, Map<String, String> options) {
     public PropertyString {
@@ -39,7 +39,7 @@ public record PropertyString(@Nullable String defaultKey, Map<String, String> op
         return Optional.ofNullable(options.get(key));
     }
 
-    /** Sets an option where it stands, or at the end. Null removes it. */
+    /** Sets an option in its present position, or appends it. Null removes it. */
     public PropertyString with(String key, @Nullable String value) {
         if (value != null && !canHold(value)) {
             throw new IllegalArgumentException("The value of " + key + " holds a comma or a line break");

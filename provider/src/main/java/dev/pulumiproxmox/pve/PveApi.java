@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 public final class PveApi {
     private static final int LOCK_ATTEMPTS = 40;
 
-    /** A node's API daemon has three workers, which each serve one request at a time. One stays free for all else. */
+    /**
+     * A node's API daemon has three workers, and each serves one request at a time. We leave one free for other
+     * requests.
+     */
     private static final int SLOW_REQUESTS = 2;
 
     private final Session session;
@@ -34,13 +37,16 @@ public final class PveApi {
     /** Reads, and tries again while there is no answer. */
     public JsonNode get(CallContext context, ApiRequest request) {
         if (!request.path().leadsToGuestAgent()) return answered(request, session.send(context, request, null));
-        // An agent that is silent, as in every booting guest, holds a worker for 3 s.
+        // An agent that does not answer, as in every booting guest, blocks a worker for 3 s.
         FairLimiter limiter =
                 agentQuestions.computeIfAbsent(request.path().target(), node -> new FairLimiter(SLOW_REQUESTS));
         return sendSlow(context, limiter, request, null);
     }
 
-    /** Taken for an empty list, a broken answer would make everything that it should have listed count as gone. */
+    /**
+     * Rejects a broken answer. If it were read as an empty list, everything that it should have listed would count as
+     * deleted.
+     */
     private static JsonNode answered(ApiRequest request, JsonNode data) {
         boolean noNodes = request.path().equals(ApiPath.of("nodes")) && data.isEmpty();
         if (data.isNull() || noNodes || (request.path().leadsToList() && !data.isArray())) {
@@ -63,7 +69,9 @@ public final class PveApi {
         return untilUnlocked(context, request, () -> finish(context, request, session.send(context, request, null)));
     }
 
-    /** As {@link #run}, for work that copies disks: it waits for one of the node's {@code maxTasksPerNode} turns. */
+    /**
+     * Like {@link #run}, for work that copies disks. It waits while the node runs {@code maxTasksPerNode} of our tasks.
+     */
     public void runHeavy(CallContext context, String node, ApiRequest request) {
         withinLimit(context, node, request.purpose(), () -> run(context, request));
     }
@@ -78,9 +86,10 @@ public final class PveApi {
     }
 
     /**
-     * Waits for the running tasks of a VM to end, well or badly. A clone's task belongs to its source.
+     * Waits for the running tasks of a VM to end, whether or not they succeed. A clone's task belongs to its source.
      *
-     * @param types such as {@code qmclone}; none means any but a console, which ends only when its user leaves
+     * @param types such as {@code qmclone}; none means every type except consoles, which end only when their user
+     *     leaves
      * @return whether there were any
      */
     public boolean awaitTasks(CallContext context, String node, int vmId, String... types) {
@@ -122,7 +131,7 @@ public final class PveApi {
                 .with("limit", 1000);
     }
 
-    /** Takes one of the node's turns for heavy tasks. */
+    /** Counts against the node's limit of heavy tasks. */
     void uploadLarge(CallContext context, String node, ApiRequest request, RequestBody body) {
         withinLimit(
                 context,
@@ -162,7 +171,7 @@ public final class PveApi {
         return data;
     }
 
-    /** How many of this run's writes to a guest have ended. What was read of it at a lower count is out of date. */
+    /** How many of this run's writes to a guest have ended. Anything that was read at a lower count is out of date. */
     long writesTo(int vmId) {
         return writesByGuest.getOrDefault(vmId, 0L);
     }

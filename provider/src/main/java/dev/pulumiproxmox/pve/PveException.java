@@ -80,7 +80,7 @@ public abstract sealed class PveException extends RuntimeException {
         }
     }
 
-    /** A write may or may not have happened: look before repeating it. */
+    /** A write may or may not have happened. Read the object before repeating it. */
     public static final class OutcomeUnknown extends PveException {
         private static final long serialVersionUID = 1L;
 
@@ -113,7 +113,7 @@ public abstract sealed class PveException extends RuntimeException {
         }
     }
 
-    /** The run was cancelled, or the operation's time is up. A task that had started runs on. */
+    /** The run was cancelled, or the operation's time is up. A task that had started keeps running. */
     public static final class Cancelled extends PveException {
         private static final long serialVersionUID = 1L;
 

@@ -26,17 +26,17 @@ record Reply(int status, String phrase, JsonNode body) {
         return new Reply(response.code(), String.valueOf(phrase), body);
     }
 
-    /** The node that got the request could not connect to the one that it is for, or a proxy asks us to slow down. */
+    /** The node that got the request could not connect to the target node, or a proxy asks us to slow down. */
     boolean neverArrived() {
         return status == 595 || status == 429;
     }
 
-    /** A node or a proxy passed the request on, and got no whole answer. */
+    /** A node or a proxy passed the request on, and did not get a complete answer. */
     boolean lostOnTheWay() {
         return (status >= 502 && status <= 504) || status >= 520 || status == 408;
     }
 
-    /** The node that got the request says that the one it is for gave no answer. */
+    /** The node that got the request reports that the target node did not answer. */
     boolean blamesOtherNode() {
         return status >= 595 && status <= 597;
     }

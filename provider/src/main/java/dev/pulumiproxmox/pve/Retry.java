@@ -5,8 +5,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * Counts and paces the attempts of one retry or poll. It pauses through the {@link CallContext}, so Ctrl-C and the operation's
- * time limit end it at once. What is worth another attempt is for the caller to say.
+ * Counts and paces the attempts of one retry or poll. It pauses through the {@link CallContext}, so Ctrl-C and the
+ * operation's time limit end it at once. The caller decides which failures are worth another attempt.
  */
 public final class Retry {
     private final CallContext context;
@@ -41,7 +41,7 @@ public final class Retry {
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
-    /** Counts the time limit from now, as after a sign of progress. */
+    /** Restarts the time limit, for example after a sign of progress. */
     public void restartTime() {
         start = System.nanoTime();
     }

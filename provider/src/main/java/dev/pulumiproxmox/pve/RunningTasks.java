@@ -7,16 +7,19 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * The tasks that this run follows on one node. Where they are many, one list shows the end of any of them sooner, and
- * with fewer requests, than a poll of each. It is only a hint: how a task ended is always asked of the task.
+ * The tasks that this run follows on one node. When there are many, one list of running tasks shows that a task has
+ * ended sooner, and with fewer requests, than polling each task. The list is only a hint: the result always comes from
+ * the task's own status.
  */
 final class RunningTasks {
     private static final int CROWD = 4;
 
-    /** The list is read half as often as the tasks would be polled together, but no more often than for this many. */
+    /**
+     * The list is read half as often as all the tasks together would be polled. Tasks beyond this number do not count.
+     */
     private static final int MOST_COUNTED = 16;
 
-    /** A task that is polled more seldom than this costs less by itself. */
+    /** A task that is polled at longer intervals than this is cheaper to poll by itself. */
     private static final Duration LONGEST_POLL = Duration.ofSeconds(1);
 
     private static final long SHORTEST_INTERVAL_NANOS = Duration.ofMillis(25).toNanos();
@@ -52,9 +55,9 @@ final class RunningTasks {
     }
 
     /**
-     * Waits until the list lacks a task that has just been seen running, or cannot be read.
+     * Waits until a task that has just been seen running is no longer in the list, or the list cannot be read.
      *
-     * @param poll how long the task would wait for a poll of its own
+     * @param poll the interval at which the task would be polled by itself
      * @return false if it was still listed after {@code longest}
      */
     boolean awaitAbsence(CallContext context, TaskId task, Duration poll, Duration longest, Consumer<Duration> pause) {
@@ -64,12 +67,13 @@ final class RunningTasks {
             Listing last = listing.get(context);
             while (last.askedAt - start < 0 || last.upids.contains(task.upid())) {
                 if (System.nanoTime() - start > longest.toNanos()) return false;
-                // Counted from the shared answer, so that all who wait wake together, and one of them asks.
+                // Count from the time of the shared answer, so that all waiting callers wake together and share one
+                // request.
                 pause.accept(Duration.ofNanos(Math.max(0, last.askedAt + interval - System.nanoTime())));
                 last = listing.newerThan(last, context);
             }
         } catch (PveException.Refused | PveException.Unreachable unlisted) {
-            // The task's own poll knows what to make of a node in trouble.
+            // The task's own poll handles a node that does not answer.
         }
         return true;
     }

@@ -67,7 +67,7 @@ final class Session {
                 Instant.now());
     }
 
-    /** Proxmox gives one answer for every cause. */
+    /** Proxmox gives the same answer whatever the cause is. */
     private PveException.Refused rejected(String purpose) {
         String advice = credentials instanceof Credentials.Token
                 ? "Check apiToken: its id and secret, that it has not expired, and that its user is enabled"

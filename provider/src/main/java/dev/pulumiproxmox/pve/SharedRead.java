@@ -9,16 +9,16 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A read that the resources of one run share. Those who ask while it is under way wait for the same answer. */
+/** A read that the resources of one run share. Callers that ask while it is under way wait for the same answer. */
 public final class SharedRead<T> {
-    /** @param number which attempt this was, counted as they start */
+    /** @param number the number of the attempt, in the order in which attempts start */
     private record Outcome<T>(long number, @Nullable T value, @Nullable PveException failure) {
         T get() {
             if (value != null) return value;
             throw Objects.requireNonNull(failure);
         }
 
-        /** Asking again would not help, and a wrong password that is repeated may lock the account. */
+        /** A refusal is kept too: asking again would not help, and repeating a wrong password may lock the account. */
         boolean lasts() {
             return value != null
                     || (failure instanceof PveException.Refused refused
@@ -37,7 +37,10 @@ public final class SharedRead<T> {
         this.read = read;
     }
 
-    /** The answer from any time in this run. Too old to decide that something is gone, free or ours. */
+    /**
+     * An answer from any time in this run since the last invalidation. It may be too old to decide that something is
+     * gone, free or ours.
+     */
     public T get(CallContext context) {
         Outcome<T> before = last;
         long known = before == null ? 0 : before.number();
@@ -60,7 +63,7 @@ public final class SharedRead<T> {
         }
     }
 
-    /** An answer other than one that has proved stale; many callers with the same one cause a single read. */
+    /** An answer other than the given stale one. Many callers with the same stale answer cause a single read. */
     public T newerThan(T stale, CallContext context) {
         long before = started.get();
         return obtain(

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a request exactly once, and on failure tells whether any of it left this machine. */
 final class SingleAttempt {
-    /** A write's answer tells what became of it, which is worth a short wait even after a cancellation. */
+    /** Only the answer tells whether a write happened, so it is worth a short wait even after a cancellation. */
     private static final Duration WRITE_GRACE = Duration.ofSeconds(5);
 
     /** No HTTP answer came. */
@@ -110,7 +110,7 @@ final class SingleAttempt {
         Stage stage = Objects.requireNonNull(chain.request().tag(Stage.class));
         stage.connected.run();
         Socket socket = Objects.requireNonNull(chain.connection()).socket();
-        // Else the end of an upload, and a connection's first request, wait for a delayed acknowledgement.
+        // Without this, the end of an upload and a connection's first request wait for a delayed acknowledgement.
         socket.setTcpNoDelay(true);
         if (!chain.request().method().equals("GET")) {
             stage.reached = Broken.When.STALE_CONNECTION;
@@ -161,7 +161,7 @@ final class SingleAttempt {
         return form.build();
     }
 
-    /** One closed connection means that its siblings of the same age are closed too. */
+    /** If one idle connection was closed, the others of the same age were closed too. */
     void dropIdleConnections() {
         client.connectionPool().evictAll();
     }

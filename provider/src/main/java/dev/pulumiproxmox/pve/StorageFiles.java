@@ -8,7 +8,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The ISOs and import images on storages. When the reply to a write is lost, it looks before it tries again. */
+/**
+ * The ISOs and import images on storages. When the reply to a write is lost, it reads the storage before it tries
+ * again.
+ */
 public final class StorageFiles {
     private static final int ATTEMPTS = 3;
 
@@ -39,7 +42,7 @@ public final class StorageFiles {
         return list(node, file.storage(), file.content());
     }
 
-    /** Always asks. */
+    /** Always sends a request. */
     public boolean exists(CallContext context, String node, VolumeId file) {
         return listAround(node, file).fresh(context).containsKey(file);
     }
@@ -50,7 +53,7 @@ public final class StorageFiles {
         return new DiskSize(api.get(context, request).path("size").asLong());
     }
 
-    /** Returns once the file is whole on the node. Proxmox overwrites a file of the same name without a word. */
+    /** Returns once the whole file is on the node. Proxmox silently overwrites a file of the same name. */
     public void upload(CallContext context, String node, VolumeId file, Payload payload) {
 
         // Proxmox lists no checksums, so an older file of the same size cannot be told from this one.
@@ -82,10 +85,12 @@ public final class StorageFiles {
         listAround(node, file).fresh(context);
     }
 
-    /** What a web server tells of a URL, when the node asks for its headers. */
+    /** What a web server reports about a URL when the node asks for its headers. */
     public record UrlFacts(String mimeType, long size) {}
 
-    /** Empty if the server gives no headers, or the node may not ask. A size that it does not tell is 0. */
+    /**
+     * Empty if the server gives no headers, or the node may not ask. The size is 0 if the server does not report it.
+     */
     public Optional<UrlFacts> askAbout(CallContext context, String node, String url) {
         try {
             JsonNode facts = api.get(
@@ -102,8 +107,9 @@ public final class StorageFiles {
     }
 
     /**
-     * Waits for tasks that may be writing this file. An upload's task does not tell which one it writes, gives it its
-     * name before it is whole, and runs on the node that took the request, which the API calls {@code localhost}.
+     * Waits for tasks that may be writing this file. An upload task does not say which file it writes, and the file has
+     * its final name before it is complete. The task runs on the node that took the request, which the API calls {@code
+     * localhost}.
      */
     public void awaitArrival(CallContext context, String node, VolumeId file) {
         for (String runner : List.of(node, "localhost")) {
@@ -117,7 +123,7 @@ public final class StorageFiles {
         }
     }
 
-    /** Waits, once a run, for the uploads that an earlier run may have left on their way to this node. */
+    /** Waits, once in a run, for any upload to this node that an earlier run left unfinished. */
     public void awaitEarlierUploads(CallContext context, String node) {
         for (String runner : List.of(node, "localhost")) {
             earlierUploads

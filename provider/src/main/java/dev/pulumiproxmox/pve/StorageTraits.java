@@ -107,7 +107,7 @@ public record StorageTraits(String type, Set<Ability> abilities, Set<String> for
                     ? type.equals("btrfs") && target.type.equals("btrfs")
                     : target.allocates() && !target.type.equals("zfs");
         }
-        // btrfs makes a qcow2 file when asked to, but takes none from a storage of another type.
+        // btrfs creates a qcow2 file on request, but does not accept one from a storage of another type.
         return takesUploads() && target.takesUploads() && (type.equals(target.type) || !target.type.equals("btrfs"));
     }
 

@@ -9,7 +9,7 @@ final class TaskFollower {
     private static final long LONGEST_PAUSE_MILLIS = 2_000;
     /** Only a task that takes longer is worth the requests for its log. */
     private static final long LOG_INTERVAL_MILLIS = 2_500;
-    /** The task runs on while its node is out of reach, so hold on through a restart of the API daemon. */
+    /** The task keeps running while its node is unreachable, so wait long enough for the API daemon to restart. */
     private static final Duration PATIENCE = Duration.ofSeconds(45);
 
     private static final int LOG_PAGE = 2_000;
@@ -58,7 +58,7 @@ final class TaskFollower {
 
     private String pollUntilEnd(RunningTasks running) {
         long lastReport = 0;
-        // A task that runs on though the list lacks it is polled by itself from then on.
+        // If a task is still running although it is not in the list, it is polled by itself from then on.
         boolean unlisted = false;
         while (true) {
             JsonNode status = status();
@@ -76,7 +76,8 @@ final class TaskFollower {
                                 task.node(),
                                 lastReport / 1000));
             }
-            // A tenth of the time so far: we notice the end at most a tenth late, however long the task takes.
+            // Poll at a tenth of the elapsed time, so that we notice the end at most 10% late however long the task
+            // takes.
             Duration poll = Duration.ofMillis(
                     Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));
             if (running.beats(poll) && !unlisted) {

@@ -52,7 +52,7 @@ final class TaskLog {
         return VAGUE.matcher(exitStatus).find();
     }
 
-    /** The exit status, followed by the log's own account where that says nothing. */
+    /** The exit status, followed by details from the log if the status is vague. */
     String reason(String exitStatus) {
         String status = Redaction.apply(exitStatus.strip());
         return needsExplaining(status) && !trouble.isEmpty()

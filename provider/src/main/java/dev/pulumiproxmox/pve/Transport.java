@@ -10,16 +10,21 @@ import java.util.concurrent.atomic.AtomicInteger;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 
-/** Gets a request to Proxmox: over another endpoint or after a pause if need be, but never a write twice. */
+/** Delivers a request to Proxmox. It tries other endpoints and pauses if necessary, but never sends a write twice. */
 final class Transport {
     private static final int ROUNDS = 5;
 
     private final SingleAttempt wire;
     private final List<URI> endpoints;
-    /** The endpoint that answered last, so that a dead one costs a run one time-out and not one a request. */
+    /**
+     * The endpoint that answered last. A dead endpoint thus costs one timeout for the run, not one for each request.
+     */
     private final AtomicInteger preferred = new AtomicInteger();
 
-    /** Nodes that stayed silent through every round. A read asks them once, so that a fleet does not wait for each VM. */
+    /**
+     * Nodes that did not answer any attempt. Later reads try them only once, so that each of their VMs does not wait
+     * again.
+     */
     private final Set<String> silentNodes = ConcurrentHashMap.newKeySet();
 
     Transport(ClientSettings settings) {

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import okhttp3.RequestBody;
 
-/** One upload, repeated over its routes while Proxmox drops it. */
+/** One upload. If Proxmox drops it, it is repeated over each of its routes. */
 record Upload(PveApi api, CallContext context, String node, VolumeId file, Payload payload) {
-    /** A smaller upload is over before it could burden a node, so it does not queue behind clones. */
+    /** A smaller upload ends before it could burden a node, so it does not queue behind clones. */
     private static final long HEAVY_BYTES = 16 << 20;
 
     /** A cluster under load has been seen to drop three uploads in four. */

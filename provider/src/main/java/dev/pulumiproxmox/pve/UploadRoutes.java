@@ -9,9 +9,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the way of an upload. A node passes one for another node on over SSH, and Proxmox drops it without an answer
- * if setting that up takes more than 5 s, as it often does on a busy cluster. So an upload goes straight to a node that
- * has the storage wherever that is possible.
+ * Chooses the route of an upload. A node forwards an upload for another node over SSH, and Proxmox drops it without an
+ * answer if that takes more than 5 s to set up, as it often does on a busy cluster. So wherever possible an upload goes
+ * straight to a node that has the storage.
  */
 final class UploadRoutes {
     /** The API's name for whichever node takes the request. */
@@ -35,7 +35,7 @@ final class UploadRoutes {
         this.endpoints = endpoints;
     }
 
-    /** The routes to try in turn, best first. One of them is always through the endpoint that the run is using. */
+    /** The routes to try, best first. One of them is always through the endpoint that the run is using. */
     List<Route> to(CallContext context, String node, String storage) {
         if (isShared(context, node, storage) && isShared(context, OWN_NODE, storage)) {
             return List.of(new Route(OWN_NODE, null));

@@ -23,7 +23,7 @@ public record VolumeId(String storage, String name) {
     private static final Pattern OWNER_DIRECTORY = Pattern.compile("(?:.*/)?(\\d{1,9})/[^/]+");
     private static final Pattern OWNER_IN_NAME = Pattern.compile("(?:vm|base|subvol|basevol)-(\\d{1,9})-.*");
 
-    /** Empty for what a drive holds that is on no storage: a host path, {@code none} or {@code cdrom}. */
+    /** Empty for a drive's content that is not on a storage: a host path, {@code none} or {@code cdrom}. */
     public static Optional<VolumeId> parse(String text) {
         Matcher parts = ID.matcher(text);
         return parts.matches() ? Optional.of(new VolumeId(parts.group(1), parts.group(2))) : Optional.empty();
@@ -57,7 +57,10 @@ public record VolumeId(String storage, String name) {
         return name.endsWith(".qcow2") ? "qcow2" : name.endsWith(".vmdk") ? "vmdk" : "raw";
     }
 
-    /** The VM whose destruction frees it. A linked clone's volume is the clone's, though it starts with the base's name. */
+    /**
+     * The VM that frees this volume when it is destroyed. A linked clone's volume belongs to the clone, although it
+     * starts with the name of its base.
+     */
     public OptionalInt owner() {
         if (FILE.matcher(name).matches()) return OptionalInt.empty();
         Matcher owner = OWNER_DIRECTORY.matcher(name);
@@ -76,7 +79,10 @@ public record VolumeId(String storage, String name) {
         return owner().equals(OptionalInt.of(vmId));
     }
 
-    /** Whether the name shows a base image. On LVM-thin a linked clone's does not, and needs none. */
+    /**
+     * Whether the name refers to a base image. On LVM-thin a linked clone's name does not, and the clone does not need
+     * its base.
+     */
     public boolean isLinkedClone() {
         return owner().isPresent() && name.matches("(\\d+/)?base-[^/]+/.+");
     }
@@ -86,7 +92,7 @@ public record VolumeId(String storage, String name) {
         return content().equals("images") && fileName().startsWith("base-");
     }
 
-    /** Proxmox's own cloud-init drive, also as it is written to ask for one. */
+    /** Whether it is Proxmox's own cloud-init drive, or a request to create one. */
     public boolean isCloudInitDrive() {
         return content().equals("images") && fileName().matches("(vm-\\d+-)?cloudinit(\\.\\w+)?");
     }

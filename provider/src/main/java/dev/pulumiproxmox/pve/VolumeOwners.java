@@ -3,7 +3,7 @@ package dev.pulumiproxmox.pve;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Asks storages who owns the volumes whose names do not say, as a third-party plugin's may not. */
+/** Asks storages for the owner of volumes whose names do not show one, as with some third-party plugins. */
 public record VolumeOwners(Cluster cluster, CallContext context) {
     /** False too if the storage is hidden or offline, since a volume that is not known to be a VM's is left alone. */
     public boolean listsAsOwner(String node, VolumeId volume, int vmId) {

@@ -20,7 +20,7 @@ public final class WebDownload {
         OutputStream begin() throws IOException;
     }
 
-    /** The server has answered, and would answer the same again. */
+    /** The server has refused, and would refuse again. */
     private static final class Denied extends IOException {
         private static final long serialVersionUID = 1L;
 

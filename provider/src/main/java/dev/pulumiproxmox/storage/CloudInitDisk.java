@@ -179,7 +179,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
         return outputs.apply(steps.place(steps.copies(location, file, known), placement, writer, outputs::apply));
     }
 
-    /** Content that was only spelt anew gives other bytes, and every copy must have the checksum that we report. */
+    /** Respelled content gives different bytes, but every copy must have the checksum that we report. */
     private static FileState reusable(CloudInitDiskOutputs old, Payload iso) {
         if (old.sha256().equals(iso.checksum().hex())) return old.file();
         Map<String, Long> outdated =
@@ -244,7 +244,7 @@ public final class CloudInitDisk implements Resource<CloudInitDiskInputs, CloudI
             Props<CloudInitDiskInputs> inputs, Props<CloudInitDiskOutputs> outputs) {
         boolean idFromSecret = inputs.isSecret(PropertyPath.of("metaData"))
                 || Boolean.TRUE.equals(inputs.value().content().rerunOnChange());
-        // They may tell of a password that has left the program since.
+        // They may reveal something about a password that has since been removed from the program.
         Props<CloudInitDiskOutputs> marked =
                 outputs.has(FIRST_SETTINGS) ? outputs.withSecrets(List.of(FIRST_SETTINGS)) : outputs;
         return idFromSecret

@@ -8,11 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stored seed offers to other resources.
+ * The outputs of a CloudInitDisk.
  *
- * @param birthUrn the URN that the seed's identity came from, which an alias may since have changed
+ * @param birthUrn the URN that the resource was created under, from which the seed's identity comes. An alias may have
+ *     changed the URN since. This name is a key in stored state
  * @param earlierFiles see {@link EarlierFiles}
- * @param firstSettings what the resource's first disk said; null if this one carries no script to apply its edits
+ * @param firstSettings the settings of the resource's first disk; null if this disk carries no script to apply its
+ *     edits
  */
 public record CloudInitDiskOutputs(
         @Inline FileState file,

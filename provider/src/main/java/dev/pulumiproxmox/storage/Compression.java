@@ -13,7 +13,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.tukaani.xz.XZInputStream;
 
-/** The ways in which images are published packed. Proxmox unpacks none of them for a disk image. */
+/** The compression formats in which images are published. Proxmox unpacks none of them for a disk image. */
 enum Compression {
     GZIP("gz", "1f8b08"),
     XZ("xz", "fd377a585a00"),
@@ -53,7 +53,7 @@ enum Compression {
         }
     }
 
-    /** Apart, so that checking a name loads none of the libraries.  */
+    /** This is a separate class, so that checking a name does not load the libraries. */
     private static final class Readers {
         static InputStream open(Compression kind, InputStream packed) throws IOException {
             return switch (kind) {
@@ -66,7 +66,10 @@ enum Compression {
             };
         }
 
-        /** The library misses a cut that comes shortly after the end of a frame, unless it has to read once more. */
+        /**
+         * The library does not notice a file that is cut off shortly after the end of a frame, unless it has to read
+         * once more.
+         */
         private static InputStream withEmptyFrame(InputStream zstd) {
             return new SequenceInputStream(
                     zstd, new ByteArrayInputStream(HexFormat.of().parseHex("502a4d1800000000")));

@@ -14,7 +14,7 @@ final class DeclaredNames {
 
     private final Map<String, Claim> byUrn = new HashMap<>();
 
-    /** The engine shows the two resources in either order, so whichever comes second fails. */
+    /** The engine may send the two resources in either order, so whichever comes second fails. */
     synchronized void claim(Call call, Set<String> copies, Set<String> existing) {
         Set<String> added = new HashSet<>(copies);
         added.removeAll(existing);

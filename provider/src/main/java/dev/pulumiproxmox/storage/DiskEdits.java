@@ -11,8 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets the guests of a CloudInitDisk follow its edits. An edit replaces the disk, and a Create gets no old state, so the
- * Diff before it leaves here what the old disk said.
+ * Lets the guests of a CloudInitDisk follow its edits. An edit replaces the disk, and Create gets no old state, so the
+ * preceding Diff records the old disk's settings here.
  */
 final class DiskEdits {
     /** @param first null if the disk had no script */
@@ -24,7 +24,7 @@ final class DiskEdits {
         byUrn.put(urn, new Replaced(inputs.seed(outputs.birthUrn()).settings(), outputs.firstSettings()));
     }
 
-    /** What the first disk of a new one's resource said; null if the new one needs no script. */
+    /** The settings of the first disk of this resource; null if the new disk needs no script. */
     @Nullable
     GuestSettings firstSettings(String urn, CloudInitDiskInputs inputs) {
         Replaced old = byUrn.get(urn);
@@ -40,12 +40,12 @@ final class DiskEdits {
         return Objects.requireNonNullElse(old.first, old.settings);
     }
 
-    /** No guest agent takes part, so the revisions need no counting. */
+    /** No guest agent is involved, so there is no need to count revisions. */
     static Seed seed(CloudInitDiskInputs inputs, String urn, @Nullable GuestSettings first) {
         return first == null ? inputs.seed(urn) : inputs.seed(urn).with(new EditScript(urn, first, 0));
     }
 
-    /** Says what a guest that has booted will not get from a new disk with the same instance id. */
+    /** Warns of what a guest that has already booted will not get from a new disk with the same instance id. */
     static void warn(Call call, Seed before, Seed after, SeedReader reader) {
         boolean settings = !before.settings().digests().equals(after.settings().digests());
         boolean rest = !before.firstBootDigest().equals(after.firstBootDigest());

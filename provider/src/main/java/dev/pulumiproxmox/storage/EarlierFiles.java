@@ -15,20 +15,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The older files of one Image or CloudInitDisk. A delete cannot write state, so a file that it has to leave, because a
- * guest holds it, is recorded by the resource's successor and deleted along with that. So is what a killed run left.
+ * The older files of one Image or CloudInitDisk. A delete must leave a file that a guest holds, and cannot write state.
+ * So the replacement resource records that file, and deletes it when it is deleted itself. Files that a killed run left
+ * are handled in the same way.
  */
 record EarlierFiles(Connection connection, Gate gate) {
     static final PropertyPath OUTPUT = PropertyPath.of("__earlierFiles");
 
-    /** By URN, what a diff saw of each resource that this run replaces. The engine tells a create nothing of it. */
+    /**
+     * The files of each resource that this run replaces, by URN. Diff records them, because the engine does not pass
+     * them to Create.
+     */
     private static final class Replaced {
         final Map<String, Set<String>> files = new ConcurrentHashMap<>();
     }
 
     static void noteReplacement(Connection connection, Call call, FileState old, @Nullable List<String> itsEarlier) {
         Set<String> files = new HashSet<>(Objects.requireNonNullElse(itsEarlier, List.of()));
-        // Under a declared name there may be someone else's file by then.
+        // A file with a declared name may belong to someone else by the time of the delete.
         if (FileNames.isGenerated(old.fileName())) files.add(old.fileId());
         connection.memory().shared(Replaced.class, Replaced::new).files.put(call.urn(), files);
     }
@@ -58,8 +62,7 @@ record EarlierFiles(Connection connection, Gate gate) {
         Set<String> handled = own.objects();
         for (FileCopy copy : find(own.file(), known)) {
             if (handled.contains(copy.object()) || gate.isKept(copy.object())) continue;
-            // After a provider upgrade a delete goes to a plugin that sees nothing of the program, just as in a
-            // destroy.
+            // After a provider upgrade, as in a destroy, the delete goes to a plugin that sees nothing of the program.
             // A newer file may then be the live one.
             if (gate.call().isDeclared() || known.contains(copy.file().toString())) {
                 new LeftoverFiles(gate).delete(copy);

@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the copies of one file into line with its site, from whatever an earlier run left. */
+/** Makes the copies of one file match its {@link FileLocation}, starting from whatever an earlier run left. */
 final class FileCopies {
-    /** Knows the file's bytes. */
+    /** Writes the file's bytes to a node. */
     interface Writer {
         /**
          * Returns once the node has the whole file.
@@ -24,10 +24,10 @@ final class FileCopies {
          */
         void write(String node, VolumeId file, @Nullable Long found);
 
-        /** Puts the file in the place of a copy that has other content. */
+        /** Replaces a copy that has other content. */
         void overwrite(String node, VolumeId file);
 
-        /** Whether a killed run's copy may still be on its way, and is worth waiting for. */
+        /** Whether an upload of a killed run may still be in progress, and is worth waiting for. */
         boolean isLarge();
     }
 
@@ -51,17 +51,20 @@ final class FileCopies {
         if (old != null) sizes.putAll(old.sizesByNode());
     }
 
-    /** What is known to be ours so far, also after a failure. */
+    /** The copies that are known to be ours so far, even after a failure. */
     FileState state() {
         return FileState.of(file, location.shared(), sizes, !complete).withOutdated(newSize != null && !complete);
     }
 
-    /** Has {@link #place} write new content, of this size, over every copy. */
+    /** Makes {@link #place} overwrite every copy with new content of this size. */
     void replaceContent(long size) {
         newSize = size;
     }
 
-    /** @param onlyThere whether copies outside the site go; else they are on nodes that are down, and stay ours */
+    /**
+     * @param onlyThere whether to delete copies outside the location. If false, those are on nodes that are down, and
+     *     stay in state
+     */
     void place(Writer writer, boolean onlyThere) {
         Map<String, Long> found = new ConcurrentHashMap<>();
         Parallel.forEach(location.holders(), node -> {

@@ -8,7 +8,7 @@ import dev.pulumiproxmox.pve.VolumeId;
  * @param shared whether every node sees the same copy
  */
 public record FileCopy(String node, VolumeId file, boolean shared) {
-    /** The same text for the same copy, through whichever node it is seen. */
+    /** A name for the copy that is the same through whichever node it is seen. */
     public String object() {
         return shared ? file.toString() : node + "/" + file;
     }

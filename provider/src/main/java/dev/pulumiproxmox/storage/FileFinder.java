@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out where a file is now. A node that cannot be asked is never taken to have lost it. */
+/** Finds out where a file is now. A node that cannot be asked is never assumed to have lost it. */
 record FileFinder(Preflight checks, VolumeId file) {
     /** Empty if the file is gone from every node. */
     Optional<FileState> compare(FileState stored, @Nullable List<String> declaredNodes, boolean everywhere) {
@@ -67,7 +67,7 @@ record FileFinder(Preflight checks, VolumeId file) {
                 checks.context().progress("node " + node + " does not answer, trying another");
             }
         }
-        // Whatever is wrong, this node's answer will tell it.
+        // No node is known to work, so use any: its error will explain the problem.
         return candidates.iterator().next();
     }
 
@@ -102,7 +102,7 @@ record FileFinder(Preflight checks, VolumeId file) {
             var listing = checks.cluster().files().listAround(node, file);
             Long size = listing.get(checks.context()).get(file);
             if (size == null) size = listing.fresh(checks.context()).get(file);
-            // It may yet arrive, and under a declared name only our record tells that it is ours.
+            // The upload may still finish, and for a declared name only our state shows that the file is ours.
             if (size == null && stored.isUnfinishedOn(node)) return FileState.UNFINISHED;
             if (size == null || stored.owns(node, size)) return size;
             checks.context().warn(file + " on node " + node + " is no longer the file that was stored.");

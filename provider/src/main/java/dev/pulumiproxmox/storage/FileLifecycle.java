@@ -42,7 +42,7 @@ final class FileLifecycle {
         return new EarlierFiles(connection, gate());
     }
 
-    /** A preview's view of the site: empty if the cluster may not be asked, or the question is not known yet. */
+    /** The file's location in a preview; empty if the cluster may not be asked, or the inputs are not known yet. */
     Optional<FileLocation> previewLocation(
             Props<?> inputs, @Nullable String content, FilePlacement wanted, @Nullable FileState old) {
         if (connection.preflight(call).isEmpty()
@@ -54,7 +54,7 @@ final class FileLifecycle {
         return Optional.of(location(content, wanted, old));
     }
 
-    /** Fails, before anything is fetched or written, with all that stands in the way. */
+    /** The file's location. It reports every obstacle at once, before anything is fetched or written. */
     FileLocation location(String content, FilePlacement wanted, @Nullable FileState old) {
         Preflight checks = checks();
         Optional<FileLocation> location =
@@ -77,7 +77,7 @@ final class FileLifecycle {
         return location.orElseThrow();
     }
 
-    /** Fills in what a preview knows of the file, and tells the run's other resources of it. */
+    /** Fills in what a preview knows of the file, and announces the file to the run's other resources. */
     <O extends Record> Props<O> preview(
             Props<O> outputs, Optional<FileLocation> location, @Nullable VolumeId file, FilePlacement wanted) {
         List<String> nodes = location.map(FileLocation::nodes).orElseGet(wanted::sortedNodes);
@@ -129,12 +129,15 @@ final class FileLifecycle {
         earlierFiles().clear(state, earlier);
     }
 
-    /** Spares what the program keeps: a pending delete may name the same file as the live resource. */
+    /**
+     * Leaves alone any copy that the program keeps, because a pending delete may name the same file as the live
+     * resource.
+     */
     private void deleteCopies(FileState state) {
         Gate gate = gate();
         Preflight checks = checks();
         Map<String, Listed.Node> members = checks.cluster().nodes().get(context);
-        // A node that has left the cluster took its own copy along.
+        // The copy on a node that has left the cluster is gone with the node.
         List<String> holders = state.shared()
                 ? List.of(new FileFinder(checks, state.file()).nodeThatReaches(state))
                 : state.nodes().stream().filter(members::containsKey).toList();

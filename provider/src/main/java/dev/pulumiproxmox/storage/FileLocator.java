@@ -13,12 +13,15 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Settles a file's storage and nodes. The same cluster gives the same answer, so a second run finds the first one's file. */
+/**
+ * Chooses a file's storage and nodes. The same cluster gives the same choice, so a second run finds the file of the
+ * first.
+ */
 record FileLocator(Preflight checks, String content) {
     static final PropertyPath STORAGE = PropertyPath.of("storage");
     static final PropertyPath NODES = PropertyPath.of("nodes");
 
-    /** Empty only after a finding that fails the checks. */
+    /** Empty only if an error was added to the checks. */
     Optional<FileLocation> find(@Nullable String storage, @Nullable List<String> declaredNodes) {
         List<String> nodes = declaredNodes == null ? reachableNodes() : usable(declaredNodes);
         if (nodes.isEmpty()) return Optional.empty();
@@ -43,7 +46,7 @@ record FileLocator(Preflight checks, String content) {
                         .orElse(Long.MAX_VALUE)));
     }
 
-    /** Where nothing suits, {@code local} is the storage whose fault is most useful to hear. */
+    /** If no storage is suitable, choose {@code local}, because the error about it is the most useful one. */
     private String choose(Map<String, List<Listed.Storage>> suitable, boolean needsEveryNode) {
         Comparator<List<Listed.Storage>> best = Comparator.comparing((List<Listed.Storage> views) ->
                         !checks.permissions().has("/storage/" + views.get(0).name(), "Datastore.AllocateTemplate"))
@@ -79,7 +82,7 @@ record FileLocator(Preflight checks, String content) {
         return nodes.stream().distinct().sorted().toList();
     }
 
-    /** A node that is down is left out, and gets its copy after a refresh that finds it back. */
+    /** A node that is down is left out. It gets its copy once a refresh finds it online again. */
     List<String> reachableNodes() {
         List<String> nodes = new ArrayList<>();
         PveException.Unreachable failure = null;

@@ -25,7 +25,7 @@ public final class FileNames {
     private static final Pattern CLOUD_INIT_DISK = Pattern.compile(".+-cidata" + HASHES + "iso");
     private static final Pattern GENERATED = Pattern.compile(".+-(?:image|cidata|seed-vm\\d+)" + HASHES + "\\w+");
 
-    /** What the name of a VM's seed tells. */
+    /** The parts of the file name of a VM's seed. */
     public record Seed(int vmId, String owner, String contentHash) {}
 
     private FileNames() {}
@@ -98,7 +98,10 @@ public final class FileNames {
         return String.join("-", readable(name), kind, owner, contentHash(sha256)) + "." + extension;
     }
 
-    /** Only characters that Proxmox keeps: it would rename the file, and not say to what. */
+    /**
+     * Keeps only the characters that Proxmox accepts. Otherwise it would rename the file without reporting the new
+     * name.
+     */
     private static String readable(String name) {
         String plain = Normalizer.normalize(name, Normalizer.Form.NFD)
                 .replaceAll("\\p{M}", "")

@@ -9,18 +9,18 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shapes what the file resources hand back to the engine. */
+/** Builds the outputs that the file resources return to the engine. */
 final class FileOutputs {
     private static final PropertyPath FILE_ID = PropertyPath.of("fileId");
 
     private FileOutputs() {}
 
-    /** Null is a value that the preview does not know. */
+    /** Null stands for a value that the preview does not know. */
     static <O extends Record> Props<O> with(Props<O> outputs, String name, @Nullable String value) {
         return outputs.with(PropertyPath.of(name), value == null ? Value.UNKNOWN : new Value.Text(value));
     }
 
-    /** A hash of a weak secret can be guessed back, so outputs that hold one are secret when any input is. */
+    /** A weak secret can be guessed from its hash, so outputs that hold a hash are secret if any input is. */
     static <O extends Record> Props<O> secretWith(Props<?> inputs, Props<O> outputs, String... names) {
         // An earlier file may have been made from a secret, whatever the inputs are now.
         Props<O> marked =
@@ -31,7 +31,7 @@ final class FileOutputs {
                 .toList());
     }
 
-    /** The file's id, unless that is secret: a resource's id never is. */
+    /** The resource's id. It is the file's id unless that is secret, because Pulumi stores ids in plain text. */
     static String id(Props<?> outputs, Call call) {
         return !outputs.isSecret(FILE_ID) && outputs.at(FILE_ID) instanceof Value.Text fileId
                 ? fileId.value()

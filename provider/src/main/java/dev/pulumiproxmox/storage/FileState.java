@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The outputs that every stored file has.
  *
- * @param sizes by node, the bytes of our copy: Proxmox lists no checksums, so this is how a swapped file shows
- * @param incomplete whether a node still lacks its copy; Pulumi's own record of a failure does not outlast a refresh
- * @param outdated whether a failed run has left some copies with other content than the program names
+ * @param sizes the size of our copy on each node. Proxmox lists no checksums, so only the size reveals a swapped file
+ * @param incomplete whether a node still lacks its copy. Pulumi's own record of a failure does not survive a refresh
+ * @param outdated whether a failed run has left some copies with other content than the program declares
  */
 public record FileState(
         @Doc("The file's id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.") String fileId,
@@ -27,7 +27,7 @@ public record FileState(
         @Hidden boolean incomplete,
         @Hidden @Nullable Boolean outdated) {
 
-    /** The size of a copy that was on its way when the run ended. */
+    /** Stands for the size of a copy that was still being written when the run ended. */
     static final long UNFINISHED = -1;
 
     static FileState of(VolumeId file, boolean shared, Map<String, Long> sizes, boolean incomplete) {
@@ -76,7 +76,7 @@ public record FileState(
         return size == null ? null : size.longValue();
     }
 
-    /** Whether a file of our name and this size is ours. Only a declared name can be someone else's too. */
+    /** Whether a file with our name and this size is ours. Only a declared name can also be used by someone else. */
     boolean owns(String node, long size) {
         return FileNames.isGenerated(fileName) || isUnfinishedOn(node) || sizes.containsValue((double) size);
     }

@@ -128,7 +128,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         try (var writer = new ImageWriter(inputs, location, connection, steps.gate())) {
             var job = new Job(inputs, image.placement(), steps, location, writer, call);
             try {
-                // Most images whose name does not tell are qcow2, and Proxmox refuses one that is not.
+                // Most images whose name shows no format are qcow2, and Proxmox refuses one that is not.
                 outputs = job.create(
                         fileFor(image, location.storage(), image.extension().orElse("qcow2"), call)
                                 .orElseThrow());
@@ -239,7 +239,10 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         return outputs.file().objects();
     }
 
-    /** An image without a source cannot reach more nodes, so it stays where it is unless the program says. */
+    /**
+     * An image without a source cannot be copied to more nodes, so it stays on its nodes unless the program lists
+     * others.
+     */
     private static FilePlacement placementFor(Edit<ImageInputs, ImageOutputs> edit) {
         FileState live = edit.old().outputs().value().file();
         return ImageRules.hasSource(edit.inputs()) || edit.inputs().has(FileLocator.NODES)

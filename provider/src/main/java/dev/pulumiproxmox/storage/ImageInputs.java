@@ -64,7 +64,7 @@ public record ImageInputs(
                 String fileName,
         @Inline FilePlacement placement) {
 
-    /** An imported image has none. */
+    /** An imported image has no source. */
     boolean hasSource() {
         return url != null || source != null;
     }
@@ -73,7 +73,7 @@ public record ImageInputs(
         return Optional.ofNullable(checksum).flatMap(Checksum::parse);
     }
 
-    /** What the source's own name says of it. */
+    /** The format and compression that the source's name indicates. */
     SourceName sourceName() {
         if (url != null) return SourceName.ofUrl(url);
         if (source != null && source.uri() != null && !source.uri().isEmpty()) return SourceName.ofUrl(source.uri());
@@ -86,7 +86,7 @@ public record ImageInputs(
         return telling.extension().equals("iso") ? "iso" : "import";
     }
 
-    /** The extension to store it under; empty if only its bytes can tell. */
+    /** The extension to store it under; empty if only its content shows the format. */
     Optional<String> extension() {
         if (fileName != null) return Optional.of(SourceName.of(fileName).extension());
         if (content().equals("iso")) return Optional.of("iso");
@@ -103,7 +103,7 @@ public record ImageInputs(
                 extension);
     }
 
-    /** An asset counts by its content alone: the engine hides its path from a diff. */
+    /** An asset is identified by its content alone, because the engine does not pass its path to Diff. */
     String origin() {
         Stream<@Nullable String> candidates =
                 source == null ? Stream.of(url) : Stream.of(source.hash(), source.path(), source.uri(), source.text());

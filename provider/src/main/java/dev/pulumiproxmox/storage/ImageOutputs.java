@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stored image offers to other resources.
+ * The outputs of an Image.
  *
  * @param earlierFiles see {@link EarlierFiles}
  */

@@ -7,7 +7,7 @@ import dev.pulumiproxmox.protocol.model.Props;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Which inputs of an Image make sense, and what an edit of them does. Pure. */
+/** Which inputs of an Image are valid, and what a change of them does. It does no I/O. */
 final class ImageRules {
     static final PropertyPath URL = PropertyPath.of("url");
     static final PropertyPath SOURCE = PropertyPath.of("source");
@@ -23,7 +23,7 @@ final class ImageRules {
         if (inputs.has(URL) && inputs.has(SOURCE)) {
             problems.error(SOURCE, "it excludes url", "Keep one");
         } else if (!hasSource(inputs) && !inputs.has(FILE_NAME)) {
-            // With a file name it may be an imported image, which Create alone can tell.
+            // With a file name it may be an imported image, and only Create can find that out.
             reportNoSource(problems);
         }
         if (image.checksum() != null && image.expectedChecksum().isEmpty()) {
@@ -87,7 +87,10 @@ final class ImageRules {
         return inputs.has(URL) || inputs.has(SOURCE);
     }
 
-    /** What leaves the program keeps its live value. Proxmox forgets a file's source, so giving an imported one its source is no change. */
+    /**
+     * A property that is removed from the program keeps its live value. Proxmox does not record a file's source, so
+     * adding a source to an imported image is not a change.
+     */
     static Changes diff(ImageInputs before, FileState live, Props<ImageInputs> inputs) {
         ImageInputs wanted = inputs.value();
         Set<PropertyPath> replaces = new HashSet<>();
@@ -96,7 +99,8 @@ final class ImageRules {
         if (inputs.has(FILE_NAME) && !sameName) replaces.add(FILE_NAME);
         if (wanted.placement().movesStorage(inputs, live)) replaces.add(FileLocator.STORAGE);
         Set<PropertyPath> updates = new HashSet<>();
-        // Under the same id the new content cannot stand beside the old, so it is checked and then written over it.
+        // Old and new content cannot both exist under one id, so the new content is verified and then overwrites the
+        // old.
         (sameName && replaces.isEmpty() ? updates : replaces).addAll(newContent(before, live, inputs));
         boolean keepsNodes = !hasSource(inputs) && !inputs.has(FileLocator.NODES);
         if (!keepsNodes && wanted.placement().changesNodes(inputs, before.placement(), live))
@@ -104,7 +108,7 @@ final class ImageRules {
         return new Changes(updates, replaces, false);
     }
 
-    /** The properties that ask for other bytes than the file has. */
+    /** The properties that ask for different content than the file has. */
     static Set<PropertyPath> newContent(ImageInputs before, FileState live, Props<ImageInputs> inputs) {
         Set<PropertyPath> edited = new HashSet<>();
         if (!hasSource(inputs)) return edited;

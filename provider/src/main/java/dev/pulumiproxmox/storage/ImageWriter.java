@@ -12,7 +12,7 @@ import dev.pulumiproxmox.pve.VolumeId;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Gets an image onto a node: by the node's own download where that can work, else through this machine. */
+/** Puts an image on a node. The node downloads it where that can work, and otherwise this machine uploads it. */
 final class ImageWriter implements FileCopies.Writer, AutoCloseable {
     /** The image is not in the format that its file name on the storage would say. */
     static final class WrongFormat extends RuntimeException {
@@ -26,7 +26,7 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
         }
     }
 
-    /** No web page is larger. */
+    /** A larger file is assumed not to be a web page. */
     private static final long LARGEST_PAGE = 8 << 20;
 
     private static final int SECTOR = 512;
@@ -62,7 +62,7 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
         }
         String url = urlForNodes(file);
         if (url != null) {
-            // A node's download gets its name only once it is whole and verified.
+            // A node's download gets its final name only once it is complete and verified.
             Long size = found != null ? found : download(node, file, url);
             if (size != null && !mayBeWebPage(file, size)) return;
             if (size != null) discard(node, file);
@@ -111,7 +111,10 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
         return payload;
     }
 
-    /** Proxmox takes any bytes for an ISO or a raw disk. Those have whole sectors, which a page hardly ever has. */
+    /**
+     * Proxmox accepts any bytes as an ISO or a raw disk. Those consist of whole sectors, which a web page hardly ever
+     * does.
+     */
     private boolean mayBeWebPage(VolumeId file, long size) {
         return isUnchecked(file) && size < LARGEST_PAGE && (size == 0 || size % SECTOR != 0);
     }
@@ -152,7 +155,7 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
         return isWhatItSeems ? url.substring(0, 5).toLowerCase(Locale.ROOT) + url.substring(5) : null;
     }
 
-    /** The size of the file; null if the provider may do better. */
+    /** The size of the file; null if the download failed in a way that an upload from this machine may not. */
     private @Nullable Long download(String node, VolumeId file, String url) {
         boolean looksLikePage = isUnchecked(file)
                 && files.askAbout(context, node, url)

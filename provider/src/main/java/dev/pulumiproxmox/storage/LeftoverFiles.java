@@ -35,7 +35,7 @@ public record LeftoverFiles(Gate gate) {
                     }
                 }
             } catch (PveException.Refused | PveException.Unreachable unlisted) {
-                // One node's trouble must not stop work on the others. A later run will look again.
+                // A failure on one node must not stop work on the others. A later run will search again.
                 context.progress("node " + node.name() + " could not be searched for old files");
             }
         }

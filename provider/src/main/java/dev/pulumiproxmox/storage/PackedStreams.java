@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * ignores what comes after the last one, such as the signature of an OpenWrt image.
  */
 final class PackedStreams extends InputStream {
-    /** More than this is no signature, but the rest of a damaged file. */
+    /** More trailing data than this is not a signature, but the rest of a damaged file. */
     private static final int LONGEST_TRAILER = 1 << 20;
 
     /** Opens a reader that consumes exactly one stream. */

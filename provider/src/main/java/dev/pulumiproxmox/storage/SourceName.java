@@ -5,9 +5,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the end of a file's name says, as in {@code talos.raw.xz}.
+ * The format and compression that the end of a file's name indicates, as in {@code talos.raw.xz}.
  *
- * @param extension in lower case, before any compression's; may be empty
+ * @param extension in lower case, without that of the compression; may be empty
  */
 record SourceName(String extension, @Nullable Compression compression) {
     static SourceName ofUrl(String url) {

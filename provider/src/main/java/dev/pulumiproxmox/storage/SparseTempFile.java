@@ -16,7 +16,7 @@ final class SparseTempFile extends OutputStream {
     private static final byte[] ZEROS = new byte[64 * 1024];
     private static final int BLOCK = 4096;
 
-    /** What is left free, so that other programs on this machine can still write. */
+    /** The space to leave free, so that other programs on this machine can still write. */
     private static final long RESERVE = 16 << 20;
 
     private final Path directory;
@@ -61,7 +61,7 @@ final class SparseTempFile extends OutputStream {
         }
     }
 
-    /** Not an IOException, which callers take for a fault of the source. */
+    /** This is not an IOException, because callers treat that as a failure of the source. */
     private UserError full(String cause) {
         return new UserError("The image does not fit in " + directory + " on this machine: after " + (size >> 20)
                 + " MiB, " + cause + ". Free space there, or point TMPDIR elsewhere.");

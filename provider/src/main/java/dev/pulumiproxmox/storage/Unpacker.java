@@ -37,7 +37,7 @@ record Unpacker(
     /** How much is unpacked to see whether a file is likely to pass the limit. */
     private static final long SAMPLE = 16 << 20;
 
-    /** One xz dictionary fits in the heap; two need not. */
+    /** One xz dictionary fits in the heap, but two may not. */
     private static final Object UNPACKING = new Object();
 
     Payload into(SparseTempFile spool) throws IOException {

@@ -46,7 +46,7 @@ record VolumeApi(Preflight checks, Call call) {
     /** Empty only if the volume is surely gone. */
     Optional<VolumeState> find(VolumeState stored) {
         Set<String> members = checks.cluster().nodes().get(checks.context()).keySet();
-        // A node that has left the cluster took its own volumes along.
+        // The local volumes of a node that has left the cluster are gone with the node.
         if (!stored.shared() && !members.contains(stored.node())) return Optional.empty();
         Listed.Storage storage = (stored.shared()
                         ? everywhere(stored.storage()).stream()

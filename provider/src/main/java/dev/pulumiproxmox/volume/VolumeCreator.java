@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
     private static final PropertyPath STORAGE = PropertyPath.of("storage");
 
-    /** The storage as the nodes see it that may get the volume, the best first. It fails with all that stands in the way. */
+    /** The storage as seen by each node that may get the volume, best first. It reports every obstacle at once. */
     List<Listed.Storage> places() {
         Preflight checks = api.checks();
         String name = Objects.requireNonNull(args.storage());
@@ -89,7 +89,10 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
      */
     record Choice(Listed.Storage storage, String name, VolumeId id, @Nullable VolumeState leftover) {}
 
-    /** One of our name that a guest or another resource has was saved once, and so is no leftover of this create. */
+    /**
+     * If a guest or another resource has a volume with our name, it was saved once, so an earlier attempt of this
+     * create did not leave it.
+     */
     Choice choose(List<Listed.Storage> places, String identity) {
         List<VolumeState> existing = places.stream()
                 .flatMap(storage -> api.list(storage, args.owner()).stream())

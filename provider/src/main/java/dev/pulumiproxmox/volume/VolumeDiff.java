@@ -35,7 +35,7 @@ record VolumeDiff(Set<PropertyPath> changes, Problems problems, @Nullable DiskSi
                 .filter(known -> !edit.ignored().contains(SIZE))
                 .orElse(live.diskSize());
         boolean grows = size.compareTo(live.diskSize()) > 0;
-        // One that was grown by hand is no diff while the program's size stays as it was.
+        // A volume that was grown by hand is not a change as long as the program's size stays the same.
         if (size.isShrinkFrom(live.diskSize())
                 && !wanted.diskSize().equals(edit.old().inputs().value().diskSize())) {
             problems.error(

@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Grows a volume. Proxmox resizes a disk only through a VM, so this uses one that has it attached, which also lets a
- * running guest see the new size. A volume that none has is attached to an empty VM for the moment that it takes.
+ * Grows a volume. Proxmox resizes a disk only through a VM, so this uses a VM that has it attached, which also lets a
+ * running guest see the new size. If no VM has it, it is attached to a temporary, empty VM.
  */
 record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
     private static final int FIRST_TEMPORARY_ID = 999_000_000;
@@ -25,7 +25,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
 
     private record Slot(String node, int vmId, String key, String digest) {}
 
-    /** Adds the privileges that it will take. */
+    /** Checks the privileges that growing needs. */
     void need() {
         Optional<Slot> slot = attached();
         checks.need("/storage/" + volume.storage(), "Datastore.AllocateSpace");
@@ -48,7 +48,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
                                 .with(Map.of("disk", slot.key(), "size", size, "digest", slot.digest())));
     }
 
-    /** The temporary VM, if a run that was cut short has left it. Its description proves it. */
+    /** The temporary VM, if an interrupted run has left it. It is recognised by its description. */
     Optional<Listed.Vm> temporaryVm(boolean fresh) {
         var listing = checks.cluster().vms();
         return Optional.ofNullable(
@@ -65,7 +65,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
                 });
     }
 
-    /** The volume is named for another id, so Proxmox leaves it. */
+    /** The volume is named for another VMID, so Proxmox does not free it. */
     void removeTemporaryVm() {
         temporaryVm(true).ifPresent(vm -> {
             ApiRequest request =
@@ -80,7 +80,10 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
         });
     }
 
-    /** A running holder comes first: a file that is grown behind its back would be damaged. */
+    /**
+     * Prefers a running VM, because growing a file without the knowledge of the QEMU process that has it open would
+     * damage it.
+     */
     private Optional<Slot> attached() {
         Holders holders = checks.cluster().holders();
         List<Holders.Hold> holds = gate.holdersOf(volume.node(), volume.id()).stream()
@@ -144,7 +147,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
                                 .with("current", true));
     }
 
-    /** Far from the ids that guests get, the same in every run, and never the owner's. */
+    /** The id is far from those that guests get, the same in every run, and never the owner's. */
     private int temporaryId() {
         int id = FIRST_TEMPORARY_ID + Math.floorMod(volume.volumeId().hashCode(), TEMPORARY_IDS);
         return id == volume.ownerId() ? id + 1 : id;

@@ -15,13 +15,13 @@ final class VolumeNames {
 
     private VolumeNames() {}
 
-    /** @param serial above 0 where the names before it are in use, as they are after a resource was renamed */
+    /** @param serial greater than 0 if the earlier names are in use, as they are after a resource was renamed */
     static String of(String resource, String identity, int serial, int owner, Listed.Storage storage, String format) {
         String hash = Checksum.sha256((identity + "\n" + serial).getBytes(StandardCharsets.UTF_8))
                 .hex()
                 .substring(0, 8);
         if (!storage.traits().isKnown()) {
-            // The one form that every plugin takes, since a migration asks for it.
+            // Every storage plugin accepts this form, because migrations use it.
             return "vm-" + owner + "-disk-" + Long.parseLong(hash, 16) + (format.equals("raw") ? "" : "." + format);
         }
         String words = resource.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");

@@ -18,7 +18,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Takes real cloud-init through a row of seeds, in a throw-away copy of a test guest's root that has no network. */
+/**
+ * Takes real cloud-init through a sequence of seeds, in a throw-away copy of a test guest's root that has no network.
+ */
 @Tag("guest")
 class EditScriptTest {
     private static final String CAROL =

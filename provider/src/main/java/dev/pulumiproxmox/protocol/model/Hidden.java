@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** State that the engine stores and passes back but never shows. Its key is the name behind two underscores. */
+/** State that the engine stores and passes back but never shows. Its key is two underscores followed by the name. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Hidden {}

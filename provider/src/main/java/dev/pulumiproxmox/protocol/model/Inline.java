@@ -5,7 +5,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** The components of this record stand among those of its holder. One that the holder also declares wins. */
+/**
+ * The components of this record become properties of the enclosing record. If both declare a name, the enclosing record
+ * wins.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Inline {}

@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a program's values against their record, and settles their spelling: a number given for a text becomes text,
- * slots and choices get their own letter case. A value at fault turns unknown, so that later checks pass over it.
+ * Checks a program's values against their record, and normalizes their spelling: a number given for a text becomes
+ * text, and slots and choices get their proper letter case. An invalid value becomes unknown, so that later checks skip
+ * it.
  */
 public final class InputCheck {
     private static final Pattern DECIMAL = Pattern.compile("[-+]?[0-9]{1,18}(\\.[0-9]{1,18})?");
@@ -138,7 +139,8 @@ public final class InputCheck {
         if (form == null) {
             return new Value.Text(text);
         }
-        // Text read from a file ends in a line break, which no value of a fixed form means to hold.
+        // Text that was read from a file ends in a line break, which is never meant as part of a value with a fixed
+        // pattern.
         String bare = text.replace("\uFEFF", "").strip();
         return bare.length() <= 4096 && bare.matches(form.value())
                 ? new Value.Text(bare)

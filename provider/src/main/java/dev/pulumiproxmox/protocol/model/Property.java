@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One component of a record, seen as a Pulumi property. */
 public record Property(String name, Shape shape, boolean nullable, RecordComponent component) {
-    /** Not a ClassValue, under which each of a run's first calls would parse the same annotations at once. */
+    /**
+     * This is not a ClassValue, because with one the first calls of a run would all parse the same annotations in
+     * parallel.
+     */
     private static final Map<Class<?>, List<Property>> DECLARED = new ConcurrentHashMap<>();
 
     private static final ClassValue<Map<String, Property>> FLATTENED = new ClassValue<>() {

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Where a value stands in a resource, such as {@code disks.scsi0.size}. A list index is a step of digits. */
+/** The location of a value in a resource, such as {@code disks.scsi0.size}. A list index is a step made of digits. */
 public record PropertyPath(List<String> steps) implements Comparable<PropertyPath> {
     public static final PropertyPath ROOT = new PropertyPath(List.of());
 

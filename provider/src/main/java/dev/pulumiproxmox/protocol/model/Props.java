@@ -132,7 +132,7 @@ public final class Props<T extends Record> {
         });
     }
 
-    /** The paths at or under {@code path} where the two differ, letter for letter. A list counts as one value. */
+    /** The paths at or under {@code path} where the two are not exactly equal. A list counts as one value. */
     public List<PropertyPath> differences(Props<T> other, PropertyPath path) {
         Value mine = at(path);
         Value theirs = other.at(path);

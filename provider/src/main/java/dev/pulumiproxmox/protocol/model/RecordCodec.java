@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns values into records and back. Decoding never fails, because {@link InputCheck} has already spoken: what is
- * unknown or malformed becomes null, and so does a list or record that cannot do without it.
+ * Converts values to records and back. Decoding never fails, because {@link InputCheck} has already reported any error.
+ * An unknown or malformed value becomes null, and so does a list or record that requires it.
  */
 final class RecordCodec {
     private RecordCodec() {}

@@ -19,7 +19,7 @@ public final class Spelling {
                         .thenComparing(name -> name));
     }
 
-    /** A fix for a name that is not among the names: the nearest one, or else {@code otherwise}. */
+    /** The fix to offer for an unknown name: the nearest known name, or {@code otherwise} if none is near. */
     public static String suggest(String typed, Collection<String> names, String otherwise) {
         return nearest(typed, names)
                 .map(name -> "Did you mean \"" + name + "\"?")

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A property value with its secret marks lifted off. A null is an absent entry. */
+/** A property value without its secret marks. Null stands for an absent entry. */
 public sealed interface Value {
     @SuppressWarnings(
             "ClassInitializationDeadlock") // Nothing else makes an Unknown, so no other thread initialises it.
@@ -60,7 +60,7 @@ public sealed interface Value {
         }
     }
 
-    /** What stands at the path. Everything under an unknown is unknown. */
+    /** The value at the path. Everything under an unknown value is unknown. */
     default @Nullable Value at(PropertyPath path) {
         Value current = this;
         for (String step : path.steps()) {

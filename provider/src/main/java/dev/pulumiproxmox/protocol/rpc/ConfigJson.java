@@ -12,7 +12,7 @@ import java.util.Map;
 final class ConfigJson {
     private ConfigJson() {}
 
-    /** Text that is not JSON stays text, which the check then refuses in its own words. */
+    /** Text that is not JSON stays text, so that the input check can refuse it with a clear message. */
     static Value parse(String json) {
         try {
             return convert(new ObjectMapper().readTree(json));

@@ -8,14 +8,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What the engine has shown so far of each resource that the program declares. */
+/** What the engine has told us so far about each resource that the program declares. */
 final class DeclaredResources {
-    /** @param checked its inputs, from a check until the engine says what becomes of the resource */
+    /** @param checked its inputs, kept from the Check until the engine says what happens to the resource */
     private record Entry(@Nullable Struct checked, Set<String> objects) {}
 
     private final Map<String, Entry> byUrn = new ConcurrentHashMap<>();
 
-    /** The engine checks a resource again before it replaces it, so what it had is no longer known to stay. */
+    /** The engine checks a resource again before it replaces it, so we no longer know that it keeps its objects. */
     void checked(String urn, Struct inputs) {
         byUrn.put(urn, new Entry(inputs, Set.of()));
     }

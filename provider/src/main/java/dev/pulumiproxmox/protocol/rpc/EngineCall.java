@@ -19,9 +19,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A {@link Call} that keeps the secrets of its request out of all that it says. */
+/** A {@link Call} that keeps the secrets of its request out of all its messages. */
 final class EngineCall implements Call {
-    /** Hiding a shorter text would garble messages, and tell more by its gaps than it hides. */
+    /** Masking a shorter text would garble messages, and the gaps would give the secret away. */
     private static final int SHORTEST_SECRET = 4;
 
     /** What the calls of one run of the provider share. */
@@ -80,7 +80,7 @@ final class EngineCall implements Call {
         return safe;
     }
 
-    /** The text for a failure. One that the provider did not foresee says where it arose, but gives no stack trace. */
+    /** The message for a failure. For an unexpected one it says where it arose, but gives no stack trace. */
     String explain(Throwable failure) {
         Throwable cause =
                 failure instanceof PartialFailure && failure.getCause() != null ? failure.getCause() : failure;
@@ -104,7 +104,7 @@ final class EngineCall implements Call {
     public Optional<String> identity() {
         String providerId = Objects.requireNonNull(run.providerId().get());
         if (providerId.isEmpty()) return Optional.of(urn);
-        // What follows the stack's and the project's name, which can both be changed.
+        // Use only the part of the URN after the stack's and the project's name, because both can be changed.
         return Wire.isUnknown(providerId) ? Optional.empty() : Optional.of(providerId + "::" + urn.split("::", 3)[2]);
     }
 

@@ -14,7 +14,7 @@ record LookupEndpoint<A extends Record, R extends Record>(Lookup<A, R> lookup) {
         Problems problems = new Problems();
         Props<A> arguments = InputCheck.run(call.guard(Wire.read(request.getArgs(), lookup.argumentType())), problems);
         lookup.check(arguments, problems);
-        // As one error, since the SDKs show only the first check failure of a function.
+        // Report them as one error, because the SDKs show only the first check failure of a function.
         call.report(problems);
         if (arguments.tree().hasUnknown()) {
             return InvokeResponse.getDefaultInstance();

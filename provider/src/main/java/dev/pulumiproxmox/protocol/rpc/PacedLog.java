@@ -6,8 +6,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 
 /**
- * Holds each progress line back for a moment, then sends the resource's latest. So no step waits for the engine to take
- * a line, and a call that ends within that moment sends none.
+ * Delays each progress line briefly, and then sends only the latest line of the resource. No step has to wait for the
+ * engine to accept a line, and a call that ends within the delay sends none.
  */
 final class PacedLog implements EngineLog {
     private final EngineLog engine;
@@ -15,7 +15,7 @@ final class PacedLog implements EngineLog {
     private final Map<String, String> unsent = new ConcurrentHashMap<>();
     private final Map<String, Line> lines = new ConcurrentHashMap<>();
 
-    /** The progress line of one resource. Its lock keeps a late line from following the one that clears it. */
+    /** The progress line of one resource. Its lock keeps a late line from being sent after the line was cleared. */
     private final class Line {
         private boolean shown;
 

@@ -20,7 +20,7 @@ public final class PluginServer {
 
     private PluginServer() {}
 
-    /** Serves until the engine ends the process, or is gone itself. */
+    /** Serves until the engine ends this process or exits. */
     public static void serve(Definition definition, @Nullable String engineAddress)
             throws IOException, InterruptedException {
         // The last argument makes the timer's own thread send, one line at a time.
@@ -42,8 +42,8 @@ public final class PluginServer {
         System.out.flush();
         System.setOut(System.err);
 
-        // If the engine died while Java was starting, our parent is by now another process. The launcher saw the real
-        // one.
+        // If the engine died while Java was starting, this process has another parent by now. The launcher recorded the
+        // original one.
         Long launchedBy = Long.getLong("engine.pid");
         Optional<ProcessHandle> engine =
                 launchedBy == null ? ProcessHandle.current().parent() : ProcessHandle.of(launchedBy);

@@ -128,7 +128,7 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
     public void cancel(Empty request, StreamObserver<Empty> reply) {
         boolean idle = openCalls.get() == 0;
         run.cancelled().countDown();
-        // Ctrl-C sends this too, and then the result of a call that is still open has not been saved.
+        // Ctrl-C also sends Cancel, and in that case the result of a call that is still open has not been saved.
         if (idle) definition.resources().forEach(Resource::close);
         answer(reply, "", 0, call -> Empty.getDefaultInstance());
     }

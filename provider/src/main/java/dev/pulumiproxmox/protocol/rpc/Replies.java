@@ -15,7 +15,10 @@ import pulumirpc.Provider.PropertyDiff;
 final class Replies {
     private Replies() {}
 
-    /** Shows the warnings and returns the errors. None names its property, since the engine would print its value. */
+    /**
+     * Shows the warnings and returns the errors. No failure has its property set, because the engine would print the
+     * value.
+     */
     static List<CheckFailure> failures(Problems problems, EngineCall call) {
         problems.warnings().forEach(warning -> call.warn(warning.message()));
         return problems.errors().stream()

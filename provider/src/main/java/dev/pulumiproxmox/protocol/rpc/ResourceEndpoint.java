@@ -44,7 +44,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
         Props<I> inputs = InputCheck.run(inputs(request.getNews(), call), problems);
         call.declared().checked(call.urn(), Wire.write(inputs));
         resource.check(inputs, problems, call);
-        // A refused value has turned unknown. Outside a preview the engine would report that instead of the failures.
+        // A refused value has become unknown. Outside a preview the engine would report that instead of the failures.
         return CheckResponse.newBuilder()
                 .setInputs(problems.errors().isEmpty() ? Wire.write(inputs) : Struct.getDefaultInstance())
                 .addAllFailures(Replies.failures(problems, call))
@@ -85,7 +85,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
     }
 
     ReadResponse read(ReadRequest request, EngineCall call) {
-        // An import or a `get` brings no state of ours, though it may bring properties of the program's.
+        // An import or a `get` comes without our state, but it may come with properties from the program.
         boolean refreshing = request.getProperties().containsFields(FORMAT.last());
         Props<I> oldInputs = inputs(request.getInputs(), call);
         Optional<Stored<I, O>> found = refreshing
@@ -126,7 +126,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                     .setProperties(state(outputs, edit.inputs()))
                     .build();
         } catch (PartialFailure failure) {
-            // The outputs may still hold values of either program.
+            // The outputs may hold values from both the old and the new inputs.
             throw initFailed(
                     failure,
                     edit.inputs(),

@@ -14,7 +14,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between protobuf and {@link Props}, lifting secret marks off and putting them back. */
+/**
+ * Converts between protobuf and {@link Props}, removing secret marks on the way in and restoring them on the way out.
+ */
 final class Wire {
     private static final String SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
     private static final String UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";

@@ -62,7 +62,7 @@ public final class ReferenceWriter {
         table("Result", spec.at("/outputs/properties"), spec.at("/outputs/required"), name -> true);
     }
 
-    /** An enum gets no section: its values stand where it is used. */
+    /** An enum gets no section, because its values are listed where it is used. */
     private void objectType(String token, JsonNode spec) {
         if (!spec.has("enum")) {
             heading(token, spec);
