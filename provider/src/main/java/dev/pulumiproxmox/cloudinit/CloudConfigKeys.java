@@ -30,7 +30,7 @@ final class CloudConfigKeys {
             """));
 
     /** Common mistakes that are far from the right key, or nearer to a wrong one. */
-    private static final Map<String, String> SLIPS = Map.of(
+    private static final Map<String, String> COMMON_MISTAKES = Map.of(
             "sshkeys", "ssh_authorized_keys",
             "authorized_keys", "ssh_authorized_keys",
             "username", "user",
@@ -39,7 +39,7 @@ final class CloudConfigKeys {
     private CloudConfigKeys() {}
 
     /** Whether a document with this key is very likely meant for cloud-init. */
-    static boolean isTelling(String key) {
+    static boolean suggestsCloudInit(String key) {
         return KNOWN.contains(key) && !key.equals("version");
     }
 
@@ -48,7 +48,7 @@ final class CloudConfigKeys {
         if (KNOWN.contains(key) || key.length() > 40) {
             return Optional.empty();
         }
-        return Optional.ofNullable(SLIPS.get(key.toLowerCase(Locale.ROOT)))
+        return Optional.ofNullable(COMMON_MISTAKES.get(key.toLowerCase(Locale.ROOT)))
                 // In a word of three letters, two typos can produce almost any other word.
                 .or(() -> Spelling.nearest(key, KNOWN).filter(near -> near.length() > 3 || near.equalsIgnoreCase(key)));
     }

@@ -7,9 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** A seed's documents, exactly as they are on its ISO. */
 public record Documents(String userData, String metaData, @Nullable String networkData, @Nullable String vendorData) {
 
-    static Documents of(SeedSpec recipe, String instanceId) {
-        return new Documents(
-                UserData.of(recipe), MetaData.of(recipe, instanceId), networkData(recipe), vendorData(recipe));
+    static Documents of(SeedSpec spec, String instanceId) {
+        return new Documents(UserData.of(spec), MetaData.of(spec, instanceId), networkData(spec), vendorData(spec));
     }
 
     /** The documents by their paths on the ISO. */
@@ -36,23 +35,23 @@ public record Documents(String userData, String metaData, @Nullable String netwo
         return "Documents[not shown]";
     }
 
-    private static @Nullable String networkData(SeedSpec recipe) {
-        NetworkSettings network = recipe.network();
-        SeedReader reader = SeedReader.of(recipe.userData(), recipe.windows());
-        boolean noCloud = recipe.format() == SeedFormat.NOCLOUD;
+    private static @Nullable String networkData(SeedSpec spec) {
+        NetworkSettings network = spec.network();
+        SeedReader reader = SeedReader.of(spec.userData(), spec.windows());
+        boolean noCloud = spec.format() == SeedFormat.NOCLOUD;
         // Without this file Afterburn fails, and Talos skips the meta-data. Both keep their DHCP if it is empty, while
         // cloud-init would configure nothing.
         boolean required = noCloud && (reader == SeedReader.TALOS || reader == SeedReader.IGNITION);
-        if (recipe.networkData() != null || (network.nics().isEmpty() && !required)) {
-            return recipe.networkData();
+        if (spec.networkData() != null || (network.nics().isEmpty() && !required)) {
+            return spec.networkData();
         }
         return noCloud ? NoCloudNetwork.of(network, reader) : ConfigDriveNetwork.of(network);
     }
 
     /** On a ConfigDrive, vendor data is a JSON object in which cloud-init looks for its own key. */
-    private static @Nullable String vendorData(SeedSpec recipe) {
-        String data = recipe.vendorData();
-        return data == null || recipe.format() == SeedFormat.NOCLOUD || Json.looksLikeObject(data)
+    private static @Nullable String vendorData(SeedSpec spec) {
+        String data = spec.vendorData();
+        return data == null || spec.format() == SeedFormat.NOCLOUD || Json.looksLikeObject(data)
                 ? data
                 : Json.write(new Fields().with("cloud-init", data));
     }

@@ -57,21 +57,21 @@ public record EditScript(String machine, GuestSettings first, int revision) {
     }
 
     /** For a shell's standard input. It changes only the keys and the password. */
-    String forLogin(SeedSpec recipe, GuestSettings wanted) {
-        return text("login", recipe, wanted);
+    String forLogin(SeedSpec spec, GuestSettings wanted) {
+        return text("login", spec, wanted);
     }
 
     /** The spec with the script as a boot hook. The script goes in the vendor data, so the user data stays as it is. */
-    SeedSpec addTo(SeedSpec recipe, GuestSettings wanted) {
-        String hook = "#cloud-boothook\n" + text("boot", recipe, wanted);
-        String vendorData = recipe.vendorData();
-        if (turnsOffVendorData(recipe)) {
-            return recipe.withData(joined(recipe.userData(), hook), vendorData);
+    SeedSpec addTo(SeedSpec spec, GuestSettings wanted) {
+        String hook = "#cloud-boothook\n" + text("boot", spec, wanted);
+        String vendorData = spec.vendorData();
+        if (turnsOffVendorData(spec)) {
+            return spec.withData(joined(spec.userData(), hook), vendorData);
         }
         boolean isJson =
-                vendorData != null && recipe.format() == SeedFormat.CONFIGDRIVE && Json.looksLikeObject(vendorData);
-        return recipe.withData(
-                recipe.userData(),
+                vendorData != null && spec.format() == SeedFormat.CONFIGDRIVE && Json.looksLikeObject(vendorData);
+        return spec.withData(
+                spec.userData(),
                 isJson ? joinedInJson(Objects.requireNonNull(vendorData), hook) : joined(vendorData, hook));
     }
 
@@ -106,16 +106,16 @@ public record EditScript(String machine, GuestSettings first, int revision) {
         }
     }
 
-    private String text(String mode, SeedSpec recipe, GuestSettings wanted) {
+    private String text(String mode, SeedSpec spec, GuestSettings wanted) {
         Fields settings = new Fields()
                 .withRequired("machine", machine)
                 .withRequired("revision", revision)
                 .withRequired("first", first.asFields())
                 .withRequired("wanted", wanted.asFields())
-                .withRequired("sshKeys", recipe.login().sshKeys())
-                .withRequired("userDataKeys", keysInUserData(recipe))
-                .withRequired("passwordHash", Objects.requireNonNullElse(recipe.passwordHash(), ""))
-                .withRequired("rerunId", recipe.rerunOnChange() ? recipe.baseId() : "");
+                .withRequired("sshKeys", spec.login().sshKeys())
+                .withRequired("userDataKeys", keysInUserData(spec))
+                .withRequired("passwordHash", Objects.requireNonNullElse(spec.passwordHash(), ""))
+                .withRequired("rerunId", spec.rerunOnChange() ? spec.baseId() : "");
         // Proxmox passes only ASCII to the agent unchanged.
         String json = NOT_ASCII.matcher(Json.write(settings)).replaceAll(found -> found.group()
                 .chars()
@@ -133,12 +133,12 @@ public record EditScript(String machine, GuestSettings first, int revision) {
     }
 
     /** A key that leaves {@code sshKeys} stays if the user's own cloud-config gives it to the same account. */
-    private static List<String> keysInUserData(SeedSpec recipe) {
-        return cloudConfig(recipe).stream()
+    private static List<String> keysInUserData(SeedSpec spec) {
+        return cloudConfig(spec).stream()
                 .flatMap(config ->
                         Stream.concat(Stream.of(config), items(config, "users").filter(user -> user.get("name")
                                 .flatMap(YamlValue::asText)
-                                .filter(name -> name.equals(recipe.login().user()))
+                                .filter(name -> name.equals(spec.login().user()))
                                 .isPresent())))
                 .flatMap(owner -> items(owner, "ssh_authorized_keys"))
                 .flatMap(key -> key.asText().stream())
@@ -146,8 +146,8 @@ public record EditScript(String machine, GuestSettings first, int revision) {
                 .toList();
     }
 
-    private static boolean turnsOffVendorData(SeedSpec recipe) {
-        return cloudConfig(recipe)
+    private static boolean turnsOffVendorData(SeedSpec spec) {
+        return cloudConfig(spec)
                 .flatMap(config -> config.get("vendor_data"))
                 .filter(rules -> rules.get("disabled_handlers").isPresent()
                         || rules.get("enabled")
@@ -157,8 +157,8 @@ public record EditScript(String machine, GuestSettings first, int revision) {
                 .isPresent();
     }
 
-    private static Optional<YamlValue> cloudConfig(SeedSpec recipe) {
-        String data = recipe.userData();
+    private static Optional<YamlValue> cloudConfig(SeedSpec spec) {
+        String data = spec.userData();
         try {
             return data != null && DataKind.of(data) == DataKind.CLOUD_CONFIG
                     ? Optional.of(YamlReader.read(data))

@@ -24,25 +24,25 @@ final class Fingerprint {
 
     private Fingerprint() {}
 
-    static String of(SeedSpec recipe) {
+    static String of(SeedSpec spec) {
         Fingerprint hash = new Fingerprint();
-        Login login = recipe.login();
-        hash.flag("configdrive", recipe.format() == SeedFormat.CONFIGDRIVE);
+        Login login = spec.login();
+        hash.flag("configdrive", spec.format() == SeedFormat.CONFIGDRIVE);
         // The guest's kind decides only how the login is passed.
-        hash.flag("windows", recipe.windows() && !login.equals(new Login(null, null, List.of())));
-        hash.add("instanceId", recipe.metaData() == null ? recipe.baseId() : null);
-        hash.flag("rerunOnChange", recipe.rerunOnChange());
-        hash.add("hostname", recipe.hostname());
+        hash.flag("windows", spec.windows() && !login.equals(new Login(null, null, List.of())));
+        hash.add("instanceId", spec.metaData() == null ? spec.baseId() : null);
+        hash.flag("rerunOnChange", spec.rerunOnChange());
+        hash.add("hostname", spec.hostname());
         hash.add("user", login.user());
-        hash.add("password", recipe.passwordHash());
+        hash.add("password", spec.passwordHash());
         login.sshKeys().stream().sorted().forEach(key -> hash.add("sshKey", key));
-        recipe.packages().stream().sorted().forEach(name -> hash.add("package", name));
-        hash.flag("installGuestAgent", recipe.installGuestAgent());
-        hash.add(recipe.network());
-        hash.add("userData", meaning(recipe.userData()));
-        hash.add("vendorData", meaning(recipe.vendorData()));
-        hash.add("metaData", yamlMeaning(recipe.metaData()));
-        hash.add("networkData", yamlMeaning(recipe.networkData()));
+        spec.packages().stream().sorted().forEach(name -> hash.add("package", name));
+        hash.flag("installGuestAgent", spec.installGuestAgent());
+        hash.add(spec.network());
+        hash.add("userData", meaning(spec.userData()));
+        hash.add("vendorData", meaning(spec.vendorData()));
+        hash.add("metaData", yamlMeaning(spec.metaData()));
+        hash.add("networkData", yamlMeaning(spec.networkData()));
         return hash.hasher.hash().toString();
     }
 

@@ -27,17 +27,17 @@ public record GuestSettings(Map<String, String> digests, String user, Map<String
             "");
 
     /** @param hasNetworks false if the spec's only NIC exists just to carry DNS settings */
-    static GuestSettings of(SeedSpec recipe, boolean hasNetworks) {
-        Login login = recipe.login();
-        String hash = Objects.requireNonNullElse(recipe.passwordHash(), "");
+    static GuestSettings of(SeedSpec spec, boolean hasNetworks) {
+        Login login = spec.login();
+        String hash = Objects.requireNonNullElse(spec.passwordHash(), "");
         Map<String, String> digests = new TreeMap<>();
         digests.put("sshKeys", digest(login.sshKeys().stream().sorted()));
         digests.put("password", digest(hash));
-        if (recipe.hostname() != null) {
-            digests.put("hostname", digest(recipe.hostname()));
+        if (spec.hostname() != null) {
+            digests.put("hostname", digest(spec.hostname()));
         }
-        if (recipe.networkData() == null) {
-            NetworkSettings network = recipe.network();
+        if (spec.networkData() == null) {
+            NetworkSettings network = spec.network();
             digests.put(NETWORKS, hasNetworks ? digest(network.nics().stream().map(GuestSettings::describe)) : "");
             digests.put("dnsServers", digest(network.dnsServers().stream()));
             digests.put("searchDomains", digest(network.searchDomains().stream()));

@@ -7,17 +7,17 @@ import java.util.Optional;
 final class MetaData {
     private MetaData() {}
 
-    static String of(SeedSpec recipe, String instanceId) {
-        String raw = recipe.metaData();
+    static String of(SeedSpec spec, String instanceId) {
+        String raw = spec.metaData();
         if (raw != null) {
             return raw;
         }
         // cloudbase-init knows none of the cloud-config keys that carry a Linux login.
-        Login login = recipe.windows() ? recipe.login() : new Login(null, null, List.of());
-        if (recipe.format() == SeedFormat.NOCLOUD) {
+        Login login = spec.windows() ? spec.login() : new Login(null, null, List.of());
+        if (spec.format() == SeedFormat.NOCLOUD) {
             return YamlWriter.write(new Fields()
                     .with("instance-id", instanceId)
-                    .with("local-hostname", recipe.hostname())
+                    .with("local-hostname", spec.hostname())
                     .with("public-keys", login.sshKeys()));
         }
         Fields keys = new Fields();
@@ -26,8 +26,8 @@ final class MetaData {
         }
         return Json.write(new Fields()
                 .with("uuid", instanceId)
-                .with("hostname", recipe.hostname())
-                .with("name", recipe.hostname())
+                .with("hostname", spec.hostname())
+                .with("name", spec.hostname())
                 .with("admin_pass", login.password())
                 .with("meta", new Fields().with("admin_username", login.user()))
                 .with("public_keys", keys));

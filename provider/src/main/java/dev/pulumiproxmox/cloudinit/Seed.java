@@ -13,34 +13,34 @@ import org.jspecify.annotations.Nullable;
 public final class Seed {
     private static final int LVM_EXTENT = 4 << 20;
 
-    private final SeedSpec recipe;
+    private final SeedSpec spec;
     private final String fingerprint;
     private final boolean hasNetworks;
     private final @Nullable EditScript script;
 
-    private Seed(SeedSpec recipe, String fingerprint, boolean hasNetworks, @Nullable EditScript script) {
-        this.recipe = recipe;
+    private Seed(SeedSpec spec, String fingerprint, boolean hasNetworks, @Nullable EditScript script) {
+        this.spec = spec;
         this.fingerprint = fingerprint;
         this.hasNetworks = hasNetworks;
         this.script = script;
     }
 
     public static Seed of(CloudInitContent content, SeedContext context) {
-        SeedSpec recipe = SeedSpec.of(content, context);
+        SeedSpec spec = SeedSpec.of(content, context);
         return new Seed(
-                recipe,
-                Fingerprint.of(recipe),
+                spec,
+                Fingerprint.of(spec),
                 content.networks() != null && !content.networks().isEmpty(),
                 null);
     }
 
     /** The same seed, for a guest that has already read an earlier one. */
     public Seed with(EditScript edits) {
-        return new Seed(recipe, fingerprint, hasNetworks, edits);
+        return new Seed(spec, fingerprint, hasNetworks, edits);
     }
 
     public SeedFormat format() {
-        return recipe.format();
+        return spec.format();
     }
 
     /** A SHA-256, in hex, that changes when the seed's meaning does: not with its spelling, nor with a new release. */
@@ -50,11 +50,11 @@ public final class Seed {
 
     /** The id that the guest will see. Raw meta-data that names none gives cloud-init's own default. */
     public String instanceId() {
-        String metaData = recipe.metaData();
+        String metaData = spec.metaData();
         if (metaData != null) {
             return MetaData.instanceIdIn(metaData, format()).orElse(format() == SeedFormat.NOCLOUD ? "nocloud" : "");
         }
-        return recipe.rerunOnChange() ? recipe.baseId() + "-" + fingerprint.substring(0, 12) : recipe.baseId();
+        return spec.rerunOnChange() ? spec.baseId() + "-" + fingerprint.substring(0, 12) : spec.baseId();
     }
 
     /** The fingerprint combined with the script of an edited seed. Two seeds with the same hash are interchangeable. */
@@ -63,21 +63,21 @@ public final class Seed {
     }
 
     public GuestSettings settings() {
-        return GuestSettings.of(recipe, hasNetworks);
+        return GuestSettings.of(spec, hasNetworks);
     }
 
     /** Changes when anything but the {@link #settings} does. */
     public String firstBootDigest() {
-        return GuestSettings.digest(Fingerprint.of(recipe.firstBootPart()));
+        return GuestSettings.digest(Fingerprint.of(spec.firstBootPart()));
     }
 
     /** A shell script that gives a running guest the keys and the password of this seed, which must be an edited one. */
     public String loginScript() {
-        return Objects.requireNonNull(script).forLogin(recipe, settings());
+        return Objects.requireNonNull(script).forLogin(spec, settings());
     }
 
     public Documents documents() {
-        return Documents.of(script == null ? recipe : script.addTo(recipe, settings()), instanceId());
+        return Documents.of(script == null ? spec : script.addTo(spec, settings()), instanceId());
     }
 
     /**

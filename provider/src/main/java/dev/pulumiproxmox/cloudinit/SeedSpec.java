@@ -95,7 +95,7 @@ record SeedSpec(
 
     @Override
     public String toString() {
-        return "Recipe[" + baseId + "]";
+        return "SeedSpec[" + baseId + "]";
     }
 
     /**

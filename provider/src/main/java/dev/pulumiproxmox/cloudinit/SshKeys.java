@@ -59,7 +59,7 @@ public final class SshKeys {
         if (SECOND_KEY.matcher(line).find(key.end("blob"))) {
             return Optional.of("holds two keys with no line break between them");
         }
-        return isWhole(key.group("type"), key.group("blob"))
+        return isComplete(key.group("type"), key.group("blob"))
                 ? Optional.empty()
                 : Optional.of("holds a key that is cut short or damaged");
     }
@@ -84,7 +84,7 @@ public final class SshKeys {
     }
 
     /** A key is a sequence of fields, each preceded by its length. The first field repeats the type. */
-    private static boolean isWhole(String type, String blob) {
+    private static boolean isComplete(String type, String blob) {
         ByteBuffer bytes;
         try {
             bytes = ByteBuffer.wrap(Base64.getDecoder().decode(blob));
@@ -105,10 +105,10 @@ public final class SshKeys {
             return false;
         }
         // In a certificate, numbers without a length follow.
-        return type.contains("-cert-") || (!bytes.hasRemaining() && fields.size() >= leastFields(type));
+        return type.contains("-cert-") || (!bytes.hasRemaining() && fields.size() >= minimumFields(type));
     }
 
-    private static int leastFields(String type) {
+    private static int minimumFields(String type) {
         return type.equals("ssh-rsa") || type.startsWith("ecdsa-") || type.startsWith("sk-") ? 3 : 2;
     }
 }

@@ -15,12 +15,12 @@ final class UserData {
 
     private UserData() {}
 
-    static String of(SeedSpec recipe) {
-        String own = recipe.userData();
-        if (recipe.windows()) {
-            return own == null ? WindowsDns.script(recipe.network()) : own;
+    static String of(SeedSpec spec) {
+        String own = spec.userData();
+        if (spec.windows()) {
+            return own == null ? WindowsDns.script(spec.network()) : own;
         }
-        Fields typed = typed(recipe).with("hostname", own == null ? hostnameForAfterburn(recipe) : null);
+        Fields typed = typed(spec).with("hostname", own == null ? hostnameForAfterburn(spec) : null);
         if (typed.isEmpty()) {
             // From 24.4 on, cloud-init ends degraded after a cloud-config with nothing under its header.
             return own == null ? HEADER + "{}\n" : own;
@@ -28,11 +28,11 @@ final class UserData {
         // cloud-init reports a part with nothing in it as a failed merge.
         if (own == null || isEmptyCloudConfig(own)) {
             return HEADER
-                    + YamlWriter.write(typed.with("runcmd", recipe.installGuestAgent() ? List.of(START_AGENT) : null));
+                    + YamlWriter.write(typed.with("runcmd", spec.installGuestAgent() ? List.of(START_AGENT) : null));
         }
         Multipart parts = new Multipart(own);
         parts.addCloudConfig(HEADER + YamlWriter.write(typed));
-        if (recipe.installGuestAgent()) {
+        if (spec.installGuestAgent()) {
             // This is not in runcmd, which is a single script: the user's "exit 0" would skip our command, and ours
             // would hide their failure.
             parts.addScript("00-start-guest-agent", "#!/bin/sh\n" + START_AGENT + "\n");
@@ -44,9 +44,9 @@ final class UserData {
      * The login is the image's default user, renamed if need be. It thus keeps the image's sudo rule and shell, and
      * gets the keys of both sides even where the user's own data lists the same name.
      */
-    private static Fields typed(SeedSpec recipe) {
-        Login login = recipe.login();
-        String hash = recipe.passwordHash();
+    private static Fields typed(SeedSpec spec) {
+        Login login = spec.login();
+        String hash = spec.passwordHash();
         Fields config = new Fields();
         if (login.user() != null) {
             config.with(
@@ -62,11 +62,11 @@ final class UserData {
                     .with("password", hash)
                     .with("chpasswd", hash == null ? null : new Fields().with("expire", false));
         }
-        Stream<String> agent = recipe.installGuestAgent() ? Stream.of(AGENT) : Stream.of();
+        Stream<String> agent = spec.installGuestAgent() ? Stream.of(AGENT) : Stream.of();
         return config.with("ssh_authorized_keys", login.sshKeys())
                 .with(
                         "packages",
-                        Stream.concat(recipe.packages().stream(), agent)
+                        Stream.concat(spec.packages().stream(), agent)
                                 .distinct()
                                 .toList());
     }
@@ -75,10 +75,10 @@ final class UserData {
      * Afterburn refuses a cloud-config that has no host name, and with it the network data. cloud-init would find the same
      * name in the meta-data. It is left out beside vendor data, whose own host name it would override.
      */
-    private static @Nullable String hostnameForAfterburn(SeedSpec recipe) {
-        boolean readable = recipe.format() == SeedFormat.NOCLOUD
-                && (recipe.networkData() != null || !recipe.network().nics().isEmpty());
-        return recipe.ofVm() && readable && recipe.vendorData() == null ? recipe.hostname() : null;
+    private static @Nullable String hostnameForAfterburn(SeedSpec spec) {
+        boolean readable = spec.format() == SeedFormat.NOCLOUD
+                && (spec.networkData() != null || !spec.network().nics().isEmpty());
+        return spec.ofVm() && readable && spec.vendorData() == null ? spec.hostname() : null;
     }
 
     private static boolean isEmptyCloudConfig(String data) {

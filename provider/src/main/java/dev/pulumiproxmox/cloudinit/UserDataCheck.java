@@ -53,7 +53,7 @@ final class UserDataCheck {
         Matcher header = HEADER.matcher(text);
         boolean displaced = header.find();
         boolean cloudConfig =
-                TOP_LEVEL_KEY.matcher(text).results().anyMatch(key -> CloudConfigKeys.isTelling(key.group(1)));
+                TOP_LEVEL_KEY.matcher(text).results().anyMatch(key -> CloudConfigKeys.suggestsCloudInit(key.group(1)));
         if (displaced && header.group(1).startsWith("#!") && !cloudConfig) {
             subject.error(
                     "the script's #! is on line " + lineOf(text, header) + ", so cloud-init will ignore it",

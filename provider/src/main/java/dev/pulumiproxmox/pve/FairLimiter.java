@@ -12,7 +12,7 @@ final class FairLimiter {
     private final int atOnce;
 
     /** The callers that are working, followed by those that are waiting. */
-    private final List<Object> line = new ArrayList<>();
+    private final List<Object> queue = new ArrayList<>();
 
     FairLimiter(int atOnce) {
         this.atOnce = atOnce;
@@ -33,13 +33,13 @@ final class FairLimiter {
     }
 
     private synchronized boolean join(Object place) {
-        line.add(place);
-        return line.size() <= atOnce;
+        queue.add(place);
+        return queue.size() <= atOnce;
     }
 
     private synchronized void await(Object place, CallContext context, String waitingFor) {
         try {
-            while (line.indexOf(place) >= atOnce) {
+            while (queue.indexOf(place) >= atOnce) {
                 context.check(waitingFor);
                 wait(200);
             }
@@ -49,7 +49,7 @@ final class FairLimiter {
     }
 
     private synchronized void leave(Object place) {
-        line.remove(place);
+        queue.remove(place);
         notifyAll();
     }
 }

@@ -23,7 +23,7 @@ public final class PveApi {
     private final String login;
     private final int maxTasksPerNode;
     private final Map<String, FairLimiter> heavyTasks = new ConcurrentHashMap<>();
-    private final Map<String, FairLimiter> agentQuestions = new ConcurrentHashMap<>();
+    private final Map<String, FairLimiter> agentRequests = new ConcurrentHashMap<>();
     private final Map<String, RunningTasks> runningTasks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> writesByGuest = new ConcurrentHashMap<>();
     private final FairLimiter smallUploads = new FairLimiter(SLOW_REQUESTS);
@@ -36,10 +36,10 @@ public final class PveApi {
 
     /** Reads, and tries again while there is no answer. */
     public JsonNode get(CallContext context, ApiRequest request) {
-        if (!request.path().leadsToGuestAgent()) return answered(request, session.send(context, request, null));
+        if (!request.path().leadsToGuestAgent()) return requireData(request, session.send(context, request, null));
         // An agent that does not answer, as in every booting guest, blocks a worker for 3 s.
         FairLimiter limiter =
-                agentQuestions.computeIfAbsent(request.path().target(), node -> new FairLimiter(SLOW_REQUESTS));
+                agentRequests.computeIfAbsent(request.path().target(), node -> new FairLimiter(SLOW_REQUESTS));
         return sendSlow(context, limiter, request, null);
     }
 
@@ -47,7 +47,7 @@ public final class PveApi {
      * Rejects a broken answer. If it were read as an empty list, everything that it should have listed would count as
      * deleted.
      */
-    private static JsonNode answered(ApiRequest request, JsonNode data) {
+    private static JsonNode requireData(ApiRequest request, JsonNode data) {
         boolean noNodes = request.path().equals(ApiPath.of("nodes")) && data.isEmpty();
         if (data.isNull() || noNodes || (request.path().leadsToList() && !data.isArray())) {
             throw new PveException.Refused(

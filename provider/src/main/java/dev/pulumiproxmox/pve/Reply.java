@@ -37,7 +37,7 @@ record Reply(int status, String phrase, JsonNode body) {
     }
 
     /** The node that got the request reports that the target node did not answer. */
-    boolean blamesOtherNode() {
+    boolean reportsSilentNode() {
         return status >= 595 && status <= 597;
     }
 

@@ -50,7 +50,7 @@ final class RunningTasks {
     }
 
     /** Whether the list costs fewer requests than polling at this interval. */
-    boolean beats(Duration poll) {
+    boolean isCheaperThan(Duration poll) {
         return followed.size() >= CROWD && poll.compareTo(LONGEST_POLL) <= 0;
     }
 

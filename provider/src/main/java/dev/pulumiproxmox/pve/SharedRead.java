@@ -19,7 +19,7 @@ public final class SharedRead<T> {
         }
 
         /** A refusal is kept too: asking again would not help, and repeating a wrong password may lock the account. */
-        boolean lasts() {
+        boolean isReusable() {
             return value != null
                     || (failure instanceof PveException.Refused refused
                             && (refused.forbidden() || refused.status() == 401));
@@ -44,7 +44,7 @@ public final class SharedRead<T> {
     public T get(CallContext context) {
         Outcome<T> before = last;
         long known = before == null ? 0 : before.number();
-        return obtain(context, outcome -> outcome.lasts() || outcome.number() > known);
+        return obtain(context, outcome -> outcome.isReusable() || outcome.number() > known);
     }
 
     /** An answer that was asked for after this call began. */
@@ -67,7 +67,8 @@ public final class SharedRead<T> {
     public T newerThan(T stale, CallContext context) {
         long before = started.get();
         return obtain(
-                context, outcome -> outcome.number() > before || (outcome.lasts() && !isSame(outcome.value(), stale)));
+                context,
+                outcome -> outcome.number() > before || (outcome.isReusable() && !isSame(outcome.value(), stale)));
     }
 
     /** The last answer, without asking. */

@@ -57,14 +57,15 @@ public final class StorageFiles {
     public void upload(CallContext context, String node, VolumeId file, Payload payload) {
 
         // Proxmox lists no checksums, so an older file of the same size cannot be told from this one.
-        boolean sizeTells = listAround(node, file)
+        boolean sizeIdentifiesIt = listAround(node, file)
                 .known()
                 .filter(files -> files.getOrDefault(file, -1L) == payload.size())
                 .isEmpty();
         routes.worked(
                 new Upload(api, context, node, file, payload).send(routes.to(context, node, file.storage()), () -> {
                     awaitArrival(context, node, file);
-                    return sizeTells && listAround(node, file).fresh(context).getOrDefault(file, -1L) == payload.size();
+                    return sizeIdentifiesIt
+                            && listAround(node, file).fresh(context).getOrDefault(file, -1L) == payload.size();
                 }));
         listAround(node, file).known().ifPresent(files -> files.put(file, payload.size()));
     }

@@ -10,7 +10,7 @@ final class TaskFollower {
     /** Only a task that takes longer is worth the requests for its log. */
     private static final long LOG_INTERVAL_MILLIS = 2_500;
     /** The task keeps running while its node is unreachable, so wait long enough for the API daemon to restart. */
-    private static final Duration PATIENCE = Duration.ofSeconds(45);
+    private static final Duration LONGEST_OUTAGE = Duration.ofSeconds(45);
 
     private static final int LOG_PAGE = 2_000;
 
@@ -80,7 +80,7 @@ final class TaskFollower {
             // takes.
             Duration poll = Duration.ofMillis(
                     Math.max(SHORTEST_PAUSE_MILLIS, Math.min(elapsedMillis() / 10, LONGEST_PAUSE_MILLIS)));
-            if (running.beats(poll) && !unlisted) {
+            if (running.isCheaperThan(poll) && !unlisted) {
                 unlisted =
                         running.awaitAbsence(context, task, poll, Duration.ofMillis(LOG_INTERVAL_MILLIS), this::pause);
             } else {
@@ -90,7 +90,7 @@ final class TaskFollower {
     }
 
     private JsonNode status() {
-        Retry retry = Retry.within(PATIENCE, Backoff.linear(100), context);
+        Retry retry = Retry.within(LONGEST_OUTAGE, Backoff.linear(100), context);
         while (true) {
             try {
                 return api.get(context, ApiRequest.get(purpose, task.path("status")));

@@ -67,7 +67,7 @@ final class Transport {
                         return reply;
                     }
                     mayHaveArrived = !reply.neverArrived();
-                    if (reply.blamesOtherNode())
+                    if (reply.reportsSilentNode())
                         silentNode = request.path().node().orElse(null);
                     failure = request.path().target() + " is unreachable through " + endpoint + " (" + reply.summary()
                             + ")";

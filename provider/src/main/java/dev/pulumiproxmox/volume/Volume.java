@@ -74,10 +74,10 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
         boolean known = !inputs.with(PropertyPath.of("size"), null).tree().hasUnknown();
         if (connection.preflight(call).isEmpty() || !known) return marked(outputs, inputs);
         VolumeCreator creator = creator(inputs.value(), call);
-        List<Listed.Storage> places = creator.places();
+        List<Listed.Storage> candidates = creator.candidates();
         // A third-party plugin may choose another name.
-        if (call.identity().isEmpty() || !places.get(0).traits().isKnown()) return marked(outputs, inputs);
-        VolumeCreator.Choice choice = creator.choose(places, call.identity().orElseThrow());
+        if (call.identity().isEmpty() || !candidates.get(0).traits().isKnown()) return marked(outputs, inputs);
+        VolumeCreator.Choice choice = creator.choose(candidates, call.identity().orElseThrow());
         VolumeState leftover = choice.leftover();
         connection
                 .memory()
@@ -134,15 +134,15 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
                                 "\"" + id
                                         + "\" is not the id of a disk. Give one such as local-lvm:vm-999-data or pve1/local-lvm:vm-999-data."));
         VolumeApi api = api(call);
-        List<Listed.Storage> places = api.everywhere(wanted.storage()).stream()
+        List<Listed.Storage> candidates = api.everywhere(wanted.storage()).stream()
                 .filter(storage -> parts.group(1) == null || parts.group(1).equals(storage.node()))
                 .toList();
-        if (places.stream().anyMatch(storage -> !storage.traits().allocates())) {
+        if (candidates.stream().anyMatch(storage -> !storage.traits().allocates())) {
             throw new UserError("Proxmox cannot allocate or free " + wanted
                     + ", so it needs no Volume. Attach it to the VM by its id, as disks.SLOT.volume.");
         }
-        List<VolumeState> found = places.stream()
-                .filter(storage -> !storage.shared() || storage.equals(places.get(0)))
+        List<VolumeState> found = candidates.stream()
+                .filter(storage -> !storage.shared() || storage.equals(candidates.get(0)))
                 .flatMap(storage -> api.list(storage, null).stream())
                 .filter(volume -> volume.id().equals(wanted))
                 .toList();
@@ -203,7 +203,7 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
 
     @Override
     public void checkReplacement(Stored<VolumeArgs, VolumeState> stored, Props<VolumeArgs> successor, Call call) {
-        creator(successor.value(), call).places();
+        creator(successor.value(), call).candidates();
     }
 
     @Override

@@ -21,20 +21,20 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
     private static final PropertyPath STORAGE = PropertyPath.of("storage");
 
     /** The storage as seen by each node that may get the volume, best first. It reports every obstacle at once. */
-    List<Listed.Storage> places() {
+    List<Listed.Storage> candidates() {
         Preflight checks = api.checks();
         String name = Objects.requireNonNull(args.storage());
         String node = args.node();
-        List<Listed.Storage> places = api.everywhere(name).stream()
+        List<Listed.Storage> candidates = api.everywhere(name).stream()
                 .filter(storage -> storage.takes("images") && (node == null || node.equals(storage.node())))
                 .sorted(Comparator.comparingLong(storage -> storage.shared() ? 0 : -storage.freeBytes()))
                 .toList();
         checks.need("/storage/" + name, "Datastore.AllocateSpace");
         api.needToSee(name, args.owner());
-        if (places.isEmpty()) {
+        if (candidates.isEmpty()) {
             explainAbsence(name, node);
         } else {
-            checkStorage(places.get(0));
+            checkStorage(candidates.get(0));
         }
         if (checks.memory().willCreateVm(args.owner()) || !checks.cluster().isIdFree(checks.context(), args.owner())) {
             checks.problems()
@@ -44,9 +44,9 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
                             "Choose an id that no guest has, or leave it out");
         }
         checks.report(gate.call());
-        if (places.isEmpty())
+        if (candidates.isEmpty())
             throw new UserError(STORAGE, "no node that is online offers storage " + name + " for disks", "");
-        return places.get(0).shared() ? places.subList(0, 1) : places;
+        return candidates.get(0).shared() ? candidates.subList(0, 1) : candidates;
     }
 
     private void explainAbsence(String name, @Nullable String node) {
@@ -93,32 +93,33 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
      * If a guest or another resource has a volume with our name, it was saved once, so an earlier attempt of this
      * create did not leave it.
      */
-    Choice choose(List<Listed.Storage> places, String identity) {
-        List<VolumeState> existing = places.stream()
+    Choice choose(List<Listed.Storage> candidates, String identity) {
+        List<VolumeState> existing = candidates.stream()
                 .flatMap(storage -> api.list(storage, args.owner()).stream())
                 .toList();
         for (int serial = 0; ; serial++) {
-            String name = VolumeNames.of(gate.call().name(), identity, serial, args.owner(), places.get(0), format());
-            VolumeId id = VolumeNames.id(places.get(0), args.owner(), name);
+            String name =
+                    VolumeNames.of(gate.call().name(), identity, serial, args.owner(), candidates.get(0), format());
+            VolumeId id = VolumeNames.id(candidates.get(0), args.owner(), name);
             VolumeState found = existing.stream()
                     .filter(volume -> volume.id().equals(id))
                     .findFirst()
                     .orElse(null);
             if (found == null) {
-                return new Choice(places.get(0), name, id, null);
+                return new Choice(candidates.get(0), name, id, null);
             } else if (!gate.isKept(Volume.objectName(found))
                     && gate.holdersOf(found.node(), id).isEmpty()) {
-                return new Choice(places.get(0), name, id, found);
+                return new Choice(candidates.get(0), name, id, found);
             }
         }
     }
 
     VolumeState create() {
-        List<Listed.Storage> places = places();
+        List<Listed.Storage> candidates = candidates();
         String identity = gate.call().identity().orElseThrow();
         Retry retry = Retry.upTo(3, Backoff.POLLING, gate.context());
         while (true) {
-            Choice choice = choose(places, identity);
+            Choice choice = choose(candidates, identity);
             if (choice.leftover() != null) {
                 gate.call().info("Resuming " + choice.id() + ", which was allocated earlier.");
                 return choice.leftover();

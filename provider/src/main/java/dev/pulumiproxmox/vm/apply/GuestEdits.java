@@ -17,16 +17,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a new login to a running guest, and finds out which edits of its seed a guest holds. */
+/** Sends a new login to a running guest, and finds out which edits of its seed a guest has applied. */
 public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
-    /** A seed's memory after a look at the VM, with the addresses that its agent reports, or last reported. */
+    /** A seed's memory after a read of the VM, with the addresses that its agent reports or last reported. */
     public record Seen(@Nullable SeedMemory seed, GuestAddresses addresses) {}
 
     public GuestEdits(VmReader reader, LiveVm vm, VmArgs args) {
         this(reader, vm, GuestAddresses.declared(args));
     }
 
-    /** Says why not, if the guest did not take it. The seed then brings it at the next boot. */
+    /** Warns with the reason if the guest does not apply it. The seed then applies it at the next boot. */
     public static boolean sendLogin(GuestAgent agent, String script) {
         Optional<String> failure =
                 agent.runScript("change the login in VM " + agent.vm().id(), script);
@@ -50,7 +50,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
     }
 
     /**
-     * Notes the process that a later run compares with to tell a restart.
+     * Records the VM's process, with which a later run detects a restart.
      *
      * @param verify whether the guest has booted in this run, and its agent answers
      */
@@ -95,7 +95,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
                 : now;
     }
 
-    /** The guest's own record, which also tells of a reboot from within and of an edit that failed there. */
+    /** Reads the guest's own record, which also shows a reboot from inside the guest and an edit that failed there. */
     private Optional<EditMemory> asRecorded(EditMemory memory) {
         GuestSettings first = memory.first();
         if (first == null) {

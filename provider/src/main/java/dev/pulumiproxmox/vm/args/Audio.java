@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 @Doc("A sound card.")
 public record Audio(
-        @Doc("The card that the guest sees; a new one is `ich9-intel-hda`.")
+        @Doc("The model that the guest sees; a new sound card is `ich9-intel-hda`.")
                 @Pve(value = ".device", initial = "ich9-intel-hda")
                 @OneOf(
                         name = "AudioDevice",

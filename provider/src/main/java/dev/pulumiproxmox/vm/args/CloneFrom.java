@@ -5,18 +5,18 @@ import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Range;
 import org.jspecify.annotations.Nullable;
 
-@Doc("The VM or template that a VM is copied from. It matters at birth only.")
+@Doc("The VM or template that a VM is copied from. Used only when the VM is created.")
 public record CloneFrom(
         @Doc("The id of the source, which may be on any node. Give this or `name`.")
                 @Range(min = 100, max = 999999999)
                 @Nullable
                 Integer vmId,
-        @Doc("The name of the source. Among several of that name, the one template is taken.")
+        @Doc("The name of the source. If several VMs have that name and exactly one is a template, that one is used.")
                 @Matches(value = NamePatterns.DNS_NAME, fix = "Give the name of a VM or template")
                 @Nullable
                 String name,
-        @Doc("Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local"
-                        + " storage.")
+        @Doc(
+                        "Copies the disks, which is the default. A linked clone (`false`) keeps its template from being destroyed, and cannot leave local storage.")
                 @Nullable
                 Boolean full,
         @Doc("Where the copied disks go. By default each stays on the storage of its source.")

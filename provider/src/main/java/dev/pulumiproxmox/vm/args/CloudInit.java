@@ -9,13 +9,12 @@ import org.jspecify.annotations.Nullable;
 @Doc("First-boot configuration, and how it reaches the guest.")
 public record CloudInit(
         @Inline CloudInitContent content,
-        @Doc("`disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. "
-                        + "`builtin`: Proxmox's own drive. A VM keeps the kind that it has. A first seed is a `disk`, or "
-                        + "a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and "
-                        + "where the cluster or the token cannot import.")
+        @Doc(
+                        "`disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. "
+                                + "`builtin`: Proxmox's own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.")
                 @Nullable
                 Delivery delivery,
-        @Doc("A `CloudInitDisk` to attach. It excludes all content.")
+        @Doc("A `CloudInitDisk` to attach. It cannot be combined with any content property.")
                 @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:iso/seed.iso")
                 @Nullable
                 String fileId,

@@ -8,14 +8,15 @@ import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
-@Doc("A disk. One that leaves the program is detached to `unusedN`, never deleted.")
+@Doc("A disk. One that is removed from the program is detached to `unusedN`, never deleted.")
 public record Disk(
-        @Doc("The storage that holds it; a change moves the disk. By default a new disk joins the VM's others.")
+        @Doc(
+                        "The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM's other disks.")
                 @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("Such as `20G` or `512M`; a bare number is GiB. A disk can grow but never shrink.") @Nullable String size,
-        @Doc("The image that a new disk is filled from. It matters at birth only.")
+        @Doc("The image that a new disk is filled from. Used only when the disk is created.")
                 @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:import/debian.qcow2")
                 @Nullable
                 String fileId,

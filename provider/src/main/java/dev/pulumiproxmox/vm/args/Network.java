@@ -9,14 +9,14 @@ import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-@Doc("A network card.")
+@Doc("A network interface (NIC).")
 public record Network(
-        @Doc("The bridge or SDN vnet that it joins; a new card joins `vmbr0`.")
+        @Doc("The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.")
                 @Pve(value = ".bridge", initial = "vmbr0")
                 @Matches(value = "[A-Za-z0-9_.-]{1,32}", fix = "Give the name of a bridge, such as vmbr0")
                 @Nullable
                 String bridge,
-        @Doc("The card that the guest sees; a new one is `virtio`.")
+        @Doc("The model that the guest sees; a new NIC is `virtio`.")
                 @Pve(value = ".model", initial = "virtio", hotplug = "network")
                 @OneOf(
                         name = "NetworkModel",
@@ -68,4 +68,5 @@ public record Network(
                 @Range(min = 0)
                 @Nullable
                 Double rate,
-        @Doc("Pulls its cable.") @Pve(value = ".link_down", unset = "0") @Nullable Boolean linkDown) {}
+        @Doc("Disconnects it, as if its cable were unplugged.") @Pve(value = ".link_down", unset = "0") @Nullable
+                Boolean linkDown) {}

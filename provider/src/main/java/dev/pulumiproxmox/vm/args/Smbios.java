@@ -5,10 +5,10 @@ import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
-@Doc("What the guest reads as its maker and model. The UUID is not among them, since it proves which "
-        + "machine this is.")
+@Doc(
+        "The SMBIOS data that the guest reads, such as manufacturer and model. The UUID cannot be set, because the provider identifies the VM by it.")
 public record Smbios(
-        @Doc("The name of the maker.")
+        @Doc("The name of the manufacturer.")
                 @Pve(value = "smbios1.manufacturer", privilege = "VM.Config.HWType")
                 @Matches(value = ".{0,255}", fix = "Use one line of up to 255 characters")
                 @Nullable

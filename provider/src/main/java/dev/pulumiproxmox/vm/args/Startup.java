@@ -5,7 +5,7 @@ import dev.pulumiproxmox.protocol.model.Range;
 import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
-@Doc("The place of a VM when its node starts and stops. Setting it needs `Sys.Modify` on `/`.")
+@Doc("The order and delays with which a node starts and stops a VM. Setting it needs `Sys.Modify` on `/`.")
 public record Startup(
         @Doc("Lower numbers start earlier and stop later.")
                 @Pve(value = "startup.order", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)

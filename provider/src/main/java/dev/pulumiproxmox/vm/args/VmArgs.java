@@ -68,14 +68,16 @@ public record VmArgs(
                 @Matches(value = "[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", fix = "Give the id of a pool")
                 @Nullable
                 String pool,
-        @Doc("The VM or template to copy. It matters at birth only.") @Nullable CloneFrom cloneFrom,
+        @Doc("The VM or template to copy. Used only when the VM is created.") @Nullable CloneFrom cloneFrom,
         @Doc("Makes it a template, which never boots. This cannot be undone.") @Nullable Boolean template,
-        @Doc("Keeps it running or stopped. Undeclared, it starts at birth and is then left alone.") @Nullable
+        @Doc("Keeps it running or stopped. Without this, it is started when it is created and then left as it is.")
+                @Nullable
                 Boolean started,
         @Doc("Reboots a running VM when a change needs it. Otherwise the change waits in `pendingChanges`.") @Nullable
                 Boolean rebootOnChange,
-        @Doc("The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still"
-                        + " runs after `startup.downDelaySeconds`, or else 180 s, fails the run.")
+        @Doc(
+                        "The seconds that the guest gets to shut down, after which the VM is stopped by force. Without this, a guest that still"
+                                + " runs after `startup.downDelaySeconds`, or else 180 s, fails the run.")
                 @Range(min = 0)
                 @Nullable
                 Integer forceStopAfter,
@@ -97,19 +99,19 @@ public record VmArgs(
                 @Keys(value = NamePatterns.CDROM, fix = "Use ide0 to ide3, sata0 to sata5 or scsi0 to scsi30")
                 @Nullable
                 Map<String, Cdrom> cdroms,
-        @Doc("Network cards by slot, from `net0`.")
+        @Doc("NICs by slot, from `net0`.")
                 @Device(privilege = "VM.Config.Network", hotplug = "network", optionHotplug = Pve.ALWAYS)
                 @Keys(value = "net([12]?[0-9]|3[01])", fix = "Use net0 to net31")
                 @Nullable
                 Map<String, Network> networks,
         @Doc("First-boot configuration. Without it no drive is added, and an inherited one is left alone.") @Nullable
                 CloudInit cloudInit,
-        @Doc("Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not "
+        @Doc("Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not "
                         + "deleted.")
                 @Nullable
                 List<String> removeDevices,
         @Doc("The channel to the QEMU guest agent.") @Nullable Agent agent,
-        @Doc("The guest system, in Proxmox's words: `l26`, `win11`, `other` and so on. A VM that is not a "
+        @Doc("The guest's operating system, as Proxmox names it: `l26`, `win11`, `other` and so on. A VM that is not a "
                         + "clone starts with `l26`.")
                 @Pve(value = "ostype", unset = "other", as = Meaning.LowerCase.class, privilege = "VM.Config.Options")
                 @Matches(value = "[A-Za-z0-9]+", fix = "Use one of Proxmox's names, such as l26 or win11")
@@ -152,7 +154,7 @@ public record VmArgs(
                 @Pve(value = "onboot", unset = "0", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Nullable
                 Boolean onBoot,
-        @Doc("Its place when the node starts and stops its guests.") @Nullable Startup startup,
+        @Doc("The order and delays with which its node starts and stops it.") @Nullable Startup startup,
         @Doc("Makes Proxmox refuse to destroy the VM or remove its drives.")
                 @Pve(value = "protection", unset = "0", privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Nullable
@@ -199,8 +201,8 @@ public record VmArgs(
         @Doc("Memory shared with the host or other VMs.") @Device("ivshmem") @Nullable SharedMemory sharedMemory,
         @Doc("Memory encryption on AMD processors.") @Device("amd-sev") @Nullable AmdSev amdSev,
         @Doc("Memory encryption on Intel processors.") @Device("intel-tdx") @Nullable IntelTdx intelTdx,
-        @Doc("What the guest reads as its maker and model.") @Nullable Smbios smbios,
-        @Doc("What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns "
+        @Doc("The SMBIOS data that the guest reads, such as manufacturer and model.") @Nullable Smbios smbios,
+        @Doc("The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns "
                         + "it off.")
                 @Pve(
                         value = "hotplug",
@@ -224,11 +226,11 @@ public record VmArgs(
                 @Pve(value = "acpi", unset = "1", privilege = "VM.Config.HWType")
                 @Nullable
                 Boolean acpi,
-        @Doc("Uses hardware virtualisation. Off, the processor is emulated.")
+        @Doc("Uses hardware virtualisation. If false, the processor is emulated.")
                 @Pve(value = "kvm", unset = "1", privilege = "VM.Config.HWType")
                 @Nullable
                 Boolean kvm,
-        @Doc("Adds a USB tablet, which keeps the pointer of a console in step.")
+        @Doc("Adds a USB tablet, which keeps the mouse pointer of a console in sync.")
                 @Pve(value = "tablet", unset = "1", privilege = "VM.Config.HWType", hotplug = "usb")
                 @Nullable
                 Boolean tablet,
@@ -241,7 +243,7 @@ public record VmArgs(
                 @Pve(value = "localtime", privilege = "VM.Config.Options")
                 @Nullable
                 Boolean localTime,
-        @Doc("What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.")
+        @Doc("The time that its clock is set to at each start: `now`, or a date such as `2026-01-31T12:00:00`.")
                 @Pve(value = "startdate", unset = "now", privilege = "VM.Config.Options")
                 @Matches(
                         value = "now|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(T[0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2})?",
@@ -252,7 +254,7 @@ public record VmArgs(
                 @Pve(value = "tdf", unset = "0", privilege = "VM.Config.Options")
                 @Nullable
                 Boolean timeDriftFix,
-        @Doc("Lets the guest reboot. Off, a reboot stops the VM.")
+        @Doc("Lets the guest reboot. If false, a reboot stops the VM.")
                 @Pve(value = "reboot", unset = "1", privilege = "VM.Config.Options")
                 @Nullable
                 Boolean allowReboot,
@@ -285,7 +287,7 @@ public record VmArgs(
                 @Matches(value = ".*", fix = "Use one line")
                 @Nullable
                 String args,
-        @Doc("Raw keys that a newer Proxmox has and this provider does not. They are owned like the rest.")
+        @Doc("Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.")
                 @Keys(value = "[a-z][a-z0-9_-]{0,63}", fix = "Use a key of the VM configuration")
                 @Matches(value = ".*", fix = "Use one line")
                 @Nullable

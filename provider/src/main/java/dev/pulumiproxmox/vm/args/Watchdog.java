@@ -5,7 +5,7 @@ import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
-@Doc("A timer that acts when the guest stops resetting it.")
+@Doc("A watchdog timer that acts when the guest stops resetting it.")
 public record Watchdog(
         @Doc("The device that the guest sees.")
                 @Pve(value = ".model", unset = "i6300esb", initial = "i6300esb")

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The input errors in how a VM's seed is delivered. Those of its content are {@link ContentCheck}'s. */
+/** Checks the inputs that say how a VM's seed is delivered. {@link ContentCheck} checks its content. */
 final class CloudInitCheck {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
     private static final List<String> BEYOND_BUILTIN = List.of(
@@ -107,8 +107,8 @@ final class CloudInitCheck {
     }
 
     /**
-     * A clone gets only what its template's configuration holds. The API cannot read a seed back, and the one free text in
-     * a configuration, the description, is open to all who may see the template.
+     * A clone gets only what its template's configuration holds. The API cannot read a seed back, and the only free
+     * text in a configuration is the description, which everyone who may see the template can read.
      */
     private static boolean fitsTemplate(Props<VmArgs> inputs, boolean builtin, Problems problems) {
         List<String> lost = given(inputs, Stream.concat(BEYOND_BUILTIN.stream(), Stream.of("fileId")))
@@ -150,7 +150,7 @@ final class CloudInitCheck {
         }
     }
 
-    /** The properties that say something: an empty list, or a switch that is off, does not. */
+    /** The properties that have an effect. An empty list or a false boolean has none. */
     private static Stream<PropertyPath> given(Props<VmArgs> inputs, Stream<String> names) {
         Set<Value> nothing = Set.of(new Value.Bool(false), new Value.Items(List.of()), Value.Fields.EMPTY);
         return names.map(CLOUD_INIT::child).filter(path -> inputs.has(path) && !nothing.contains(inputs.at(path)));

@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The input errors of a VM's devices. */
+/** Checks the inputs of a VM's devices. */
 final class DeviceCheck {
 
     private DeviceCheck() {}

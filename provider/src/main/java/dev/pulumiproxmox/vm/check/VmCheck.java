@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** The input errors of a VM that no single annotation can tell. */
+/** Finds the input errors of a VM that no single annotation can detect. */
 public final class VmCheck {
     private static final int LONGEST_DESCRIPTION = 8192;
     /** Proxmox takes 512 characters of SMBIOS settings, of which the UUID and the flag for base64 need 51. */

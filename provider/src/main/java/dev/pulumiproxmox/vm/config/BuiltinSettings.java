@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The keys behind Proxmox's own cloud-init drive. They are listed here, not annotated, because the record of the content
- * also serves seeds that Proxmox knows nothing of.
+ * The settings of Proxmox's own cloud-init drive. They are listed here instead of annotated, because the content record
+ * is also used for seeds that the provider builds.
  */
 public final class BuiltinSettings {
     public static final PropertyPath CLOUD_INIT = PropertyPath.of("cloudInit");

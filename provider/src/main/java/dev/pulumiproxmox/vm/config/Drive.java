@@ -56,7 +56,7 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) {
         return volume().filter(VolumeId::isCloudInitDrive).isPresent();
     }
 
-    /** Whether Proxmox copies it with the VM, as it does all but an ISO. */
+    /** Whether Proxmox copies it with the VM. It copies every volume except an ISO. */
     public boolean travels() {
         return volume().isPresent() && (!isCdrom() || isBuiltinSeed());
     }

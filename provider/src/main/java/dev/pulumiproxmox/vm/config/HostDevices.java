@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tells the keys that reach into the host without a resource mapping, which Proxmox keeps for {@code root@pam}. */
+/** Recognises the keys that use a host device without a resource mapping. Only {@code root@pam} may set them. */
 public final class HostDevices {
     private HostDevices() {}
 
@@ -25,7 +25,7 @@ public final class HostDevices {
         };
     }
 
-    /** What a VM holds that no second one can hold with it. */
+    /** The host devices that a VM uses, which no other VM can use at the same time. */
     public static Set<String> claimedBy(VmConfig config) {
         return config.keys().stream()
                 .filter(key ->

@@ -7,10 +7,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A VM as it was last seen.
+ * A VM as it was last read.
  *
- * @param config with pending changes applied, which is what a program is compared with
- * @param current without them
+ * @param config its configuration with pending changes applied, which is what a program is compared with
+ * @param current its configuration without the pending changes
  * @param digest empty unless the VM was read since our last write
  */
 public record LiveVm(int id, String node, boolean running, VmConfig config, VmConfig current, String digest) {
@@ -28,7 +28,7 @@ public record LiveVm(int id, String node, boolean running, VmConfig config, VmCo
         return new LiveVm(id, node, running, config, current, "");
     }
 
-    /** The VM with a key that takes effect at once set, or removed if the text is null. */
+    /** A copy in which a key is set with immediate effect, or removed if the text is null. */
     public LiveVm with(String key, @Nullable String text) {
         return new LiveVm(id, node, running, config.with(key, text), current.with(key, text), digest);
     }

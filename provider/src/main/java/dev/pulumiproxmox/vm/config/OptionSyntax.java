@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the property string of each key, hiding the ways in which some differ from the rest. */
 public final class OptionSyntax {
-    /** The option that may stand without its name, by key family. */
+    /** The option that may be written without its name, by key family. */
     private static final Map<String, String> BARE = Map.ofEntries(
             Map.entry("agent", "enabled"),
             Map.entry("amd-sev", "type"),
@@ -32,7 +32,7 @@ public final class OptionSyntax {
             Map.entry("virtiofs", "dirid"),
             Map.entry("watchdog", "model"));
 
-    /** Each option's other names. The one kept for the agent is the one that Proxmox 8 knows too. */
+    /** Alternative names of options. For the agent we use the name that Proxmox 8 knows too. */
     private static final Map<String, String> ALIASES =
             Map.of("volume", "file", "freeze-fs", "freeze-fs-on-backup", "guest-fsfreeze", "freeze-fs-on-backup");
 

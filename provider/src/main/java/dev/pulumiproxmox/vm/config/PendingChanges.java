@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class PendingChanges {
     private PendingChanges() {}
 
-    /** A key that no property stands for is named as Proxmox names it. */
+    /** A key that has no property is listed under its name in Proxmox. */
     public static List<PropertyPath> of(LiveVm vm) {
         return vm.pendingKeys().stream()
                 .flatMap(key -> of(key, vm).stream())

@@ -3,13 +3,13 @@ package dev.pulumiproxmox.vm.config;
 import dev.pulumiproxmox.settings.Address;
 import java.util.Set;
 
-/** What a configuration key's name tells. */
+/** Classifies configuration keys by their names. */
 public final class Slots {
     private static final Set<String> BUSES = Set.of("ide", "sata", "scsi", "virtio");
 
     private Slots() {}
 
-    /** The key less its number: {@code scsi} for {@code scsi3}. */
+    /** The key without its number: {@code scsi} for {@code scsi3}. */
     public static String family(String key) {
         return Address.familyOf(key);
     }
@@ -24,7 +24,7 @@ public final class Slots {
         return key.length() > family.length() && BUSES.contains(family);
     }
 
-    /** What Proxmox calls a drive: the EFI disk and the TPM's state are among them. */
+    /** Whether Proxmox counts the key as a drive, which includes the EFI disk and the TPM's state. */
     public static boolean isDrive(String key) {
         return isOnBus(key) || key.equals("efidisk0") || key.equals("tpmstate0");
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A VM's configuration as Proxmox spells it. Its pool, which Proxmox keeps elsewhere, stands here as one more key.
+ * A VM's configuration as Proxmox spells it. Proxmox stores the VM's pool elsewhere, but here it is one more key.
  *
  * @param listedOwners by volume id, the owners that a storage lists for volumes whose names do not show one
  */
@@ -85,7 +85,7 @@ public record VmConfig(Map<String, String> values, Map<String, Integer> listedOw
         return attachedAndUnusedDrives().stream().anyMatch(drive -> drive.file().equals(volume.toString()));
     }
 
-    /** By slot, in upper case. A card that Proxmox has yet to give one is left out. */
+    /** The MAC addresses by slot, in upper case. A NIC that Proxmox has not given one yet is left out. */
     public Map<String, String> macAddresses() {
         Map<String, String> macs = new TreeMap<>();
         keys().stream()
@@ -109,7 +109,7 @@ public record VmConfig(Map<String, String> values, Map<String, Integer> listedOw
                 : with("boot", order.isEmpty() ? null : "order=" + String.join(";", order));
     }
 
-    /** What proves which machine this is; empty for one that has neither a UUID nor a generation id. */
+    /** The value that identifies this machine; empty if it has neither a UUID nor a generation id. */
     public String uuid() {
         return get("smbios1", "uuid", generationId()).toLowerCase(Locale.ROOT);
     }

@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The seed that a program asks for, with its delivery and storage settled. */
+/** The seed that a program asks for, with its delivery and storage decided. */
 final class DeclaredSeed {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
     private static final String UNKNOWN_HASH = "0".repeat(64);
@@ -130,8 +130,8 @@ final class DeclaredSeed {
     }
 
     /**
-     * One disk that cannot be snapshotted costs the whole VM its snapshots. Files need qcow2 for that, and so does thick
-     * LVM, where the VM's other disks show whether the storage allows it. Null leaves the format to the storage.
+     * If one disk cannot be snapshotted, the whole VM cannot. Directory storages need qcow2 for snapshots. So does
+     * thick LVM, where the VM's other disks show whether the storage allows it. Null leaves the format to the storage.
      */
     static @Nullable String diskFormat(Draft draft, String storage) {
         boolean holdsFiles = draft.facts()
@@ -159,7 +159,7 @@ final class DeclaredSeed {
                 edits());
     }
 
-    /** While a part of the content is unknown, what the last run knew stays. */
+    /** While a part of the content is unknown, the memory of the last run is kept. */
     private @Nullable EditMemory edits() {
         SeedMemory last = draft.desired().memory().seed();
         SeedEdit edit = content.edit();
@@ -172,7 +172,7 @@ final class DeclaredSeed {
                 : last == null ? null : last.edits();
     }
 
-    /** It holds the UUID, so that no clone takes its source's seed for its own. */
+    /** It includes the VM's UUID, so that a clone does not mistake its source's seed for its own. */
     private String hash() {
         Seed seed = content.seed();
         return seed == null
@@ -189,7 +189,7 @@ final class DeclaredSeed {
         if (draft.desired().inputs().has(CLOUD_INIT.child("storage"))) {
             return Objects.requireNonNullElse(cloudInit.storage(), ClusterFacts.UNKNOWN_STORAGE);
         }
-        // A seed stays on its storage, also when this run has already taken the old one off.
+        // A seed stays on its storage, even if this run has already detached the old one.
         return Stream.concat(
                         attached.stream(),
                         SeedDrive.in(new VmConfig(draft.desired().memory().config()), null, Set.of()).stream())
@@ -205,7 +205,7 @@ final class DeclaredSeed {
     private String choose(String contentType, PropertyPath why) {
         ClusterFacts facts = draft.facts();
         if (contentType.equals("images")) {
-            // Beside the VM's other disks it is migrated, replicated and snapshotted exactly as they are.
+            // On the storage of the VM's other disks, it is migrated, replicated and snapshotted exactly as they are.
             return VolumePlanner.defaultStorage(draft, why);
         }
         Optional<Listed.Storage> best = facts.taking(draft.node(), contentType)

@@ -10,7 +10,7 @@ import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.EditMemory;
 import java.util.List;
 
-/** Decides how an edit of a seed reaches a guest that has booted, and says so where it will not. */
+/** Decides how an edit of a seed reaches a guest that has booted, and warns if it will not. */
 final class EditPlanner {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
     private static final List<String> FIRST_BOOT =
@@ -39,7 +39,7 @@ final class EditPlanner {
         DesiredState desired = draft.desired();
         boolean reboots = Boolean.TRUE.equals(desired.args().rebootOnChange());
         if (after.held().awaitsBoot()) {
-            // Where nothing reboots, a deferred change is a warning, which only the run of the edit gives.
+            // If no reboot follows, a deferred change causes a warning, but only in the run that makes the edit.
             after.pending().stream()
                     .filter(name -> reboots
                             || (edit.edited().contains(name) && !(sendsLogin && GuestSettings.LOGIN.contains(name))))

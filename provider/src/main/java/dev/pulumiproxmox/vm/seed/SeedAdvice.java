@@ -10,7 +10,7 @@ import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 
-/** Warns of the ways in which a new seed would fail without a word. */
+/** Warns of the ways in which a new seed would fail silently. */
 final class SeedAdvice {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
 

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * A program's cloud-init content, completed with what the VM, its template and its node add.
  *
  * @param seed null if we build none, or if something that goes into it is not known yet
- * @param awaitsMac whether it configures a card that Proxmox has yet to give a MAC
- * @param edit null if the content is not known: not yet, or because it is that of a CloudInitDisk
+ * @param awaitsMac whether it configures a NIC to which Proxmox has not given a MAC yet
+ * @param edit null if the content is not known yet, or is that of a CloudInitDisk
  */
 public record SeedContent(
         @Nullable Seed seed,
@@ -75,7 +75,7 @@ public record SeedContent(
         return new SeedContent(edit != null && built ? edit.seed() : null, built && awaitsMac, hostname, nodeDns, edit);
     }
 
-    /** A {@code mac} in the content sets nothing, so one that is not the card's own would be silently ignored. */
+    /** A {@code mac} in the content does not set the NIC's address, so a different one would be silently ignored. */
     private static void refuseOtherMacs(Draft draft, CloudInitContent content) {
         Objects.requireNonNullElse(content.networks(), Map.<String, GuestNetwork>of())
                 .forEach((slot, network) -> {
@@ -93,7 +93,7 @@ public record SeedContent(
                 });
     }
 
-    /** Static addresses get no DNS server from DHCP, so they get the node's unless something names another. */
+    /** Static addresses get no DNS server from DHCP, so they get the node's unless another is declared or inherited. */
     public static boolean needsNodeDns(DesiredState desired) {
         CloudInit cloudInit = desired.args().cloudInit();
         if (cloudInit == null

@@ -49,7 +49,7 @@ final class SeedDelivery {
         return (wasChosen && diskIsThere) || takesNoIsos ? Delivery.DISK : Delivery.CDROM;
     }
 
-    /** A VM keeps the kind of seed that was built for it, whatever a new VM would get today. */
+    /** A VM keeps the kind of seed that it has, even if a new VM would get another kind. */
     private static Optional<Delivery> present(Draft draft, List<SeedDrive> attached) {
         DesiredState desired = draft.desired();
         SeedMemory last = desired.memory().seed();
@@ -68,8 +68,8 @@ final class SeedDelivery {
     }
 
     /**
-     * A disk migrates, and is backed up, with the VM. Readers other than cloud-init are set up for a CD-ROM, and their
-     * installers may take any disk for the one to install on.
+     * A disk is migrated and backed up with the VM. But readers other than cloud-init expect a CD-ROM, and their
+     * installers may choose any disk to install on.
      */
     private static Delivery forFirstSeed(Draft draft, CloudInit cloudInit) {
         SeedReader reader =

@@ -36,7 +36,7 @@ public record SeedEdit(
         boolean builtin = cloudInit.delivery() == Delivery.BUILTIN;
         GuestAddresses declared = GuestAddresses.declared(desired.args());
         EditMemory current = EditMemory.settled(seed.settings(), seed.firstBootDigest(), declared);
-        // Proxmox's own drive may have been there before the program spoke of it, with content that was never ours.
+        // Proxmox's own drive may have existed before the program declared it, with content that was never ours.
         boolean adopts = builtin
                 && last == null
                 && desired.previous().value().cloudInit() == null
@@ -85,7 +85,10 @@ public record SeedEdit(
                 after);
     }
 
-    /** Of a CloudInitDisk a VM knows only the file, and so whether that has changed since the guest booted. */
+    /**
+     * A VM knows only the file id of a CloudInitDisk, so it can only tell whether the file has changed since the guest
+     * booted.
+     */
     public static EditMemory ofFile(Draft draft, String fileId, boolean mayHaveBooted) {
         SeedMemory last = draft.desired().memory().seed();
         EditMemory known = last == null ? null : last.edits();
@@ -99,7 +102,10 @@ public record SeedEdit(
                 : current;
     }
 
-    /** For state that holds no such memory: that of format 1, of an import, or of a VM that had no seed of ours. */
+    /**
+     * Rebuilds the memory for state that has none: state of format 1, of an import, or of a VM that had no seed of
+     * ours.
+     */
     private static EditMemory ofPreviousInputs(DesiredState desired, SeedContext now) {
         VmArgs previous = desired.previous().value();
         CloudInit cloudInit = previous.cloudInit();

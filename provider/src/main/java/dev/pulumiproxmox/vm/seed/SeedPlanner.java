@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Leaves a VM with exactly the one seed that the program asks for, or takes ours away. */
+/** Plans the steps that leave a VM with exactly the seed that the program asks for, or that remove our seed. */
 public final class SeedPlanner implements SeedRules {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
 
@@ -49,7 +49,10 @@ public final class SeedPlanner implements SeedRules {
         desired.declared().devices().forEach(this::emptyOfFormerSeed);
     }
 
-    /** The program's own ISO passes for a CD-ROM, so one that is declared in its slot with no medium would keep it. */
+    /**
+     * A seed ISO looks like any CD-ROM, so a CD-ROM that is declared in its slot without a medium would otherwise keep
+     * it.
+     */
     private void emptyOfFormerSeed(String slot, PropertyPath device) {
         CloudInit before = desired.previous().value().cloudInit();
         if (before != null
@@ -81,7 +84,7 @@ public final class SeedPlanner implements SeedRules {
         SeedDrive kept = attached.stream().filter(wanted::isMetBy).findFirst().orElse(null);
         String slot = kept != null ? kept.slot() : SeedSlots.choose(draft, wanted, attached);
         if (kept == null && wanted.awaitsMac()) {
-            // The write that adds the card reveals its MAC, and the next plan builds the seed.
+            // Proxmox assigns the MAC in the write that adds the NIC, so the next plan builds the seed.
             why.forEach(draft::change);
             wanted.upload().ifPresent(upload -> draft.add(Draft.Phase.FINISH, upload));
             return wanted.memory(slot);
@@ -116,19 +119,19 @@ public final class SeedPlanner implements SeedRules {
                                             desired.declared().text(setting.address()),
                                             new VmConfig(desired.memory().config()).get(setting.address()))));
         }
-        // Of a seed that we have built, EditPlanner tells which parts need a boot.
+        // For a seed that we build, EditPlanner decides which parts need a boot.
         return seed.instanceId().isEmpty()
                 && (last == null || !last.fingerprint().equals(seed.fingerprint()));
     }
 
-    /** A birth that failed only in its wait has a guest that has read its seed. */
+    /** If a create failed only in its final wait, the guest has read its seed. */
     static boolean mayHaveBooted(DesiredState desired) {
         SeedMemory last = desired.memory().seed();
         return !desired.stage().isCreate()
                 || (last != null && !last.fingerprint().isEmpty());
     }
 
-    /** The edited properties under {@code cloudInit}; if there are none, it has drifted as a whole. */
+    /** The edited properties under {@code cloudInit}. If there are none, the seed has drifted as a whole. */
     private List<PropertyPath> reasons() {
         List<PropertyPath> edited = desired.previous().differences(desired.inputs(), CLOUD_INIT);
         return edited.isEmpty() ? List.of(CLOUD_INIT) : edited;
@@ -158,7 +161,7 @@ public final class SeedPlanner implements SeedRules {
         } else if (kept.kind() == SeedDrive.Kind.DISK) {
             followDisks(kept.drive());
         } else if (kept.kind() == SeedDrive.Kind.ISO && draft.facts().lostSeed()) {
-            // Under the name that the drive holds, which a rename of the resource has not changed.
+            // Upload it under the name that the drive refers to, which does not change when the resource is renamed.
             wanted.upload()
                     .ifPresent(upload -> draft.add(
                             Draft.Phase.STAGE,
@@ -177,7 +180,7 @@ public final class SeedPlanner implements SeedRules {
         if (stays) {
             return;
         }
-        // The last run's configuration still tells where the disks were once this run has moved them.
+        // Once this run has moved the disks, only the last run's configuration shows where they were.
         disksOn(from, new VmConfig(desired.memory().config()))
                 .filter(slot -> destination(slot, from).isPresent())
                 .findFirst()
@@ -202,7 +205,7 @@ public final class SeedPlanner implements SeedRules {
     }
 
     private void attach(DeclaredSeed wanted, String slot, List<PropertyPath> why) {
-        // The new file is there before the old seed lets go, so that a failed upload costs nothing.
+        // Upload the new file before the old seed is detached, so that a failed upload changes nothing.
         wanted.upload().ifPresent(upload -> draft.add(Draft.Phase.STAGE, upload));
         SeedDrive occupant = attached.stream()
                 .filter(seed -> seed.slot().equals(slot))
@@ -213,10 +216,10 @@ public final class SeedPlanner implements SeedRules {
         } else if (occupant != null
                 && occupant.kind() == SeedDrive.Kind.BUILTIN
                 && (draft.isHot() || wanted.delivery() == Delivery.BUILTIN)) {
-            // Swapped for an ISO on a running VM, its volume would leak.
+            // If it were swapped directly for an ISO on a running VM, its volume would leak.
             draft.add(Draft.Phase.EJECT, new Step.Eject(slot));
         }
-        // One whose removal is pending is still in the running VM, and Proxmox refuses a second drive of its own.
+        // A drive whose removal is pending is still in the running VM, and Proxmox refuses a second cloud-init drive.
         draft.live().current().drives().stream()
                 .filter(drive -> drive.isBuiltinSeed() && !draft.live().config().has(drive.slot()))
                 .forEach(drive -> draft.add(Draft.Phase.EJECT, new Step.Eject(drive.slot())));

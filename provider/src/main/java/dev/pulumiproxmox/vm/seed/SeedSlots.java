@@ -53,8 +53,8 @@ final class SeedSlots {
         return Stream.of(same, present, candidates(draft.config(), wanted.delivery()))
                 .flatMap(slots -> slots)
                 .filter(usable)
-                // A disk written over one that waits to go would wait too, and would leave the old one as an unused
-                // disk.
+                // A disk that is written over one whose removal is pending would be pending too, and the old one would
+                // become an unused disk.
                 .filter(slot -> wanted.delivery() != Delivery.DISK || !awaitsRemoval(draft, slot))
                 .findFirst()
                 .orElseGet(() -> {
@@ -63,9 +63,9 @@ final class SeedSlots {
                 });
     }
 
-    /** From the top, since programs and CSI drivers fill slots from the bottom. */
+    /** Starts at the highest slot, because programs and CSI drivers fill slots from the lowest. */
     private static Stream<String> candidates(VmConfig config, Delivery delivery) {
-        // Windows has no driver of its own for the controller, and only a disk on it shows that one was added.
+        // Windows has no built-in driver for the controller, and only a disk on it shows that one was installed.
         boolean hasDriver =
                 !config.isWindows() || config.keys().stream().anyMatch(key -> Slots.isNumbered(key, "scsi"));
         Stream<String> scsi = hasVirtioScsi(config) && hasDriver ? descending("scsi", 30) : Stream.empty();
@@ -105,13 +105,16 @@ final class SeedSlots {
                 || (seed == null && draft.config().has(slot))) {
             return false;
         }
-        // One medium swaps for another at once. Anything else needs the running VM to let go of the slot.
+        // A CD-ROM's medium can be swapped at once. Any other change needs the running VM to release the slot.
         boolean swaps = wanted.delivery() != Delivery.DISK
                 && draft.live().current().drive(slot).filter(Drive::isCdrom).isPresent();
         return swaps || !draft.lingers(slot);
     }
 
-    /** Cloud kernels have drivers for virtio and for the old IDE controller, but not all have AHCI, and none LSI. */
+    /**
+     * Cloud kernels have drivers for virtio and for the old IDE controller. Not all have one for AHCI, and none has one
+     * for LSI.
+     */
     static boolean isVisible(VmConfig config, String slot) {
         return switch (Slots.family(slot)) {
             case "virtio" -> true;

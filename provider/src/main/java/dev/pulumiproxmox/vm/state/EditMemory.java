@@ -12,26 +12,26 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a VM's seed says, and how much of that its guest holds. It is part of the released state format.
+ * The settings in a VM's seed, and which of them its guest has applied. It is part of the released state format.
  *
- * @param wanted what the seed says
- * @param firstBootDigest of the rest of the seed, which acts only at a first boot
- * @param first what the first seed said; null while the seed carries no {@link EditScript}
+ * @param wanted the settings in the seed
+ * @param firstBootDigest the digest of the rest of the seed, which takes effect only at a first boot
+ * @param first the settings in the first seed; null while the seed carries no {@link EditScript}
  * @param revision counts the edits
  */
 public record EditMemory(
         GuestSettings wanted, String firstBootDigest, @Nullable GuestSettings first, int revision, Held held) {
     /**
-     * What the guest holds, as far as is known.
+     * What the guest has applied, as far as we know.
      *
      * @param addresses its static addresses
-     * @param awaitsBoot whether its next boot will bring what it lacks
+     * @param awaitsBoot whether its next boot will apply the rest
      * @param process the VM's node and process id when it was last seen to await a boot
      */
     public record Held(
             Map<String, String> digests, GuestAddresses addresses, boolean awaitsBoot, @Nullable String process) {}
 
-    /** For a guest that holds all that its seed says. */
+    /** The memory for a guest that has applied all the settings in its seed. */
     public static EditMemory settled(GuestSettings settings, String firstBootDigest, GuestAddresses addresses) {
         return new EditMemory(settings, firstBootDigest, null, 0, new Held(settings.digests(), addresses, false, null));
     }
@@ -58,12 +58,12 @@ public record EditMemory(
         return Optional.ofNullable(first).map(settings -> new EditScript(machine, settings, revision));
     }
 
-    /** A stopped VM counts as booted, since it cannot run again with what it lacks. */
+    /** A stopped VM counts as booted, because it applies the pending settings as soon as it starts. */
     public EditMemory afterBoot(GuestAddresses declared) {
         return held.awaitsBoot ? holding(wanted.digests(), declared) : this;
     }
 
-    /** After the guest has taken some of these settings. */
+    /** The memory after the guest has applied some of these settings. */
     public EditMemory taking(List<String> names, GuestSettings from, GuestAddresses declared) {
         Map<String, String> digests = new TreeMap<>(held.digests);
         names.forEach(name -> digests.put(name, from.digests().getOrDefault(name, "")));
@@ -73,7 +73,8 @@ public record EditMemory(
     public EditMemory holding(Map<String, String> digests, GuestAddresses declared) {
         List<String> lacking = wanted.differingFrom(digests);
         boolean awaits = held.awaitsBoot && !lacking.isEmpty();
-        // If the guest turns out to lack networks that it was taken to hold, only its agent can tell its addresses.
+        // If the guest turns out not to have the network settings that we assumed, only its agent can report its
+        // addresses.
         GuestAddresses former = lacksNetworks() ? held.addresses : GuestAddresses.NONE;
         return with(new Held(
                 digests,
@@ -86,7 +87,9 @@ public record EditMemory(
         return with(new Held(held.digests, held.addresses, awaits, process));
     }
 
-    /** After a failed run, whose script the guest may have seen, so that the next seed must follow on from it. */
+    /**
+     * The memory after a failed run. The guest may have read that run's script, so the next seed must continue from it.
+     */
     public EditMemory withScriptOf(EditMemory planned) {
         return new EditMemory(wanted, firstBootDigest, planned.first, planned.revision, held);
     }

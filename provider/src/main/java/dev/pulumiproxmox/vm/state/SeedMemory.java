@@ -41,7 +41,7 @@ public record SeedMemory(
         return edits == null ? this : withEdits(edits.afterBoot(declared));
     }
 
-    /** This seed's place, for a run that failed before the guest had its content. */
+    /** The memory after a run that failed before the guest got the content. It keeps only this seed's location. */
     public SeedMemory undelivered(@Nullable SeedMemory before) {
         EditMemory known = before == null ? null : before.edits;
         return new SeedMemory(

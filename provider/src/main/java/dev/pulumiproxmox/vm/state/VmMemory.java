@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the provider must remember of a VM between runs. It is part of the released state format.
  *
- * @param config the configuration when it was last seen, with pending changes applied
+ * @param config the configuration when it was last read, with pending changes applied
  * @param current the running value of each pending key; empty text for one that is not there yet
- * @param baseline the configuration when the provider first met the VM
- * @param sources what {@code cloneFrom} and each disk's {@code fileId} were at birth, by path; empty text for none
- * @param disks by slot. State holds only those that are not in their slot, and is without the field if there are none
- * @param listedVolumes the volumes that their storage lists as this VM's, of those whose names show no owner. It is
- *     absent if the VM has no such names
+ * @param baseline the configuration when the provider first read the VM
+ * @param sources the values of {@code cloneFrom} and of each disk's {@code fileId} when the VM or the disk was created,
+ *     by path; empty text for none
+ * @param disks by slot. State holds only those that are not in their slot, and omits the field if there are none
+ * @param listedVolumes the volumes whose names show no owner, and that their storage lists as this VM's. It is absent
+ *     if the VM has no such names
  * @param oldSeeds the ids of former seeds that could not be deleted yet; null in state of format 1
  */
 public record VmMemory(
@@ -37,17 +38,18 @@ public record VmMemory(
         @Nullable List<String> listedVolumes,
         @Nullable List<String> oldSeeds) {
     /**
-     * Left by a create or update that failed. The engine's own mark does not survive a refresh.
+     * Recorded by a create or update that failed, because the engine's own record of the failure does not survive a
+     * refresh.
      *
      * @param owned the paths that the failed runs declared, since the engine keeps only the inputs from before them
-     * @param emptied the slots whose seed they ejected, which no longer look like a seed's
-     * @param wasProtected whether they may have lifted the VM's protection
-     * @param node where a newborn was placed
+     * @param emptied the slots whose seed those runs ejected, which can no longer be recognised as seed slots
+     * @param wasProtected whether those runs may have turned off the VM's protection
+     * @param node the node that was chosen for a new VM
      */
     public record Unfinished(
             boolean birth, List<String> owned, List<String> emptied, boolean wasProtected, @Nullable String node) {}
 
-    /** For a VM that the provider meets for the first time. */
+    /** The memory of a VM that the provider reads for the first time. */
     public static VmMemory meeting(VmConfig baseline, Map<String, String> sources) {
         return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null, null, null, List.of());
     }
@@ -76,7 +78,7 @@ public record VmMemory(
         Map<String, String> before = new HashMap<>(config);
         before.putAll(current);
         before.values().removeIf(String::isEmpty);
-        // Format 1 did not record owners. Until the next read, such a disk counts as the VM's own, so that it is no
+        // Format 1 did not record owners. Until the next read, such a disk counts as the VM's own, so that it causes no
         // diff.
         Map<String, Integer> owners = (listedVolumes != null
                         ? listedVolumes.stream()
@@ -94,7 +96,10 @@ public record VmMemory(
                 .map(VolumeId::toString);
     }
 
-    /** After a look at the VM. An inherited device that is gone leaves the baseline: the next in its slot is ours. */
+    /**
+     * The memory after a read of the VM. An inherited device that is gone is dropped from the baseline, so the next
+     * device in its slot counts as ours.
+     */
     public VmMemory seeing(LiveVm vm) {
         Map<String, String> running = new TreeMap<>();
         vm.pendingKeys().forEach(key -> running.put(key, vm.current().values().getOrDefault(key, "")));
@@ -110,7 +115,7 @@ public record VmMemory(
                 .forEach(drive -> detached.computeIfPresent(
                         drive.slot(), (slot, disk) -> disk.volume().equals(drive.file()) ? null : disk));
         return new VmMemory(
-                // The marker is worth keeping only where it stands in for a UUID.
+                // The marker is kept only if the VM has no UUID to identify it.
                 vm.config()
                         .only(key -> !key.equals("lock")
                                 && !(key.equals(Marker.KEY)

@@ -20,15 +20,15 @@ public record VmState(
         @Doc("Whether it is a template.") boolean template,
         @Doc("Whether it is running.") boolean started,
         @Doc("`running` or `stopped`.") String status,
-        @Doc("Its SMBIOS UUID, or else its generation id, which proves that it is still the same machine.") String uuid,
+        @Doc("Its SMBIOS UUID, or else its generation id, by which the provider identifies it.") String uuid,
         @Doc(
-                        "The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. As a rule it comes with the next reboot.")
+                        "The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. They usually take effect at the next reboot.")
                 List<String> pendingChanges,
-        @Doc("The MAC address of each network card, by slot.") Map<String, String> macAddresses,
+        @Doc("The MAC address of each NIC, by slot.") Map<String, String> macAddresses,
         @Doc(
-                        "The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.")
+                        "The IPv4 addresses of each NIC, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.")
                 Map<String, List<String>> ipv4Addresses,
-        @Doc("The IPv6 addresses of each network card, by slot, without the link-local ones.")
+        @Doc("The IPv6 addresses of each NIC, by slot, without the link-local ones.")
                 Map<String, List<String>> ipv6Addresses,
         @Doc(
                         "The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it. An edited address shows once the guest has it.")
@@ -41,7 +41,7 @@ public record VmState(
         return memory.recall(vmId, node, started);
     }
 
-    /** A create that failed before it could read the UUID has only its marker as proof. */
+    /** If a create failed before it could read the UUID, only the marker identifies the VM. */
     public boolean isMachine(LiveVm vm) {
         return isKnownByMarker()
                 ? Marker.on(recall().config())
@@ -50,7 +50,10 @@ public record VmState(
                 : vm.config().isMachine(uuid);
     }
 
-    /** The name under which another entry of state may keep this very machine. Without a UUID, any on its id may be it. */
+    /**
+     * The name by which another entry of state would refer to this same machine. Without a UUID, any VM with this id
+     * may be it.
+     */
     public String objectName() {
         return "vm/" + vmId + (uuid.isEmpty() ? "" : "/" + uuid);
     }

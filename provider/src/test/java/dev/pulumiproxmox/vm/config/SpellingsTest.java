@@ -72,7 +72,7 @@ class SpellingsTest {
         return VmSettings.CATALOG.settingAt(PropertyPath.parse(path)).orElseThrow();
     }
 
-    /** The items of a list stand between slashes. */
+    /** The items of a list are separated by slashes. */
     private static Value value(Setting setting, String text) {
         return setting.shape() instanceof Shape.ListOf
                 ? Value.Items.ofTexts(text.isEmpty() ? List.of() : List.of(text.split("/", -1)))
