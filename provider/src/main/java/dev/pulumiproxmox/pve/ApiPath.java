@@ -47,12 +47,14 @@ public record ApiPath(List<String> segments) {
                 && segments.get(4).equals("agent");
     }
 
-    /** The guest whose drives a write to this path may change. */
+    /** The guest that a write to this path may give a volume. A stop or a destroy can only take one away. */
     OptionalInt guestConfigured() {
-        boolean guest = segments.size() > 3
+        boolean guest = segments.size() > 4
                 && segments.get(0).equals("nodes")
                 && segments.get(2).matches("qemu|lxc");
-        return guest && !leadsToGuestAgent() ? OptionalInt.of(Integer.parseInt(segments.get(3))) : OptionalInt.empty();
+        return guest && !segments.get(4).matches("agent|status")
+                ? OptionalInt.of(Integer.parseInt(segments.get(3)))
+                : OptionalInt.empty();
     }
 
     /** Whether Proxmox answers a read of this path with a list. */

@@ -43,14 +43,15 @@ class RequestCountTest extends ClusterTest {
     }
 
     @Test
-    void aDestroyCostsAReadAShutdownAndTheDeleteForEachVm() {
+    void aDestroyReadsEachGuestOnceInSearchOfHolders() {
         pve.template(9000);
         for (int i = 0; i < 10; i++) {
             stack.resource("vm-" + i, "VirtualMachine", "{node: pve1, cloneFrom: {vmId: 9000}}");
         }
         stack.up();
 
-        assertAtMost(3 * 10 + 4, requestsOf(stack::destroy), "a destroy");
+        // Each VM is read with its snapshots, shut down and deleted, and the gate lists the guests before the last two.
+        assertAtMost(6 * 10 + 2 * 11 + 6, requestsOf(stack::destroy), "a destroy");
         assertThat(pve.vmIds()).containsExactly(9000);
     }
 
