@@ -3,6 +3,7 @@ package dev.pulumiproxmox.config;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Configurable;
 import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.CallContext;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,7 @@ public final class Connection implements Configurable<ProviderConfig> {
     private volatile @Nullable Props<ProviderConfig> config;
     private @Nullable Cluster cluster;
     private @Nullable String endpointHash;
+    private volatile boolean endpointEdited;
 
     public Connection(Map<String, String> environment) {
         this.environment = environment;
@@ -43,6 +46,16 @@ public final class Connection implements Configurable<ProviderConfig> {
     @Override
     public void check(Props<ProviderConfig> config, Problems problems) {
         new SettingsReader(config.value(), Map.of()).check(problems);
+    }
+
+    @Override
+    public void edited(Set<PropertyPath> changed) {
+        if (changed.contains(PropertyPath.of("endpoint"))) endpointEdited = true;
+    }
+
+    /** Whether some resource in state had another {@code endpoint}. One from the environment is not in state. */
+    public boolean isEndpointEdited() {
+        return endpointEdited;
     }
 
     @Override

@@ -160,8 +160,14 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         } else if (hold.volume().startsWith(volume + "/")) {
             return "First destroy the linked clones, or move their disks to a storage, which gives each a full copy";
         }
-        return ("Take %s off guest %d first, in a run of its own; if it runs and cannot unplug the disk, stop it too. To keep the data, "
-                        + "give it a copy with Move Storage in Proxmox, without deleting the source")
+        if (hold.key().startsWith("unused")) {
+            return "Remove %s from guest %d in Proxmox, which frees no volume of another guest"
+                    .formatted(hold.key(), hold.guest().id());
+        }
+        return ("Take %1$s off guest %2$d first, in a run of its own; if it runs and cannot unplug the disk, stop it too. "
+                        + "If that guest is to go as well, destroy it first with --target. "
+                        + "To keep the data on it, copy the disk with Move Storage in Proxmox without deleting the source, "
+                        + "remove the unused disk that this leaves, and take the volume out of its declaration")
                 .formatted(hold.key(), hold.guest().id());
     }
 }

@@ -43,6 +43,11 @@ public record SameCluster<I extends Record, O extends Record>(
         default boolean isPresent(O outputs, Call call) {
             return false;
         }
+
+        /** For state of format 1, since two clusters often have the same node names. */
+        default boolean mayHaveBeenHere(O outputs, Call call) {
+            return true;
+        }
     }
 
     /**
@@ -80,12 +85,13 @@ public record SameCluster<I extends Record, O extends Record>(
     @Override
     public Changes diff(Edit<I, O> edit, Call call) {
         Recorded recorded = recorded(edit.old());
-        if (recorded != null
-                && connection
+        boolean otherEndpoint = recorded == null
+                ? connection.isEndpointEdited()
+                : connection
                         .endpointHash()
                         .filter(hash -> !hash.equals(recorded.endpoint()))
-                        .isPresent()
-                && connection.preflight(call).isPresent()) {
+                        .isPresent();
+        if (otherEndpoint && connection.preflight(call).isPresent()) {
             require(edit.old(), call);
         }
         return resource.diff(edit, call);
@@ -157,18 +163,23 @@ public record SameCluster<I extends Record, O extends Record>(
         boolean same = (before.id().isEmpty() || now.id().isEmpty())
                 ? before.nodes().isEmpty() || !Collections.disjoint(before.nodes(), now.nodes())
                 : before.id().equals(now.id());
-        if (same || isAccepted(now) || proof.isPresent(outputs, call)) {
+        String acceptance = ACCEPT + "=" + (now.id().isEmpty() ? "true" : now.id());
+        if (isAccepted(now)) {
+            return now;
+        } else if (same && recorded(stored) == null && !proof.mayHaveBeenHere(outputs, call)) {
+            throw new UserError(
+                    ("The endpoint leads to %s, which has no trace of this resource, and its state is too old to name a cluster. "
+                                    + "Point the endpoint at the resource's cluster. "
+                                    + "If this is that cluster and the resource was deleted, run `pulumi refresh` once with %s.")
+                            .formatted(now.describe(), acceptance));
+        } else if (same || proof.isPresent(outputs, call)) {
             return now;
         }
         throw new UserError(
                 ("State has this resource on %s, but the endpoint leads to %s. Point the endpoint at the first. "
                                 + "To move the resource, replace it with `pulumi up --replace` while a provider still reaches the first, or give it a new name. "
-                                + "If this is the same cluster after a reinstall or a join, run `pulumi refresh` once with %s=%s.")
-                        .formatted(
-                                before.describe(),
-                                now.describe(),
-                                ACCEPT,
-                                now.id().isEmpty() ? "true" : now.id()));
+                                + "If this is the same cluster after a reinstall or a join, run `pulumi refresh` once with %s.")
+                        .formatted(before.describe(), now.describe(), acceptance));
     }
 
     private boolean isAccepted(Recorded now) {

@@ -8,7 +8,6 @@ import dev.pulumiproxmox.vm.apply.LostVolumes;
 import dev.pulumiproxmox.vm.apply.MarkedVms;
 import dev.pulumiproxmox.vm.apply.OwnVm;
 import dev.pulumiproxmox.vm.apply.VmReader;
-import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -18,7 +17,6 @@ import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +35,7 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
     /** For a create that comes first. Should this run be killed, only the successor may have a marker. */
     void begin() {
         Problems problems = new Problems();
-        Optional<LiveVm> vm = check(false, problems);
+        Optional<LiveVm> vm = check(problems);
         problems.throwIfErrors();
         if (!old.isKnownByMarker()) {
             vm.ifPresent(found -> MarkedVms.clear(new VmReader(gate.cluster(), gate.context()), found));
@@ -45,7 +43,7 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
     }
 
     /** Adds what would stop the old VM's destroy, or leave the new one without something that it needs. Returns the old VM. */
-    Optional<LiveVm> check(boolean oldGoesFirst, Problems problems) {
+    Optional<LiveVm> check(Problems problems) {
         VmReader reader = new VmReader(gate.cluster(), gate.context());
         LiveVm vm = new OwnVm(reader, old).find().orElse(null);
         checkId(reader, vm, problems);
@@ -67,13 +65,7 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
                         "Give the new VM a copy of the disk, or keep the VM");
             }
         });
-        CloneFrom source = successor.value().cloneFrom();
-        if (oldGoesFirst && source != null && Objects.equals(source.vmId(), vm.id())) {
-            problems.error(
-                    PropertyPath.of("cloneFrom"),
-                    "VM " + vm.id() + " would be destroyed before it is cloned",
-                    "Clone it under another resource's name");
-        }
+
         return Optional.of(vm);
     }
 

@@ -12,6 +12,7 @@ import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
@@ -173,7 +174,11 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
                     return new Stored<>(
                             Integer.toString(vm.id()),
                             inputs,
-                            SecretPaths.NONE.markApplied(VmOutputs.of(inputs, vm, memory, addresses), inputs));
+                            SecretsByVm.of(connection)
+                                    .known(vm.id())
+                                    .markApplied(
+                                            VmOutputs.of(inputs, vm, memory, addresses),
+                                            new Props<>(VmArgs.class, Value.Fields.EMPTY, Set.of())));
                 });
     }
 
@@ -204,7 +209,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
                 ? Reconciler.Marking.KEEP
                 : SecretPaths.of(old).lacksAnyOf(edit.inputs())
                         ? Reconciler.Marking.ADD
-                        : Marker.UPDATE.isOn(vm.config()) ? Reconciler.Marking.KEEP : Reconciler.Marking.CLEAR;
+                        : Marker.showsSecret(vm.config()) ? Reconciler.Marking.KEEP : Reconciler.Marking.CLEAR;
         try {
             Props<VmState> outputs =
                     new Reconciler(connection, context, call, marking).run(desired, vm, state.reportedAddresses());
@@ -246,7 +251,7 @@ public final class VirtualMachine implements Resource<VmArgs, VmState> {
     /** @param found the VM before this call wrote to it */
     private static SecretPaths secretsOf(Stored<VmArgs, VmState> stored, LiveVm found, Props<VmState> outputs) {
         SecretPaths known = SecretPaths.of(stored);
-        return Marker.UPDATE.isOn(found.config()) ? known.andDifferences(stored.outputs(), outputs) : known;
+        return Marker.showsSecret(found.config()) ? known.andDifferences(stored.outputs(), outputs) : known;
     }
 
     private LiveVm ours(VmState state, CallContext context) {

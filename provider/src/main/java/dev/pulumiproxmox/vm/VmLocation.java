@@ -3,10 +3,15 @@ package dev.pulumiproxmox.vm;
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.gate.SameCluster;
 import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /** A VM's UUID proves its cluster, also after that cluster's id has changed. */
 public record VmLocation(Connection connection) implements SameCluster.Proof<VmState> {
@@ -23,5 +28,28 @@ public record VmLocation(Connection connection) implements SameCluster.Proof<VmS
                 && reader.find(state.vmId())
                         .filter(vm -> vm.config().isMachine(state.uuid()))
                         .isPresent();
+    }
+
+    /** A VM that is missing was here only if a node remembers destroying one of its id. */
+    @Override
+    public boolean mayHaveBeenHere(VmState state, Call call) {
+        VmReader reader = new VmReader(connection.cluster(), connection.context(call));
+        try {
+            return state.uuid().isEmpty()
+                    || reader.find(state.vmId()).filter(state::isMachine).isPresent()
+                    || reader.cluster().nodes().get(reader.context()).values().stream()
+                            .filter(Listed.Node::online)
+                            .anyMatch(node -> hasDestroyed(reader, node.name(), state.vmId()));
+        } catch (PveException.Unreachable down) {
+            // A refresh may be told to pass over a node that is down, and no call takes the VM on one for gone.
+            if (reader.cluster().vms().get(reader.context()).containsKey(state.vmId())) return true;
+            throw down;
+        }
+    }
+
+    private static boolean hasDestroyed(VmReader reader, String node, int vmId) {
+        ApiRequest request = ApiRequest.get("list the tasks of VM " + vmId, ApiPath.node(node, "tasks"))
+                .with(Map.of("vmid", vmId, "typefilter", "qmdestroy", "source", "all", "limit", 1));
+        return !reader.cluster().api().get(reader.context(), request).isEmpty();
     }
 }

@@ -75,7 +75,7 @@ record VmPreview(Connection connection, CreatedInRun createdInRun, Predecessors 
     /** The checks of a preview, in the run that is about to destroy the old VM. They cannot be turned off. */
     void checkSuccessor(VmState old, Props<VmArgs> inputs, Call call) {
         Preflight preflight = new Preflight(connection.cluster(), connection.context(call), connection.memory());
-        new Replacement(Gate.of(connection, call, preflight.context()), old, inputs).check(true, preflight.problems());
+        new Replacement(Gate.of(connection, call, preflight.context()), old, inputs).check(preflight.problems());
         checkCreate(preflight, call, inputs, new Predecessors.Predecessor(old, true));
         preflight.report(call);
     }
@@ -85,7 +85,7 @@ record VmPreview(Connection connection, CreatedInRun createdInRun, Predecessors 
         Problems found = new Problems();
         if (preflight == null
                 || new Replacement(Gate.of(connection, call, preflight.context()), old.state(), inputs)
-                        .check(old.goesFirst(), found)
+                        .check(found)
                         .isPresent()) {
             call.warn(Replacement.describeLoss(old.state(), inputs));
         }
@@ -115,6 +115,14 @@ record VmPreview(Connection connection, CreatedInRun createdInRun, Predecessors 
         Privileges privileges = new Privileges(preflight, createPlan.desired(), createPlan.start());
         privileges.toCreate(source);
         checkSource(preflight, inputs, source);
+        if (source != null && source.id() == gone) {
+            preflight
+                    .problems()
+                    .error(
+                            CLONE_FROM,
+                            "VM " + gone + " would be destroyed before it is cloned",
+                            "Name another source, or clone it under another resource's name");
+        }
         createdInRun.plan(createPlan);
         if (!inputs.has(VM_ID) && gone == 0) {
             checkFreeId(preflight, CreatePlan.nameOf(identity, args));

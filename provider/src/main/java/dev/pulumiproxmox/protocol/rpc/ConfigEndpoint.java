@@ -46,6 +46,7 @@ record ConfigEndpoint<C extends Record>(Configurable<C> config) {
         Set<PropertyPath> changed = old.differences(wanted, PropertyPath.ROOT).stream()
                 .filter(path -> !path.steps().get(0).startsWith("__"))
                 .collect(Collectors.toSet());
+        config.edited(changed);
         return Replies.diff(new Changes(changed, Set.of(), false), old, wanted);
     }
 

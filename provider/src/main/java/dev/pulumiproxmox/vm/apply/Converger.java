@@ -35,6 +35,8 @@ final class Converger {
     /** How often the same step may be tried: enough for a lost reply and a few edits by others. */
     private static final int ATTEMPTS = 5;
 
+    private static final String DESCRIPTION = "description";
+
     private final StepRunner runner;
     private final Call call;
     private final SeedFiles seedFiles;
@@ -53,8 +55,8 @@ final class Converger {
         this.seed = desired.memory().seed();
     }
 
-    /** @param marks whether {@link Marker#UPDATE} goes on the VM before any other write */
-    void converge(SharedDisks sharedDisks, boolean marks) {
+    /** @param writesSecret whether a {@link Marker} must say so before any other write */
+    void converge(SharedDisks sharedDisks, boolean writesSecret) {
         VmReader reader = runner.reader();
         ClusterFacts facts = ClusterFactsReader.load(reader.cluster(), reader.context(), desired, vm);
         while (true) {
@@ -84,15 +86,12 @@ final class Converger {
             if (steps.isEmpty()) {
                 return;
             }
-            String description = vm.config().get("description");
-            boolean unmarked = marks
+            boolean unmarked = writesSecret
                     && plan.has(Step.Write.class)
-                    && !Marker.UPDATE.isOn(vm.config())
-                    && Marker.fitsAfter(description);
-            runUntilReplan(
-                    unmarked && Marker.fitsAfter(plan.result().get("description"))
-                            ? List.of(Step.Write.of("description", Marker.UPDATE.after(description)))
-                            : steps);
+                    && !Marker.showsSecret(vm.config())
+                    && Marker.fitsAfter(plan.result().get(DESCRIPTION))
+                    && mayMark();
+            runUntilReplan(unmarked ? List.of(marking(true, Marker.showsReboot(vm.config()))) : steps);
         }
     }
 
@@ -115,6 +114,7 @@ final class Converger {
                 if (step instanceof Step.SendLogin login) {
                     sendLogin(login);
                 } else {
+                    if (step instanceof Step.Reboot) markReboot();
                     vm = runner.run(step, desired, vm);
                 }
                 done.add(step);
@@ -129,6 +129,27 @@ final class Converger {
         if (vm.digest().isEmpty()) {
             vm = reader.reread(vm);
         }
+    }
+
+    /** A reboot can end with the VM off. Without {@code started}, only a create would start it by itself. */
+    private void markReboot() {
+        if (desired.stage().isCreate() || Boolean.TRUE.equals(desired.args().started())) return;
+        if (vm.digest().isEmpty()) vm = runner.reader().reread(vm);
+        if (!Marker.showsReboot(vm.config()) && mayMark()) {
+            runner.write(vm, marking(Marker.showsSecret(vm.config()), true));
+        }
+    }
+
+    private Step.Write marking(boolean writesSecret, boolean reboots) {
+        return Step.Write.of(
+                DESCRIPTION,
+                Marker.ofUpdate(writesSecret, reboots).after(vm.config().get(DESCRIPTION)));
+    }
+
+    private boolean mayMark() {
+        VmReader reader = runner.reader();
+        return Marker.fitsAfter(vm.config().get(DESCRIPTION))
+                && reader.cluster().permissions().get(reader.context()).has("/vms/" + vm.id(), "VM.Config.Options");
     }
 
     private void sendLogin(Step.SendLogin login) {

@@ -44,7 +44,10 @@ public final class LostVolumes {
         }
         return of(
                 vm,
-                drives.filter(drive -> step instanceof Step.Convert && Slots.isDrive(drive.slot())),
+                drives.filter(drive -> step instanceof Step.Convert convert
+                        && (convert.slot() == null
+                                ? Slots.isDrive(drive.slot())
+                                : drive.slot().equals(convert.slot()))),
                 PropertyPath.of("template"),
                 "made a template");
     }

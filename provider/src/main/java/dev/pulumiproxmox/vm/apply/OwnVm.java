@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.apply;
 
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -28,16 +29,26 @@ public record OwnVm(VmReader reader, VmState state) {
 
     /**
      * What a refresh must leave for the next update. A run that was killed leaves no mark in state, and the refresh is
-     * about to forget the old seed, whose file may still be there.
+     * about to forget the old seed, whose file may still be there, or to take a reboot or a conversion for done.
      */
     public VmMemory.@Nullable Unfinished unfinishedAfterSeeing(LiveVm vm) {
         LiveVm before = state.recall();
 
-        if (state.memory().unfinished() != null
-                || (builtSeeds(before).equals(builtSeeds(vm)) && !hasLeftSeedBehind(before, vm))) {
-            return state.memory().unfinished();
-        }
-        return new VmMemory.Unfinished(false, List.of(), List.of(), false, null);
+        boolean interrupted = !builtSeeds(before).equals(builtSeeds(vm))
+                || Marker.showsReboot(vm.config())
+                || mayBeHalfConverted(before, vm);
+        return state.memory().unfinished() == null && (interrupted || hasLeftSeedBehind(before, vm))
+                ? new VmMemory.Unfinished(false, List.of(), List.of(), false, null)
+                : state.memory().unfinished();
+    }
+
+    private static boolean mayBeHalfConverted(LiveVm before, LiveVm vm) {
+        return vm.config().isTemplate()
+                && !before.config().isTemplate()
+                && vm.config().drives().stream()
+                        .filter(drive -> !drive.isCdrom())
+                        .flatMap(drive -> drive.volume().stream())
+                        .anyMatch(volume -> !volume.isBaseImage());
     }
 
     private boolean hasLeftSeedBehind(LiveVm before, LiveVm vm) {

@@ -69,8 +69,7 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
         Map<String, String> sources = Sources.after(desired, start.config());
         boolean converged = false;
         try {
-            converger.converge(
-                    new SharedDisks(connection, runner.gate()), marking == Marking.ADD && mayDescribe(start));
+            converger.converge(new SharedDisks(connection, runner.gate()), marking == Marking.ADD);
             converged = true;
             boolean hadSeed =
                     desired.args().cloudInit() != null || desired.memory().seed() != null;
@@ -99,7 +98,9 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
             }
             converger.readAfterFailure(runner(new VmReader(connection.cluster(), CallContext.NONE), desired));
             LiveVm vm = converger.vm();
-            releaseAfterFailure(vm);
+            if (converged || !Marker.showsReboot(vm.config())) {
+                releaseAfterFailure(vm);
+            }
             VmMemory memory = converger
                     .desired()
                     .seeing(vm)
@@ -115,10 +116,6 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
                     VmOutputs.of(desired.inputs(), vm, memory, vm.running() ? known : GuestAddresses.NONE),
                     failure);
         }
-    }
-
-    private boolean mayDescribe(LiveVm vm) {
-        return connection.cluster().permissions().get(context).has("/vms/" + vm.id(), "VM.Config.Options");
     }
 
     /** Without an id for the stack, a marker that stayed could pass for that of another stack with the same name. */

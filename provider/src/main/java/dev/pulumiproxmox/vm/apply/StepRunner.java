@@ -57,8 +57,9 @@ record StepRunner(VmReader reader, PowerControl power, Gate gate) {
                     .with(digest(vm)));
         } else if (step instanceof Step.Regenerate) {
             run(ApiRequest.put("rebuild the cloud-init drive of VM " + vm.id(), path(vm, "cloudinit")));
-        } else if (step instanceof Step.Convert) {
-            ApiRequest request = ApiRequest.post("turn VM " + vm.id() + " into a template", path(vm, "template"));
+        } else if (step instanceof Step.Convert convert) {
+            ApiRequest request = ApiRequest.post("turn VM " + vm.id() + " into a template", path(vm, "template"))
+                    .with("disk", convert.slot());
             run(gate.clear(request, LostVolumes.ofStep(gate, step, desired, vm)));
         } else if (step instanceof Step.Migrate migrate) {
             return migrate(vm, migrate, LostVolumes.ofStep(gate, step, desired, vm));

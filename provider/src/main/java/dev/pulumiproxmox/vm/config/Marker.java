@@ -15,14 +15,19 @@ public record Marker(String line) {
     public static final String KEY = "marker";
 
     /** An update is writing a secret that state does not know of yet. */
-    public static final Marker UPDATE = new Marker("Pulumi is still updating this VM.");
+    private static final Marker UPDATE = new Marker("Pulumi is still updating this VM.");
+
+    /** An update is rebooting the VM, so the next one must start it if it is off. */
+    private static final Marker REBOOT = new Marker("Pulumi is still rebooting this VM.");
+
+    private static final Marker UPDATE_AND_REBOOT = new Marker("Pulumi is still updating and rebooting this VM.");
 
     /** Proxmox takes 8,192 characters. */
     public static final int LONGEST_DESCRIPTION = 8_100;
 
     private static final String DESCRIPTION = "description";
-    private static final Pattern LINE =
-            Pattern.compile("\\n*(Pulumi is still (?:building this VM \\([0-9a-f]{32}\\)|updating this VM)\\.)");
+    private static final Pattern LINE = Pattern.compile(
+            "\\n*(Pulumi is still (?:building this VM \\([0-9a-f]{32}\\)|(?:updating|rebooting|updating and rebooting) this VM)\\.)");
 
     /**
      * The marker of a VM that one resource is creating.
@@ -33,6 +38,23 @@ public record Marker(String line) {
         String hash =
                 Checksum.sha256(identity.getBytes(StandardCharsets.UTF_8)).hex().substring(0, 32);
         return new Marker("Pulumi is still building this VM (" + hash + ").");
+    }
+
+    /** The marker of an update, of which at least one of the two is true. */
+    public static Marker ofUpdate(boolean writesSecret, boolean reboots) {
+        return !reboots ? UPDATE : writesSecret ? UPDATE_AND_REBOOT : REBOOT;
+    }
+
+    public static boolean showsCreate(VmConfig config) {
+        return on(config).isPresent() && !showsSecret(config) && !showsReboot(config);
+    }
+
+    public static boolean showsSecret(VmConfig config) {
+        return UPDATE.isOn(config) || UPDATE_AND_REBOOT.isOn(config);
+    }
+
+    public static boolean showsReboot(VmConfig config) {
+        return REBOOT.isOn(config) || UPDATE_AND_REBOOT.isOn(config);
     }
 
     public static Optional<Marker> on(VmConfig config) {

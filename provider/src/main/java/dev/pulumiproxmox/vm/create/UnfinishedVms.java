@@ -1,6 +1,8 @@
 package dev.pulumiproxmox.vm.create;
 
 import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.apply.VmReader;
@@ -24,14 +26,23 @@ public final class UnfinishedVms {
     Optional<LiveVm> find(VmReader reader, Call call, Predecessors known, String name, @Nullable Integer vmId) {
         List<Integer> candidates = survey(reader).getOrDefault(name, List.of());
         Map<Integer, Listed.Vm> listed = reader.cluster().vms().get(reader.context());
-        List<LiveVm> marked = (vmId == null
-                        ? candidates.stream()
-                        : Stream.of(vmId).filter(listed::containsKey))
+        Stream<Integer> declared = Stream.ofNullable(vmId).filter(listed::containsKey);
+        List<LiveVm> marked = Stream.concat(declared, candidates.stream())
+                .distinct()
                 .flatMap(id -> reader.find(id).stream())
-                .filter(vm -> vm.config().has(Marker.KEY) && !Marker.UPDATE.isOn(vm.config()) && !known.isInState(vm))
+                .filter(vm -> Marker.showsCreate(vm.config()) && !known.isInState(vm))
                 .toList();
         Optional<LiveVm> ours =
                 marked.stream().filter(vm -> isBegunBy(call, vm)).findFirst();
+        if (vmId != null && ours.isPresent() && ours.get().id() != vmId) {
+            int begun = ours.get().id();
+            throw new UserError(
+                    PropertyPath.of("vmId"),
+                    "a run that was killed has made this resource as VM %d, so VM %d would be its twin"
+                            .formatted(begun, vmId),
+                    "Finish it with vmId: %d, and change the id in a later run. Or delete that VM in Proxmox"
+                            .formatted(begun));
+        }
         if (ours.isEmpty()) {
             marked.forEach(vm -> call.warn(
                     ("VM %d has this name and is marked as unfinished, but by another stack or an earlier version of the provider, "

@@ -32,6 +32,10 @@ public record SecretPaths(Set<PropertyPath> paths) {
     public static final SecretPaths FREE_TEXT =
             new SecretPaths(Set.of(PropertyPath.of("description"), PropertyPath.of("smbios"), PropertyPath.of("args")));
 
+    private static final PropertyPath SEED_NETWORKS = PropertyPath.of("cloudInit", "networks");
+    private static final List<PropertyPath> ADDRESSES = Stream.of("ipv4Address", "ipv4Addresses", "ipv6Addresses")
+            .map(PropertyPath::of)
+            .toList();
     private static final PropertyPath KEY = PropertyPath.of("__secrets");
     private static final Set<String> FACTS = Set.of("node", "vmId", "template", "started");
 
@@ -90,8 +94,14 @@ public record SecretPaths(Set<PropertyPath> paths) {
         List<PropertyPath> secret = paths.stream().filter(hidden).toList();
         List<String> names = paths.stream().map(PropertyPath::toString).sorted().toList();
         boolean mac = secret.stream().anyMatch(PropertyPath.of("networks", "*", "mac")::overlaps);
+        // A guest keeps its old address until it has the new one.
+        Value pending = outputs.at(PropertyPath.of("pendingChanges"));
+        boolean awaitsNetworks =
+                pending != null && (pending.hasUnknown() || pending.texts().anyMatch(SEED_NETWORKS.toString()::equals));
+        boolean address = (awaitsNetworks ? paths : secret).stream().anyMatch(SEED_NETWORKS::covers);
         return outputs.with(KEY, names.isEmpty() ? null : Value.Items.ofTexts(names))
                 .withSecrets(secret)
+                .withSecrets(address ? ADDRESSES : List.of())
                 .withSecrets(mac ? List.of(PropertyPath.of("macAddresses")) : List.of())
                 .withSecrets(List.of(PropertyPath.of("__memory")));
     }

@@ -4,7 +4,7 @@ import dev.pulumiproxmox.config.Connection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Which values are secret in each VM that this run has met, for the sake of its clones. */
+/** Which values are secret in each VM that this run has met, for the sake of its clones and of a {@code get}. */
 public final class SecretsByVm {
     private final Map<Integer, SecretPaths> byId = new ConcurrentHashMap<>();
 
@@ -14,6 +14,11 @@ public final class SecretsByVm {
 
     public void note(int vmId, SecretPaths secrets) {
         byId.merge(vmId, secrets, SecretPaths::and);
+    }
+
+    /** None for a VM that this run has not met. */
+    public SecretPaths known(int vmId) {
+        return byId.getOrDefault(vmId, SecretPaths.NONE);
     }
 
     public SecretPaths ofSource(int vmId) {

@@ -6,7 +6,11 @@ import dev.pulumiproxmox.settings.Address;
 import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.PendingChanges;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Objects;
@@ -50,12 +54,37 @@ final class PowerPlanner {
                     "Clone it with cloneFrom to get a VM that runs");
         } else if (draft.isHot()) {
             planReboot(draft, seed, newContent);
-        } else if (!template && !draft.live().running()) {
+        } else if (template) {
+            finishConversion(draft);
+        } else if (!draft.live().running()) {
             boolean undeclared =
                     !desired.inputs().has(STARTED) && !desired.inputs().isUnknown(TEMPLATE);
-            if (is(draft, STARTED, true) || (undeclared && desired.stage().isCreate())) {
+            boolean halfRebooted = Marker.showsReboot(draft.live().config()) && !is(draft, STARTED, false);
+            if (is(draft, STARTED, true)
+                    || halfRebooted
+                    || (undeclared && desired.stage().isCreate())) {
                 draft.add(Draft.Phase.FINISH, new Step.Start(), STARTED);
             }
+        }
+    }
+
+    /** Proxmox sets the flag first and then converts disk by disk, so a failure leaves a template with ordinary disks. */
+    private static void finishConversion(Draft draft) {
+        DesiredState desired = draft.desired();
+        LiveVm live = draft.live();
+        boolean known = desired.stage() == Stage.COMPLETE
+                && new VmConfig(desired.memory().config()).isTemplate();
+        if (known || !is(draft, TEMPLATE, true)) return;
+        for (Drive drive : draft.config().drives()) {
+            boolean unconverted = !drive.isCdrom()
+                    && drive.isOwnedBy(live.id())
+                    && drive.volume()
+                            .filter(volume -> !volume.isBaseImage())
+                            .flatMap(volume -> draft.facts().storage(live.node(), volume.storage()))
+                            .filter(storage -> storage.traits().isKnown()
+                                    && storage.traits().hasLinkedClones())
+                            .isPresent();
+            if (unconverted) draft.add(Draft.Phase.FINISH, new Step.Convert(drive.slot()), TEMPLATE);
         }
     }
 

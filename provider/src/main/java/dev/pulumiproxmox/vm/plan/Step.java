@@ -181,7 +181,17 @@ public sealed interface Step {
         }
     }
 
-    record Convert() implements Step {}
+    /** Converts the whole VM, or with a slot one disk of a VM that is a template already. */
+    record Convert(@Nullable String slot) implements Step {
+        public Convert() {
+            this(null);
+        }
+
+        @Override
+        public boolean runsOnce() {
+            return slot != null;
+        }
+    }
 
     record Start() implements Step {
         @Override

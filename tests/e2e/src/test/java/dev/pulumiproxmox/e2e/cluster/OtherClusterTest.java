@@ -2,6 +2,9 @@ package dev.pulumiproxmox.e2e.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Pve;
 import dev.pulumiproxmox.e2e.harness.Run;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,6 +55,52 @@ class OtherClusterTest extends ClusterTest {
                         "PROXMOX_VE_ACCEPT_CLUSTER=" + idOf(other));
         assertThat(stack.resources()).isEqualTo(before);
         assertThat(other.requests().writes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"destroy", "refresh"})
+    void refusesAClusterWithTheSameNodesForStateThatNamesNone(String operation) {
+        stack.forgetOutput("vm.__cluster");
+        stack.remove("image").remove("seed").up();
+        new Pve(other.admin()).vm(100);
+        stack.env("PROXMOX_VE_ENDPOINT", other.endpoint())
+                .env("PROXMOX_VE_API_TOKEN", other.apiToken())
+                .env("PROXMOX_VE_TLS_FINGERPRINT", other.tlsFingerprint());
+
+        assertThat(stack.run(operation).errors()).contains("no trace", "PROXMOX_VE_ACCEPT_CLUSTER=" + idOf(other));
+
+        assertThat(stack.resources()).containsExactly("vm");
+        stack.env("PROXMOX_VE_ACCEPT_CLUSTER", idOf(other)).refresh();
+        assertThat(stack.resources()).isEmpty();
+        assertThat(other.requests().writes()).isEmpty();
+    }
+
+    @Test
+    void takesAVmForGoneThatItsNodeDestroyedAlsoIfStateNamesNoCluster() {
+        stack.forgetOutput("vm.__cluster");
+        pve.delete(pve.path(100));
+
+        assertThat(stack.refresh().changes()).containsExactly("delete vm");
+    }
+
+    @Test
+    @Tag("cli")
+    void movesAVmToAnotherClustersProviderOnlyByReplacingIt() {
+        CliStack cli = cli();
+        ObjectNode provider = JsonNodeFactory.instance.objectNode().put("type", "pulumi:providers:proxmox");
+        provider.putObject("properties")
+                .put("endpoint", other.endpoint())
+                .put("apiToken", other.apiToken())
+                .put("tlsFingerprint", other.tlsFingerprint());
+        cli.resource("moved", "VirtualMachine", "started: false").up("--skip-preview");
+        ((ObjectNode) cli.program().get("resources")).set("second", provider);
+        cli.option("moved", "provider", "${second}");
+
+        assertThat(cli.failingUp("--skip-preview").errors()).contains(idOf(simulator), idOf(other), "--replace");
+        cli.up("--skip-preview", "--replace=moved");
+
+        assertThat(pve.vmIds()).containsExactly(100);
+        assertThat(new Pve(other.admin()).vmIds()).containsExactly(100);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Values;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,6 +79,32 @@ class HeldVolumesTest extends VmTest {
         pve.post(pve.path(ID) + "/clone", "newid", 200, "full", 0);
 
         assertThat(stack.set("vm.vmId", 300).failingPreview().errors()).contains("VM 200", "linked clones");
+    }
+
+    @Test
+    void letsTheOwnerGoOnceTheHolderHasACopy() {
+        create(OWNER);
+        stack.resource("db", "VirtualMachine", BORROWER).up();
+        assertThat(stack.remove("vm").failingUp().errors()).contains("Move Storage");
+
+        pve.post(pve.path(101) + "/move_disk", "disk", "scsi1", "storage", "local-lvm");
+        stack.set("db.disks.scsi1", Map.of("size", "1G"));
+        assertThat(stack.failingUp().errors()).contains("Remove unused0 from guest 101");
+        pve.configure(101, "delete", "unused0");
+        stack.up();
+
+        assertThat(allVolumes()).containsExactly("pve1 local-lvm:vm-101-disk-0");
+        stack.assertSettled();
+    }
+
+    @Test
+    void neverGivesAVmTheIdThatWouldMakeAnAttachedVolumeItsOwn() {
+        pve.post("/nodes/pve1/storage/local-lvm/content", "vmid", ID, "filename", "vm-100-disk-7", "size", "1G");
+        create("disks: {scsi1: {volume: 'local-lvm:vm-100-disk-7'}}");
+
+        stack.destroy();
+
+        assertThat(allVolumes()).containsExactly("pve1 local-lvm:vm-100-disk-7");
     }
 
     @Test

@@ -34,6 +34,18 @@ class MarkerTest extends VmTest {
     }
 
     @Test
+    void makesNoTwinUnderAnIdThatWasDeclaredAfterTheKill() {
+        declare(PLAIN);
+        upKilledBeforeSaving(stack, "vm");
+
+        assertThat(stack.set("vm.vmId", 300).failingUp().errors()).contains("as VM 100", "vmId: 100");
+        stack.set("vm.vmId", 100).up();
+        stack.set("vm.vmId", 300).up();
+
+        assertThat(pve.vmIds()).containsExactly(300);
+    }
+
+    @Test
     void resumesAfterTheStackWasRenamed() {
         declare(PLAIN);
         upKilledBeforeSaving(stack, "vm");

@@ -105,6 +105,18 @@ class ReplacementTest extends VmTest {
     }
 
     @Test
+    void keepsAVmThatIsTheOnlyOneWithItsSourcesName() {
+        pve.template(9000, "name", "vm");
+        create("{vmId: 100, cloneFrom: {name: vm}}");
+        pve.delete(pve.path(9000));
+
+        stack.set("vm.description", "2").option("vm", "replaceOnChanges", List.of("description"));
+
+        assertThat(stack.failingUp("--skip-preview").errors()).contains("destroyed before it is cloned");
+        assertNoWrite();
+    }
+
+    @Test
     void refusesToReplaceAProtectedVmBeforeItMakesAnother() {
         create("protection: true");
         stack.set("vm.vmId", 200);

@@ -75,6 +75,22 @@ class SecretValuesTest extends VmTest {
     }
 
     @Test
+    void inTheAddressThatAGuestStillHolds() {
+        declare(PLAIN)
+                .set("vm.cloudInit.networks.net0.ipv4", Stack.secret("10.77.0.9/24"))
+                .up();
+
+        stack.set("vm.cloudInit.networks.net0.ipv4", "10.0.0.5/24").up();
+        assertThat(stack.text("vm.ipv4Address")).isEqualTo("10.77.0.9");
+        assertThat(stack.storedState()).doesNotContain("10.77.0.9");
+        stack.refresh();
+        assertThat(stack.storedState()).doesNotContain("10.77.0.9");
+
+        stack.set("vm.rebootOnChange", true).up();
+        assertThat(stack.storedState()).contains("\"ipv4Address\":\"10.0.0.5\"");
+    }
+
+    @Test
     void inASettingThatKeepsItsValue() {
         declare("").set("vm.name", Stack.secret(TEXT)).up();
 
