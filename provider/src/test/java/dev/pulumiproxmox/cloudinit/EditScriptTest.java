@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -199,36 +198,12 @@ class EditScriptTest {
         } else {
             seed = seed.with(new EditScript(UUID, first.settings(), ++revision));
         }
-        for (Map.Entry<String, String> file :
-                seed.documents().files(seed.format()).entrySet()) {
-            Path path = folder.resolve("seed").resolve(name).resolve(file.getKey());
-            Files.createDirectories(path.getParent());
-            Files.writeString(path, file.getValue());
-        }
+        GuestRoot.writeSeed(seed, folder.resolve("seed").resolve(name));
         return seed;
     }
 
     private List<String> run(String debian, String commands) throws Exception {
-        String image = Path.of(System.getProperty("project.root"), "scripts", "guest-image")
-                .toString();
-        Tools.assumeWorks("unshare", "--mount", "--net", "true");
-        Tools.assumeWorks(image, "--root", debian);
-        String root = Tools.run(image, "--root", debian).strip();
-        String script =
-                Path.of(getClass().getResource("in-guest-root.sh").toURI()).toString();
-        String output = Tools.run(
-                "unshare",
-                "--mount",
-                "--net",
-                "--uts",
-                "--ipc",
-                "--pid",
-                "--fork",
-                "bash",
-                script,
-                root,
-                folder.toString(),
-                FUNCTIONS + commands);
+        String output = GuestRoot.ofDebian(debian).run(folder, FUNCTIONS + commands);
         assertThat(output).doesNotContainIgnoringCase("boothooks");
         return output.lines().toList();
     }

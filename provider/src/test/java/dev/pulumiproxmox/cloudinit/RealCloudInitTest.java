@@ -12,10 +12,8 @@ import static dev.pulumiproxmox.cloudinit.Samples.userData;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,21 +46,14 @@ class RealCloudInitTest {
     private static final String STARTS_AGENT = "systemctl start qemu-guest-agent";
     private static final String NO_ERRORS = "errors: []";
 
-    private static String guestRoot;
+    private static GuestRoot guestRoot;
 
     @TempDir
     Path folder;
 
     @BeforeAll
     static void findGuestRoot() throws Exception {
-        String script = Path.of(System.getProperty("project.root"), "scripts", "guest-image")
-                .toString();
-        Tools.assumeWorks("unshare", "--mount", "--net", "true");
-        Tools.assumeWorks(script, "--root");
-        guestRoot = Tools.run(script, "--root")
-                .lines()
-                .reduce((earlier, last) -> last)
-                .orElseThrow();
+        guestRoot = GuestRoot.ofDebian("12");
     }
 
     @Test
@@ -178,30 +169,7 @@ class RealCloudInitTest {
 
     private List<String> run(CloudInitContent content, String commands) throws Exception {
         assertThat(check(content).errors()).isEmpty();
-        Seed seed = Seed.of(content, LINUX);
-        for (Map.Entry<String, String> file :
-                seed.documents().files(seed.format()).entrySet()) {
-            Path path = folder.resolve("seed").resolve(file.getKey());
-            Files.createDirectories(path.getParent());
-            Files.writeString(path, file.getValue());
-        }
-        String script =
-                Path.of(getClass().getResource("in-guest-root.sh").toURI()).toString();
-        return Tools.run(
-                        "unshare",
-                        "--mount",
-                        "--net",
-                        "--uts",
-                        "--ipc",
-                        "--pid",
-                        "--fork",
-                        "bash",
-                        script,
-                        guestRoot,
-                        folder.toString(),
-                        commands)
-                .lines()
-                .map(String::strip)
-                .toList();
+        GuestRoot.writeSeed(Seed.of(content, LINUX), folder.resolve("seed"));
+        return guestRoot.run(folder, commands).lines().map(String::strip).toList();
     }
 }

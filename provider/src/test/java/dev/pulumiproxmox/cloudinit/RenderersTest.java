@@ -38,34 +38,17 @@ class RenderersTest {
 
     @BeforeAll
     static void render(@TempDir Path folder) throws Exception {
-        String image = Path.of(System.getProperty("project.root"), "scripts", "guest-image")
-                .toString();
-        Tools.assumeWorks("unshare", "--mount", "--net", "true");
+
         for (String release : List.of("12", "13")) {
-            Tools.assumeWorks(image, "--root", release);
+            GuestRoot root = GuestRoot.ofDebian(release);
             Path work = folder.resolve(release);
             for (Map.Entry<String, String> seed : SEEDS.entrySet()) {
-                Path files = Files.createDirectories(work.resolve("seed").resolve(seed.getKey()));
-                Documents documents = Seed.of(content(seed.getValue()), LINUX).documents();
-                for (Map.Entry<String, String> file :
-                        documents.files(SeedFormat.NOCLOUD).entrySet()) {
-                    Files.writeString(files.resolve(file.getKey()), file.getValue());
-                }
+                GuestRoot.writeSeed(
+                        Seed.of(content(seed.getValue()), LINUX),
+                        work.resolve("seed").resolve(seed.getKey()));
             }
-            String output = Tools.run(
-                    "unshare",
-                    "--mount",
-                    "--net",
-                    "--uts",
-                    "--ipc",
-                    "--pid",
-                    "--fork",
-                    "bash",
-                    resource("in-guest-root.sh").toString(),
-                    lastLine(Tools.run(image, "--root", release)),
-                    work.toString(),
-                    "python3 - <<'END'\n" + Files.readString(resource("render.py")) + "END");
-            BY_RELEASE.put(release, JSON.readTree(lastLine(output)));
+            String output = root.run(work, "python3 - <<'END'\n" + Files.readString(resource("render.py")) + "END");
+            BY_RELEASE.put(release, JSON.readTree(GuestRoot.lastLine(output)));
         }
     }
 
@@ -128,9 +111,5 @@ class RenderersTest {
 
     private static Path resource(String name) throws Exception {
         return Path.of(RenderersTest.class.getResource(name).toURI());
-    }
-
-    private static String lastLine(String output) {
-        return output.lines().reduce((earlier, last) -> last).orElseThrow();
     }
 }

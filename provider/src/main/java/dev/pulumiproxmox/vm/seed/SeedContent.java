@@ -79,16 +79,16 @@ public record SeedContent(
     private static void refuseOtherMacs(Draft draft, CloudInitContent content) {
         Objects.requireNonNullElse(content.networks(), Map.<String, GuestNetwork>of())
                 .forEach((slot, network) -> {
-                    String card = draft.config().macAddresses().getOrDefault(slot, "");
-                    PropertyPath cardMac = PropertyPath.of("networks", slot, "mac");
+                    String nicMac = draft.config().macAddresses().getOrDefault(slot, "");
+                    PropertyPath macPath = PropertyPath.of("networks", slot, "mac");
                     if (network.mac() != null
-                            && !Addresses.canonicalMac(network.mac()).equals(Addresses.canonicalMac(card))
+                            && !Addresses.canonicalMac(network.mac()).equals(Addresses.canonicalMac(nicMac))
                             && draft.config().has(slot)
-                            && !draft.desired().inputs().isUnknown(cardMac)) {
+                            && !draft.desired().inputs().isUnknown(macPath)) {
                         draft.refuse(
                                 CLOUD_INIT.child("networks").child(slot).child("mac"),
                                 "it is not the MAC of the VM's " + slot,
-                                "Remove it, since the seed takes the card's own. To choose that, set " + cardMac);
+                                "Remove it, since the seed takes the card's own. To choose that, set " + macPath);
                     }
                 });
     }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class VmSettingsTest {
-    /** What the planners read for themselves. */
+    /** The properties that the planners handle themselves. */
     private static final String PLANNED =
             "node|vmId|template|started|rebootOnChange|forceStopAfter|waitFor|removeDevices|extraConfig"
                     + "|(cloneFrom|cloudInit)\\..*|(disks\\.scsi0|efiDisk|tpm)\\.(storage|size|fileId|volume|format|multiAttach)";
