@@ -21,13 +21,22 @@ public final class Predecessors {
     private final Map<Integer, VmState> byId = new ConcurrentHashMap<>();
     private final Set<Integer> changing = ConcurrentHashMap.newKeySet();
 
+    /** The URNs under which a refresh has shown several VMs, with nothing to tell which of them wait to be deleted. */
+    private final Set<String> ambiguous = ConcurrentHashMap.newKeySet();
+
     /** A refresh also shows pending deletes, so a diff of the program has the last word. */
     public void met(Call call, VmState state, Changes changes) {
         boolean goesFirst = call.isDeclared() && changes.deleteBeforeReplace();
         if (call.isDeclared()
                 && !(changes.updates().isEmpty() && changes.replaces().isEmpty())) changing.add(state.vmId());
         byId.put(state.vmId(), state);
-        byUrn.merge(call.urn(), new Predecessor(state, goesFirst), (first, next) -> call.isDeclared() ? next : first);
+        Predecessor met = new Predecessor(state, goesFirst);
+        if (call.isDeclared()) {
+            byUrn.put(call.urn(), met);
+            ambiguous.remove(call.urn());
+        } else if (byUrn.computeIfAbsent(call.urn(), urn -> met).state().vmId() != state.vmId()) {
+            ambiguous.add(call.urn());
+        }
     }
 
     public void deleted(Call call, VmState state) {
@@ -35,9 +44,9 @@ public final class Predecessors {
         byUrn.computeIfPresent(call.urn(), (urn, known) -> known.state().vmId() == state.vmId() ? null : known);
     }
 
-    /** Empty under {@code --replace} without a refresh, where the engine shows nothing of the old VM. */
+    /** Empty under {@code --replace} without a refresh, where the engine shows nothing of the old VM, or beside a pending delete. */
     public Optional<Predecessor> of(Call call) {
-        return Optional.ofNullable(byUrn.get(call.urn()));
+        return ambiguous.contains(call.urn()) ? Optional.empty() : Optional.ofNullable(byUrn.get(call.urn()));
     }
 
     /** Whether this run updates or replaces the VM. */

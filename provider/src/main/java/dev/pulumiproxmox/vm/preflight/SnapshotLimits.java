@@ -9,6 +9,7 @@ import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.plan.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,11 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
 
     void check() {
         Plan plan = planned.plan();
-        // A clone takes no snapshots along, and is planned under its source's id.
-        if (planned.desired().stage().isCreate()
+        Stage stage = planned.desired().stage();
+        // A clone takes no snapshots along, and is planned under its source's id. An unfinished VM may have got one
+        // since.
+        if (stage == Stage.NOT_CREATED
+                || (stage.isCreate() && !planned.vm().config().has("parent"))
                 || !(plan.has(Step.Migrate.class) || plan.has(Step.Move.class) || plan.has(Step.Convert.class))) {
             return;
         }

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.state;
 
 import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
@@ -130,7 +131,23 @@ public record VmMemory(
                 hidingOwner(vm.config()).findAny().isEmpty()
                         ? null
                         : vm.config().listedOwners().keySet().stream().sorted().toList(),
-                oldSeeds);
+                oldSeeds == null
+                        ? null
+                        : Stream.concat(oldSeeds.stream(), swappedOutSeeds(vm))
+                                .distinct()
+                                .toList());
+    }
+
+    /** A killed run may have swapped the seed and left its file, whose name alone proves nothing after a rename. */
+    private Stream<String> swappedOutSeeds(LiveVm vm) {
+        return new VmConfig(config)
+                .drives().stream()
+                        .flatMap(drive -> drive.volume().stream())
+                        .filter(file -> FileNames.parseSeed(file.name())
+                                .filter(name -> name.vmId() == vm.id())
+                                .isPresent())
+                        .filter(file -> !vm.config().holds(file))
+                        .map(VolumeId::toString);
     }
 
     /** With the baseline that {@link #seeing} would leave, but still the configuration of the last run. */

@@ -130,4 +130,19 @@ class HeldSeedTest extends SeedTest {
                 .distinct()
                 .toList();
     }
+
+    @Test
+    void anIsoThatAKilledRunSwappedOutIsDeletedAfterARenameAndARefresh() {
+        cloneWith("user: first, delivery: cdrom").up();
+        String first = seed(VM).volume();
+        stack.rename("vm", "web").up();
+        stack.set("web.cloudInit.user", "second");
+        assertThat(upKilledAfter(
+                        stack, 1, request -> request.isWrite() && request.path().endsWith("/config")))
+                .isTrue();
+
+        stack.up("--refresh");
+
+        assertThat(added()).hasSize(2).doesNotContain(first);
+    }
 }

@@ -87,6 +87,15 @@ class SnapshotLimitsTest extends Lab {
         assertRefused("template: VM 100 has snapshots");
     }
 
+    @Test
+    void anUnfinishedTemplateThatHasGotASnapshot() {
+        simulator.faults().on("POST", ".+/template").answer(400, "refused");
+        vm("template: true", "disks: {scsi0: {storage: local-lvm, size: 1G}}").failingUp();
+        pve.post(pve.path(100) + "/snapshot", "snapname", "before");
+
+        assertRefused("template: VM 100 has snapshots");
+    }
+
     private void snapshotOn(String storage, String format, String more) {
         vm("node: pve1", "disks: {scsi0: {storage: %s, format: %s, size: 1G}}".formatted(storage, format), more)
                 .up();

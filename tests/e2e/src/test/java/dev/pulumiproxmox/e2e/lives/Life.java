@@ -267,8 +267,21 @@ final class Life implements AutoCloseable {
         secrets.requireNoneIn("the output", run.messages().toString());
         secrets.requireNoneIn("plain state", stack.engine.storedState());
         Inventory cluster = watcher.look();
+        noteSecretFilesNamedIn(run, cluster);
         stacks.forEach(each -> new Outcome(simulator, watcher, each).requireDeclaredFiles(cluster));
         return run;
+    }
+
+    /** A file that was made from a secret has a secret name, so a warning can name it only by the drive that holds it. */
+    private void noteSecretFilesNamedIn(Run run, Inventory cluster) {
+        run.warnings().lines().filter(line -> line.startsWith("[secret] stays")).forEach(line -> cluster.vms()
+                .forEach(vm -> vm.uses().stream()
+                        .filter(use -> line.contains("VM %d (%s) as %s"
+                                .formatted(
+                                        vm.id(),
+                                        vm.config().get("name"),
+                                        use.drive().slot())))
+                        .forEach(use -> warnings.append(use.drive().file()))));
     }
 
     private void succeeded(Run run, Optional<Run> preview, Dice dice) {
@@ -343,6 +356,10 @@ final class Life implements AutoCloseable {
             transcript.add("stack " + each.label + ": destroy");
             each.engine.program(Map.of());
             Run run = run(() -> each.engine.run("destroy"));
+            if (run.errors().contains("linked clones")) {
+                // A clone that no longer names its template is deleted in no order with it.
+                run = run(() -> each.engine.run("destroy"));
+            }
             require(run.succeeded(), "the destroy failed", run.errors());
         }
         Inventory atLast = watcher.look();

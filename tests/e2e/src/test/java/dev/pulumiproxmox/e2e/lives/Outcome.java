@@ -20,14 +20,17 @@ record Outcome(Simulator simulator, Watcher watcher, ManagedStack stack) {
         stack.declared(ManagedStack.IMAGE, ManagedStack.SEED)
                 .filter(resource -> !stack.needsRefresh)
                 .flatMap(resource -> stack.state(resource).stream())
-                .filter(state -> state.initErrors().isEmpty())
-                .map(state -> Values.reveal(state.outputs()).path("fileId").asText())
-                .forEach(file -> Life.NODES.forEach(node -> require(
-                        cluster.volumes().stream()
-                                .anyMatch(row -> row.node().equals(node)
-                                        && row.volume().id().equals(file)),
-                        "a declared file is gone",
-                        file + " on " + node)));
+                .map(state -> Values.reveal(state.outputs()))
+                .forEach(outputs -> outputs.path("nodes")
+                        .forEach(node -> require(
+                                cluster.volumes().stream()
+                                        .anyMatch(row -> row.node().equals(node.asText())
+                                                && row.volume()
+                                                        .id()
+                                                        .equals(outputs.path("fileId")
+                                                                .asText())),
+                                "a declared file is gone",
+                                outputs.path("fileId") + " on " + node)));
     }
 
     /** @param dataDisks the data that each VM, by its UUID, was first seen with in {@code scsi1} */

@@ -147,11 +147,11 @@ final class Watcher {
         }
     }
 
+    /** Proxmox makes its own cloud-init volume anew when a VM starts without it. */
     private static Set<String> missingVolumes(Inventory cluster) {
         return cluster.vms().stream()
                 .flatMap(vm -> vm.uses().stream()
-                        .filter(use ->
-                                use.volume().isEmpty() && !use.drive().file().matches(".*:([0-9.]+|cloudinit)"))
+                        .filter(use -> use.volume().isEmpty() && !use.drive().isCloudInit())
                         .map(use -> "VM %d, %s: %s"
                                 .formatted(vm.id(), use.section(), use.drive().file())))
                 .collect(Collectors.toCollection(TreeSet::new));
