@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs each job of the table in docs/clusters.md with the privileges that it gives, and then with each one less. */
+/** Runs each job of the table in docs/privileges.md with the privileges that it gives, and then with each one less. */
 class RolesTest extends Lab {
     private static final Pattern ROW = Pattern.compile("(?m)^\\| *([^|]*?) *\\| `(/[^`]*)` \\| (.+) \\|$");
     private static final Pattern PRIVILEGE = Pattern.compile("`([\\w.]+)`(?: \\(Proxmox (\\d)\\))?");
@@ -115,7 +115,7 @@ class RolesTest extends Lab {
     private static Map<String, List<Grant>> table(Release release) throws IOException {
         Map<String, List<Grant>> table = new LinkedHashMap<>();
         String job = "";
-        for (var row : ROW.matcher(Files.readString(Project.ROOT.resolve("docs/clusters.md")))
+        for (var row : ROW.matcher(Files.readString(Project.ROOT.resolve("docs/privileges.md")))
                 .results()
                 .toList()) {
             job = row.group(1).isEmpty() ? job : row.group(1);
