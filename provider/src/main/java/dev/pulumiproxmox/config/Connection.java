@@ -22,9 +22,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster that the configuration names. Nothing is asked of the configuration until a call needs the cluster. */
+/** The cluster that the configuration names. The configuration need not be complete until a call needs the cluster. */
 public final class Connection implements Configurable<ProviderConfig> {
-    /** Longer than any copy of a disk, yet a stuck task does not hold a pipeline for ever. */
+    /** This is longer than any disk copy takes, but keeps a stuck task from blocking a pipeline for ever. */
     private static final Duration DEFAULT_LIMIT = Duration.ofHours(6);
 
     private final Map<String, String> environment;
@@ -114,13 +114,13 @@ public final class Connection implements Configurable<ProviderConfig> {
         return Optional.of(new Preflight(cluster(), context(call), memory));
     }
 
-    /** The time starts now, so make one watch for a call. */
+    /** The time limit starts now, so make only one context for each call. */
     public CallContext context(Call call) {
         return context(call, DEFAULT_LIMIT);
     }
 
     /**
-     * A watch with a limit of its own.
+     * A context with its own time limit.
      *
      * @param defaultLimit applies when the resource has no {@code customTimeouts}
      */
@@ -129,8 +129,8 @@ public final class Connection implements Configurable<ProviderConfig> {
     }
 
     /**
-     * Runs the read of a refresh. A node that does not answer fails it, or a check for drift would pass without having
-     * looked. With {@code skipUnreachableNodes} the result is what was stored.
+     * Runs the read of a refresh. It fails if a node does not answer, because a drift check would otherwise pass
+     * without having read anything. With {@code skipUnreachableNodes} it returns the stored state instead.
      */
     public <T> Optional<T> refresh(Call call, T stored, Supplier<Optional<T>> read) {
         boolean skips = settings().skipsUnreachableNodes();
@@ -139,7 +139,8 @@ public final class Connection implements Configurable<ProviderConfig> {
         } catch (PveException.Unreachable failure) {
             String node = failure.silentNode().orElseThrow(() -> failure);
             if (!skips) {
-                // Pulumi refreshes with the provider configuration that is in state, so a new key comes too late.
+                // Pulumi refreshes with the provider configuration that is in state, so a newly set key has no effect
+                // yet.
                 throw new UserError(failure.getMessage() + " To refresh the rest while node " + node
                         + " is down, set PROXMOX_VE_SKIP_UNREACHABLE_NODES=true; or set skipUnreachableNodes, and "
                         + "store it with one `pulumi up` that does not refresh.");
@@ -175,7 +176,7 @@ public final class Connection implements Configurable<ProviderConfig> {
         return memory;
     }
 
-    /** For what the provider fetches from elsewhere than the cluster. */
+    /** The proxies for downloads that do not come from the cluster. */
     public Proxies proxies() {
         return new Proxies(environment);
     }

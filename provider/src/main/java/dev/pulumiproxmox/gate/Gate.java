@@ -17,9 +17,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way to delete, free or overwrite anything, and to move a volume off its source. {@link SameCluster} has already
- * made sure of the cluster. The gate makes sure that no other resource of the program keeps the object, and that no
- * guest holds it. The API client sends a destructive request only when it comes from here.
+ * The only way to delete, free or overwrite anything, or to move a volume off its storage. {@link SameCluster} has
+ * already checked that this is the right cluster. The gate checks that no other resource of the program keeps the
+ * object, and that no guest holds it. The API client sends a destructive request only if it comes from here.
  */
 public record Gate(Cluster cluster, CallContext context, Call call, GuestActivity activity) {
     /** The engine starts the deletes that do not depend on each other together, but they arrive one by one. */
@@ -61,12 +61,12 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         return request.cleared();
     }
 
-    /** For a request that frees nothing but the guest's own seed disks, which no one else has a use for. */
+    /** Clears a request that frees only the guest's own seed disks, which no other guest uses. */
     public ApiRequest clearSeedDisks(ApiRequest request) {
         return request.cleared();
     }
 
-    /** Refuses now what {@link #clear} would refuse, before any step that leads up to it. */
+    /** Makes the check of {@link #clear} early, before any step that leads up to the request. */
     public void requireUnheld(Loss loss) {
         Problems problems = new Problems();
         check(loss, problems);
@@ -113,7 +113,10 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         return true;
     }
 
-    /** Deletes a file of the caller's that is damaged or unchecked, or whose successor has passed {@link #checkOverwrite}. */
+    /**
+     * Deletes one of the caller's files that is damaged or unverified, or whose replacement has passed {@link
+     * #checkOverwrite}.
+     */
     public void deleteToStoreAgain(String node, VolumeId file) {
         cluster.files().delete(context, node, file);
     }
@@ -127,7 +130,7 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         }
     }
 
-    /** The guests that need the copy of a file which this node sees. A drive can hold no image that is there to be imported. */
+    /** The guests that need this node's copy of a file. An import image has none, because no drive can hold one. */
     public List<Holders.Hold> holdersOf(String node, VolumeId file) {
         return file.content().equals("import")
                 ? List.of()
@@ -139,7 +142,10 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         return holds.size() > 5 ? first + " and " + (holds.size() - 5) + " more" : first;
     }
 
-    /** A resource that the program still declares is not among the run's last deletes. */
+    /**
+     * How long to wait for other deletes. A resource that the program still declares is not among the run's final
+     * deletes.
+     */
     private Duration delay() {
         return call.isDeclared() ? Duration.ZERO : SIBLING_DELAY;
     }
@@ -148,7 +154,10 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         return hold.needs(volume.toString()) && (hold.guest().node().equals(node) || isShared(node, volume));
     }
 
-    /** On a storage that is not shared, each node has its own volume of one name. One that we cannot see may be shared. */
+    /**
+     * On a storage that is not shared, each node has its own volume of a given name. A storage that we cannot see may
+     * be shared.
+     */
     public boolean isShared(String node, VolumeId volume) {
         Listed.Storage storage = cluster.storages(node).get(context).get(volume.storage());
         return storage == null || storage.shared();

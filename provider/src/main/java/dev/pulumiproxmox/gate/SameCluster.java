@@ -26,17 +26,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records which cluster a resource is on, and lets no call act on it through another. There a refresh would take it for
- * gone, and a delete for done.
+ * Records which cluster a resource is on, and refuses any call that would act on it through another cluster. There, a
+ * refresh would find the resource gone, and a delete would succeed without deleting it.
  */
 public record SameCluster<I extends Record, O extends Record>(
         Resource<I, O> resource, Connection connection, Proof<O> proof) implements Resource<I, O> {
     private static final PropertyPath KEY = PropertyPath.of("__cluster");
     private static final String ACCEPT = "PROXMOX_VE_ACCEPT_CLUSTER";
 
-    /** What a resource itself can tell of where it is. */
+    /** The evidence that a resource type can give of which cluster a resource is on. */
     public interface Proof<O extends Record> {
-        /** The nodes that it was on. State of format 1 names its cluster in no other way. */
+        /** The nodes that it was on. State of format 1 has no other record of its cluster. */
         Collection<String> nodes(O outputs);
 
         /** Whether the cluster has an object that can only be this one. */
@@ -51,9 +51,9 @@ public record SameCluster<I extends Record, O extends Record>(
     }
 
     /**
-     * A cluster as state names it.
+     * A cluster as state records it.
      *
-     * @param endpoint a hash, which tells a diff whether it must ask
+     * @param endpoint a hash of the endpoint, from which Diff knows whether it must ask the cluster
      */
     record Recorded(String id, List<String> nodes, String endpoint) {
         String describe() {

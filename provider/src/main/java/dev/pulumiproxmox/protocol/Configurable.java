@@ -10,7 +10,7 @@ import java.util.Set;
 public interface Configurable<C extends Record> {
     Class<C> configType();
 
-    /** Adds what the annotations cannot say. Offline, and blind to the environment. */
+    /** Runs the checks that annotations cannot express. It must not use the network or the environment. */
     void check(Props<C> config, Problems problems);
 
     /** Tells what differs from a configuration in state: this provider's own, or that of a resource which moves to it. */
@@ -19,6 +19,8 @@ public interface Configurable<C extends Record> {
     /** In a preview, values may be unknown. */
     void configure(Props<C> config);
 
-    /** Secrets that came from elsewhere than the program, to be kept out of every message too. */
+    /**
+     * Secrets that did not come from the program, such as those in the environment. They are kept out of messages too.
+     */
     Collection<String> otherSecrets();
 }

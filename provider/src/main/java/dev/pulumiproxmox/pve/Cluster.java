@@ -11,16 +11,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One run's view of a cluster. Its reads are shared by all resources, so that their number does not grow with the stack. */
+/**
+ * One run's view of a cluster. All resources share its reads, so that their number does not grow with the stack. A write
+ * invalidates the reads that it affects: see {@link WriteEffects}.
+ */
 public final class Cluster {
+    private record ReadKey(ApiPath path, Map<String, String> parameters) {}
+
     private final PveApi api;
     private final Credentials credentials;
     private final StorageFiles files;
     private final Holders holders = new Holders(this);
-    private final Map<String, SharedRead<?>> reads = new ConcurrentHashMap<>();
+    private final Map<ReadKey, SharedRead<?>> reads = new ConcurrentHashMap<>();
 
     public Cluster(ClientSettings settings) {
-        api = new PveApi(settings);
+        api = new PveApi(settings, this::invalidateAfter);
         credentials = settings.credentials();
         files = new StorageFiles(api, new UploadRoutes(this, settings.endpoints()));
     }
@@ -105,6 +110,13 @@ public final class Cluster {
                 list -> index(list, Listed.Bridge::of, Listed.Bridge::name));
     }
 
+    /** The ids of the pools that we may audit. */
+    public SharedRead<List<String>> pools() {
+        return shared(ApiRequest.get("list the pools", ApiPath.of("pools")), list -> list.valueStream()
+                .map(entry -> entry.path("poolid").asText())
+                .toList());
+    }
+
     /** Forbidden without Sys.Audit on the node. */
     public SharedRead<Listed.Dns> dns(String node) {
         return shared(
@@ -148,10 +160,16 @@ public final class Cluster {
         return sharedBy(request, context -> parser.apply(api.get(context, request)));
     }
 
+    private void invalidateAfter(ApiPath written) {
+        reads.forEach((key, read) -> {
+            if (WriteEffects.changes(written, key.path())) read.invalidate();
+        });
+    }
+
     @SuppressWarnings("unchecked")
     private <T> SharedRead<T> sharedBy(ApiRequest request, Function<CallContext, T> read) {
         return (SharedRead<T>) reads.computeIfAbsent(
-                request.path() + "?" + request.parameters(),
+                new ReadKey(request.path(), request.parameters()),
                 key -> new SharedRead<>("Proxmox to " + request.purpose(), read));
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import okhttp3.RequestBody;
@@ -20,6 +21,7 @@ public final class PveApi {
     private static final int SLOW_REQUESTS = 2;
 
     private final Session session;
+    private final Consumer<ApiPath> afterWrite;
     private final String login;
     private final int maxTasksPerNode;
     private final Map<String, FairLimiter> heavyTasks = new ConcurrentHashMap<>();
@@ -28,7 +30,9 @@ public final class PveApi {
     private final Map<Integer, Long> writesByGuest = new ConcurrentHashMap<>();
     private final FairLimiter smallUploads = new FairLimiter(SLOW_REQUESTS);
 
-    public PveApi(ClientSettings settings) {
+    /** @param afterWrite gets the path of each write that has ended, even if it failed */
+    PveApi(ClientSettings settings, Consumer<ApiPath> afterWrite) {
+        this.afterWrite = afterWrite;
         session = new Session(settings);
         login = settings.credentials().id();
         maxTasksPerNode = settings.maxTasksPerNode();
@@ -190,6 +194,7 @@ public final class PveApi {
                 retry.pause("a lock, to " + request.purpose() + " (" + e.reason() + ")");
             } finally {
                 request.path().guestConfigured().ifPresent(vmId -> writesByGuest.merge(vmId, 1L, Long::sum));
+                afterWrite.accept(request.path());
             }
         }
     }

@@ -30,6 +30,9 @@ public final class SharedRead<T> {
     private final Function<CallContext, T> read;
     private final ReentrantLock reading = new ReentrantLock();
     private final AtomicLong started = new AtomicLong();
+    /** The attempts up to this number began before the last invalidation. */
+    private final AtomicLong invalidUpTo = new AtomicLong();
+
     private volatile @Nullable Outcome<T> last;
 
     SharedRead(String subject, Function<CallContext, T> read) {
@@ -71,9 +74,18 @@ public final class SharedRead<T> {
                 outcome -> outcome.number() > before || (outcome.isReusable() && !isSame(outcome.value(), stale)));
     }
 
-    /** The last answer, without asking. */
+    /** Makes the next caller read again, even if a read is under way now. */
+    public void invalidate() {
+        invalidUpTo.accumulateAndGet(started.get(), Math::max);
+    }
+
+    /** The last answer if it is still valid. This sends no request. */
     Optional<T> known() {
-        return Optional.ofNullable(last).map(Outcome::value);
+        return Optional.ofNullable(last).filter(this::isValid).map(Outcome::value);
+    }
+
+    private boolean isValid(Outcome<T> outcome) {
+        return outcome.number() > invalidUpTo.get();
     }
 
     private static boolean isSame(@Nullable Object one, Object other) {
@@ -82,11 +94,11 @@ public final class SharedRead<T> {
 
     private T obtain(CallContext context, Predicate<Outcome<T>> goodEnough) {
         Outcome<T> outcome = last;
-        if (outcome != null && goodEnough.test(outcome)) return outcome.get();
+        if (outcome != null && isValid(outcome) && goodEnough.test(outcome)) return outcome.get();
         lock(context);
         try {
             outcome = last;
-            if (outcome == null || !goodEnough.test(outcome)) {
+            if (outcome == null || !isValid(outcome) || !goodEnough.test(outcome)) {
                 outcome = attempt(context);
                 last = outcome;
             }

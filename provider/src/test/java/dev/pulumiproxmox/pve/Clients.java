@@ -15,12 +15,13 @@ final class Clients {
     }
 
     static PveApi of(URI endpoint, Map<String, String> headers, int maxTasksPerNode) {
-        return new PveApi(new ClientSettings(
-                List.of(endpoint),
-                new Credentials.Token("a@pve!b", "s3cret"),
-                new Trust(Set.of(), List.of(), false),
-                headers,
-                Proxies.NONE,
-                maxTasksPerNode));
+        return new Cluster(new ClientSettings(
+                        List.of(endpoint),
+                        new Credentials.Token("a@pve!b", "s3cret"),
+                        new Trust(Set.of(), List.of(), false),
+                        headers,
+                        Proxies.NONE,
+                        maxTasksPerNode))
+                .api();
     }
 }

@@ -42,6 +42,28 @@ class SharedReadTest {
     }
 
     @Test
+    void anInvalidatedAnswerIsReadAgainOnce() {
+        var read = new SharedRead<>("it", context -> reads.incrementAndGet());
+        read.get(CallContext.NONE);
+        read.invalidate();
+        assertThat(read.known()).isEmpty();
+        assertThat(List.of(read.get(CallContext.NONE), read.get(CallContext.NONE)))
+                .containsOnly(2);
+    }
+
+    @Test
+    void anAnswerThatWasUnderWayDuringAnInvalidationIsNotKept() {
+        var self = new CompletableFuture<SharedRead<Integer>>();
+        var read = new SharedRead<>("it", context -> {
+            if (reads.get() == 0) self.join().invalidate();
+            return reads.incrementAndGet();
+        });
+        self.complete(read);
+        assertThat(read.get(CallContext.NONE)).isEqualTo(1);
+        assertThat(read.get(CallContext.NONE)).isEqualTo(2);
+    }
+
+    @Test
     void aPassingFailureIsForgotten() {
         var read = new SharedRead<>("it", context -> {
             if (reads.incrementAndGet() == 1) throw new PveException.Unreachable("read", "down");

@@ -28,7 +28,7 @@ record ConfigEndpoint<C extends Record>(Configurable<C> config) {
     CheckResponse check(CheckRequest request, EngineCall call) {
         Problems problems = new Problems();
         Props<C> checked = checked(request.getNews(), problems, call);
-        // Values go back in the form that they came in, which is what the engine compares and stores.
+        // Values are returned in the form in which they arrived, because the engine compares and stores that form.
         Props<C> given = Wire.read(request.getNews(), config.configType());
         List<PropertyPath> secretKeys = checked.secrets().stream()
                 .map(path -> PropertyPath.of(path.steps().get(0)))
@@ -50,7 +50,7 @@ record ConfigEndpoint<C extends Record>(Configurable<C> config) {
         return Replies.diff(new Changes(changed, Set.of(), false), old, wanted);
     }
 
-    /** Returns the texts that no message may hold from now on. */
+    /** Returns the secrets that must be kept out of every later message. */
     List<String> configure(Struct arguments, EngineCall call) {
         Problems problems = new Problems();
         Props<C> checked = checked(arguments, problems, call);
@@ -69,7 +69,7 @@ record ConfigEndpoint<C extends Record>(Configurable<C> config) {
             PropertyPath path = PropertyPath.of(property.name());
             boolean compound = property.shape() instanceof Shape.ListOf || property.shape() instanceof Shape.MapOf;
             if (compound && given.at(path) instanceof Value.Text json) {
-                // `pulumi config set` with plain text means a list of what stands between its commas.
+                // Plain text from `pulumi config set` is read as a comma-separated list.
                 boolean plainList = property.shape() instanceof Shape.ListOf
                         && !json.value().strip().startsWith("[");
                 given = given.with(
