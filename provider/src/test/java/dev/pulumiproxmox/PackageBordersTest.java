@@ -45,6 +45,8 @@ class PackageBordersTest {
         "vm.config, config vm.plan vm.apply vm.create",
         "vm.plan, config vm.seed vm.apply vm.create vm.preflight vm.output",
         "vm.seed, config vm.apply vm.create vm.preflight vm.output",
+        "guest, config gate cloudinit storage vm volume lookup",
+        "vm.step, config gate vm.plan vm.apply",
         "vm.state, vm.plan vm.seed vm.apply",
     })
     void aPackageKeepsToItsSide(String inside, String outside) {
@@ -60,7 +62,8 @@ class PackageBordersTest {
     }
 
     @Test
-    void theTopPackagesFormNoCycle() {
+    void thePackagesFormNoCycle() {
+        slices().matching(OURS + "(**)").should().beFreeOfCycles().check(SOURCE);
         slices().matching(OURS + "(*)..").should().beFreeOfCycles().check(SOURCE);
     }
 
@@ -139,6 +142,7 @@ class PackageBordersTest {
                         OURS + "settings..",
                         OURS + "vm.config..",
                         OURS + "vm.plan..",
+                        OURS + "vm.step..",
                         OURS + "vm.seed..",
                         OURS + "vm.check..")
                 .or()

@@ -26,7 +26,7 @@ public final class Writers {
      */
     public record Target(String volume, String node, boolean onEveryNode) {}
 
-    public void foresee(int vmId, Set<String> volumes) {
+    public void notePlanned(int vmId, Set<String> volumes) {
         afterUpdate.put(vmId, volumes);
     }
 

@@ -16,7 +16,6 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PropertyString;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.util.List;
 import java.util.Locale;
@@ -95,8 +94,9 @@ public record GetVirtualMachine(Connection connection)
             if (key.matches("net\\d+") && mac.find()) macs.put(key, mac.group().toUpperCase(Locale.ROOT));
         });
         // A VM that this run has created keeps its marker until the run ends.
-        config.compute("description", (key, text) -> Marker.lifted(new VmConfig(config))
-                .get(key));
+        config.compute(
+                "description",
+                (key, text) -> new VmConfig(config).withMarkerLifted().get(key));
         String uuid = PropertyString.parse(config.getOrDefault("smbios1", ""), null)
                 .get("uuid")
                 .orElse(null);

@@ -7,7 +7,7 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.vm.apply.LostVolumes;
 import dev.pulumiproxmox.vm.apply.MarkedVms;
 import dev.pulumiproxmox.vm.apply.OwnVm;
-import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes sure that a replacement can be finished, before either of its halves is done. */
-record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
+record Replacement(VmOperation operation, VmState old, Props<VmArgs> successor) {
     private static final PropertyPath VM_ID = PropertyPath.of("vmId");
 
     static String describeLoss(VmState old, Props<VmArgs> successor) {
@@ -38,15 +38,15 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
         Optional<LiveVm> vm = check(problems);
         problems.throwIfErrors();
         if (!old.isKnownByMarker()) {
-            vm.ifPresent(found -> MarkedVms.clear(new VmReader(gate.cluster(), gate.context()), found));
+            vm.ifPresent(found -> MarkedVms.clear(operation, found));
         }
     }
 
     /** Adds what would stop the old VM's destroy, or leave the new one without something that it needs. Returns the old VM. */
     Optional<LiveVm> check(Problems problems) {
-        VmReader reader = new VmReader(gate.cluster(), gate.context());
-        LiveVm vm = new OwnVm(reader, old).find().orElse(null);
-        checkId(reader, vm, problems);
+        Gate gate = operation.gate();
+        LiveVm vm = new OwnVm(operation, old).find().orElse(null);
+        checkId(vm, problems);
         if (vm == null) return Optional.empty();
         if (vm.current().isOn("protection")) {
             problems.error(
@@ -70,12 +70,15 @@ record Replacement(Gate gate, VmState old, Props<VmArgs> successor) {
     }
 
     /** An id that is taken is no obstacle if an earlier run has begun the successor on it. */
-    private void checkId(VmReader reader, @Nullable LiveVm vm, Problems problems) {
+    private void checkId(@Nullable LiveVm vm, Problems problems) {
         Integer id = successor.value().vmId();
-        if (id == null || (vm != null && id == vm.id()) || reader.cluster().isIdFree(reader.context(), id)) return;
-        boolean resumes = reader.cluster().vms().fresh(reader.context()).containsKey(id)
-                && reader.find(id)
-                        .filter(found -> UnfinishedVms.isBegunBy(gate.call(), found))
+        if (id == null || (vm != null && id == vm.id()) || operation.cluster().isIdFree(operation.context(), id))
+            return;
+        boolean resumes = operation.cluster().vms().fresh(operation.context()).containsKey(id)
+                && operation
+                        .reader()
+                        .find(id)
+                        .filter(found -> UnfinishedVms.isBegunBy(operation.call(), found))
                         .isPresent();
         if (!resumes) {
             problems.error(

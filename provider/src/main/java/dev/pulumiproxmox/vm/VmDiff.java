@@ -5,6 +5,8 @@ import dev.pulumiproxmox.protocol.Changes;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Holders;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.vm.agent.GuestWait;
 import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
@@ -13,8 +15,6 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
-import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
@@ -58,7 +58,7 @@ final class VmDiff {
         }
         if (updates.isEmpty()) {
             // No Update will follow to say them.
-            plan.problems().warnings().forEach(warning -> call.warn(warning.message()));
+            plan.warnings().forEach(warning -> call.warn(warning.message()));
         }
         if (!call.isDeclared()) {
             warnOfEarlyDestroy(edit, call);

@@ -7,7 +7,7 @@ import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Collection;
 import java.util.List;
@@ -22,10 +22,12 @@ public record VmLocation(Connection connection) implements SameCluster.Proof<VmS
 
     @Override
     public boolean isPresent(VmState state, Call call) {
-        VmReader reader = new VmReader(connection.cluster(), connection.context(call));
+        VmOperation operation = VmOperation.begin(connection, call);
         return !state.uuid().isEmpty()
-                && reader.cluster().vms().get(reader.context()).containsKey(state.vmId())
-                && reader.find(state.vmId())
+                && operation.cluster().vms().get(operation.context()).containsKey(state.vmId())
+                && operation
+                        .reader()
+                        .find(state.vmId())
                         .filter(vm -> vm.config().isMachine(state.uuid()))
                         .isPresent();
     }
@@ -33,23 +35,27 @@ public record VmLocation(Connection connection) implements SameCluster.Proof<VmS
     /** A VM that is missing was here only if a node remembers destroying one of its id. */
     @Override
     public boolean mayHaveBeenHere(VmState state, Call call) {
-        VmReader reader = new VmReader(connection.cluster(), connection.context(call));
+        VmOperation operation = VmOperation.begin(connection, call);
         try {
             return state.uuid().isEmpty()
-                    || reader.find(state.vmId()).filter(state::isMachine).isPresent()
-                    || reader.cluster().nodes().get(reader.context()).values().stream()
+                    || operation
+                            .reader()
+                            .find(state.vmId())
+                            .filter(state::isMachine)
+                            .isPresent()
+                    || operation.cluster().nodes().get(operation.context()).values().stream()
                             .filter(Listed.Node::online)
-                            .anyMatch(node -> hasDestroyed(reader, node.name(), state.vmId()));
+                            .anyMatch(node -> hasDestroyed(operation, node.name(), state.vmId()));
         } catch (PveException.Unreachable down) {
             // A refresh may be told to pass over a node that is down, and no call takes the VM on one for gone.
-            if (reader.cluster().vms().get(reader.context()).containsKey(state.vmId())) return true;
+            if (operation.cluster().vms().get(operation.context()).containsKey(state.vmId())) return true;
             throw down;
         }
     }
 
-    private static boolean hasDestroyed(VmReader reader, String node, int vmId) {
+    private static boolean hasDestroyed(VmOperation operation, String node, int vmId) {
         ApiRequest request = ApiRequest.get("list the tasks of VM " + vmId, ApiPath.node(node, "tasks"))
                 .with(Map.of("vmid", vmId, "typefilter", "qmdestroy", "source", "all", "limit", 1));
-        return !reader.cluster().api().get(reader.context(), request).isEmpty();
+        return !operation.cluster().api().get(operation.context(), request).isEmpty();
     }
 }

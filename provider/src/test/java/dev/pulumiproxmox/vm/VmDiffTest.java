@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm;
 
+import static dev.pulumiproxmox.vm.YamlVms.config;
+import static dev.pulumiproxmox.vm.YamlVms.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.protocol.Call;
@@ -8,15 +10,13 @@ import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -194,33 +194,11 @@ class VmDiffTest {
     }
 
     private static Props<VmArgs> program() {
-        return new Props<>(VmArgs.class, (Value.Fields) value(new Yaml().load(PROGRAM)), Set.of());
+        return YamlVms.inputs(PROGRAM);
     }
 
     private static Props<VmArgs> edited(Props<VmArgs> inputs, String path, String yaml) {
         return inputs.with(PropertyPath.parse(path), yaml.equals("~") ? null : value(new Yaml().load(yaml)));
-    }
-
-    private static Value value(Object yaml) {
-        if (yaml instanceof Map<?, ?> map) {
-            Map<String, Value> fields = new LinkedHashMap<>();
-            map.forEach((name, child) -> fields.put(name.toString(), value(child)));
-            return new Value.Fields(fields);
-        } else if (yaml instanceof List<?> list) {
-            return new Value.Items(list.stream().map(VmDiffTest::value).toList());
-        } else if (yaml instanceof Number number) {
-            return new Value.Num(number.doubleValue());
-        } else if (yaml instanceof Boolean bool) {
-            return new Value.Bool(bool);
-        }
-        return yaml.equals("unknown") ? Value.UNKNOWN : new Value.Text(yaml.toString());
-    }
-
-    private static VmConfig config(String yaml) {
-        Map<String, Object> keys = new Yaml().load(yaml);
-        return new VmConfig(
-                keys.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue()
-                        .toString())));
     }
 
     private static final class SilentCall implements Call {

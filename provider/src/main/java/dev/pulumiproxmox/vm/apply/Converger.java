@@ -1,204 +1,184 @@
 package dev.pulumiproxmox.vm.apply;
 
-import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.StepLoop;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Payload;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
-import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.preflight.ImageSizes;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
 import dev.pulumiproxmox.vm.seed.SeedPlanner;
+import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.pulumiproxmox.vm.step.Reboot;
+import dev.pulumiproxmox.vm.step.Start;
+import dev.pulumiproxmox.vm.step.Step;
+import dev.pulumiproxmox.vm.step.TrackedActions;
+import dev.pulumiproxmox.vm.step.VmApi;
+import dev.pulumiproxmox.vm.step.Write;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Plans, acts and looks again until nothing differs. Since every step follows from a look at the VM, a lost reply, an
- * edit by someone else and a run that died half way all need the same cure: another look.
- */
-final class Converger {
-    /** How often the same step may be tried: enough for a lost reply and a few edits by others. */
-    private static final int ATTEMPTS = 5;
-
+/** Takes one VM through the {@link StepLoop}, and keeps what is known of it meanwhile, also for the state after a failure. */
+final class Converger implements StepLoop.Target<Step>, TrackedActions {
     private static final String DESCRIPTION = "description";
 
-    private final StepRunner runner;
-    private final Call call;
+    private final VmOperation operation;
     private final SeedFiles seedFiles;
-    private final Set<Step> done = new HashSet<>();
-    private final Map<Step, Integer> attempts = new HashMap<>();
+    private final StepLoop<Step> loop;
+    private final VmApi api;
     private DesiredState desired;
     private LiveVm vm;
     private @Nullable SeedMemory seed;
+    private ClusterFacts facts;
+    private boolean writesSecret;
 
-    Converger(StepRunner runner, Call call, SeedFiles seedFiles, DesiredState desired, LiveVm vm) {
-        this.runner = runner;
-        this.call = call;
+    Converger(VmOperation operation, SeedFiles seedFiles, DesiredState desired, LiveVm vm) {
+        this.operation = operation;
         this.seedFiles = seedFiles;
+        this.loop = new StepLoop<>(operation.context());
+        this.api = new VmApi(
+                new StepRequests(operation, LostVolumes.isNew(desired)), operation.power(desired.args()), this);
         this.desired = desired;
         this.vm = vm;
         this.seed = desired.memory().seed();
+        this.facts = ClusterFacts.offline(desired.memory());
     }
 
-    /** @param writesSecret whether a {@link Marker} must say so before any other write */
-    void converge(SharedDisks sharedDisks, boolean writesSecret) {
-        VmReader reader = runner.reader();
-        ClusterFacts facts = ClusterFactsReader.load(reader.cluster(), reader.context(), desired, vm);
-        while (true) {
-            vm = reader.unlocked(vm);
-            seedFiles.notice(vm);
-            desired = desired.seeing(vm);
-            if (seed != null
-                    && vm.running()
-                    && (attempts.containsKey(new Step.Start()) || done.contains(new Step.Reboot()))) {
-                // The guest has read the seed of the last plan.
-                desired = desired.withSeed(seed.afterBoot(GuestAddresses.declared(desired.args())));
-            }
-            Plan plan = Planner.plan(desired, vm, facts, SeedPlanner::new);
-            if (attempts.isEmpty()) {
-                LostVolumes.check(runner.gate(), desired, vm, plan);
-                sharedDisks.check(desired, vm, plan);
-                ImageSizes.check(reader.cluster(), reader.context(), desired, plan, vm.node());
-                if (!plan.steps().isEmpty()) {
-                    PlanChecks.beforeFirstStep(reader.cluster(), reader.context(), new PlannedVm(desired, vm, plan));
-                }
-            }
-            call.report(plan.problems());
-            seed = plan.seed();
-            List<Step> steps = plan.steps().stream()
-                    .filter(step -> !(step.runsOnce() && done.contains(step)))
-                    .toList();
-            if (steps.isEmpty()) {
-                return;
-            }
-            boolean unmarked = writesSecret
-                    && plan.has(Step.Write.class)
-                    && !Marker.showsSecret(vm.config())
-                    && Marker.fitsAfter(plan.result().get(DESCRIPTION))
-                    && mayMark();
-            runUntilReplan(unmarked ? List.of(marking(true, Marker.showsReboot(vm.config()))) : steps);
-        }
+    /** @param withSecret whether a {@link Marker} must say, before any other write, that a new secret is being written */
+    void converge(boolean withSecret) {
+        writesSecret = withSecret;
+        facts = ClusterFactsReader.load(operation.cluster(), operation.context(), desired, vm);
+        loop.run(this);
     }
 
-    private void runUntilReplan(List<Step> steps) {
-        VmReader reader = runner.reader();
-        for (Step step : steps) {
-            reader.context().check("the next step on VM " + vm.id());
-            int attempt = attempts.merge(step, 1, Integer::sum);
-            if (attempt > ATTEMPTS) {
-                throw new UserError(
-                        "VM " + vm.id() + " does not keep what was written to it: " + describe(step)
-                                + ". Something else may be changing it, or Proxmox may spell the value in a way that this provider does not know.");
-            }
-            if (step instanceof Step.Eject eject) {
-                desired = desired.afterEjecting(eject.slot());
-            } else if (step instanceof Step.Upload upload) {
-                seedFiles.notice(upload.node(), upload.file());
-            }
-            try {
-                if (step instanceof Step.SendLogin login) {
-                    sendLogin(login);
-                } else {
-                    if (step instanceof Step.Reboot) markReboot();
-                    vm = runner.run(step, desired, vm);
-                }
-                done.add(step);
-            } catch (PveException failure) {
-                recover(failure, attempt);
-                return;
-            }
-            if (step.needsReplan()) {
-                break;
-            }
-        }
-        if (vm.digest().isEmpty()) {
-            vm = reader.reread(vm);
-        }
+    @Override
+    public String name() {
+        return "VM " + vm.id();
     }
 
-    /** A reboot can end with the VM off. Without {@code started}, only a create would start it by itself. */
-    private void markReboot() {
-        if (desired.stage().isCreate() || Boolean.TRUE.equals(desired.args().started())) return;
-        if (vm.digest().isEmpty()) vm = runner.reader().reread(vm);
-        if (!Marker.showsReboot(vm.config()) && mayMark()) {
-            runner.write(vm, marking(Marker.showsSecret(vm.config()), true));
+    @Override
+    public List<Step> plan() {
+        vm = operation.reader().unlocked(vm);
+        seedFiles.notice(vm);
+        desired = desired.seeing(vm);
+        if (seed != null && vm.running() && (hasTriedStart() || loop.done().contains(new Reboot()))) {
+            // The guest has read the seed of the last plan.
+            desired = desired.withSeed(seed.afterBoot(GuestAddresses.declared(desired.args())));
         }
+        Plan plan = Planner.plan(desired, vm, facts, SeedPlanner::new);
+        operation.call().report(hasActed() ? plan.copyProblems() : checkBeforeFirstStep(plan));
+        seed = plan.seed();
+        return needsMarker(plan)
+                ? List.of(marking(true, vm.config().hasMarker(Marker::showsReboot)))
+                : plan.steps().stream().filter(step -> !loop.isSpent(step)).toList();
     }
 
-    private Step.Write marking(boolean writesSecret, boolean reboots) {
-        return Step.Write.of(
-                DESCRIPTION,
-                Marker.ofUpdate(writesSecret, reboots).after(vm.config().get(DESCRIPTION)));
+    /** The plan's problems, and all that would stop it half way. */
+    private Problems checkBeforeFirstStep(Plan plan) {
+        Problems problems = plan.copyProblems();
+        problems.addAll(LostVolumes.check(operation.gate(), desired, vm, plan));
+        problems.addAll(new SharedDisks(operation).check(desired, vm, plan));
+        problems.addAll(ImageSizes.check(operation.cluster(), operation.context(), desired, plan, vm.node()));
+        if (!plan.steps().isEmpty()) {
+            problems.addAll(PlanChecks.beforeFirstStep(
+                    operation.cluster(), operation.context(), new PlannedVm(desired, vm, plan)));
+        }
+        return problems;
+    }
+
+    private boolean needsMarker(Plan plan) {
+        return writesSecret
+                && plan.has(Write.class)
+                && !vm.config().hasMarker(Marker::showsSecret)
+                && Marker.fitsAfter(plan.result().get(DESCRIPTION))
+                && mayMark();
+    }
+
+    private Write marking(boolean secret, boolean reboot) {
+        return Write.of(
+                DESCRIPTION, Marker.ofUpdate(secret, reboot).after(vm.config().get(DESCRIPTION)));
     }
 
     private boolean mayMark() {
-        VmReader reader = runner.reader();
         return Marker.fitsAfter(vm.config().get(DESCRIPTION))
-                && reader.cluster().permissions().get(reader.context()).has("/vms/" + vm.id(), "VM.Config.Options");
+                && operation
+                        .cluster()
+                        .permissions()
+                        .get(operation.context())
+                        .has("/vms/" + vm.id(), "VM.Config.Options");
     }
 
-    private void sendLogin(Step.SendLogin login) {
-        VmReader reader = runner.reader();
-        if (GuestEdits.sendLogin(new GuestAgent(reader.cluster().api(), reader.context(), vm), login.script())) {
+    /** A create, or a program that sets {@code started}, starts the VM anyway, and so needs no marker. */
+    @Override
+    public LiveVm markReboot() {
+        if (desired.stage().isCreate() || Boolean.TRUE.equals(desired.args().started())) return vm;
+        rereadIfStale();
+        if (!vm.config().hasMarker(Marker::showsReboot) && mayMark()) {
+            operation.write(vm, marking(vm.config().hasMarker(Marker::showsSecret), true));
+        }
+        return vm;
+    }
+
+    @Override
+    public void run(Step step) {
+        vm = step.run(vm, api);
+    }
+
+    @Override
+    public void rereadIfStale() {
+        if (vm.digest().isEmpty()) {
+            vm = operation.reader().reread(vm);
+        }
+    }
+
+    @Override
+    public void awaitTasks() {
+        operation.awaitTasks(vm);
+    }
+
+    @Override
+    public void reread() {
+        vm = operation.reader().rereadWithPower(vm);
+    }
+
+    @Override
+    public void upload(String node, VolumeId file, byte[] content) {
+        seedFiles.notice(node, file);
+        operation.cluster().files().upload(operation.context(), node, file, Payload.of(content));
+    }
+
+    @Override
+    public void noteEject(String slot) {
+        desired = desired.afterEjecting(slot);
+    }
+
+    @Override
+    public void sendLogin(String script, EditMemory sent) {
+        if (GuestEdits.sendLogin(operation.agent(vm), script)) {
             SeedMemory last = Objects.requireNonNullElseGet(
                     desired.memory().seed(), () -> Objects.requireNonNull(seed).undelivered(null));
-            desired = desired.withSeed(last.withEdits(login.sent()));
+            desired = desired.withSeed(last.withEdits(sent));
         }
     }
 
-    private void recover(PveException failure, int attempt) {
-        if (attempt == ATTEMPTS || !isWorthRereading(failure)) {
-            throw failure;
-        }
-        VmReader reader = runner.reader();
-        if (failure instanceof PveException.OutcomeUnknown) {
-            reader.context().progress("a reply was lost: checking what became of VM " + vm.id());
-            reader.context().pause(Duration.ofMillis(100L * attempt), "Proxmox to finish with VM " + vm.id());
-            reader.cluster().api().awaitTasks(reader.context(), vm.node(), vm.id());
-        }
-        vm = reader.withPower(reader.reread(vm));
-    }
-
-    private static boolean isWorthRereading(PveException failure) {
-        return failure instanceof PveException.OutcomeUnknown
-                || Stream.of(
-                                "checksum mismatch",
-                                "file change by other user",
-                                "VM is locked",
-                                "detected modified configuration")
-                        .anyMatch(failure::says)
-                || failure.missedVm();
-    }
-
-    /** Takes a last look after a failure, so that state tells what was done. What cannot be seen stays as it was. */
-    void readAfterFailure(StepRunner withoutDeadline) {
+    /** Reads the VM once more after a failure, so that state tells what was done. If that fails too, the last read stands. */
+    void readAfterFailure() {
         try {
-            vm = withoutDeadline.reader().withPower(withoutDeadline.reader().reread(vm));
-
+            vm = operation.withoutDeadline().reader().rereadWithPower(vm);
         } catch (PveException | UserError unseen) {
-            call.progress("VM " + vm.id() + " could not be read after the failure");
+            operation.call().progress("VM " + vm.id() + " could not be read after the failure");
         }
-    }
-
-    private static String describe(Step step) {
-        return step instanceof Step.Write write
-                ? String.join(", ", write.keys())
-                : step.getClass().getSimpleName().toLowerCase(Locale.ROOT);
     }
 
     void see(LiveVm now) {
@@ -219,10 +199,14 @@ final class Converger {
     }
 
     boolean hasActed() {
-        return !attempts.isEmpty();
+        return !loop.tried().isEmpty();
     }
 
     boolean hasBooted() {
-        return attempts.containsKey(new Step.Start()) || attempts.containsKey(new Step.Reboot());
+        return hasTriedStart() || loop.tried().contains(new Reboot());
+    }
+
+    private boolean hasTriedStart() {
+        return loop.tried().stream().anyMatch(Start.class::isInstance);
     }
 }

@@ -15,9 +15,9 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmState;
+import dev.pulumiproxmox.vm.step.Write;
 import java.util.Collections;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -28,41 +28,44 @@ import java.util.stream.Stream;
 public final class Destroyer {
     private static final int ATTEMPTS = 4;
 
-    private final VmReader reader;
-    private final StepRunner runner;
+    private final VmOperation operation;
+    private final PowerControl power;
     private final VmState state;
     private final OwnVm own;
     private final SeedFiles seedFiles;
 
-    public Destroyer(VmReader reader, VmArgs inputs, VmState state, Gate gate) {
-        Call call = gate.call();
-        this.reader = reader;
-        this.runner = new StepRunner(reader, PowerControl.of(reader, call, inputs), gate);
+    public Destroyer(VmOperation operation, VmArgs inputs, VmState state) {
+        this.operation = operation;
+        this.power = operation.power(inputs);
         this.state = state;
-        this.own = new OwnVm(reader, state);
-        this.seedFiles = new SeedFiles(gate, state.memory(), state.vmId());
+        this.own = new OwnVm(operation, state);
+        this.seedFiles = new SeedFiles(operation.gate(), state.memory(), state.vmId());
     }
 
     public void destroy() {
-        Set<String> keepers = runner.gate().call().keepersOf(state.objectName());
+        Set<String> keepers = operation.call().keepersOf(state.objectName());
         if (!keepers.isEmpty()) {
             spare(keepers);
             return;
         }
-        Listed.Node last = reader.cluster().nodes().get(reader.context()).get(state.node());
+        Listed.Node last = operation.cluster().nodes().get(operation.context()).get(state.node());
         if (last != null && last.online()) {
             seedFiles.remember(state.node());
         }
-        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(100), reader.context());
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.linear(100), operation.context());
         while (true) {
             LiveVm vm = own.find().orElse(null);
             if (vm == null) {
                 break;
             }
             try {
-                LiveVm free = VmReader.isHibernated(vm) ? vm : reader.unlocked(vm);
+                LiveVm free =
+                        VmReader.isHibernated(vm) ? vm : operation.reader().unlocked(vm);
                 // The list may be stale, but a stopped VM takes a shutdown, and a running one refuses the destroy.
-                destroy(retry.attempt() == 1 ? reader.withListedPower(free) : reader.withPower(free));
+                destroy(
+                        retry.attempt() == 1
+                                ? operation.reader().withListedPower(free)
+                                : operation.reader().withPower(free));
                 break;
             } catch (UserError refusal) {
                 // The lock that we waited for may have been that of an earlier run's destroy.
@@ -71,17 +74,17 @@ public final class Destroyer {
             } catch (PveException failure) {
                 if (retry.isLast() || !isWorthRereading(failure, retry.attempt())) throw failure;
                 retry.pause("Proxmox to destroy VM " + vm.id());
-                reader.cluster().api().awaitTasks(reader.context(), vm.node(), vm.id());
+                operation.awaitTasks(vm);
             }
         }
         seedFiles.clearAfterDestroy(mayHaveLeftSeeds());
     }
 
     private void spare(Set<String> keepers) {
-        Call call = runner.gate().call();
+        Call call = operation.call();
         if (keepers.contains(call.urn())) {
             // The engine deletes only after it has saved the successor.
-            own.find().ifPresent(vm -> MarkedVms.clear(reader, vm));
+            own.find().ifPresent(vm -> MarkedVms.clear(operation, vm));
             call.warn(
                     "VM %d still had the marker of its create, so the replacement resumed it and nothing was rebuilt. To rebuild it, replace it again."
                             .formatted(state.vmId()));
@@ -106,22 +109,25 @@ public final class Destroyer {
                     "VM " + vm.id() + " is protected, so it was left as it is",
                     "To destroy it, first set protection to false and run `pulumi up`");
         }
-        Gate.Loss loss = LostVolumes.ofDestroy(runner.gate(), vm);
-        runner.gate().requireUnheld(loss);
-        runner.power().stopBeforeDestroy(vm);
+        Gate.Loss loss = LostVolumes.ofDestroy(operation.gate(), vm);
+        operation.gate().requireUnheld(loss);
+        power.stopBeforeDestroy(vm);
         seedFiles.notice(vm);
         // A hibernated VM takes no write.
         if (!vm.config().has("lock")) {
             ejectAndClearSeeds(vm.withoutDigest());
         }
         // Purging also takes it out of HA and of backup jobs. Volumes that it does not hold are left alone.
-        // It waits for a turn, because Proxmox leaves a disk behind when it times out on the lock of its storage.
-        reader.cluster()
+        // It counts as a heavy request, because Proxmox leaves a disk behind when it times out on the lock of its
+        // storage.
+        operation
+                .cluster()
                 .api()
                 .runHeavy(
-                        reader.context(),
+                        operation.context(),
                         vm.node(),
-                        runner.gate()
+                        operation
+                                .gate()
                                 .clear(
                                         ApiRequest.delete("destroy VM " + vm.id(), ApiPath.vm(vm.node(), vm.id()))
                                                 .with("purge", true),
@@ -136,7 +142,7 @@ public final class Destroyer {
                     .filter(seed -> seed.vmId() == vm.id())
                     .isPresent()) {
                 try {
-                    runner.write(vm, Step.Write.of(drive.slot(), Drive.EMPTY_CDROM));
+                    operation.write(vm, Write.of(drive.slot(), Drive.EMPTY_CDROM));
                 } catch (PveException.Refused refused) {
                     if (refused.forbidden()) return;
                     throw refused;

@@ -2,10 +2,10 @@ package dev.pulumiproxmox.vm.apply;
 
 import dev.pulumiproxmox.cloudinit.EditScript;
 import dev.pulumiproxmox.cloudinit.GuestSettings;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.vm.agent.GuestAgent;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
-import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.Collections;
@@ -18,12 +18,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a new login to a running guest, and finds out which edits of its seed a guest has applied. */
-public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
+public record GuestEdits(VmOperation operation, LiveVm vm, GuestAddresses declared) {
     /** A seed's memory after a read of the VM, with the addresses that its agent reports or last reported. */
     public record Seen(@Nullable SeedMemory seed, GuestAddresses addresses) {}
 
-    public GuestEdits(VmReader reader, LiveVm vm, VmArgs args) {
-        this(reader, vm, GuestAddresses.declared(args));
+    public GuestEdits(VmOperation operation, LiveVm vm, VmArgs args) {
+        this(operation, vm, GuestAddresses.declared(args));
     }
 
     /** Warns with the reason if the guest does not apply it. The seed then applies it at the next boot. */
@@ -38,7 +38,7 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
     }
 
     /** Asks the VM and its agent. {@code known} are the addresses that the agent last reported. */
-    public Seen look(@Nullable SeedMemory seed, GuestAddresses known) {
+    public Seen read(@Nullable SeedMemory seed, GuestAddresses known) {
         Optional<GuestAddresses> reported = agent().readAddresses(known.primary());
         EditMemory last = seed == null ? null : seed.edits();
         if (seed == null || last == null) {
@@ -64,7 +64,8 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
         EditMemory now = verify ? asRecorded(edits).orElse(edits) : edits;
         now.pendingPaths().stream()
                 .filter(path -> !edits.pendingPaths().contains(path))
-                .forEach(path -> reader.context()
+                .forEach(path -> operation
+                        .context()
                         .warn(
                                 "%s: VM %d has booted without this change. Either cloud-init is turned off there, or /var/log/cloud-init-output.log tells why."
                                         .formatted(path, vm.id())));
@@ -129,10 +130,10 @@ public record GuestEdits(VmReader reader, LiveVm vm, GuestAddresses declared) {
     }
 
     private GuestAgent agent() {
-        return new GuestAgent(reader.cluster().api(), reader.context(), vm);
+        return operation.agent(vm);
     }
 
     private String process() {
-        return vm.node() + "/" + reader.power(vm).processId();
+        return vm.node() + "/" + operation.reader().power(vm).processId();
     }
 }

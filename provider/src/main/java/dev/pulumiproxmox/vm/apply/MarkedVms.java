@@ -1,13 +1,14 @@
 package dev.pulumiproxmox.vm.apply;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.CallContext;
+import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Parallel;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -35,11 +36,12 @@ public final class MarkedVms {
     /** A marker that stays for want of time does no harm, and the VM's next update clears it. */
     public void clearAll(Connection connection) {
         if (vms.isEmpty()) return;
-        VmReader reader = new VmReader(connection.cluster(), CallContext.NONE);
+
         List<LiveVm> all = List.copyOf(vms.values());
         vms.clear();
         CompletableFuture.runAsync(
-                        () -> Parallel.forEach(all, PARALLEL_WRITES, vm -> clear(reader, vm)),
+                        () -> Parallel.forEach(
+                                all, PARALLEL_WRITES, vm -> clear(connection.cluster(), CallContext.NONE, vm)),
                         job -> new Thread(job).start())
                 .orTimeout(LONGEST_MILLIS, TimeUnit.MILLISECONDS)
                 .exceptionally(unwritten -> null)
@@ -47,7 +49,12 @@ public final class MarkedVms {
     }
 
     /** Takes the marker off now, and keeps whatever else the description holds by then. */
-    public static LiveVm clear(VmReader reader, LiveVm marked) {
+    public static LiveVm clear(VmOperation operation, LiveVm marked) {
+        return clear(operation.cluster(), operation.context(), marked);
+    }
+
+    private static LiveVm clear(Cluster cluster, CallContext context, LiveVm marked) {
+        VmReader reader = new VmReader(cluster, context);
         LiveVm vm = marked.digest().isEmpty() ? reader.reread(marked) : marked;
         for (int attempt = 1; vm.config().has(Marker.KEY); attempt++) {
             String description = vm.config().get("description");
@@ -56,7 +63,7 @@ public final class MarkedVms {
                     .with(description == null ? Map.of("delete", "description") : Map.of("description", description))
                     .with("digest", vm.digest());
             try {
-                reader.cluster().api().write(reader.context(), request);
+                cluster.api().write(context, request);
                 return vm.with(Marker.KEY, null).withoutDigest();
             } catch (PveException failure) {
                 if (attempt == ATTEMPTS) throw failure;

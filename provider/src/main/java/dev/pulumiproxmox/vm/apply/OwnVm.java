@@ -1,8 +1,9 @@
 package dev.pulumiproxmox.vm.apply;
 
+import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -15,16 +16,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The VM that a resource's state describes, as opposed to whatever holds its id now. */
-public record OwnVm(VmReader reader, VmState state) {
-    /** Shown as stopped; empty if it is gone, also if a stranger has its id. */
+public record OwnVm(VmOperation operation, VmState state) {
+    /** Shown as stopped; empty if it is gone, also if another guest has its id. */
     public Optional<LiveVm> find() {
         if (state.isKnownByMarker()) {
             // The run ended while Proxmox was making it. Until that is done it may show no marker, or not show at all.
-            reader.awaitOwnCreates();
+            operation.reader().awaitOwnCreates();
         }
-        return reader.find(state.vmId())
-                .filter(state::isMachine)
-                .map(vm -> reader.presumingPool(vm, state.memory().config().get(VmConfig.POOL)));
+        return operation.reader().find(state.vmId()).filter(state::isMachine).map(vm -> operation
+                .reader()
+                .presumingPool(vm, state.memory().config().get(VmConfig.POOL)));
+    }
+
+    /** The VM with its power state. It fails if the VM is gone. */
+    public LiveVm require() {
+        LiveVm vm = find().orElse(null);
+        if (vm == null) {
+            throw new UserError((operation.cluster().isIdFree(operation.context(), state.vmId())
+                                    ? "VM %d no longer exists."
+                                    : "VM %d is not the machine that this resource made: its UUID differs, so it is left alone.")
+                            .formatted(state.vmId())
+                    + " Run `pulumi up --refresh` to create the resource anew.");
+        }
+        return operation.reader().withPower(vm);
     }
 
     /**
@@ -35,7 +49,7 @@ public record OwnVm(VmReader reader, VmState state) {
         LiveVm before = state.recall();
 
         boolean interrupted = !builtSeeds(before).equals(builtSeeds(vm))
-                || Marker.showsReboot(vm.config())
+                || vm.config().hasMarker(Marker::showsReboot)
                 || mayBeHalfConverted(before, vm);
         return state.memory().unfinished() == null && (interrupted || hasLeftSeedBehind(before, vm))
                 ? new VmMemory.Unfinished(false, List.of(), List.of(), false, null)
@@ -55,9 +69,10 @@ public record OwnVm(VmReader reader, VmState state) {
         return !before.node().equals(vm.node())
                 && seeds(before, SeedDrive.Kind.ISO)
                         .flatMap(drive -> drive.storage().stream())
-                        .map(name -> reader.cluster()
+                        .map(name -> operation
+                                .cluster()
                                 .storages(vm.node())
-                                .get(reader.context())
+                                .get(operation.context())
                                 .get(name))
                         .anyMatch(storage -> storage == null || !storage.shared());
     }

@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.vm.apply;
 
-import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.guest.ShutdownPolicy;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
@@ -9,18 +9,23 @@ import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.TaskId;
-import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Drive;
+import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.Slots;
+import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.step.VmPower;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Starts, stops and reboots a VM, and returns once that has happened, also when HA does it in its own time. A guest is
  * cut off only if its {@link ShutdownPolicy} allows that.
  */
-record PowerControl(VmReader reader, ShutdownPolicy policy) {
+record PowerControl(VmOperation operation, ShutdownPolicy policy) implements VmPower {
     private static final PropertyPath FORCE_STOP_AFTER = PropertyPath.of("forceStopAfter");
     /** HA's managers act every 10 s, and take a few rounds. */
     static final Duration HA_DELAY = Duration.ofMinutes(2);
@@ -29,12 +34,8 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
 
     private static final Duration REBOOT_GAP = Duration.ofSeconds(10);
 
-    /** @param args the program's inputs, or the stored ones of a VM that has left the program */
-    static PowerControl of(VmReader reader, Call call, VmArgs args) {
-        return new PowerControl(reader, ShutdownPolicy.of(args, call));
-    }
-
-    void start(LiveVm vm, boolean awaitHa) {
+    @Override
+    public void start(LiveVm vm, boolean awaitHa) {
         try {
             if (run(vm, "start", "start", Map.of()) && awaitHa) {
                 require(await(vm, "HA to start", HA_DELAY, VmReader.Power::running), vm, "start");
@@ -45,7 +46,8 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
     }
 
     /** Stops a VM that stays. */
-    void stop(LiveVm vm) {
+    @Override
+    public void stop(LiveVm vm) {
         if (!shutDown(vm)) {
             throw tooSlow(vm, "");
         }
@@ -53,9 +55,9 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
 
     /** Stops a VM that is about to be destroyed. It does nothing to one that is stopped already. */
     void stopBeforeDestroy(LiveVm vm) {
-        List<String> surviving = ShutdownPolicy.survivingDestroy(vm);
+        List<String> surviving = survivingDestroy(vm);
         if (surviving.isEmpty() && vm.running()) {
-            shutDownOrCutOff(vm, policy.timeBeforeDestroy(vm));
+            shutDownOrCutOff(vm, policy.timeBeforeDestroy(downDelay(vm)));
         } else if (!surviving.isEmpty()) {
             stopKeeping(vm, String.join(", ", surviving));
         }
@@ -73,13 +75,14 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
             throw new UserError(
                     FORCE_STOP_AFTER,
                     "VM %d did not shut down within %d s. It was neither cut off nor destroyed, since it may be writing to %s"
-                            .formatted(vm.id(), policy.time(vm).toSeconds(), surviving),
+                            .formatted(vm.id(), policy.time(downDelay(vm)).toSeconds(), surviving),
                     "Run again when it has stopped; `qm stop %d` cuts it off".formatted(vm.id()) + orForce);
         }
     }
 
-    void reboot(LiveVm vm) {
-        VmReader.Power before = reader.power(vm);
+    @Override
+    public void reboot(LiveVm vm) {
+        VmReader.Power before = operation.reader().power(vm);
         if (isCutOffAtOnce(before)) {
             cutOff(vm);
             start(vm, true);
@@ -90,10 +93,14 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
         Predicate<VmReader.Power> restarted = now -> now.running() && (process == 0 || now.processId() != process);
         try {
             // Proxmox does this itself for a VM under HA too, and never by force.
-            run(vm, "reboot", "reboot", Map.of("timeout", policy.time(vm).toSeconds()));
+            run(
+                    vm,
+                    "reboot",
+                    "reboot",
+                    Map.of("timeout", policy.time(downDelay(vm)).toSeconds()));
         } catch (PveException.OutcomeUnknown lost) {
-            reader.cluster().api().awaitTasks(reader.context(), vm.node(), vm.id());
-            VmReader.Power now = reader.power(vm);
+            operation.awaitTasks(vm);
+            VmReader.Power now = operation.reader().power(vm);
             if (now.running() && now.processId() == process) throw lost;
         } catch (PveException.Refused | PveException.TaskFailed failed) {
             if (isIgnoredShutdown(failed)) {
@@ -112,7 +119,7 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
 
     /** Returns false if the guest still runs after its time, and may not be cut off. */
     private boolean shutDown(LiveVm vm) {
-        VmReader.Power power = reader.power(vm);
+        VmReader.Power power = operation.reader().power(vm);
         if (!power.running()) {
             return true;
         } else if (isCutOffAtOnce(power)) {
@@ -120,7 +127,7 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
             return true;
         }
         resume(vm, power);
-        Duration time = policy.time(vm);
+        Duration time = policy.time(downDelay(vm));
         Duration timeout = power.underHa() && !policy.mayForce() ? HA_WITHOUT_FORCE : time;
         try {
             if (run(vm, "shut down", "shutdown", Map.of("timeout", timeout.toSeconds()))
@@ -137,7 +144,7 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
             return true;
         } catch (PveException.TaskFailed failed) {
             if (!isIgnoredShutdown(failed)) throw failed;
-            return cutOffIfAllowed(vm) || !reader.power(vm).running();
+            return cutOffIfAllowed(vm) || !operation.reader().power(vm).running();
         }
     }
 
@@ -164,7 +171,7 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
     private boolean cutOffIfAllowed(LiveVm vm) {
         if (policy.mayForce()) {
             cutOff(vm);
-            reader.context().warn("VM " + vm.id() + " did not shut down, and was cut off as forceStopAfter allows.");
+            operation.context().warn("VM " + vm.id() + " did not shut down, and was cut off as forceStopAfter allows.");
         }
         return policy.mayForce();
     }
@@ -183,7 +190,7 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
         return new UserError(
                 FORCE_STOP_AFTER,
                 "VM %d did not shut down within %d s%s. It was not cut off, since that may lose data"
-                        .formatted(vm.id(), policy.time(vm).toSeconds(), detail),
+                        .formatted(vm.id(), policy.time(downDelay(vm)).toSeconds(), detail),
                 "Give it more time with startup.downDelaySeconds, or set forceStopAfter to cut it off");
     }
 
@@ -191,15 +198,20 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
     private boolean run(LiveVm vm, String verb, String action, Map<String, ?> parameters) {
         ApiRequest request = ApiRequest.post(verb + " VM " + vm.id(), ApiPath.vm(vm.node(), vm.id(), "status", action))
                 .with(parameters);
-        return TaskId.parse(
-                        reader.cluster().api().run(reader.context(), request).asText())
+        return TaskId.parse(operation
+                        .cluster()
+                        .api()
+                        .run(operation.context(), request)
+                        .asText())
                 .filter(task -> task.type().startsWith("ha"))
                 .isPresent();
     }
 
     private boolean await(LiveVm vm, String what, Duration longest, Predicate<VmReader.Power> done) {
-        return Retry.within(longest, Backoff.POLLING, reader.context())
-                .await(what + " VM " + vm.id(), () -> done.test(reader.power(vm)));
+        return Retry.within(longest, Backoff.POLLING, operation.context())
+                .await(
+                        what + " VM " + vm.id(),
+                        () -> done.test(operation.reader().power(vm)));
     }
 
     private static void require(boolean happened, LiveVm vm, String what) {
@@ -207,5 +219,23 @@ record PowerControl(VmReader reader, ShutdownPolicy policy) {
             throw new UserError(
                     "VM %d did not %s. The task log of node %s tells why.".formatted(vm.id(), what, vm.node()));
         }
+    }
+
+    /** What the guest may be writing to that destroying the VM does not free. */
+    private static List<String> survivingDestroy(LiveVm vm) {
+        VmConfig config = vm.current();
+        Stream<String> disks = config.drives().stream()
+                .filter(drive -> !drive.isCdrom() && !drive.isReadOnly())
+                .filter(drive -> !drive.isOwnedBy(vm.id()) && !drive.file().equals("none"))
+                .map(Drive::file);
+        Stream<String> devices = config.keys().stream()
+                .filter(key -> !Slots.isDrive(key))
+                .filter(key -> Slots.isNumbered(key, "virtiofs")
+                        || !HostDevices.claimedBy(config.only(key::equals)).isEmpty());
+        return Stream.concat(disks, devices).toList();
+    }
+
+    private static long downDelay(LiveVm vm) {
+        return Long.parseLong(vm.config().get("startup", "down", "0"));
     }
 }

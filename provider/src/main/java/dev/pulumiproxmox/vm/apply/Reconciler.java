@@ -1,22 +1,18 @@
 package dev.pulumiproxmox.vm.apply;
 
-import dev.pulumiproxmox.config.Connection;
-import dev.pulumiproxmox.gate.Gate;
-import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
-import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.vm.agent.GuestAgent;
+import dev.pulumiproxmox.vm.agent.GuestWait;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
-import dev.pulumiproxmox.vm.guest.GuestAgent;
-import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.output.OutputForecast;
 import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.plan.DesiredState;
@@ -29,8 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Brings an existing VM to its goal, waits for its guest, and says what to store, also when that fails. */
-public record Reconciler(Connection connection, CallContext context, Call call, Marking marking) {
+/** Brings an existing VM to its desired state, waits for its guest, and says what to store, also when that fails. */
+public record Reconciler(VmOperation operation, Marking marking) {
     /** What becomes of the VM's {@link Marker}. */
     public enum Marking {
         /** State needs none, so one that has stayed goes. */
@@ -52,34 +48,30 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
             return reconcile(desired, start, known);
         }
         // The guest may have booted since the last run, and then needs no reboot for what that left pending.
-        GuestEdits.Seen seen = new GuestEdits(
-                        new VmReader(connection.cluster(), context),
-                        start,
-                        desired.previous().value())
-                .look(last, known);
+        GuestEdits.Seen seen =
+                new GuestEdits(operation, start, desired.previous().value()).read(last, known);
         return reconcile(desired.withSeed(seen.seed()), start, seen.addresses());
     }
 
     private Props<VmState> reconcile(DesiredState desired, LiveVm start, GuestAddresses known) {
-        VmReader reader = new VmReader(connection.cluster(), context);
-        StepRunner runner = runner(reader, desired);
-        SeedFiles seedFiles = new SeedFiles(runner.gate(), desired.memory(), start.id());
+
+        SeedFiles seedFiles = new SeedFiles(operation.gate(), desired.memory(), start.id());
         seedFiles.remember(start.node());
-        Converger converger = new Converger(runner, call, seedFiles, desired, start);
+        Converger converger = new Converger(operation, seedFiles, desired, start);
         Map<String, String> sources = Sources.after(desired, start.config());
         boolean converged = false;
         try {
-            converger.converge(new SharedDisks(connection, runner.gate()), marking == Marking.ADD);
+            converger.converge(marking == Marking.ADD);
             converged = true;
             boolean hadSeed =
                     desired.args().cloudInit() != null || desired.memory().seed() != null;
             // A predecessor that was destroyed by hand may have left a seed.
             boolean mayFindSeeds = desired.stage().isCreate() || (hadSeed && !isBuiltinOnly(desired));
-            converger.see(seedFiles.clear(converger.vm(), mayFindSeeds, runner));
+            converger.see(seedFiles.clear(converger.vm(), mayFindSeeds, operation));
             GuestAddresses addresses = addresses(converger, known);
-            SeedMemory seed = new GuestEdits(reader, converger.vm(), desired.args())
+            SeedMemory seed = new GuestEdits(operation, converger.vm(), desired.args())
                     .afterUpdate(converger.seed(), converger.hasBooted() && !addresses.equals(GuestAddresses.NONE));
-            converger.see(release(reader, converger.vm()));
+            converger.see(release(operation, converger.vm()));
             return VmOutputs.of(
                     desired.inputs(),
                     converger.vm(),
@@ -96,9 +88,9 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
             if (!converger.hasActed() && (desired.stage() == Stage.COMPLETE || refusedAgain)) {
                 throw failure;
             }
-            converger.readAfterFailure(runner(new VmReader(connection.cluster(), CallContext.NONE), desired));
+            converger.readAfterFailure();
             LiveVm vm = converger.vm();
-            if (converged || !Marker.showsReboot(vm.config())) {
+            if (converged || !vm.config().hasMarker(Marker::showsReboot)) {
                 releaseAfterFailure(vm);
             }
             VmMemory memory = converger
@@ -119,23 +111,26 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
     }
 
     /** Without an id for the stack, a marker that stayed could pass for that of another stack with the same name. */
-    private LiveVm release(VmReader reader, LiveVm vm) {
+    private LiveVm release(VmOperation within, LiveVm vm) {
         if (!vm.config().has(Marker.KEY)) {
             return vm;
-        } else if (marking == Marking.CLEAR || call.identity().equals(Optional.of(call.urn()))) {
-            return MarkedVms.clear(reader, vm);
+        } else if (marking == Marking.CLEAR
+                || operation
+                        .call()
+                        .identity()
+                        .equals(Optional.of(operation.call().urn()))) {
+            return MarkedVms.clear(within, vm);
         }
-        MarkedVms.of(connection).add(vm);
+        MarkedVms.of(operation.connection()).add(vm);
         return vm;
     }
 
     /** A VM that Proxmox is still cloning has no UUID of its own yet, so state needs its marker. */
     private void releaseAfterFailure(LiveVm vm) {
         try {
-            if (!vm.config().has("lock") && !vm.config().uuid().isEmpty())
-                release(new VmReader(connection.cluster(), CallContext.NONE), vm);
+            if (!vm.config().has("lock") && !vm.config().uuid().isEmpty()) release(operation.withoutDeadline(), vm);
         } catch (PveException | UserError unwritten) {
-            call.progress("VM " + vm.id() + " keeps its marker until its next update");
+            operation.call().progress("VM " + vm.id() + " keeps its marker until its next update");
         }
     }
 
@@ -166,12 +161,12 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
         if (!vm.running()) {
             return GuestAddresses.NONE;
         }
-        GuestAgent agent = new GuestAgent(connection.cluster().api(), context, vm);
+        GuestAgent agent = operation.agent(vm);
         WaitFor wait = GuestWait.effective(desired.args());
         if (converger.hasBooted()
                 || desired.stage() != Stage.COMPLETE
                 || desired.isEdited(PropertyPath.of("waitFor"))) {
-            return new GuestWait(agent, call)
+            return new GuestWait(agent, operation.call())
                     .await(wait, known.primary())
                     .orElse(converger.hasBooted() ? GuestAddresses.NONE : known);
         }
@@ -179,10 +174,5 @@ public record Reconciler(Connection connection, CallContext context, Call call, 
         return OutputForecast.mayReaddress(desired, known)
                 ? agent.readAddresses(known.primary()).orElse(known)
                 : known;
-    }
-
-    private StepRunner runner(VmReader reader, DesiredState desired) {
-        return new StepRunner(
-                reader, PowerControl.of(reader, call, desired.args()), Gate.of(connection, call, reader.context()));
     }
 }

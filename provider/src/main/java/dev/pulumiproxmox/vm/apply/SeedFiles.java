@@ -10,9 +10,8 @@ import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.plan.SeedDrive;
-import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.VmMemory;
+import dev.pulumiproxmox.vm.step.Write;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,7 +55,7 @@ public final class SeedFiles {
     void notice(LiveVm vm) {
         noticeFiles(vm);
         for (Drive drive : vm.config().drives()) {
-            if (SeedDrive.isDiskSeed(drive)) {
+            if (drive.isSeedDisk()) {
                 seedDisks.add(drive.file());
             } else if (!drive.isCdrom()) {
                 // Proxmox gives the name of a deleted disk to the next one.
@@ -79,7 +78,7 @@ public final class SeedFiles {
     }
 
     /** @param sweep whether to search the storages for what earlier runs have left too */
-    LiveVm clear(LiveVm vm, boolean sweep, StepRunner runner) {
+    LiveVm clear(LiveVm vm, boolean sweep, VmOperation operation) {
         List<Drive> detached = vm.config().unusedDrives().stream()
                 .filter(drive -> seedDisks.contains(drive.file()) || isOldSeedDisk(vm, drive))
                 .toList();
@@ -94,13 +93,13 @@ public final class SeedFiles {
         List<Drive> free = deletable(vm, detached);
         detached.stream().filter(drive -> !free.contains(drive)).forEach(drive -> left.add(drive.file()));
         if (!free.isEmpty()) {
-            runner.write(
-                    vm, new Step.Write(Map.of(), free.stream().map(Drive::slot).toList(), false));
+            operation.write(
+                    vm, new Write(Map.of(), free.stream().map(Drive::slot).toList(), false));
         }
         oldSeeds.clear();
         oldSeeds.addAll(left);
         cleared = true;
-        return free.isEmpty() ? vm : runner.reader().reread(vm);
+        return free.isEmpty() ? vm : operation.reader().reread(vm);
     }
 
     /** What state must record, also after a failure. */

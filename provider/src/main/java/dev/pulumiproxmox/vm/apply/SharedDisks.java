@@ -1,8 +1,8 @@
 package dev.pulumiproxmox.vm.apply;
 
-import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.gate.Writers;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
@@ -15,9 +15,10 @@ import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Hotplug;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Reboot;
+import dev.pulumiproxmox.vm.step.Start;
+import dev.pulumiproxmox.vm.step.Stop;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,20 +30,22 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Refuses a plan that would make a VM the second writer of a volume, unless the disk says {@code multiAttach}. */
-public record SharedDisks(Connection connection, Gate gate) {
+public record SharedDisks(VmOperation operation) {
     /** For a plan that is about to run. */
-    public void check(DesiredState desired, LiveVm vm, Plan plan) {
-        check(desired, vm, plan, hold -> false, 0);
+    public Problems check(DesiredState desired, LiveVm vm, Plan plan) {
+        return check(desired, vm, plan, hold -> false, 0);
     }
 
     /**
-     * For a plan that is only foreseen.
+     * For a plan in a preview.
      *
      * @param mayLetGo whether the run may yet stop or delete a writer, which makes it a warning
      * @param gone a VM that the run is known to delete first, or 0
      */
-    public void check(DesiredState desired, LiveVm vm, Plan plan, Predicate<Holders.Hold> mayLetGo, int gone) {
-        Writers writers = connection.memory().shared(Writers.class, Writers::new);
+    public Problems check(DesiredState desired, LiveVm vm, Plan plan, Predicate<Holders.Hold> mayLetGo, int gone) {
+        Problems problems = new Problems();
+        Gate gate = operation.gate();
+        Writers writers = operation.memory().shared(Writers.class, Writers::new);
         String node = Objects.requireNonNullElse(desired.node(), vm.node());
         Map<Writers.Target, Drive> exclusive = new LinkedHashMap<>();
         for (Drive drive : newlyWritten(desired, vm, plan)) {
@@ -51,12 +54,11 @@ public record SharedDisks(Connection connection, Gate gate) {
             Optional<String> first = writers.claim(gate, target);
             if (!isMultiAttach(desired.inputs(), drive.slot())) {
                 exclusive.put(target, drive);
-                first.ifPresent(urn -> plan.problems()
-                        .error(
-                                path(desired, drive),
-                                "the resource " + urn.substring(urn.lastIndexOf("::") + 2) + " writes to "
-                                        + drive.file() + " too, and two writers corrupt a disk",
-                                "Attach it to one running VM at a time. " + sharing(drive)));
+                first.ifPresent(urn -> problems.error(
+                        path(desired, drive),
+                        "the resource " + urn.substring(urn.lastIndexOf("::") + 2) + " writes to " + drive.file()
+                                + " too, and two writers corrupt a disk",
+                        "Attach it to one running VM at a time. " + sharing(drive)));
             }
         }
         // Until it exists, a VM is planned under its source's id.
@@ -72,15 +74,15 @@ public record SharedDisks(Connection connection, Gate gate) {
                     if (hold.guest().id() == gone || goesOn.equals(Optional.of(false))) {
                         return;
                     } else if (goesOn.isEmpty() && mayLetGo.test(hold)) {
-                        plan.problems()
-                                .warning(
-                                        path(desired, drive),
-                                        cause + ". The update will fail unless that guest lets go of it first",
-                                        fix);
+                        problems.warning(
+                                path(desired, drive),
+                                cause + ". The update will fail unless that guest lets go of it first",
+                                fix);
                     } else {
-                        plan.problems().error(path(desired, drive), cause, fix);
+                        problems.error(path(desired, drive), cause, fix);
                     }
                 });
+        return problems;
     }
 
     public static boolean isMultiAttach(Props<VmArgs> inputs, String slot) {
@@ -89,17 +91,17 @@ public record SharedDisks(Connection connection, Gate gate) {
     }
 
     /** Notes what a previewed update leaves the VM writing to, which counts from then on in place of what it has now. */
-    public static void foresee(Connection connection, LiveVm vm, Plan plan) {
-        boolean runs = plan.has(Step.Start.class) || (vm.running() && !plan.has(Step.Stop.class));
+    public void notePlanned(LiveVm vm, Plan plan) {
+        boolean runs = plan.leavesRunning(vm);
         // A running VM lets go of a disk only if it can unplug it.
         Stream<Drive> lingering = writable(vm.current())
                 .filter(drive -> vm.running()
-                        && !plan.has(Step.Reboot.class)
+                        && !plan.has(Reboot.class)
                         && Hotplug.waits(drive.slot(), vm.current(), plan.result()));
-        connection
+        operation
                 .memory()
                 .shared(Writers.class, Writers::new)
-                .foresee(
+                .notePlanned(
                         vm.id(),
                         runs
                                 ? Stream.concat(writable(plan.result()), lingering)
@@ -110,9 +112,9 @@ public record SharedDisks(Connection connection, Gate gate) {
 
     /** All of a VM's disks when it starts, and those that a running one gains. */
     private static List<Drive> newlyWritten(DesiredState desired, LiveVm vm, Plan plan) {
-        boolean starts = plan.has(Step.Start.class);
-        if (!starts && (!vm.running() || plan.has(Step.Stop.class))) return List.of();
-        VmConfig before = plan.has(Step.Reboot.class) ? vm.current() : vm.config();
+        boolean starts = plan.has(Start.class);
+        if (!starts && (!vm.running() || plan.has(Stop.class))) return List.of();
+        VmConfig before = plan.has(Reboot.class) ? vm.current() : vm.config();
         List<String> written =
                 starts ? List.of() : writable(before).map(Drive::file).toList();
         return writable(plan.result())
@@ -128,7 +130,7 @@ public record SharedDisks(Connection connection, Gate gate) {
                 .filter(drive -> Holders.isWritable(drive.options())
                         && !drive.isAllocation()
                         && !drive.file().equals("none")
-                        && !SeedDrive.isDiskSeed(drive));
+                        && !drive.isSeedDisk());
     }
 
     private static PropertyPath path(DesiredState desired, Drive drive) {

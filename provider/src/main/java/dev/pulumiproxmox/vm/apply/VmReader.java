@@ -15,7 +15,6 @@ import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.VolumeOwners;
 import dev.pulumiproxmox.settings.TagCase;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,9 +28,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads VMs. Only a fresh answer ever decides that one is gone. */
-public record VmReader(Cluster cluster, CallContext context) {
+public final class VmReader {
     /** How long a lock may outlast the tasks that we can see. */
     private static final int LOCK_POLLS = 20;
+
+    private final Cluster cluster;
+    private final CallContext context;
+
+    VmReader(Cluster cluster, CallContext context) {
+        this.cluster = cluster;
+        this.context = context;
+    }
 
     /**
      * A VM's power as its node reports it now.
@@ -113,6 +120,10 @@ public record VmReader(Cluster cluster, CallContext context) {
             throw vanished(vm.id());
         }
         return now.withRunning(vm.running());
+    }
+
+    public LiveVm rereadWithPower(LiveVm vm) {
+        return withPower(reread(vm));
     }
 
     /** The VM once no task holds it. */
@@ -205,8 +216,8 @@ public record VmReader(Cluster cluster, CallContext context) {
                         id,
                         node,
                         false,
-                        Marker.lifted(new VmConfig(config, owners)),
-                        Marker.lifted(new VmConfig(current, owners)),
+                        new VmConfig(config, owners).withMarkerLifted(),
+                        new VmConfig(current, owners).withMarkerLifted(),
                         digest)
                 .with(TagCase.KEY, DatacenterOptions.hasCaseSensitiveTags(cluster, context) ? "1" : null);
     }

@@ -18,7 +18,6 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.plan.SeedDrive;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -87,7 +86,7 @@ final class DeviceCheck {
                     "Proxmox fills a disk only from import content or from another disk",
                     "Give the Image contentType: import, or attach an ISO under cdroms");
         }
-        if (disk.serial() != null && SeedDrive.isDiskSeed(new Drive(slot, Map.of("serial", disk.serial())))) {
+        if (disk.serial() != null && new Drive(slot, Map.of("serial", disk.serial())).isSeedDisk()) {
             problems.error(
                     path.child("serial"),
                     "a disk with this serial number would be taken for a seed, and destroyed",

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.config;
 
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.settings.Address;
 import dev.pulumiproxmox.settings.Configuration;
@@ -141,5 +142,25 @@ public record VmConfig(Map<String, String> values, Map<String, Integer> listedOw
 
     public long memoryMb() {
         return Long.parseLong(get("memory", "current", "512"));
+    }
+
+    /** The configuration with any marker moved from the description to its own key. */
+    public VmConfig withMarkerLifted() {
+        String description = values.getOrDefault("description", "");
+        return Marker.in(description)
+                .map(marker -> with(Marker.KEY, marker.line()).with("description", Marker.removeFrom(description)))
+                .orElse(this);
+    }
+
+    public Optional<Marker> marker() {
+        return Optional.ofNullable(withMarkerLifted().get(Marker.KEY)).map(Marker::new);
+    }
+
+    public boolean hasMarker(Marker marker) {
+        return hasMarker(marker::equals);
+    }
+
+    public boolean hasMarker(Predicate<Marker> kind) {
+        return marker().filter(kind).isPresent();
     }
 }

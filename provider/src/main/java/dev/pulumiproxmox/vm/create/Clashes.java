@@ -4,22 +4,22 @@ import dev.pulumiproxmox.protocol.model.Problem;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
-import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
-import dev.pulumiproxmox.vm.guest.GuestAgent;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
-import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.step.Start;
+import dev.pulumiproxmox.vm.step.UploadSeed;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * Finds a running VM that a new one cannot run beside. {@code pulumi up --replace} creates first and shows nothing of the
  * old VM, so one of the same name is taken for it. Even a create that fails half way would have that VM deleted.
  */
-public record Clashes(VmReader reader, CreatePlan createPlan) {
+public record Clashes(VmOperation operation, CreatePlan createPlan) {
     private static final String FIX =
             "If this VM replaces that one, set the option deleteBeforeReplace. Otherwise change this value or the VM's name";
 
@@ -45,23 +45,24 @@ public record Clashes(VmReader reader, CreatePlan createPlan) {
         boolean exclusive = !wanted.macAddresses().isEmpty()
                 || !HostDevices.claimedBy(wanted).isEmpty()
                 || !GuestAddresses.declared(desired.args()).all().isEmpty();
-        if (!exclusive || !createPlan.plan().has(Step.Start.class)) return List.of();
+        if (!exclusive || !createPlan.plan().has(Start.class)) return List.of();
         String name = CreatePlan.nameOf(desired.identity(), desired.args());
         Set<Integer> ids = new TreeSet<>(predecessor == 0 ? Set.of() : Set.of(predecessor));
-        for (Listed.Node node : reader.cluster().nodes().get(reader.context()).values()) {
+        for (Listed.Node node :
+                operation.cluster().nodes().get(operation.context()).values()) {
             try {
                 if (node.online()) {
-                    reader.cluster().vmsOn(node.name()).get(reader.context()).values().stream()
+                    operation.cluster().vmsOn(node.name()).get(operation.context()).values().stream()
                             .filter(vm -> vm.name().equals(name) && vm.status().equals("running"))
                             .forEach(vm -> ids.add(vm.id()));
                 }
             } catch (PveException.Unreachable down) {
-                reader.context().progress("node " + node.name() + " does not answer");
+                operation.context().progress("node " + node.name() + " does not answer");
             }
         }
         return ids.stream()
-                .flatMap(id -> reader.find(id).stream())
-                .map(reader::withPower)
+                .flatMap(id -> operation.reader().find(id).stream())
+                .map(operation.reader()::withPower)
                 .filter(LiveVm::running)
                 .flatMap(other -> with(other, wanted).stream())
                 .toList();
@@ -96,7 +97,8 @@ public record Clashes(VmReader reader, CreatePlan createPlan) {
                 .flatMap(key -> other.current().options(key).values().stream())
                 .filter(value -> value.contains("/"))
                 .map(value -> value.substring(0, value.indexOf('/')));
-        List<String> reported = new GuestAgent(reader.cluster().api(), reader.context(), other)
+        List<String> reported = operation
+                .agent(other)
                 .readAddresses(null)
                 .orElse(GuestAddresses.NONE)
                 .all();
@@ -106,15 +108,15 @@ public record Clashes(VmReader reader, CreatePlan createPlan) {
         Plan plan = Planner.plan(
                 same,
                 other,
-                ClusterFactsReader.load(reader.cluster(), reader.context(), same, other),
+                ClusterFactsReader.load(operation.cluster(), operation.context(), same, other),
                 SeedPlanner::new);
         SeedMemory seed = plan.seed();
         return seed != null
                 && seed.delivery() != Delivery.BUILTIN
                 && other.config().has(seed.slot())
-                && plan.problems().errors().isEmpty()
+                && plan.errors().isEmpty()
                 && !desired.inputs().isUnknown(PropertyPath.of("cloudInit"))
-                && !plan.has(Step.Upload.class);
+                && !plan.has(UploadSeed.class);
     }
 
     /** Disks have a check of their own, which knows of {@code multiAttach}. */

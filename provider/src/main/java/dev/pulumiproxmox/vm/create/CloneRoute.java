@@ -6,8 +6,8 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.Baselines;
 import dev.pulumiproxmox.vm.plan.DesiredState;
-import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +40,7 @@ public record CloneRoute(@Nullable LiveVm source, String createdOn, String node,
             Map<String, Listed.Storage> onNode) {
         String storage = wantedStorage(source, desired)
                 .filter(besideSource::containsKey)
-                .or(() -> stopover(source, desired, besideSource, onNode))
+                .or(() -> intermediateStorage(source, desired, besideSource, onNode))
                 .orElse(null);
         boolean allShared = Stream.concat(
                         source.config().drives().stream().flatMap(drive -> drive.storage().stream()),
@@ -50,12 +50,12 @@ public record CloneRoute(@Nullable LiveVm source, String createdOn, String node,
     }
 
     /** A shared storage to copy to first, if a migration could not bring some disk to the storage that it is meant for. */
-    private static Optional<String> stopover(
+    private static Optional<String> intermediateStorage(
             LiveVm source,
             DesiredState desired,
             Map<String, Listed.Storage> besideSource,
             Map<String, Listed.Storage> onNode) {
-        boolean stranded = source.config().drives().stream()
+        boolean cannotMigrate = source.config().drives().stream()
                 .filter(Drive::travels)
                 .anyMatch(drive -> {
                     Listed.Storage from = besideSource.get(drive.storage().orElseThrow());
@@ -68,7 +68,7 @@ public record CloneRoute(@Nullable LiveVm source, String createdOn, String node,
                             && !from.traits().streamsTo(to.traits(), drive.format(), false);
                 });
         return besideSource.values().stream()
-                .filter(storage -> stranded
+                .filter(storage -> cannotMigrate
                         && Objects.requireNonNull(desired.args().cloneFrom()).isFull())
                 .filter(storage -> storage.shared()
                         && storage.active()
@@ -82,7 +82,7 @@ public record CloneRoute(@Nullable LiveVm source, String createdOn, String node,
     private static Optional<String> wantedStorage(LiveVm source, DesiredState desired) {
         CloneFrom cloneFrom = Objects.requireNonNull(desired.args().cloneFrom());
         List<Drive> disks = source.config().drives().stream()
-                .filter(drive -> !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
+                .filter(drive -> !drive.isCdrom() && !drive.isSeedDisk())
                 .toList();
         Set<Optional<String>> destinations = disks.stream()
                 .map(drive -> VolumePlanner.destination(desired, drive.slot()))
@@ -93,7 +93,7 @@ public record CloneRoute(@Nullable LiveVm source, String createdOn, String node,
     }
 
     /** The clone as it will be when it is made, under its source's id. */
-    LiveVm foreseeClone(String name, boolean linked) {
+    LiveVm expectedClone(String name, boolean linked) {
         LiveVm original = Objects.requireNonNull(source);
         VmConfig config = Baselines.copied(original.config()).with("name", name);
         for (Drive drive : config.drives()) {

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm.create;
 
+import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.pve.CallContext;
@@ -7,8 +9,8 @@ import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.plan.Baselines;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
@@ -20,7 +22,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A VM that is planned to the last step but does not exist yet.
+ * The whole plan for a VM that does not exist yet.
  *
  * @param start the VM as it will be when Proxmox has made it
  */
@@ -32,6 +34,27 @@ public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, P
                 .replaceAll("[^A-Za-z0-9]+", "-");
         String safe = plain.substring(0, Math.min(plain.length(), 63)).replaceAll("^-|-$", "");
         return Objects.requireNonNullElse(args.name(), safe.isEmpty() ? "vm" : safe);
+    }
+
+    /** The plan's problems, and those of the create request itself. */
+    public Problems problems() {
+        Problems problems = plan.copyProblems();
+        LiveVm source = route.source();
+        if (source != null
+                && !Objects.requireNonNull(desired.args().cloneFrom()).isFull()
+                && !source.config().isTemplate()) {
+            problems.error(
+                    PropertyPath.of("cloneFrom", "full"),
+                    "VM " + source.id() + " is no template, and only a template has linked clones",
+                    "Remove full: false");
+        }
+        if (!Marker.fitsAfter(plan.result().get("description"))) {
+            problems.error(
+                    PropertyPath.of("description"),
+                    "a new VM's description can have %d characters at most".formatted(Marker.LONGEST_DESCRIPTION),
+                    "Declare a shorter one");
+        }
+        return problems;
     }
 
     public PlannedVm planned() {
@@ -69,26 +92,11 @@ public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, P
                         cluster.storages(node).get(context));
         LiveVm start = source == null
                 ? LiveVm.stopped(0, node, baseline.with("name", name))
-                : route.foreseeClone(name, linked);
+                : route.expectedClone(name, linked);
         // Both a create and a clone put the VM in its pool.
         start = start.with(VmConfig.POOL, desired.args().pool());
         Plan plan = Planner.plan(
                 desired, start, ClusterFactsReader.load(cluster, context, desired, start), SeedPlanner::new);
-        if (linked && source != null && !source.config().isTemplate()) {
-            plan.problems()
-                    .error(
-                            PropertyPath.of("cloneFrom", "full"),
-                            "VM " + source.id() + " is no template, and only a template has linked clones",
-                            "Remove full: false");
-        }
-        if (!Marker.fitsAfter(plan.result().get("description"))) {
-            plan.problems()
-                    .error(
-                            PropertyPath.of("description"),
-                            "a new VM's description can have %d characters at most"
-                                    .formatted(Marker.LONGEST_DESCRIPTION),
-                            "Declare a shorter one");
-        }
         return new CreatePlan(route, desired, start, plan);
     }
 }

@@ -1,22 +1,22 @@
 package dev.pulumiproxmox.vm.create;
 
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Has Proxmox create or clone a VM under an id that no one else wins. */
-record CreateRequest(VmReader reader, CreatedInRun createdInRun, CreatePlan createPlan) {
-    /** Each lost race means that someone else got a VM, so this bounds only a flood. */
+/** Has Proxmox create or clone a VM under a free id, and takes the next one if someone else is faster. */
+record CreateRequest(VmOperation operation, CreatedInRun createdInRun, CreatePlan createPlan) {
+    /** Each lost race means that someone else got a VM, so only a great many creates at once can reach this. */
     private static final int ATTEMPTS = 200;
 
     private static final int LOST_REPLIES = 3;
@@ -50,9 +50,9 @@ record CreateRequest(VmReader reader, CreatedInRun createdInRun, CreatePlan crea
                 // A proxy's 500 does not prove that nothing was done.
                 boolean doubtful =
                         lost || (!taken && failure instanceof PveException.Refused refused && refused.status() >= 500);
-                // A taken id is the winner's, unless an earlier request of ours has won it.
+                // A taken id is someone else's, unless an earlier request of ours has taken it.
                 Optional<LiveVm> ours = doubtful || (taken && (declared != null || lostReplies > 0))
-                        ? lookFor(id, failure, lost)
+                        ? findOwn(id, failure, lost)
                         : Optional.empty();
                 if (ours.isPresent()) {
                     return ours.get();
@@ -71,7 +71,7 @@ record CreateRequest(VmReader reader, CreatedInRun createdInRun, CreatePlan crea
     }
 
     private int claim(boolean lostRace) {
-        return createdInRun.ids().claim(reader.cluster(), reader.context(), lostRace);
+        return createdInRun.ids().claim(operation.cluster(), operation.context(), lostRace);
     }
 
     private void requestAndRelease(int id) {
@@ -84,22 +84,27 @@ record CreateRequest(VmReader reader, CreatedInRun createdInRun, CreatePlan crea
 
     private LiveVm made(int id) {
         try {
-            return reader.read(createPlan.route().createdOn(), id)
+            return operation
+                    .reader()
+                    .read(createPlan.route().createdOn(), id)
                     .with(VmConfig.POOL, createPlan.desired().args().pool());
         } catch (PveException unread) {
             throw unseen(id, unread);
         }
     }
 
-    /** The VM on the id, if it bears our marker once our tasks have ended. */
-    private Optional<LiveVm> lookFor(int id, PveException failure, boolean mayBeMade) {
+    /** The VM on the id, if it has our marker once our tasks have ended. */
+    private Optional<LiveVm> findOwn(int id, PveException failure, boolean mayBeMade) {
         DesiredState desired = createPlan.desired();
         try {
-            reader.context().pause(Duration.ofMillis(100), "Proxmox to make VM " + id);
-            reader.cluster().api().awaitOwnTasks(reader.context(), taskNode(), "qmclone", "qmcreate");
-            return reader.find(id)
-                    .filter(vm -> desired.identity().marker().isOn(vm.config()))
-                    .map(vm -> reader.presumingPool(vm, desired.args().pool()));
+            operation.context().pause(Duration.ofMillis(100), "Proxmox to make VM " + id);
+            operation.cluster().api().awaitOwnTasks(operation.context(), taskNode(), "qmclone", "qmcreate");
+            return operation
+                    .reader()
+                    .find(id)
+                    .filter(vm -> vm.config().hasMarker(desired.identity().marker()))
+                    .map(vm ->
+                            operation.reader().presumingPool(vm, desired.args().pool()));
         } catch (UserError hidden) {
             // We could see one that we had made.
             return Optional.empty();
@@ -146,10 +151,11 @@ record CreateRequest(VmReader reader, CreatedInRun createdInRun, CreatePlan crea
                                         .isFull())
                         .with("storage", route.storage())
                         .with("target", route.createdOn().equals(source.node()) ? null : route.createdOn());
-        reader.cluster()
+        operation
+                .cluster()
                 .api()
                 .runHeavy(
-                        reader.context(),
+                        operation.context(),
                         taskNode(),
                         request.with("name", CreatePlan.nameOf(desired.identity(), desired.args()))
                                 .with("pool", desired.args().pool())

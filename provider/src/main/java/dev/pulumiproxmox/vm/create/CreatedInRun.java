@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.create;
 
+import dev.pulumiproxmox.guest.VmIds;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
@@ -12,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the VMs that one run creates know of each other, so that they neither collide nor crowd one node. */
+/** What the VMs that one run creates know of each other, so that they neither collide nor all go to one node. */
 public final class CreatedInRun {
     private final VmIds ids = new VmIds();
 

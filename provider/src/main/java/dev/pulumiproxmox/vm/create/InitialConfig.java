@@ -41,7 +41,7 @@ final class InitialConfig {
                 : config.with("boot", bootOrder(config));
     }
 
-    /** As Proxmox works it out, the first disk, CD-ROM and network card, but with an image before a blank disk. */
+    /** As Proxmox works it out, the first disk, CD-ROM and NIC, but with an image before a blank disk. */
     static @Nullable String bootOrder(VmConfig config) {
         Optional<String> disk = images(config)
                 .min(BY_BOOT_RANK)

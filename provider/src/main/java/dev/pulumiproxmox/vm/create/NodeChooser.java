@@ -70,7 +70,7 @@ public record NodeChooser(Cluster cluster, CallContext context, RunMemory memory
                 .toList();
         Map<String, CreatePlan> plans = new HashMap<>();
         TreeMap<Integer, List<Listed.Node>> byObstacles = new TreeMap<>();
-        RuntimeException silence = new UserError("No node that could hold the VM is online.");
+        RuntimeException noNode = new UserError("No node that could hold the VM is online.");
         for (Listed.Node node : online) {
             try {
                 CreatePlan createPlan = CreatePlan.on(node.name(), cluster, context, identity, inputs, source);
@@ -79,13 +79,13 @@ public record NodeChooser(Cluster cluster, CallContext context, RunMemory memory
                         .add(node);
                 plans.put(node.name(), createPlan);
             } catch (PveException.Unreachable down) {
-                silence = down;
+                noNode = down;
             }
         }
         if (byObstacles.isEmpty()) {
-            throw silence;
+            throw noNode;
         }
-        // If every node lacks something, the nearest miss gives the most useful error.
+        // If every node lacks something, the one that lacks least gives the most useful error.
         List<Listed.Node> best = byObstacles.firstEntry().getValue();
         boolean stays = best.stream().anyMatch(node -> node.name().equals(present));
         long memoryMb = memoryMb(Objects.requireNonNull(plans.get(best.get(0).name())));
@@ -129,7 +129,7 @@ public record NodeChooser(Cluster cluster, CallContext context, RunMemory memory
         boolean tooSmall = new NodeSize(preflight, createPlan.planned()).isExceeded();
         return preflight.obstacles()
                 + (tooSmall ? 1 : 0)
-                + createPlan.plan().problems().errors().size();
+                + createPlan.problems().errors().size();
     }
 
     /** A host's own device means something else, or nothing, on another node. */

@@ -1,14 +1,16 @@
 package dev.pulumiproxmox.vm.create;
 
+import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.Predecessors;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.vm.apply.VmReader;
+import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.state.VmState;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,19 +20,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the VM that a run which died has left under construction. */
+/** Finds the VM that a killed run has left unfinished. */
 public final class UnfinishedVms {
     private @Nullable Map<String, List<Integer>> idsByName;
 
     /** Only VMs of the right name are read, since no list shows descriptions. */
-    Optional<LiveVm> find(VmReader reader, Call call, Predecessors known, String name, @Nullable Integer vmId) {
-        List<Integer> candidates = survey(reader).getOrDefault(name, List.of());
-        Map<Integer, Listed.Vm> listed = reader.cluster().vms().get(reader.context());
+    Optional<LiveVm> find(VmOperation operation, Predecessors<VmState> known, String name, @Nullable Integer vmId) {
+        Call call = operation.call();
+        List<Integer> candidates = listByName(operation).getOrDefault(name, List.of());
+        Map<Integer, Listed.Vm> listed = operation.cluster().vms().get(operation.context());
         Stream<Integer> declared = Stream.ofNullable(vmId).filter(listed::containsKey);
         List<LiveVm> marked = Stream.concat(declared, candidates.stream())
                 .distinct()
-                .flatMap(id -> reader.find(id).stream())
-                .filter(vm -> Marker.showsCreate(vm.config()) && !known.isInState(vm))
+                .flatMap(id -> operation.reader().find(id).stream())
+                .filter(vm -> vm.config().hasMarker(Marker::showsCreate) && !isInState(known, vm))
                 .toList();
         Optional<LiveVm> ours =
                 marked.stream().filter(vm -> isBegunBy(call, vm)).findFirst();
@@ -54,26 +57,33 @@ public final class UnfinishedVms {
 
     /** State format 1 made a marker of the URN alone. */
     public static boolean isBegunBy(Call call, LiveVm vm) {
-        return DesiredState.Identity.of(call).marker().isOn(vm.config())
-                || Marker.of(call.urn()).isOn(vm.config());
+        return vm.config().hasMarker(DesiredState.Identity.of(call).marker())
+                || vm.config().hasMarker(Marker.of(call.urn()));
     }
 
     /** Taken once, before this run makes any VM. A clone shows neither name nor marker until its first disk is copied. */
-    private synchronized Map<String, List<Integer>> survey(VmReader reader) {
+    private synchronized Map<String, List<Integer>> listByName(VmOperation operation) {
         if (idsByName == null) {
-            Cluster cluster = reader.cluster();
-            List<String> nodes = reader.awaitOwnCreates();
+            Cluster cluster = operation.cluster();
+            List<String> nodes = operation.reader().awaitOwnCreates();
             Map<Integer, String> names = new TreeMap<>();
             // The cluster's names lag, but must do for a node that is down, and for a VM that is in neither list as it
             // migrates.
             cluster.vms()
-                    .fresh(reader.context())
+                    .fresh(operation.context())
                     .values()
                     .forEach(vm -> names.put(vm.id(), Objects.requireNonNullElse(vm.name(), "")));
-            nodes.forEach(node ->
-                    cluster.vmsOn(node).fresh(reader.context()).values().forEach(vm -> names.put(vm.id(), vm.name())));
+            nodes.forEach(node -> cluster.vmsOn(node)
+                    .fresh(operation.context())
+                    .values()
+                    .forEach(vm -> names.put(vm.id(), vm.name())));
             idsByName = names.keySet().stream().collect(Collectors.groupingBy(names::get));
         }
         return idsByName;
+    }
+
+    /** If state holds the VM, its marker is only late. */
+    private static boolean isInState(Predecessors<VmState> known, LiveVm vm) {
+        return known.withId(vm.id()).filter(state -> state.isMachine(vm)).isPresent();
     }
 }

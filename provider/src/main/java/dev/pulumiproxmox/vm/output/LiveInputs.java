@@ -16,7 +16,7 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.create.Baselines;
+import dev.pulumiproxmox.vm.plan.Baselines;
 import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.output;
 
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
@@ -8,6 +9,7 @@ import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -119,5 +121,11 @@ public record SecretPaths(Set<PropertyPath> paths) {
                 ? object.fields().entrySet().stream()
                         .flatMap(entry -> leaves(entry.getValue(), path.child(entry.getKey())))
                 : Stream.ofNullable(value).map(present -> path);
+    }
+
+    /** Those in state, and those that a killed update may have written to the VM as this call {@code found} it. */
+    public static SecretPaths of(Stored<VmArgs, VmState> stored, LiveVm found, Props<VmState> outputs) {
+        SecretPaths known = of(stored);
+        return found.config().hasMarker(Marker::showsSecret) ? known.andDifferences(stored.outputs(), outputs) : known;
     }
 }

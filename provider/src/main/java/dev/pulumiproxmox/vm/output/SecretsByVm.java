@@ -4,7 +4,7 @@ import dev.pulumiproxmox.config.Connection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Which values are secret in each VM that this run has met, for the sake of its clones and of a {@code get}. */
+/** Which values are secret in each VM that this run has met, for its clones and for a {@code get}. */
 public final class SecretsByVm {
     private final Map<Integer, SecretPaths> byId = new ConcurrentHashMap<>();
 

@@ -5,6 +5,7 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Shape;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
@@ -12,7 +13,6 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.PendingChanges;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the outputs of a VM. They are in Proxmox's spelling, so that respelling an input never stirs a dependant. */
+/** Builds the outputs of a VM. They are in Proxmox's spelling, so that respelling an input never changes a dependant. */
 public final class VmOutputs {
     private static final PropertyPath CLOUD_INIT = BuiltinSettings.CLOUD_INIT;
     /** The inputs that Proxmox keeps no trace of. */

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
@@ -9,7 +10,6 @@ import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.state.SeedMemory;
@@ -54,7 +54,7 @@ public record DesiredState(
      *
      * @param bootOrder Proxmox appends to it each CD-ROM that is written
      * @param isProtected protection is lifted to remove a seed
-     * @param seedSlots a drive whose seed was ejected looks like any empty one
+     * @param seedSlots a drive whose seed was ejected cannot be told from any other empty one
      */
     public record Untouched(List<String> bootOrder, boolean isProtected, List<String> seedSlots) {}
 
@@ -72,14 +72,14 @@ public record DesiredState(
 
     public static DesiredState beforeCreate(Identity identity, Props<VmArgs> inputs, VmConfig baseline, String node) {
         Props<VmArgs> nothing = new Props<>(VmArgs.class, Value.Fields.EMPTY, Set.of());
-        return birth(identity, Stage.NOT_CREATED, inputs, nothing, baseline, node);
+        return ofCreate(identity, Stage.NOT_CREATED, inputs, nothing, baseline, node);
     }
 
     public static DesiredState afterCreate(Identity identity, Props<VmArgs> inputs, VmConfig baseline, String node) {
-        return birth(identity, Stage.JUST_CREATED, inputs, inputs, baseline, node);
+        return ofCreate(identity, Stage.JUST_CREATED, inputs, inputs, baseline, node);
     }
 
-    private static DesiredState birth(
+    private static DesiredState ofCreate(
             Identity identity,
             Stage stage,
             Props<VmArgs> inputs,

@@ -10,6 +10,7 @@ import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
+import dev.pulumiproxmox.vm.step.Eject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +119,7 @@ final class DevicePlanner {
                         .filter(Drive::isBuiltinSeed)
                         .isPresent()) {
             // Proxmox's own drive only waits to be removed, and a swap for an ISO would leak its volume.
-            draft.add(Draft.Phase.EJECT, new Step.Eject(key));
+            draft.add(Draft.Phase.EJECT, new Eject(key));
         }
         Map<String, String> returning = VmSettings.isCdrom(kind)
                 ? null
@@ -127,8 +128,8 @@ final class DevicePlanner {
         for (Setting setting : kind.settingsOf(key)) {
             Declared.DeclaredValue wanted = draft.desired().declared().values().get(setting.address());
             String text = wanted == null ? setting.initial() : wanted.text();
-            boolean baked = returning != null && setting.is(Setting.Trait.FIXED);
-            if (text != null && !text.isEmpty() && setting.fitsItsBus() && !baked) {
+            boolean fixedInVolume = returning != null && setting.is(Setting.Trait.FIXED);
+            if (text != null && !text.isEmpty() && setting.fitsItsBus() && !fixedInVolume) {
                 options.put(setting.address().option(), text);
             }
         }

@@ -5,8 +5,10 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.step.Step;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A plan in the making: the configuration as the parts of the planner have left it so far, and why. */
+/** The state that the passes of {@link Planner} share: the configuration as they have left it so far, and why. */
 public final class Draft {
     /** When a step runs. Those of one phase keep the order in which they were added. */
     public enum Phase {
@@ -157,15 +159,19 @@ public final class Draft {
 
     /** The keys that were set or deleted, each with the properties that asked for it. */
     public Map<String, Set<PropertyPath>> reasons() {
-        return reasons;
+        return Collections.unmodifiableMap(reasons);
     }
 
     List<Step> steps() {
         return steps.values().stream().flatMap(List::stream).toList();
     }
 
+    boolean has(Class<? extends Step> kind) {
+        return steps().stream().anyMatch(kind::isInstance);
+    }
+
     Plan finish(@Nullable SeedMemory seed) {
         problems.errors().forEach(error -> changes.add(error.path()));
-        return new Plan(steps(), changes, problems, config, seed);
+        return new Plan(steps(), changes, problems.errors(), problems.warnings(), config, seed);
     }
 }

@@ -9,6 +9,8 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.step.Eject;
+import dev.pulumiproxmox.vm.step.Migrate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +34,7 @@ final class MigrationPlanner {
                     .orElse(null);
             boolean leaves = draft.vacated().contains(drive.slot());
             boolean isoLingers = !drive.travels() && draft.lingers(drive.slot());
-            if (source == null || (leaves && !isoLingers && (drive.isCdrom() || SeedDrive.isDiskSeed(drive)))) {
+            if (source == null || (leaves && !isoLingers && (drive.isCdrom() || drive.isSeedDisk()))) {
                 continue;
             }
             boolean onTarget =
@@ -58,7 +60,7 @@ final class MigrationPlanner {
             }
         }
         refuseLingeringIsos(draft);
-        draft.add(Draft.Phase.MIGRATE, new Step.Migrate(draft.node(), storages), NODE);
+        draft.add(Draft.Phase.MIGRATE, new Migrate(draft.node(), storages), NODE);
     }
 
     /** The disks that a running VM uses are mirrored. All other volumes are streamed, and never converted. */
@@ -110,7 +112,7 @@ final class MigrationPlanner {
         Declared.DeclaredValue wanted = draft.desired().declared().values().get(medium);
         if (draft.reasons().containsKey(drive.slot())
                 || (wanted != null && !draft.desired().isFrozen(wanted.setting().path()))) {
-            draft.add(Draft.Phase.EJECT, new Step.Eject(drive.slot()));
+            draft.add(Draft.Phase.EJECT, new Eject(drive.slot()));
         } else {
             draft.refuse(
                     NODE,

@@ -7,6 +7,7 @@ import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.settings.TagCase;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
+import dev.pulumiproxmox.vm.step.SetPassword;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class OptionPlanner {
         }
         for (Declared.DeclaredValue wanted : desired.declared().values().values()) {
             if (isOpen(draft, wanted.setting())) {
-                grant(draft, wanted);
+                setDeclared(draft, wanted);
             }
         }
     }
@@ -49,14 +50,14 @@ final class OptionPlanner {
         return !draft.desired().isFrozen(setting.path()) && !deviceIsGone;
     }
 
-    private static void grant(Draft draft, Declared.DeclaredValue wanted) {
+    private static void setDeclared(Draft draft, Declared.DeclaredValue wanted) {
         Setting setting = wanted.setting();
         boolean met = wanted.isMetBy(draft.config());
         if (setting.means(Meaning.Password.class) && wanted.text() != null) {
             // Proxmox never shows a password, so only the program can tell that it has changed.
             boolean edited = !wanted.text().equals(draft.desired().owned().text(setting.address()));
             if (!met || edited || draft.desired().stage() != Stage.COMPLETE) {
-                draft.add(Draft.Phase.PASSWORD, new Step.SetPassword(), setting.path());
+                draft.add(Draft.Phase.PASSWORD, new SetPassword(wanted.text()), setting.path());
             }
         } else if (!met && setting.is(Setting.Trait.FIXED)) {
             draft.refuse(

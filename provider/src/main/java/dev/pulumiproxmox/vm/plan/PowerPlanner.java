@@ -1,17 +1,25 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Address;
 import dev.pulumiproxmox.settings.Setting;
+import dev.pulumiproxmox.vm.agent.GuestWait;
 import dev.pulumiproxmox.vm.args.Delivery;
+import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.PendingChanges;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.step.Convert;
+import dev.pulumiproxmox.vm.step.Reboot;
+import dev.pulumiproxmox.vm.step.Regenerate;
+import dev.pulumiproxmox.vm.step.SendLogin;
+import dev.pulumiproxmox.vm.step.Start;
+import dev.pulumiproxmox.vm.step.Stop;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -29,7 +37,7 @@ final class PowerPlanner {
     /** A VM that is to stop does so first, so that nothing is left pending. */
     static void planStop(Draft draft) {
         if (draft.live().running() && (converts(draft) || is(draft, STARTED, false))) {
-            draft.add(Draft.Phase.STOP, new Step.Stop(), converts(draft) ? TEMPLATE : STARTED);
+            draft.add(Draft.Phase.STOP, new Stop(), converts(draft) ? TEMPLATE : STARTED);
         }
     }
 
@@ -37,7 +45,7 @@ final class PowerPlanner {
         DesiredState desired = draft.desired();
         boolean template = draft.live().config().isTemplate();
         if (converts(draft)) {
-            draft.add(Draft.Phase.FINISH, new Step.Convert(), TEMPLATE);
+            draft.add(Draft.Phase.FINISH, new Convert(), TEMPLATE);
             // Proxmox would rename such a volume, and make it read-only.
             draft.config().drives().stream()
                     .filter(drive -> drive.travels()
@@ -59,11 +67,11 @@ final class PowerPlanner {
         } else if (!draft.live().running()) {
             boolean undeclared =
                     !desired.inputs().has(STARTED) && !desired.inputs().isUnknown(TEMPLATE);
-            boolean halfRebooted = Marker.showsReboot(draft.live().config()) && !is(draft, STARTED, false);
+            boolean halfRebooted = draft.live().config().hasMarker(Marker::showsReboot) && !is(draft, STARTED, false);
             if (is(draft, STARTED, true)
                     || halfRebooted
                     || (undeclared && desired.stage().isCreate())) {
-                draft.add(Draft.Phase.FINISH, new Step.Start(), STARTED);
+                draft.add(Draft.Phase.FINISH, new Start(GuestWait.effective(desired.args()) != WaitFor.NONE), STARTED);
             }
         }
     }
@@ -84,7 +92,7 @@ final class PowerPlanner {
                             .filter(storage -> storage.traits().isKnown()
                                     && storage.traits().hasLinkedClones())
                             .isPresent();
-            if (unconverted) draft.add(Draft.Phase.FINISH, new Step.Convert(drive.slot()), TEMPLATE);
+            if (unconverted) draft.add(Draft.Phase.FINISH, new Convert(drive.slot()), TEMPLATE);
         }
     }
 
@@ -99,7 +107,7 @@ final class PowerPlanner {
         if (seed != null
                 && seed.delivery() == Delivery.BUILTIN
                 && (newContent || desired.stage() == Stage.UNFINISHED)) {
-            draft.add(Draft.Phase.FINISH, new Step.Regenerate());
+            draft.add(Draft.Phase.FINISH, new Regenerate());
         }
         if (!Boolean.TRUE.equals(desired.args().rebootOnChange())) {
             waiting.forEach(path -> draft.warn(
@@ -119,9 +127,8 @@ final class PowerPlanner {
             waiting.add(BuiltinSettings.CLOUD_INIT);
         }
         if (!waiting.isEmpty()) {
-            boolean mayBeNeedless = waiting.stream().allMatch(Step.SendLogin::applies)
-                    && draft.steps().stream().anyMatch(Step.SendLogin.class::isInstance);
-            draft.add(Draft.Phase.FINISH, new Step.Reboot());
+            boolean mayBeNeedless = waiting.stream().allMatch(SendLogin::applies) && draft.has(SendLogin.class);
+            draft.add(Draft.Phase.FINISH, new Reboot());
             draft.warn(
                     PropertyPath.of("rebootOnChange"),
                     "VM " + draft.live().id() + " reboots to apply this change"

@@ -31,8 +31,8 @@ public final class ReturningDisks {
             return Optional.empty();
         }
         String newDisk = desired.inputs().has(path.child("fileId")) ? "a new disk from its image" : "a new, blank disk";
-        Optional<String> obstacle = absence(draft.desired(), draft.config(), disk)
-                .or(() -> misfit(desired, slot, path, disk).map(reason -> "stays unused, since " + reason));
+        Optional<String> obstacle = whyAbsent(draft.desired(), draft.config(), disk)
+                .or(() -> whyUnfit(desired, slot, path, disk).map(reason -> "stays unused, since " + reason));
         if (obstacle.isPresent()) {
             draft.warn(
                     path, "%s gets %s: its volume %s %s".formatted(slot, newDisk, disk.volume(), obstacle.get()), "");
@@ -74,7 +74,7 @@ public final class ReturningDisks {
                 : desired.inputs().isUnknown(path);
     }
 
-    private static Optional<String> absence(DesiredState desired, VmConfig config, KnownDisk disk) {
+    private static Optional<String> whyAbsent(DesiredState desired, VmConfig config, KnownDisk disk) {
         Stream<String> attached = config.drives().stream()
                 .filter(drive -> drive.file().equals(disk.volume()))
                 .map(Drive::slot);
@@ -89,17 +89,17 @@ public final class ReturningDisks {
                 .or(() -> disk.lost() ? Optional.of("is gone from the VM") : Optional.empty());
     }
 
-    private static Optional<String> misfit(DesiredState desired, String slot, PropertyPath path, KnownDisk disk) {
+    private static Optional<String> whyUnfit(DesiredState desired, String slot, PropertyPath path, KnownDisk disk) {
         KnownDisk.Attachment was = disk.attachment();
-        DeclaredVolume declaredValue = DeclaredVolume.at(desired.inputs(), path);
+        DeclaredVolume declaredVolume = DeclaredVolume.at(desired.inputs(), path);
         DiskSize actual =
                 Optional.ofNullable(was.size()).flatMap(DiskSize::parseProxmox).orElse(null);
-        if (declaredValue.size() != null
+        if (declaredVolume.size() != null
                 && actual != null
-                && declaredValue.size().isShrinkFrom(actual)
-                && !wasDeclared(desired, slot, declaredValue.size())) {
-            return Optional.of("its " + actual + " cannot shrink to " + declaredValue.size());
-        } else if (declaredValue.fileId() != null && !declaredValue.fileId().equals(was.declaredFileId())) {
+                && declaredVolume.size().isShrinkFrom(actual)
+                && !wasDeclared(desired, slot, declaredVolume.size())) {
+            return Optional.of("its " + actual + " cannot shrink to " + declaredVolume.size());
+        } else if (declaredVolume.fileId() != null && !declaredVolume.fileId().equals(was.declaredFileId())) {
             return Optional.of("fileId has changed");
         }
         Map<String, String> options = new LinkedHashMap<>(was.fixedOptions());
@@ -140,7 +140,7 @@ public final class ReturningDisks {
     }
 
     /** For a run whose preview did not read the VM, and so could not tell of a volume that has gone since the last run. */
-    public static void refuseUnforeseenLoss(DesiredState desired, LiveVm vm) {
+    public static void refuseUnpreviewedLoss(DesiredState desired, LiveVm vm) {
         Problems problems = new Problems();
         VmConfig last = new VmConfig(desired.memory().config());
         desired.declared().devices().forEach((slot, path) -> {
@@ -150,8 +150,8 @@ public final class ReturningDisks {
                     && missing
                     && !desired.isFrozen(path)
                     && !desired.inputs().has(path.child("volume"))) {
-                absence(desired, vm.config(), disk)
-                        .or(() -> misfit(desired, slot, path, disk).map(reason -> "no longer fits, since " + reason))
+                whyAbsent(desired, vm.config(), disk)
+                        .or(() -> whyUnfit(desired, slot, path, disk).map(reason -> "no longer fits, since " + reason))
                         .ifPresent(cause -> problems.error(
                                 path,
                                 "%s would get a new, blank disk, which the preview did not show: its volume %s %s"

@@ -28,15 +28,11 @@ public record SeedDrive(Drive drive, Kind kind) {
         FILE
     }
 
-    public static boolean isDiskSeed(Drive drive) {
-        return drive.isSeedDisk();
-    }
-
-    /** The seeds that can be told by their looks alone. */
+    /** The seeds that their file name or serial number identifies. */
     public static Optional<SeedDrive> recognise(Drive drive) {
         Kind kind = drive.isBuiltinSeed()
                 ? Kind.BUILTIN
-                : isDiskSeed(drive)
+                : drive.isSeedDisk()
                         ? Kind.DISK
                         : FileNames.parseSeed(drive.file()).isPresent()
                                 ? Kind.ISO

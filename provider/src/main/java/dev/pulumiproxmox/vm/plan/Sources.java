@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** {@code cloneFrom} and each disk's {@code fileId}: they matter at birth, and Proxmox does not remember them. */
+/** {@code cloneFrom} and each disk's {@code fileId}: they are used only when the VM or disk is created, and Proxmox does not store them. */
 public final class Sources {
     private static final PropertyPath CLONE_FROM = PropertyPath.of("cloneFrom");
 

@@ -10,6 +10,9 @@ import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmSettings;
+import dev.pulumiproxmox.vm.step.Grow;
+import dev.pulumiproxmox.vm.step.Move;
+import dev.pulumiproxmox.vm.step.Write;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +31,9 @@ public final class VolumePlanner {
     /** The options that ask Proxmox for the volume of a new drive. */
     static Map<String, String> request(Draft draft, String key, PropertyPath path) {
         Props<VmArgs> inputs = draft.desired().inputs();
-        DeclaredVolume declaredValue = DeclaredVolume.at(inputs, path);
-        if (declaredValue.volume() != null || inputs.has(path.child("volume"))) {
-            return Map.of("file", Objects.requireNonNullElse(declaredValue.volume(), "none"));
+        DeclaredVolume declaredVolume = DeclaredVolume.at(inputs, path);
+        if (declaredVolume.volume() != null || inputs.has(path.child("volume"))) {
+            return Map.of("file", Objects.requireNonNullElse(declaredVolume.volume(), "none"));
         }
         boolean sized = Slots.isOnBus(key) && !inputs.has(path.child("fileId"));
         if (sized && !inputs.has(path.child("size"))) {
@@ -43,23 +46,23 @@ public final class VolumePlanner {
                             : "Give a size, a fileId or a volume");
         }
         String storage = inputs.has(path.child("storage"))
-                ? Objects.requireNonNullElse(declaredValue.storage(), ClusterFacts.UNKNOWN_STORAGE)
+                ? Objects.requireNonNullElse(declaredVolume.storage(), ClusterFacts.UNKNOWN_STORAGE)
                 : defaultStorage(
-                        draft, path.child("storage"), Objects.requireNonNullElse(declaredValue.format(), "raw"));
-        if (declaredValue.format() != null && declaredValue.fileId() == null) {
-            checkFormat(draft, path, storage, declaredValue.format());
+                        draft, path.child("storage"), Objects.requireNonNullElse(declaredVolume.format(), "raw"));
+        if (declaredVolume.format() != null && declaredVolume.fileId() == null) {
+            checkFormat(draft, path, storage, declaredVolume.format());
         }
         Map<String, String> options = new LinkedHashMap<>();
         options.put(
                 "file",
                 storage + ":"
-                        + (declaredValue.fileId() != null
+                        + (declaredVolume.fileId() != null
                                 ? "0"
-                                : sized && declaredValue.size() != null
-                                        ? declaredValue.size().gibibytes()
+                                : sized && declaredVolume.size() != null
+                                        ? declaredVolume.size().gibibytes()
                                         : "1"));
-        if (declaredValue.fileId() != null) options.put("import-from", declaredValue.fileId());
-        if (declaredValue.format() != null) options.put("format", declaredValue.format());
+        if (declaredVolume.fileId() != null) options.put("import-from", declaredVolume.fileId());
+        if (declaredVolume.format() != null) options.put("format", declaredVolume.format());
         return options;
     }
 
@@ -81,7 +84,7 @@ public final class VolumePlanner {
                 .filter(Slots::isDrive)
                 .flatMap(key -> destination(desired, key).stream());
         Stream<String> present = draft.config().drives().stream()
-                .filter(drive -> !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
+                .filter(drive -> !drive.isCdrom() && !drive.isSeedDisk())
                 .flatMap(drive -> drive.storage().stream());
         Optional<String> chosen = Stream.of(declared, cloneStorage(desired).stream(), present)
                 .flatMap(names -> names)
@@ -152,7 +155,7 @@ public final class VolumePlanner {
 
     private static void planExisting(Draft draft, Drive drive, PropertyPath path) {
         DesiredState desired = draft.desired();
-        DeclaredVolume declaredValue = DeclaredVolume.at(desired.inputs(), path);
+        DeclaredVolume declaredVolume = DeclaredVolume.at(desired.inputs(), path);
         boolean contested = isContested(draft, drive, path);
         // A volume that the program itself attached gets the more exact refusals below, where one applies.
         if (contested && !desired.previous().has(path.child("volume"))) {
@@ -165,7 +168,7 @@ public final class VolumePlanner {
                     "the clone gets its " + drive.slot() + " from its source",
                     "Remove fileId, or put the image in another slot");
         }
-        if (!declaredValue.isAttachedTo(drive) && !desired.isFrozen(path.child("volume"))) {
+        if (!declaredVolume.isAttachedTo(drive) && !desired.isFrozen(path.child("volume"))) {
             if (drive.isOwnedBy(draft.live().id())) {
                 draft.warn(
                         path.child("volume"),
@@ -174,12 +177,13 @@ public final class VolumePlanner {
             }
             draft.set(
                     drive.slot(),
-                    VmSettings.CATALOG.patch(draft.config(), new Address(drive.slot(), "file"), declaredValue.volume()),
+                    VmSettings.CATALOG.patch(
+                            draft.config(), new Address(drive.slot(), "file"), declaredVolume.volume()),
                     List.of(path.child("volume")));
         }
-        planMove(draft, drive, path.child("storage"), declaredValue.format());
-        if (declaredValue.size() != null && !desired.isFrozen(path.child("size"))) {
-            planSize(draft, drive, path, declaredValue.size());
+        planMove(draft, drive, path.child("storage"), declaredVolume.format());
+        if (declaredVolume.size() != null && !desired.isFrozen(path.child("size"))) {
+            planSize(draft, drive, path, declaredVolume.size());
         }
         if (contested && draft.problems().errors().stream().noneMatch(error -> path.covers(error.path()))) {
             refuseContested(draft, drive, path);
@@ -232,7 +236,7 @@ public final class VolumePlanner {
                         // The pending text would go on naming the volume that the move deletes.
                         draft.defer(why);
                     } else {
-                        draft.add(Draft.Phase.MOVE, new Step.Move(drive.slot(), from, storage, format), why);
+                        draft.add(Draft.Phase.MOVE, new Move(drive.slot(), storage, format, why), why);
                     }
                 });
     }
@@ -276,12 +280,12 @@ public final class VolumePlanner {
             return;
         }
         String storage = destination(draft.desired(), slot).or(drive::storage).orElseThrow();
-        draft.add(Draft.Phase.VOLUMES, new Step.Grow(slot, storage, wanted, pending), path);
+        draft.add(Draft.Phase.VOLUMES, new Grow(slot, storage, wanted, pending), path);
         if (pending) {
             // Without a size, Proxmox measures the volume.
             draft.add(
                     Draft.Phase.VOLUMES,
-                    Step.Write.of(slot, VmSettings.CATALOG.patch(draft.config(), new Address(slot, "size"), null)));
+                    Write.of(slot, VmSettings.CATALOG.patch(draft.config(), new Address(slot, "size"), null)));
         }
     }
 

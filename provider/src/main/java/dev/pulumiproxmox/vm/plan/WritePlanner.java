@@ -4,6 +4,12 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
+import dev.pulumiproxmox.vm.step.ChangePool;
+import dev.pulumiproxmox.vm.step.Eject;
+import dev.pulumiproxmox.vm.step.Flush;
+import dev.pulumiproxmox.vm.step.Reboot;
+import dev.pulumiproxmox.vm.step.Step;
+import dev.pulumiproxmox.vm.step.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +32,14 @@ final class WritePlanner {
                                     draft.desired().declared(), draft.desired().owned())
                             .anyMatch(declared -> declared.pathOf(key).isPresent()))
                     .findFirst()
-                    .ifPresent(key -> draft.add(Draft.Phase.FLUSH, new Step.Flush(key)));
+                    .ifPresent(key -> draft.add(Draft.Phase.FLUSH, new Flush(key)));
         }
         Map<String, String> sets = new TreeMap<>();
         List<String> deletes = new ArrayList<>();
         for (String key : draft.reasons().keySet()) {
             String text = config.get(key);
             if (key.equals(VmConfig.POOL)) {
-                draft.add(Draft.Phase.VOLUMES, new Step.ChangePool(live.get(key), text));
+                draft.add(Draft.Phase.VOLUMES, new ChangePool(live.get(key), text));
             } else if (text != null) {
                 sets.put(key, text);
             } else if (live.has(key) && !draft.vacated().contains(key)) {
@@ -43,7 +49,7 @@ final class WritePlanner {
         // Proxmox will not destroy a disk that a snapshot holds, so then a seed is detached like any other.
         List<String> seedDisks = draft.vacated().stream()
                 .filter(key -> live.drive(key)
-                        .filter(SeedDrive::isDiskSeed)
+                        .filter(Drive::isSeedDisk)
                         .filter(seed -> !draft.facts().inSnapshot().test(seed.file()))
                         .isPresent())
                 .toList();
@@ -59,16 +65,16 @@ final class WritePlanner {
         Map<String, String> protect = planProtection(draft);
         boolean removesLast = leaving.isEmpty();
         if (!seedDisks.isEmpty()) {
-            draft.add(Draft.Phase.DESTROY, new Step.Write(removesLast ? protect : Map.of(), seedDisks, true));
+            draft.add(Draft.Phase.DESTROY, new Write(removesLast ? protect : Map.of(), seedDisks, true));
         }
         if (vacateFirst && !leaving.isEmpty()) {
-            draft.add(Draft.Phase.VACATE, new Step.Write(protect, leaving, false));
+            draft.add(Draft.Phase.VACATE, new Write(protect, leaving, false));
         } else if (!leaving.isEmpty()) {
             deletes.addAll(leaving);
             sets.putAll(protect);
         }
         if (!sets.isEmpty() || !deletes.isEmpty()) {
-            draft.add(Draft.Phase.WRITE, new Step.Write(sets, deletes, false));
+            draft.add(Draft.Phase.WRITE, new Write(sets, deletes, false));
         }
     }
 
@@ -79,24 +85,22 @@ final class WritePlanner {
     static void spareHeldSeedDisks(Draft draft) {
         LiveVm vm = draft.live();
         List<Step> steps = draft.steps();
-        boolean appliesPending = draft.isHot() ? steps.contains(new Step.Reboot()) : !steps.isEmpty();
+        boolean appliesPending = draft.isHot() ? steps.contains(new Reboot()) : !steps.isEmpty();
         if (!appliesPending) {
             return;
         }
         for (Drive drive : vm.current().drives()) {
-            if (!SeedDrive.isDiskSeed(drive)
+            if (!drive.isSeedDisk()
                     || vm.config().has(drive.slot())
                     || !draft.facts().inSnapshot().test(drive.file())) {
                 continue;
             }
             if (!vm.config().isOn(PROTECTION)) {
                 // The removal that is sent again replaces the one that would destroy the disk.
-                draft.add(Draft.Phase.STAGE, new Step.Flush(drive.slot()));
+                draft.add(Draft.Phase.STAGE, new Flush(drive.slot()));
             } else if (!draft.isHot()) {
                 // Protection forbids a removal, so the old one is taken back, and the next plan makes a new one.
-                draft.add(
-                        Draft.Phase.STAGE,
-                        Step.Write.of(drive.slot(), vm.current().get(drive.slot())));
+                draft.add(Draft.Phase.STAGE, Write.of(drive.slot(), vm.current().get(drive.slot())));
             }
         }
     }
@@ -108,17 +112,15 @@ final class WritePlanner {
         if (!holdsIso
                 || !draft.isHot()
                 || !draft.live().current().has(slot)
-                || draft.steps().contains(new Step.Eject(slot))) {
+                || draft.steps().contains(new Eject(slot))) {
             return;
         }
-        draft.add(
-                Draft.Phase.EJECT,
-                draft.hasSeedIn(slot) ? new Step.Eject(slot) : Step.Write.of(slot, Drive.EMPTY_CDROM));
+        draft.add(Draft.Phase.EJECT, draft.hasSeedIn(slot) ? new Eject(slot) : Write.of(slot, Drive.EMPTY_CDROM));
     }
 
     /**
      * Protection forbids the removal of any drive, and must be lifted in an earlier write. It is lifted for a seed and for
-     * a newborn, which holds no data yet. Returns what the last removal must set to put it back.
+     * a VM that is being created, which holds no data yet. Returns what the last removal must set to put it back.
      */
     private static Map<String, String> planProtection(Draft draft) {
         DesiredState desired = draft.desired();
@@ -149,7 +151,7 @@ final class WritePlanner {
                             "VM " + draft.live().id() + " is protected, so Proxmox will not remove " + drive.slot(),
                             "Set protection to false for this run"));
         } else if (live.isOn(PROTECTION)) {
-            draft.add(Draft.Phase.UNPROTECT, Step.Write.of(PROTECTION, "0"));
+            draft.add(Draft.Phase.UNPROTECT, Write.of(PROTECTION, "0"));
         }
         return stays ? Map.of(PROTECTION, "1") : Map.of();
     }

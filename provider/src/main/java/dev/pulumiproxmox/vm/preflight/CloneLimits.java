@@ -10,7 +10,7 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.DesiredState;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Move;
 import java.util.function.Predicate;
 
 /** The clones that Proxmox refuses to make of a source. */
@@ -48,7 +48,7 @@ public record CloneLimits(Preflight preflight, CloneFrom cloneFrom) {
                             .result()
                             .only(slot ->
                                     // A disk that is yet to move is planned on the storage that it leaves.
-                                    source.steps(Step.Move.class)
+                                    source.steps(Move.class)
                                             .noneMatch(move -> move.slot().equals(slot))),
                     volume -> true);
         } else {

@@ -8,7 +8,8 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Move;
+import dev.pulumiproxmox.vm.step.Stop;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,20 +20,16 @@ public record LiveCopies(Preflight preflight) {
     private static final Pattern OLD_MACHINE = Pattern.compile("pc-(?:[a-z0-9]+-)?\\d\\.\\d.*");
 
     public void checkMoves(DesiredState desired, LiveVm vm, Plan plan) {
-        if (!vm.running()) return;
+        if (!vm.running() || plan.has(Stop.class)) return;
         String node = Objects.requireNonNullElse(desired.node(), vm.node());
-        for (Step step : plan.steps()) {
-            if (step instanceof Step.Stop) return;
-            if (step instanceof Step.Move move) {
-                PropertyPath path =
-                        desired.declared().devices().getOrDefault(move.slot(), PropertyPath.of("cloneFrom"));
-                vm.current()
-                        .drive(move.slot())
-                        .flatMap(drive -> obstacle(vm, drive, node, move.storage()))
-                        .ifPresent(cause -> preflight
-                                .problems()
-                                .error(path.child("storage"), cause, "Set started to false for this run"));
-            }
+        for (Move move : plan.steps(Move.class).toList()) {
+            PropertyPath path = desired.declared().devices().getOrDefault(move.slot(), PropertyPath.of("cloneFrom"));
+            vm.current()
+                    .drive(move.slot())
+                    .flatMap(drive -> obstacle(vm, drive, node, move.storage()))
+                    .ifPresent(cause -> preflight
+                            .problems()
+                            .error(path.child("storage"), cause, "Set started to false for this run"));
         }
     }
 

@@ -4,7 +4,7 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.HostDevices;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Migrate;
 import java.util.Map;
 
 /** Proxmox migrates no VM that has a device of its host without a resource mapping. */
@@ -12,7 +12,7 @@ final class LocalDevices {
     private LocalDevices() {}
 
     static void check(Problems problems, PlannedVm planned) {
-        if (!planned.plan().has(Step.Migrate.class)) {
+        if (!planned.plan().has(Migrate.class)) {
             return;
         }
         VmConfig before = planned.vm().config();

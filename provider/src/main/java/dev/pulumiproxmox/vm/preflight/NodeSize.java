@@ -3,7 +3,7 @@ package dev.pulumiproxmox.vm.preflight;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Migrate;
 import java.util.Map;
 
 /** Proxmox stores any number of cores, but starts no VM with more than its node has. */
@@ -21,7 +21,7 @@ public record NodeSize(Preflight preflight, PlannedVm planned) {
             preflight.problems().error(CPU, cause, fix);
         } else if (planned.desired().stage().isCreate()
                 || planned.desired().isEdited(CPU)
-                || planned.plan().has(Step.Migrate.class)) {
+                || planned.plan().has(Migrate.class)) {
             preflight.problems().warning(CPU, cause, fix);
         }
     }

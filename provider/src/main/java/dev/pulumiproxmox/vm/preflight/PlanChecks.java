@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.config.RunMemory;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 
@@ -22,10 +23,10 @@ public final class PlanChecks {
         LocalDevices.check(preflight.problems(), planned);
     }
 
-    /** Adds the findings to the plan's own. Outside a preview, what the run has made is there already. */
-    public static void beforeFirstStep(Cluster cluster, CallContext context, PlannedVm planned) {
+    /** Outside a preview, what the run has made is there already. */
+    public static Problems beforeFirstStep(Cluster cluster, CallContext context, PlannedVm planned) {
         Preflight preflight = new Preflight(cluster, context, new RunMemory());
         run(preflight, planned);
-        planned.plan().problems().addAll(preflight.problems());
+        return preflight.problems();
     }
 }

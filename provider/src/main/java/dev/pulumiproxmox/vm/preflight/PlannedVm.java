@@ -4,7 +4,9 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Migrate;
+import dev.pulumiproxmox.vm.step.Step;
+import dev.pulumiproxmox.vm.step.Stop;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,16 +19,16 @@ public record PlannedVm(DesiredState desired, LiveVm vm, Plan plan) {
     }
 
     <S extends Step> Stream<S> steps(Class<S> kind) {
-        return plan.steps().stream().filter(kind::isInstance).map(kind::cast);
+        return plan.steps(kind);
     }
 
     boolean migratesLive() {
-        return plan.has(Step.Migrate.class) && vm.running() && !plan.has(Step.Stop.class);
+        return plan.has(Migrate.class) && vm.running() && !plan.has(Stop.class);
     }
 
     /** A live migration starts QEMU on the target too. */
     boolean startsQemu() {
-        return plan.has(Step.Start.class) || plan.has(Step.Reboot.class) || migratesLive();
+        return plan.boots() || migratesLive();
     }
 
     /** The property that a message about a drive's volume names. */

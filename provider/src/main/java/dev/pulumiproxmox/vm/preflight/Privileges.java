@@ -4,6 +4,7 @@ import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.storage.FileNames;
+import dev.pulumiproxmox.vm.agent.GuestWait;
 import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
@@ -12,12 +13,12 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.guest.GuestWait;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.StepNeeds;
+import dev.pulumiproxmox.vm.step.Write;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,7 +54,7 @@ public final class Privileges {
         onVm("VM.Allocate", "VM.Audit", "VM.Config.Options");
         if (source != null) {
             preflight.need("/vms/" + source.id(), "VM.Clone");
-            // Proxmox asks this for the source's own cards, whatever the program makes of them.
+            // Proxmox asks this for the source's own NICs, whatever the program makes of them.
             source.config().keys().stream()
                     .filter(Slots::isNic)
                     .flatMap(slot ->
@@ -73,44 +74,22 @@ public final class Privileges {
     }
 
     public void toRun(Plan plan) {
-        for (Step step : plan.steps()) {
-            if (step instanceof Step.Write write) {
-                write.keys().stream().filter(vm.config()::has).forEach(key -> toWrite(key, vm.config()));
-                write.sets().keySet().forEach(key -> toWrite(key, new VmConfig(write.sets())));
-                new VmConfig(write.sets()).drives().forEach(drive -> toAttach(drive, plan));
-            } else if (step instanceof Step.Upload upload) {
-                onStorage(upload.file().storage(), "Datastore.AllocateTemplate");
-            } else if (step instanceof Step.Move move) {
-                onVm("VM.Config.Disk");
-                onStorage(move.storage(), "Datastore.AllocateSpace");
-            } else if (step instanceof Step.Grow grow) {
-                onVm("VM.Config.Disk");
-                onStorage(grow.storage(), "Datastore.AllocateSpace");
-            } else if (step instanceof Step.Migrate migrate) {
-                onVm("VM.Migrate");
-                for (String storage : migrate.storages().values()) {
-                    onVm("VM.Config.Disk");
-                    onStorage(storage, "Datastore.AllocateSpace");
-                }
-            } else if (step instanceof Step.ChangePool pool) {
-                Stream.of(pool.from(), pool.to())
-                        .filter(Objects::nonNull)
-                        .forEach(name -> preflight.need("/pool/" + name, "Pool.Allocate"));
-                onVm("VM.Allocate");
-            } else if (step instanceof Step.Convert) {
-                onVm("VM.Allocate");
-            } else if (step instanceof Step.Regenerate
-                    || (step instanceof Step.SetPassword && !holds("VM.Config.Network"))) {
-                onVm("VM.Config.Cloudinit");
-            } else if (step instanceof Step.Start || step instanceof Step.Stop || step instanceof Step.Reboot) {
-                onVm("VM.PowerMgmt");
-            }
+        StepNeeds needs = plan.needs();
+        for (Write write : needs.writes()) {
+            VmConfig written = new VmConfig(write.sets());
+            write.keys().stream().filter(vm.config()::has).forEach(key -> toWrite(key, vm.config()));
+            written.keys().forEach(key -> toWrite(key, written));
+            written.drives().forEach(drive -> toAttach(drive, plan));
         }
+        needs.vmPrivileges().forEach(this::onVm);
+        needs.diskStorages().forEach(storage -> onStorage(storage, "Datastore.AllocateSpace"));
+        needs.uploads().forEach(file -> onStorage(file.storage(), "Datastore.AllocateTemplate"));
+        needs.changedPools().forEach(pool -> preflight.need("/pool/" + pool, "Pool.Allocate"));
         toDeleteSeeds(plan);
-        if (plan.has(Step.SendLogin.class)) {
+        if (needs.runsScript()) {
             toSendLogin();
         }
-        if (plan.has(Step.Start.class) || plan.has(Step.Reboot.class)) {
+        if (plan.boots()) {
             toWait(plan);
         }
     }
@@ -182,8 +161,7 @@ public final class Privileges {
 
     /** Only a warning: the VM is whole with an old seed left on its storage. */
     private void toDeleteSeeds(Plan plan) {
-        Stream<VolumeId> uploaded = plan.steps().stream()
-                .flatMap(step -> step instanceof Step.Upload upload ? Stream.of(upload.file()) : Stream.empty());
+        Stream<VolumeId> uploaded = plan.needs().uploads().stream();
         Stream<VolumeId> released = vm.config().drives().stream()
                 .flatMap(drive -> drive.volume().stream())
                 .filter(file -> desired.stage() != Stage.NOT_CREATED

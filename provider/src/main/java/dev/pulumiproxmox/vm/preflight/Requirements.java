@@ -14,8 +14,8 @@ import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
+import dev.pulumiproxmox.vm.step.Migrate;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -72,9 +72,9 @@ public record Requirements(Preflight preflight, DesiredState desired, LiveVm vm,
     }
 
     /**
-     * Checks the bridges of the cards that are new, changed or moving.
+     * Checks the bridges of the NICs that are new, changed or moving.
      *
-     * @param undeclaredToo false when the plan could only guess at the cards that a clone will have
+     * @param undeclaredToo false when the plan could only guess at the NICs that a clone will have
      */
     public void bridges(boolean undeclaredToo) {
         VmConfig config = plan.result();
@@ -82,7 +82,7 @@ public record Requirements(Preflight preflight, DesiredState desired, LiveVm vm,
             Address bridge = new Address(slot, "bridge");
             String name = Slots.isNic(slot) ? config.get(bridge) : null;
             PropertyPath path = PropertyPath.of("networks", slot, "bridge");
-            boolean used = desired.stage() == Stage.NOT_CREATED || isWritten(slot) || plan.has(Step.Migrate.class);
+            boolean used = desired.stage() == Stage.NOT_CREATED || isWritten(slot) || plan.has(Migrate.class);
             if (name != null
                     && used
                     && !desired.inputs().isUnknown(path)
@@ -93,16 +93,11 @@ public record Requirements(Preflight preflight, DesiredState desired, LiveVm vm,
     }
 
     private Stream<VolumeId> uploads() {
-        return plan.steps().stream()
-                .flatMap(step -> step instanceof Step.Upload upload ? Stream.of(upload.file()) : Stream.empty())
-                .filter(file -> !file.storage().equals(ClusterFacts.UNKNOWN_STORAGE));
+        return plan.needs().uploads().stream().filter(file -> !file.storage().equals(ClusterFacts.UNKNOWN_STORAGE));
     }
 
     private boolean isWritten(String key) {
-        return plan.steps().stream()
-                .anyMatch(step -> (step instanceof Step.Write write
-                                && write.sets().containsKey(key))
-                        || (step instanceof Step.Eject eject && eject.slot().equals(key)));
+        return plan.needs().isWritten(key);
     }
 
     private PropertyPath pathOf(String slot) {

@@ -10,7 +10,9 @@ import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Convert;
+import dev.pulumiproxmox.vm.step.Migrate;
+import dev.pulumiproxmox.vm.step.Move;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +27,14 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
         // since.
         if (stage == Stage.NOT_CREATED
                 || (stage.isCreate() && !planned.vm().config().has("parent"))
-                || !(plan.has(Step.Migrate.class) || plan.has(Step.Move.class) || plan.has(Step.Convert.class))) {
+                || !(plan.has(Migrate.class) || plan.has(Move.class) || plan.has(Convert.class))) {
             return;
         }
         List<Holders.Hold> holds = preflight
                 .cluster()
                 .holders()
                 .inSnapshots(preflight.context(), planned.vm().id());
-        if (plan.has(Step.Convert.class)
+        if (plan.has(Convert.class)
                 && (!holds.isEmpty() || planned.vm().config().has("parent"))) {
             preflight
                     .problems()
@@ -42,7 +44,7 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
                             "Delete them first");
         }
         for (Holders.Hold hold : holds) {
-            planned.steps(Step.Move.class)
+            planned.steps(Move.class)
                     .filter(move ->
                             planned.vm().config().get(move.slot(), "file", "").equals(hold.volume()))
                     .forEach(move -> refuse(
@@ -50,12 +52,12 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
                             hold,
                             "and Proxmox cannot move a snapshot to another storage",
                             ""));
-            planned.steps(Step.Migrate.class).forEach(migrate -> VolumeId.parse(hold.volume())
+            planned.steps(Migrate.class).forEach(migrate -> VolumeId.parse(hold.volume())
                     .ifPresent(volume -> checkMigration(migrate, hold, volume)));
         }
     }
 
-    private void checkMigration(Step.Migrate migrate, Holders.Hold hold, VolumeId volume) {
+    private void checkMigration(Migrate migrate, Holders.Hold hold, VolumeId volume) {
         Listed.Storage source = storage(planned.vm().node(), volume.storage());
         if (source == null) {
             return;

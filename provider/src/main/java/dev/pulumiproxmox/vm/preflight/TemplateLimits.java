@@ -9,7 +9,9 @@ import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.plan.DeclaredVolume;
-import dev.pulumiproxmox.vm.plan.Step;
+import dev.pulumiproxmox.vm.step.Grow;
+import dev.pulumiproxmox.vm.step.Migrate;
+import dev.pulumiproxmox.vm.step.Move;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -19,21 +21,21 @@ record TemplateLimits(Preflight preflight, PlannedVm planned) {
         if (!planned.vm().config().isTemplate()) {
             return;
         }
-        planned.steps(Step.Grow.class)
+        planned.steps(Grow.class)
                 // A disk that moves becomes a base image as it arrives.
-                .filter(grow -> planned.steps(Step.Move.class)
-                                .anyMatch(move -> move.slot().equals(grow.slot()))
-                        || planned.vm()
-                                .config()
-                                .drive(grow.slot())
-                                .flatMap(Drive::volume)
-                                .filter(VolumeId::isBaseImage)
-                                .isPresent())
+                .filter(grow ->
+                        planned.steps(Move.class).anyMatch(move -> move.slot().equals(grow.slot()))
+                                || planned.vm()
+                                        .config()
+                                        .drive(grow.slot())
+                                        .flatMap(Drive::volume)
+                                        .filter(VolumeId::isBaseImage)
+                                        .isPresent())
                 .forEach(grow -> checkGrowth(grow.slot(), grow.storage()));
         planned.plan().result().drives().stream()
                 .filter(this::outgrowsItsImage)
                 .forEach(drive -> checkGrowth(drive.slot(), drive.storage().orElseThrow()));
-        if (planned.plan().has(Step.Migrate.class)) {
+        if (planned.plan().has(Migrate.class)) {
             planned.vm().config().drives().forEach(drive -> drive.volume()
                     .filter(VolumeId::isBaseImage)
                     .ifPresent(this::checkMigration));

@@ -15,10 +15,10 @@ import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
-import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.step.UploadSeed;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
@@ -99,7 +99,7 @@ final class DeclaredSeed {
                 };
     }
 
-    Optional<Step.Upload> upload() {
+    Optional<UploadSeed> upload() {
         if (isFile() || delivery == Delivery.BUILTIN) {
             return Optional.empty();
         }
@@ -109,7 +109,7 @@ final class DeclaredSeed {
                 FileNames.seed(resource.name(), draft.live().id(), resource.fileOwner(), hash(), iso ? "iso" : "raw");
         String storage = iso ? storage("iso") : choose("import", CLOUD_INIT.child("delivery"));
         return Optional.of(
-                new Step.Upload(draft.node(), VolumeId.file(storage, iso ? "iso" : "import", name), content.seed()));
+                new UploadSeed(draft.node(), VolumeId.file(storage, iso ? "iso" : "import", name), content.seed()));
     }
 
     String driveText() {

@@ -6,8 +6,8 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
-import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.state.EditMemory;
+import dev.pulumiproxmox.vm.step.SendLogin;
 import java.util.List;
 
 /** Decides how an edit of a seed reaches a guest that has booted, and warns if it will not. */
@@ -34,7 +34,7 @@ final class EditPlanner {
             EditMemory sent = new EditMemory(
                             before.wanted(), before.firstBootDigest(), after.first(), before.revision(), before.held())
                     .taking(GuestSettings.LOGIN, after.wanted(), before.held().addresses());
-            draft.add(Draft.Phase.FINISH, new Step.SendLogin(edit.seed().loginScript(), sent));
+            draft.add(Draft.Phase.FINISH, new SendLogin(edit.seed().loginScript(), sent));
         }
         DesiredState desired = draft.desired();
         boolean reboots = Boolean.TRUE.equals(desired.args().rebootOnChange());

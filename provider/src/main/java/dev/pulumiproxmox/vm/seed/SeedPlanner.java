@@ -13,9 +13,11 @@ import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.SeedRules;
-import dev.pulumiproxmox.vm.plan.Step;
 import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.step.Eject;
+import dev.pulumiproxmox.vm.step.Move;
+import dev.pulumiproxmox.vm.step.UploadSeed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -165,7 +167,7 @@ public final class SeedPlanner implements SeedRules {
             wanted.upload()
                     .ifPresent(upload -> draft.add(
                             Draft.Phase.STAGE,
-                            new Step.Upload(draft.node(), kept.drive().volume().orElseThrow(), upload.seed()),
+                            new UploadSeed(draft.node(), kept.drive().volume().orElseThrow(), upload.seed()),
                             CLOUD_INIT));
         }
     }
@@ -188,13 +190,14 @@ public final class SeedPlanner implements SeedRules {
                 .ifPresent(slot -> {
                     String to = destination(slot, from).orElseThrow();
                     draft.add(
-                            Draft.Phase.MOVE, new Step.Move(seed.slot(), from, to, DeclaredSeed.diskFormat(draft, to)));
+                            Draft.Phase.MOVE,
+                            new Move(seed.slot(), to, DeclaredSeed.diskFormat(draft, to), CLOUD_INIT.child("storage")));
                 });
     }
 
     private static Stream<String> disksOn(String storage, VmConfig config) {
         return config.drives().stream()
-                .filter(drive -> Slots.isOnBus(drive.slot()) && !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
+                .filter(drive -> Slots.isOnBus(drive.slot()) && !drive.isCdrom() && !drive.isSeedDisk())
                 .filter(drive -> drive.storage().equals(Optional.of(storage)))
                 .map(Drive::slot);
     }
@@ -217,12 +220,12 @@ public final class SeedPlanner implements SeedRules {
                 && occupant.kind() == SeedDrive.Kind.BUILTIN
                 && (draft.isHot() || wanted.delivery() == Delivery.BUILTIN)) {
             // If it were swapped directly for an ISO on a running VM, its volume would leak.
-            draft.add(Draft.Phase.EJECT, new Step.Eject(slot));
+            draft.add(Draft.Phase.EJECT, new Eject(slot));
         }
         // A drive whose removal is pending is still in the running VM, and Proxmox refuses a second cloud-init drive.
         draft.live().current().drives().stream()
                 .filter(drive -> drive.isBuiltinSeed() && !draft.live().config().has(drive.slot()))
-                .forEach(drive -> draft.add(Draft.Phase.EJECT, new Step.Eject(drive.slot())));
+                .forEach(drive -> draft.add(Draft.Phase.EJECT, new Eject(drive.slot())));
         draft.set(slot, wanted.driveText(), why);
         SeedAdvice.onAttach(draft, wanted, slot);
     }
@@ -230,7 +233,7 @@ public final class SeedPlanner implements SeedRules {
     private void remove(SeedDrive seed, PropertyPath why) {
         if (seed.drive().isCdrom() && !seed.drive().file().equals("none") && draft.lingers(seed.slot())) {
             // The drive stays until the next start, but the guest must not find a second seed in it.
-            draft.add(Draft.Phase.EJECT, new Step.Eject(seed.slot()));
+            draft.add(Draft.Phase.EJECT, new Eject(seed.slot()));
         }
         if (seed.kind() == SeedDrive.Kind.DISK
                 && draft.facts().inSnapshot().test(seed.drive().file())) {

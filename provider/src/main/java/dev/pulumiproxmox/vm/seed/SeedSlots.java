@@ -83,7 +83,7 @@ final class SeedSlots {
 
     private static boolean hasOnlyVirtioDisks(VmConfig config) {
         return config.drives().stream()
-                .filter(drive -> Slots.isOnBus(drive.slot()) && !drive.isCdrom() && !SeedDrive.isDiskSeed(drive))
+                .filter(drive -> Slots.isOnBus(drive.slot()) && !drive.isCdrom() && !drive.isSeedDisk())
                 .map(drive -> Slots.family(drive.slot()))
                 .collect(Collectors.toSet())
                 .equals(Set.of("virtio"));

@@ -1,7 +1,7 @@
 package dev.pulumiproxmox.vm.state;
 
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.Delivery;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.pulumiproxmox.vm.state;
 
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.HashMap;
@@ -42,6 +42,7 @@ public record VmMemory(
      * Recorded by a create or update that failed, because the engine's own record of the failure does not survive a
      * refresh.
      *
+     * @param birth whether it was a create; the name is a stored key
      * @param owned the paths that the failed runs declared, since the engine keeps only the inputs from before them
      * @param emptied the slots whose seed those runs ejected, which can no longer be recognised as seed slots
      * @param wasProtected whether those runs may have turned off the VM's protection

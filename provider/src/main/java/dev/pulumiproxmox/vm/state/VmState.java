@@ -3,10 +3,9 @@ package dev.pulumiproxmox.vm.state;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Hidden;
 import dev.pulumiproxmox.protocol.model.Inline;
+import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.Marker;
-import dev.pulumiproxmox.vm.guest.GuestAddresses;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +43,9 @@ public record VmState(
     /** If a create failed before it could read the UUID, only the marker identifies the VM. */
     public boolean isMachine(LiveVm vm) {
         return isKnownByMarker()
-                ? Marker.on(recall().config())
-                        .filter(marker -> marker.isOn(vm.config()))
+                ? recall().config()
+                        .marker()
+                        .filter(marker -> vm.config().hasMarker(marker))
                         .isPresent()
                 : vm.config().isMachine(uuid);
     }

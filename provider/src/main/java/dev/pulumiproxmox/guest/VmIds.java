@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.create;
+package dev.pulumiproxmox.guest;
 
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.Problems;
@@ -63,12 +63,12 @@ public final class VmIds {
      *
      * @param lostRace whether someone else has just taken the last one
      */
-    int claim(Cluster cluster, CallContext context, boolean lostRace) {
+    public int claim(Cluster cluster, CallContext context, boolean lostRace) {
         Integer limit = DatacenterOptions.of(cluster, context).idLimit();
         return limit != null ? claimBelow(limit, cluster, context, lostRace) : claimOffered(cluster, context);
     }
 
-    void release(int id) {
+    public void release(int id) {
         inUse.remove(id);
     }
 
@@ -82,7 +82,7 @@ public final class VmIds {
         if (id < limit) {
             return id;
         } else if (!fresh) {
-            // This run may have destroyed a VM since it looked.
+            // This run may have destroyed a VM since it read the list.
             return claimBelow(limit, cluster, context, true);
         }
         throw new UserError(

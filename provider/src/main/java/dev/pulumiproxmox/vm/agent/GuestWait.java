@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.guest;
+package dev.pulumiproxmox.vm.agent;
 
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;

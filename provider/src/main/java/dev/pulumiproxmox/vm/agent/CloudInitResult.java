@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.guest;
+package dev.pulumiproxmox.vm.agent;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;

@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.guest;
+package dev.pulumiproxmox.vm.agent;
 
 import java.util.List;
 

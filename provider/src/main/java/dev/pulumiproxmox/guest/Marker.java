@@ -1,4 +1,4 @@
-package dev.pulumiproxmox.vm.config;
+package dev.pulumiproxmox.guest;
 
 import dev.pulumiproxmox.pve.Checksum;
 import java.nio.charset.StandardCharsets;
@@ -25,7 +25,6 @@ public record Marker(String line) {
     /** Proxmox takes 8,192 characters. */
     public static final int LONGEST_DESCRIPTION = 8_100;
 
-    private static final String DESCRIPTION = "description";
     private static final Pattern LINE = Pattern.compile(
             "\\n*(Pulumi is still (?:building this VM \\([0-9a-f]{32}\\)|(?:updating|rebooting|updating and rebooting) this VM)\\.)");
 
@@ -45,41 +44,38 @@ public record Marker(String line) {
         return !reboots ? UPDATE : writesSecret ? UPDATE_AND_REBOOT : REBOOT;
     }
 
-    public static boolean showsCreate(VmConfig config) {
-        return on(config).isPresent() && !showsSecret(config) && !showsReboot(config);
-    }
-
-    public static boolean showsSecret(VmConfig config) {
-        return UPDATE.isOn(config) || UPDATE_AND_REBOOT.isOn(config);
-    }
-
-    public static boolean showsReboot(VmConfig config) {
-        return REBOOT.isOn(config) || UPDATE_AND_REBOOT.isOn(config);
-    }
-
-    public static Optional<Marker> on(VmConfig config) {
-        return Optional.ofNullable(lifted(config).get(KEY)).map(Marker::new);
-    }
-
-    /** The configuration with any marker moved from the description to its own key. */
-    public static VmConfig lifted(VmConfig config) {
-        Matcher found = LINE.matcher(config.values().getOrDefault(DESCRIPTION, ""));
-        if (!found.find()) return config;
-        String line = found.group(1);
-        String rest = found.replaceAll("").replaceFirst("^\\n+", "").stripTrailing();
-        return config.with(KEY, line).with(DESCRIPTION, rest.isEmpty() ? null : rest);
-    }
-
     public static boolean fitsAfter(@Nullable String description) {
         return description == null || description.length() <= LONGEST_DESCRIPTION;
-    }
-
-    public boolean isOn(VmConfig config) {
-        return on(config).filter(this::equals).isPresent();
     }
 
     /** The text to write for a description that carries this marker. */
     public String after(@Nullable String description) {
         return description == null || description.isBlank() ? line : description + "\n\n" + line;
+    }
+
+    public boolean showsCreate() {
+        return !showsSecret() && !showsReboot();
+    }
+
+    public boolean showsSecret() {
+        return equals(UPDATE) || equals(UPDATE_AND_REBOOT);
+    }
+
+    public boolean showsReboot() {
+        return equals(REBOOT) || equals(UPDATE_AND_REBOOT);
+    }
+
+    public static Optional<Marker> in(String description) {
+        Matcher found = LINE.matcher(description);
+        return found.find() ? Optional.of(new Marker(found.group(1))) : Optional.empty();
+    }
+
+    /** The description without any marker; null if nothing else is in it. */
+    public static @Nullable String removeFrom(String description) {
+        String rest = LINE.matcher(description)
+                .replaceAll("")
+                .replaceFirst("^\\n+", "")
+                .stripTrailing();
+        return rest.isEmpty() ? null : rest;
     }
 }

@@ -1,16 +1,15 @@
-package dev.pulumiproxmox.vm.create;
+package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.settings.TagCase;
 import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
-import dev.pulumiproxmox.vm.config.Marker;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.plan.SeedDrive;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +24,7 @@ public final class Baselines {
     private Baselines() {}
 
     /** The web interface's defaults. Cloud images log to a serial port, and some hang without one. */
-    static VmConfig defaults(Props<VmArgs> inputs) {
+    public static VmConfig defaults(Props<VmArgs> inputs) {
         VmArgs args = inputs.value();
         boolean bootsImage = Objects.requireNonNullElse(args.disks(), Map.<String, Disk>of()).keySet().stream()
                 .anyMatch(slot -> inputs.has(PropertyPath.of("disks", slot, "fileId")));
@@ -35,7 +34,7 @@ public final class Baselines {
     }
 
     /** The defaults, and what Proxmox worked out by itself when it created the VM. */
-    static VmConfig afterCreate(Props<VmArgs> inputs, VmConfig live) {
+    public static VmConfig afterCreate(Props<VmArgs> inputs, VmConfig live) {
         List<String> seeds = SeedDrive.in(
                         live, null, VmSettings.declared(inputs).devices().keySet())
                 .stream()
@@ -62,7 +61,7 @@ public final class Baselines {
     }
 
     /** What a clone takes over. */
-    static VmConfig copied(VmConfig source) {
-        return Marker.lifted(source).only(key -> !PER_MACHINE.contains(key) && !Slots.isUnused(key));
+    public static VmConfig copied(VmConfig source) {
+        return source.withMarkerLifted().only(key -> !PER_MACHINE.contains(key) && !Slots.isUnused(key));
     }
 }

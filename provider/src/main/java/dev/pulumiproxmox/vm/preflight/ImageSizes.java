@@ -1,5 +1,6 @@
-package dev.pulumiproxmox.vm.apply;
+package dev.pulumiproxmox.vm.preflight;
 
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
@@ -17,7 +18,8 @@ import dev.pulumiproxmox.vm.plan.Plan;
 public final class ImageSizes {
     private ImageSizes() {}
 
-    public static void check(Cluster cluster, CallContext context, DesiredState desired, Plan plan, String node) {
+    public static Problems check(Cluster cluster, CallContext context, DesiredState desired, Plan plan, String node) {
+        Problems problems = new Problems();
         for (Drive drive : plan.result().drives()) {
             PropertyPath disk = PropertyPath.of("disks", drive.slot());
             DiskSize wanted = DeclaredVolume.at(desired.inputs(), disk).size();
@@ -34,17 +36,16 @@ public final class ImageSizes {
                                 json -> new DiskSize(json.path("size").asLong()))
                         .get(context);
                 if (wanted.isShrinkFrom(actual)) {
-                    plan.problems()
-                            .error(
-                                    disk.child("size"),
-                                    "the image holds a disk of " + actual + ", which Proxmox cannot shrink to "
-                                            + wanted,
-                                    "Set it to " + actual + " or more, or leave it out");
+                    problems.error(
+                            disk.child("size"),
+                            "the image holds a disk of " + actual + ", which Proxmox cannot shrink to " + wanted,
+                            "Set it to " + actual + " or more, or leave it out");
                 }
             } catch (PveException.Refused notThere) {
                 // It may be yet to come in this run. If not, the import says so in better words.
                 context.progress("the size of " + image + " cannot be read yet");
             }
         }
+        return problems;
     }
 }

@@ -1,0 +1,74 @@
+package dev.pulumiproxmox.guest;
+
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.Changes;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToIntFunction;
+
+/**
+ * The guests that this run has met in state. A create under the URN of one of them is its replacement.
+ *
+ * @param <S> the state of one kind of guest
+ */
+public final class Predecessors<S> {
+    /**
+     * A guest that state holds.
+     *
+     * @param goesFirst whether the diff has asked the engine to delete it before its successor is created */
+    public record Predecessor<S>(S state, boolean goesFirst) {}
+
+    private final Map<String, Predecessor<S>> byUrn = new ConcurrentHashMap<>();
+    private final Map<Integer, S> byId = new ConcurrentHashMap<>();
+    private final Set<Integer> changing = ConcurrentHashMap.newKeySet();
+    private final ToIntFunction<S> vmIdOf;
+
+    public Predecessors(ToIntFunction<S> vmIdOf) {
+        this.vmIdOf = vmIdOf;
+    }
+
+    /** The URNs under which a refresh has shown several guests, with nothing to tell which of them wait to be deleted. */
+    private final Set<String> ambiguous = ConcurrentHashMap.newKeySet();
+
+    /** A refresh also shows pending deletes, so a diff of the program has the last word. */
+    public void met(Call call, S state, Changes changes) {
+        boolean goesFirst = call.isDeclared() && changes.deleteBeforeReplace();
+        if (call.isDeclared()
+                && !(changes.updates().isEmpty() && changes.replaces().isEmpty()))
+            changing.add(vmIdOf.applyAsInt(state));
+        byId.put(vmIdOf.applyAsInt(state), state);
+        Predecessor<S> met = new Predecessor<>(state, goesFirst);
+        if (call.isDeclared()) {
+            byUrn.put(call.urn(), met);
+            ambiguous.remove(call.urn());
+        } else if (vmIdOf.applyAsInt(
+                        byUrn.computeIfAbsent(call.urn(), urn -> met).state())
+                != vmIdOf.applyAsInt(state)) {
+            ambiguous.add(call.urn());
+        }
+    }
+
+    public void deleted(Call call, S state) {
+        byId.remove(vmIdOf.applyAsInt(state));
+        byUrn.computeIfPresent(
+                call.urn(),
+                (urn, known) -> vmIdOf.applyAsInt(known.state()) == vmIdOf.applyAsInt(state) ? null : known);
+    }
+
+    /** Empty under {@code --replace} without a refresh, where the engine shows nothing of the old guest, or beside a pending delete. */
+    public Optional<Predecessor<S>> of(Call call) {
+        return ambiguous.contains(call.urn()) ? Optional.empty() : Optional.ofNullable(byUrn.get(call.urn()));
+    }
+
+    /** Whether this run updates or replaces the guest. */
+    public boolean isChanging(int vmId) {
+        return changing.contains(vmId);
+    }
+
+    /** What state is known to hold under a VMID. */
+    public Optional<S> withId(int vmId) {
+        return Optional.ofNullable(byId.get(vmId));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.pulumiproxmox.vm.preflight;
+
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Spelling;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.Plan;
+import java.util.List;
+import java.util.Objects;
+
+/** The checks that the preview of a create and that of an update share. */
+public final class PreviewChecks {
+    private PreviewChecks() {}
+
+    /**
+     * Adds all that the cluster or the token lacks for the plan.
+     *
+     * @param found the plan's own problems, with those of the checks before this one
+     * @param guessing whether the plan stands on the defaults for want of the clone source, so that {@code found} is left out
+     */
+    public static void checkPlan(
+            Preflight preflight, DesiredState desired, LiveVm vm, Plan plan, Problems found, boolean guessing) {
+        Requirements needs = new Requirements(preflight, desired, vm, plan);
+        needs.storages();
+        needs.files();
+        new LiveCopies(preflight).checkMoves(desired, vm, plan);
+        needs.bridges(!guessing);
+        new AttachedVolumes(preflight, desired, vm, plan).check();
+        PlanChecks.run(preflight, new PlannedVm(desired, vm, plan));
+        new Privileges(preflight, desired, vm).toRun(plan);
+        if (!guessing) {
+            preflight.problems().addAll(found);
+            preflight
+                    .problems()
+                    .addAll(ImageSizes.check(
+                            preflight.cluster(),
+                            preflight.context(),
+                            desired,
+                            plan,
+                            Objects.requireNonNullElse(desired.node(), vm.node())));
+        }
+    }
+
+    public static void checkPool(Preflight preflight, String pool) {
+        if (preflight.permissions().has("/pool/" + pool, "Pool.Audit")) {
+            List<String> pools = preflight
+                    .cluster()
+                    .shared(ApiRequest.get("list the pools", ApiPath.of("pools")), json -> json.valueStream()
+                            .map(entry -> entry.path("poolid").asText())
+                            .toList())
+                    .ifAllowed(preflight.context())
+                    .orElse(List.of(pool));
+            if (!pools.contains(pool)) {
+                preflight
+                        .problems()
+                        .error(
+                                PropertyPath.of("pool"),
+                                "the cluster has no pool \"" + pool + "\"",
+                                Spelling.suggest(pool, pools, "Create it with `pveum pool add " + pool + "`"));
+            }
+        }
+    }
+}
