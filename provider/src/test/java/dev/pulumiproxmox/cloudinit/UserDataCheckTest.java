@@ -138,7 +138,9 @@ class UserDataCheckTest {
     @ParameterizedTest(name = "{index}")
     @MethodSource
     void passUntouched(String text) {
-        CloudInitContent withBom = content("hostname: web, networks: {net0: {}}", "userData", "\uFEFF" + text);
+        // Beside an Ignition configuration, a host name draws a warning of its own.
+        String typed = text.equals(IGNITION) ? "networks: {net0: {}}" : "hostname: web, networks: {net0: {}}";
+        CloudInitContent withBom = content(typed, "userData", "\uFEFF" + text);
         Problems problems = check(withBom);
         assertThat(problems.errors()).isEmpty();
         assertThat(problems.warnings()).isEmpty();

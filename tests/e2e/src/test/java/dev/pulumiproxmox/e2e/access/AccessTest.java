@@ -79,7 +79,7 @@ class AccessTest extends ClusterTest {
         assertThat(simulator.requests().matching("POST", "/access/ticket")).hasSize(2);
         assertThat(simulator.tasks()).hasSize(1);
 
-        simulator.faults().on("GET", ".+/storage").after(simulator::expireTickets);
+        simulator.faults().on("DELETE", ".+").before(simulator::expireTickets);
         stack.destroy();
 
         assertThat(simulator.requests().matching("DELETE", ".+"))
