@@ -17,36 +17,34 @@ public final class Predecessors<S> {
     /**
      * A guest that state holds.
      *
-     * @param goesFirst whether the diff has asked the engine to delete it before its successor is created */
+     * @param goesFirst whether the diff has asked the engine to delete it before its successor is created
+     */
     public record Predecessor<S>(S state, boolean goesFirst) {}
 
     private final Map<String, Predecessor<S>> byUrn = new ConcurrentHashMap<>();
     private final Map<Integer, S> byId = new ConcurrentHashMap<>();
     private final Set<Integer> changing = ConcurrentHashMap.newKeySet();
+
+    /** The URNs under which a refresh has shown several guests, with nothing to tell which of them wait to be deleted. */
+    private final Set<String> ambiguous = ConcurrentHashMap.newKeySet();
+
     private final ToIntFunction<S> vmIdOf;
 
     public Predecessors(ToIntFunction<S> vmIdOf) {
         this.vmIdOf = vmIdOf;
     }
 
-    /** The URNs under which a refresh has shown several guests, with nothing to tell which of them wait to be deleted. */
-    private final Set<String> ambiguous = ConcurrentHashMap.newKeySet();
-
     /** A refresh also shows pending deletes, so a diff of the program has the last word. */
     public void met(Call call, S state, Changes changes) {
-        boolean goesFirst = call.isDeclared() && changes.deleteBeforeReplace();
-        if (call.isDeclared()
-                && !(changes.updates().isEmpty() && changes.replaces().isEmpty()))
-            changing.add(vmIdOf.applyAsInt(state));
-        byId.put(vmIdOf.applyAsInt(state), state);
-        Predecessor<S> met = new Predecessor<>(state, goesFirst);
+        int vmId = vmIdOf.applyAsInt(state);
+        byId.put(vmId, state);
         if (call.isDeclared()) {
-            byUrn.put(call.urn(), met);
+            if (!changes.updates().isEmpty() || !changes.replaces().isEmpty()) changing.add(vmId);
+            byUrn.put(call.urn(), new Predecessor<>(state, changes.deleteBeforeReplace()));
             ambiguous.remove(call.urn());
-        } else if (vmIdOf.applyAsInt(
-                        byUrn.computeIfAbsent(call.urn(), urn -> met).state())
-                != vmIdOf.applyAsInt(state)) {
-            ambiguous.add(call.urn());
+        } else {
+            Predecessor<S> first = byUrn.computeIfAbsent(call.urn(), urn -> new Predecessor<>(state, false));
+            if (vmIdOf.applyAsInt(first.state()) != vmId) ambiguous.add(call.urn());
         }
     }
 

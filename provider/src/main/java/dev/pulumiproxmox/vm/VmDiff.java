@@ -64,9 +64,8 @@ final class VmDiff {
             warnOfEarlyDestroy(edit, call);
         }
         Integer vmId = desired.args().vmId();
-        // Before it deletes a dependency, the engine asks with unknown inputs and no check whether the VM must go too.
-        // Then
-        // the id may well stay, and if it does not, the diff that follows the check replaces the VM.
+        // Before it deletes a dependency, the engine asks with unknown inputs and no check whether the VM must go
+        // too. Then the id may well stay, and if it does not, the diff that follows the check replaces the VM.
         boolean replaces = vmId != null ? vmId != vm.id() : edit.inputs().isUnknown(VM_ID) && call.isDeclared();
         return new Changes(updates, replaces ? Set.of(VM_ID) : Set.of(), collides(desired, vm));
     }

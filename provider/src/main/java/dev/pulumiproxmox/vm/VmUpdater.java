@@ -27,13 +27,7 @@ record VmUpdater(VmOperation operation) {
         if (operation.connection().preflight(call).isEmpty()) {
             ReturningDisks.refuseUnpreviewedLoss(desired, vm);
         }
-        Reconciler.Marking marking = state.isKnownByMarker()
-                ? Reconciler.Marking.KEEP
-                : SecretPaths.of(old).lacksAnyOf(edit.inputs())
-                        ? Reconciler.Marking.ADD
-                        : vm.config().hasMarker(Marker::showsSecret)
-                                ? Reconciler.Marking.KEEP
-                                : Reconciler.Marking.CLEAR;
+        Reconciler.Marking marking = marking(edit, vm);
         try {
             Props<VmState> outputs = new Reconciler(operation, marking).run(desired, vm, state.reportedAddresses());
             return SecretPaths.of(old, vm, outputs).markApplied(outputs, edit.inputs());
@@ -41,5 +35,14 @@ record VmUpdater(VmOperation operation) {
             Props<VmState> outputs = failure.outputs(VmState.class);
             throw failure.with(SecretPaths.of(old, vm, outputs).markSeen(outputs, edit.inputs(), old.outputs()));
         }
+    }
+
+    private static Reconciler.Marking marking(Edit<VmArgs, VmState> edit, LiveVm vm) {
+        if (edit.old().outputs().value().isKnownByMarker()) {
+            return Reconciler.Marking.KEEP;
+        } else if (SecretPaths.of(edit.old()).lacksAnyOf(edit.inputs())) {
+            return Reconciler.Marking.ADD;
+        }
+        return vm.config().hasMarker(Marker::showsSecret) ? Reconciler.Marking.KEEP : Reconciler.Marking.CLEAR;
     }
 }

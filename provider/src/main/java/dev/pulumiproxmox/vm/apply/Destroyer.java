@@ -118,8 +118,8 @@ public final class Destroyer {
             ejectAndClearSeeds(vm.withoutDigest());
         }
         // Purging also takes it out of HA and of backup jobs. Volumes that it does not hold are left alone.
-        // It counts as a heavy request, because Proxmox leaves a disk behind when it times out on the lock of its
-        // storage.
+        // It counts as a heavy request, because Proxmox leaves a disk behind
+        // when it times out on the lock of its storage.
         operation
                 .cluster()
                 .api()

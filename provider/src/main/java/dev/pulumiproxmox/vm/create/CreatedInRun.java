@@ -69,7 +69,6 @@ public final class CreatedInRun {
     }
 
     void record(LiveVm vm, String name, boolean template) {
-
         (template ? templatesByName : vmsByName).put(key(name), vm.id());
     }
 

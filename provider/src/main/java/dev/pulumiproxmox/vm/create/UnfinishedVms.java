@@ -67,8 +67,8 @@ public final class UnfinishedVms {
             Cluster cluster = operation.cluster();
             List<String> nodes = operation.reader().awaitOwnCreates();
             Map<Integer, String> names = new TreeMap<>();
-            // The cluster's names lag, but must do for a node that is down, and for a VM that is in neither list as it
-            // migrates.
+            // The cluster's names lag, but must do for a node that is down, and for
+            // a VM that is in neither list as it migrates.
             cluster.vms()
                     .fresh(operation.context())
                     .values()

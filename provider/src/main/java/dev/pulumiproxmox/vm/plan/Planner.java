@@ -59,11 +59,9 @@ public final class Planner {
     private static void planWritesAndPower(Draft draft, @Nullable SeedMemory seed, SeedRules seeds) {
         // Reads the changed keys and the ejects. Decides the writes that carry them, and whether protection is lifted.
         WritePlanner.plan(draft);
-        // Reads the changed keys and the deferred changes. Decides on a start, a reboot or the conversion to a
-        // template.
+        // Reads the changed keys and the deferred changes. Decides on a start, a reboot or a conversion.
         PowerPlanner.planRest(draft, seed, seeds.hasNewContent(seed));
-        // Reads all steps, for one that applies pending changes. Decides that a seed disk in a snapshot is only
-        // detached.
+        // Reads whether any step applies pending changes. Decides that a held seed disk is only detached.
         WritePlanner.spareHeldSeedDisks(draft);
     }
 }

@@ -56,8 +56,8 @@ final class WritePlanner {
         List<String> leaving =
                 draft.vacated().stream().filter(key -> !seedDisks.contains(key)).toList();
         leaving.forEach(slot -> planEject(draft, slot));
-        // A slot is free for another device, and Proxmox's cloud-init drive for another slot, only after a write of its
-        // own.
+        // A slot is free for another device, and Proxmox's cloud-init drive for
+        // another slot, only after a write of its own.
         boolean vacateFirst = draft.migrates()
                 || leaving.stream().anyMatch(config::has)
                 || config.drives().stream().anyMatch(drive -> drive.isBuiltinSeed() && drive.isAllocation());

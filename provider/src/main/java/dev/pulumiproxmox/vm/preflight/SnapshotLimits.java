@@ -23,8 +23,8 @@ record SnapshotLimits(Preflight preflight, PlannedVm planned) {
     void check() {
         Plan plan = planned.plan();
         Stage stage = planned.desired().stage();
-        // A clone takes no snapshots along, and is planned under its source's id. An unfinished VM may have got one
-        // since.
+        // A clone takes no snapshots along, and is planned under its source's id.
+        // An unfinished VM may have got one since.
         if (stage == Stage.NOT_CREATED
                 || (stage.isCreate() && !planned.vm().config().has("parent"))
                 || !(plan.has(Migrate.class) || plan.has(Move.class) || plan.has(Convert.class))) {

@@ -73,8 +73,8 @@ public record EditMemory(
     public EditMemory holding(Map<String, String> digests, GuestAddresses declared) {
         List<String> lacking = wanted.differingFrom(digests);
         boolean awaits = held.awaitsBoot && !lacking.isEmpty();
-        // If the guest turns out not to have the network settings that we assumed, only its agent can report its
-        // addresses.
+        // If the guest turns out not to have the network settings that we
+        // assumed, only its agent can report its addresses.
         GuestAddresses former = lacksNetworks() ? held.addresses : GuestAddresses.NONE;
         return with(new Held(
                 digests,

@@ -80,8 +80,8 @@ public record VmMemory(
         Map<String, String> before = new HashMap<>(config);
         before.putAll(current);
         before.values().removeIf(String::isEmpty);
-        // Format 1 did not record owners. Until the next read, such a disk counts as the VM's own, so that it causes no
-        // diff.
+        // Format 1 did not record owners.
+        // Until the next read, such a disk counts as the VM's own, so that it causes no diff.
         Map<String, Integer> owners = (listedVolumes != null
                         ? listedVolumes.stream()
                         : hidingOwner(new VmConfig(config)))
