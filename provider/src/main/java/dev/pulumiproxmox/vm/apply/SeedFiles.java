@@ -39,6 +39,7 @@ public final class SeedFiles {
     private final Set<String> oldSeeds = new TreeSet<>();
 
     private boolean cleared;
+    private @Nullable String lastNode;
 
     public SeedFiles(Gate gate, VmMemory memory, int vmId) {
         this.gate = gate;
@@ -54,6 +55,12 @@ public final class SeedFiles {
 
     void notice(LiveVm vm) {
         noticeFiles(vm);
+        if (lastNode != null && !lastNode.equals(vm.node())) {
+            // A migration may give a seed disk's name to another volume, so the name alone no longer proves a seed.
+            oldSeeds.addAll(seedDisks);
+            seedDisks.clear();
+        }
+        lastNode = vm.node();
         for (Drive drive : vm.config().drives()) {
             if (drive.isSeedDisk()) {
                 seedDisks.add(drive.file());

@@ -14,6 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -60,7 +63,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                 Start.checkBridges(cluster, vm, target);
             }
             task.simulateWork(Duration.ZERO, done -> stamped(progress(done)));
-            local.forEach(this::transfer);
+            transferAll(local);
             vm.moveTo(target);
             vm.newProcess(cluster);
             log("migration finished successfully " + duration(began));
@@ -157,7 +160,29 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                 && vm.snapshotDrives().stream().anyMatch(kept -> kept.file().equals(drive.file()));
     }
 
-    private void transfer(Drive drive) {
+    /** Streams come before mirrors. One volume may get another's old name, so all are renamed in one pass. */
+    private void transferAll(List<Drive> local) {
+        Map<String, Volume> arrived = new HashMap<>();
+        Set<String> mirrored = new HashSet<>();
+        for (Drive drive :
+                local.stream().sorted(Comparator.comparing(this::isMirrored)).toList()) {
+            if (isMirrored(drive)) mirrored.add(drive.file());
+            arrived.put(drive.file(), transfer(drive));
+        }
+        Stream.concat(Stream.of(vm.config, vm.pending), vm.snapshots.values().stream())
+                .forEach(section -> section.replaceAll((key, value) -> {
+                    if (!DriveSchemas.isDrive(key) && !key.startsWith("unused")) return value;
+                    Drive drive = Drive.parse(key, value);
+                    Volume volume = arrived.get(drive.file());
+                    if (volume == null) return value;
+                    Drive moved = drive.withVolume(volume).withSize(volume.size());
+                    // The target node describes a mirrored disk, and names its format.
+                    boolean described = mirrored.contains(drive.file()) && section == vm.config;
+                    return (described ? moved.with("format", volume.name().format()) : moved).print();
+                }));
+    }
+
+    private Volume transfer(Drive drive) {
         var source = cluster.storages.locate(vm.node(), drive.file());
         Volume old = source.volume();
         Store store = destination(drive);
@@ -172,20 +197,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         Volume arrived = old.name().isBase() ? store.makeBase(copy) : copy;
         source.free();
         log("volume '" + drive.file() + "' is '" + arrived.id() + "' on the target");
-        for (Map<String, String> section : Stream.concat(
-                        Stream.of(vm.config, vm.pending), vm.snapshots.values().stream())
-                .toList()) {
-            section.replaceAll((key, value) -> {
-                boolean holdsIt = (DriveSchemas.isDrive(key) || key.startsWith("unused"))
-                        && Drive.parse(key, value).file().equals(drive.file());
-                if (!holdsIt) {
-                    return value;
-                }
-                Drive moved = Drive.parse(key, value).withVolume(arrived).withSize(old.size());
-                // The target node describes a mirrored disk, and names its format.
-                return (isMirrored(drive) && section == vm.config ? moved.with("format", format) : moved).print();
-            });
-        }
+        return arrived;
     }
 
     private Store destination(Drive drive) {

@@ -91,7 +91,8 @@ class OtherClusterTest extends ClusterTest {
         provider.putObject("properties")
                 .put("endpoint", other.endpoint())
                 .put("apiToken", other.apiToken())
-                .put("tlsFingerprint", other.tlsFingerprint());
+                .putArray("tlsFingerprints")
+                .add(other.tlsFingerprint());
         cli.resource("moved", "VirtualMachine", "started: false").up("--skip-preview");
         ((ObjectNode) cli.program().get("resources")).set("second", provider);
         cli.option("moved", "provider", "${second}");

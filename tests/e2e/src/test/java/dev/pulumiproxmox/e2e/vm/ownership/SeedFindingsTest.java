@@ -3,6 +3,7 @@ package dev.pulumiproxmox.e2e.vm.ownership;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.Run;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,5 +131,21 @@ class SeedFindingsTest extends VmTest {
         assertThat(config().get(slot)).startsWith(medium + ",media=cdrom");
         assertThat(config()).containsEntry("boot", "order=scsi0;net0");
         stack.assertSettled();
+    }
+
+    @Test
+    void keepsADetachedDiskThatAMigrationGivesTheNameOfTheSeedDisk() {
+        create(PLAIN + "node: pve1\ncloudInit: {user: ops, delivery: disk}");
+        String seed = config().get(stack.text("vm.cloudInit.slot")).split(",", -1)[0];
+        stack.set("vm.disks.scsi1", Map.of("storage", "local-lvm", "size", "4G"))
+                .up();
+        stack.remove("vm.disks.scsi1").up();
+        for (String taken : List.of("vm-100-disk-0", "vm-100-disk-2")) {
+            pve.post("/nodes/pve2/storage/local-lvm/content", "vmid", ID, "filename", taken, "size", "1G");
+        }
+
+        stack.set("vm.node", "pve2").up();
+
+        assertThat(config()).containsEntry("unused0", seed);
     }
 }
