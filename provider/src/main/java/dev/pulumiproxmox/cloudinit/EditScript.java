@@ -42,6 +42,22 @@ public record EditScript(String machine, GuestSettings first, int revision) {
             %sPYTHON
             """;
 
+    /**
+     * Afterburn gives up on a seed whose vendor data is no YAML mapping. So the only command reads as one, and runs the
+     * script, which follows as comments.
+     */
+    private static final String HOOK_START =
+            """
+            #cloud-boothook
+            #!/bin/sh
+            test : ; sed -n 's/^#|//p' "$0" | /bin/sh
+            """;
+
+    /** Whether the vendor data is our boot hook and nothing else. */
+    static boolean isHook(String vendorData) {
+        return vendorData.startsWith(HOOK_START);
+    }
+
     /** The digests in a guest's record; empty if it is another machine's, or damaged. */
     public static Optional<Map<String, String>> appliedIn(String record, String machine) {
         try {
@@ -63,7 +79,10 @@ public record EditScript(String machine, GuestSettings first, int revision) {
 
     /** The spec with the script as a boot hook. The script goes in the vendor data, so the user data stays as it is. */
     SeedSpec addTo(SeedSpec spec, GuestSettings wanted) {
-        String hook = "#cloud-boothook\n" + text("boot", spec, wanted);
+        String hook = text("boot", spec, wanted)
+                .lines()
+                .map(line -> "#|" + line + "\n")
+                .collect(Collectors.joining("", HOOK_START, ""));
         String vendorData = spec.vendorData();
         if (turnsOffVendorData(spec)) {
             return spec.withData(joined(spec.userData(), hook), vendorData);

@@ -43,7 +43,10 @@ public record GuestSettings(Map<String, String> digests, String user, Map<String
             digests.put("searchDomains", digest(network.searchDomains().stream()));
         }
         Map<String, String> keys = new TreeMap<>();
-        login.sshKeys().forEach(line -> keys.put(keyId(line), digest(line)));
+        // One key may be listed several times, with different options.
+        login.sshKeys().stream()
+                .sorted()
+                .forEach(line -> keys.merge(keyId(line), digest(line), (earlier, next) -> digest(earlier + next)));
         return new GuestSettings(digests, Objects.requireNonNullElse(login.user(), ""), keys, saltOf(hash));
     }
 

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 record Login(@Nullable String user, @Nullable String password, List<String> sshKeys) {
 
     static Login of(CloudInitContent content, Inherited offered, boolean windows) {
-        Inherited inherited = Texts.document(content.userData()) == null ? offered : Inherited.NOTHING;
+        String userData = Texts.document(content.userData());
+        boolean inherits = userData == null
+                || (offered.besideUserData() && DataKind.of(userData).isMergeable());
+        Inherited inherited = inherits ? offered : Inherited.NOTHING;
         String user = Texts.word(content.user());
         List<String> keys = SshKeys.normalize(content.sshKeys());
         return new Login(

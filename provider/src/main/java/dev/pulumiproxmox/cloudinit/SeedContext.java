@@ -19,15 +19,35 @@ public record SeedContext(
         return new SeedContext(identity, defaultHostname, false, Map.of(), Inherited.NOTHING);
     }
 
+    public SeedContext inheritingBesideUserData() {
+        return new SeedContext(
+                identity,
+                defaultHostname,
+                windows,
+                macsBySlot,
+                new Inherited(inherited.user, inherited.sshKeys, inherited.dnsServers, inherited.searchDomains, true));
+    }
+
     /**
      * What a clone inherits from its template or its node. The program's own login or {@code userData} overrides the
      * login. Its own DNS settings or {@code networkData} override the DNS settings.
+     *
+     * @param besideUserData whether the login counts even beside {@code userData}
      */
     public record Inherited(
             @Nullable String user,
             @Nullable List<String> sshKeys,
             @Nullable List<String> dnsServers,
-            @Nullable List<String> searchDomains) {
+            @Nullable List<String> searchDomains,
+            boolean besideUserData) {
         public static final Inherited NOTHING = new Inherited(null, null, null, null);
+
+        public Inherited(
+                @Nullable String user,
+                @Nullable List<String> sshKeys,
+                @Nullable List<String> dnsServers,
+                @Nullable List<String> searchDomains) {
+            this(user, sshKeys, dnsServers, searchDomains, false);
+        }
     }
 }

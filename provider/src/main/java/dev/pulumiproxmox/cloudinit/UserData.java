@@ -78,7 +78,10 @@ final class UserData {
     private static @Nullable String hostnameForAfterburn(SeedSpec spec) {
         boolean readable = spec.format() == SeedFormat.NOCLOUD
                 && (spec.networkData() != null || !spec.network().nics().isEmpty());
-        return spec.ofVm() && readable && spec.vendorData() == null ? spec.hostname() : null;
+        String vendorData = spec.vendorData();
+        return spec.ofVm() && readable && (vendorData == null || EditScript.isHook(vendorData))
+                ? spec.hostname()
+                : null;
     }
 
     private static boolean isEmptyCloudConfig(String data) {

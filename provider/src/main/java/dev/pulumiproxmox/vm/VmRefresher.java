@@ -43,10 +43,10 @@ record VmRefresher(VmOperation operation) {
         return found.map(operation.reader()::withListedPower).map(vm -> {
             VmMemory memory =
                     state.memory().withDisks(DiskTracker.since(stored, vm)).seeing(vm);
-            SeedMemory seed = memory.seed() == null
+            SeedMemory last = GuestEdits.noticeSwap(state.memory(), vm);
+            SeedMemory seed = last == null
                     ? null
-                    : memory.seed()
-                            .withLost(ClusterFactsReader.hasLostSeed(operation.cluster(), operation.context(), vm));
+                    : last.withLost(ClusterFactsReader.hasLostSeed(operation.cluster(), operation.context(), vm));
             GuestEdits.Seen seen =
                     new GuestEdits(operation, vm, stored.inputs().value()).read(seed, state.reportedAddresses());
             Props<VmState> outputs = VmOutputs.of(

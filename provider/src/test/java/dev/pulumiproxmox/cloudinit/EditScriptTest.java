@@ -133,6 +133,16 @@ class EditScriptTest {
     }
 
     @Test
+    void oneOfTwoLinesForTheSameKeyIsRevoked() throws Exception {
+        String limited = "from=\"192.0.2.1\" " + ALICE;
+        seed("a", content("user: ops", "sshKeys", List.of(ALICE, limited)));
+        seed("b", content("user: ops", "sshKeys", List.of(limited)));
+
+        assertThat(at("edited", run("12", "boot a; boot b; show edited")))
+                .containsExactlyInAnyOrder(key("ops", limited), "ops:!");
+    }
+
+    @Test
     void anEditArrivesBesideUserDataThatTurnsOffVendorDataAndTheDefaultUser() throws Exception {
         String own = "#cloud-config\nusers: [{name: ann}]\nvendor_data: {enabled: false}\n";
         seed("a", content("", "userData", own));

@@ -46,6 +46,21 @@ class OtherReadersTest {
     }
 
     @Test
+    void afterburnCanReadASeedThatWasEdited() {
+        String network = "networks: {net0: {ipv4: 192.0.2.10/24}}";
+        Seed first = Seed.of(content(network, "sshKeys", List.of(Samples.ALICE)), LINUX);
+
+        Map<String, String> files = Seed.of(content(network, "sshKeys", List.of(Samples.BOB + " ü: #")), LINUX)
+                .with(new EditScript(UUID, first.settings(), 1))
+                .documents()
+                .files(SeedFormat.NOCLOUD);
+
+        assertThat(yaml(files.get("user-data"))).containsEntry("hostname", "web-1");
+        assertThat(files.get("vendor-data")).startsWith("#cloud-boothook\n");
+        assertThat(yaml(files.get("vendor-data"))).hasSize(1);
+    }
+
+    @Test
     void afterburnGetsAStaticAddressAndKeepsDhcpForIpv4() {
         JsonNode network = network(
                 "networks: {net0: {ipv4: 192.0.2.10/24, gateway4: 192.0.2.1}, net1: {ipv4: dhcp, ipv6: dhcp}}",

@@ -2,12 +2,15 @@ package dev.pulumiproxmox.vm.apply;
 
 import dev.pulumiproxmox.cloudinit.EditScript;
 import dev.pulumiproxmox.cloudinit.GuestSettings;
+import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.agent.GuestAgent;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.state.VmMemory;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +38,33 @@ public record GuestEdits(VmOperation operation, LiveVm vm, GuestAddresses declar
                         "cloudInit: the new keys or password wait for a reboot of VM %d, since its guest agent could not apply them: %s"
                                 .formatted(agent.vm().id(), cause)));
         return failure.isEmpty();
+    }
+
+    /** The seed's memory, given that a killed run or a rollback may have put another seed of ours in the VM. */
+    public static @Nullable SeedMemory noticeSwap(VmMemory memory, LiveVm vm) {
+        SeedMemory seed = memory.seed();
+        if (seed == null
+                || seed.instanceId().isEmpty()
+                || seedHashes(new VmConfig(memory.config())).containsAll(seedHashes(vm.config()))) {
+            return seed;
+        }
+        EditMemory edits = seed.edits();
+        GuestSettings first = edits == null ? null : edits.first();
+        if (edits == null || first == null || !vm.config().has("parent")) {
+            return seed.afterSwap();
+        }
+        // A rollback takes the guest's disks back too, so any edit may be undone, and the old seed will not redo it.
+        return seed.afterSwap()
+                .withEdits(edits.awaitingBoot(false, null)
+                        .holding(first.digests(), edits.held().addresses()));
+    }
+
+    private static Set<String> seedHashes(VmConfig config) {
+        return config.drives().stream()
+                .flatMap(drive -> drive.isSeedDisk()
+                        ? Stream.ofNullable(drive.options().get("serial"))
+                        : FileNames.parseSeed(drive.file()).map(name -> name.contentHash()).stream())
+                .collect(Collectors.toSet());
     }
 
     /** Asks the VM and its agent. {@code known} are the addresses that the agent last reported. */

@@ -43,9 +43,9 @@ public record Reconciler(VmOperation operation, Marking marking) {
      * @param known the addresses from the last run
      */
     public Props<VmState> run(DesiredState desired, LiveVm start, GuestAddresses known) {
-        SeedMemory last = desired.memory().seed();
+        SeedMemory last = GuestEdits.noticeSwap(desired.memory(), start);
         if (last == null || !last.hasPendingEdits()) {
-            return reconcile(desired, start, known);
+            return reconcile(last == null ? desired : desired.withSeed(last), start, known);
         }
         // The guest may have booted since the last run, and then needs no reboot for what that left pending.
         GuestEdits.Seen seen =

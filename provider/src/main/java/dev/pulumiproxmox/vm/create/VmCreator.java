@@ -25,6 +25,7 @@ import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.CloneLimits;
 import dev.pulumiproxmox.vm.preflight.ImageSizes;
+import dev.pulumiproxmox.vm.preflight.LiveCopies;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
 import dev.pulumiproxmox.vm.preflight.Requirements;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -122,6 +123,9 @@ public final class VmCreator {
                             preflight,
                             Objects.requireNonNull(createPlan.desired().args().cloneFrom()))
                     .check(source);
+            if (createPlan.route().storage() != null) {
+                new LiveCopies(preflight).checkClone(source, createPlan.route().storage());
+            }
         }
         PlanChecks.run(preflight, createPlan.planned());
         new AttachedVolumes(preflight, createPlan.desired(), createPlan.start(), createPlan.plan()).check();

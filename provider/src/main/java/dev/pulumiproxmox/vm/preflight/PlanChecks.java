@@ -18,6 +18,7 @@ public final class PlanChecks {
         new StartMedia(preflight, planned).check();
 
         new SnapshotLimits(preflight, planned).check();
+        new LiveCopies(preflight).checkMoves(planned.desired(), planned.vm(), planned.plan());
         new TemplateLimits(preflight, planned).check();
         new TagRights(preflight, planned).check();
         LocalDevices.check(preflight.problems(), planned);

@@ -27,7 +27,7 @@ public final class PreviewChecks {
         Requirements needs = new Requirements(preflight, desired, vm, plan);
         needs.storages();
         needs.files();
-        new LiveCopies(preflight).checkMoves(desired, vm, plan);
+
         needs.bridges(!guessing);
         new AttachedVolumes(preflight, desired, vm, plan).check();
         PlanChecks.run(preflight, new PlannedVm(desired, vm, plan));

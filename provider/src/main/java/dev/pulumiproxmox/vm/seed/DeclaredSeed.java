@@ -156,7 +156,8 @@ final class DeclaredSeed {
                 content.hostname(),
                 content.nodeDns(),
                 false,
-                edits());
+                edits(),
+                null);
     }
 
     /** While a part of the content is unknown, the memory of the last run is kept. */

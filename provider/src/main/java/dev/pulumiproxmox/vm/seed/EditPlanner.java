@@ -7,6 +7,7 @@ import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.state.EditMemory;
+import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.step.SendLogin;
 import java.util.List;
 
@@ -25,9 +26,11 @@ final class EditPlanner {
             return;
         }
         EditMemory after = edit.after();
+        SeedMemory last = draft.desired().memory().seed();
         boolean sendsLogin = after.first() != null
                 && draft.live().current().hasAgent()
-                && after.pending().stream().anyMatch(GuestSettings.LOGIN::contains);
+                && (after.pending().stream().anyMatch(GuestSettings.LOGIN::contains)
+                        || (last != null && last.wasSwapped()));
         if (sendsLogin) {
             EditMemory before = edit.before();
             // The next plan of this run counts the edit again, so the revision stays.

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.cloudinit.GuestSettings;
 import dev.pulumiproxmox.cloudinit.Seed;
 import dev.pulumiproxmox.cloudinit.SeedContext;
 import dev.pulumiproxmox.cloudinit.SeedReader;
+import dev.pulumiproxmox.cloudinit.SshKeys;
 import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
@@ -16,6 +17,7 @@ import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * How a seed differs from the one that its guest has read.
@@ -31,7 +33,7 @@ public record SeedEdit(
     public static SeedEdit of(Draft draft, CloudInit cloudInit, SeedContext context, boolean mayHaveBooted) {
         DesiredState desired = draft.desired();
         SeedMemory last = desired.memory().seed();
-        Seed seed = Seed.of(cloudInit.content(), context);
+        Seed seed = seedOf(desired, cloudInit, context, mayHaveBooted);
         SeedReader reader = SeedReader.of(cloudInit.content().userData(), context.windows());
         boolean builtin = cloudInit.delivery() == Delivery.BUILTIN;
         GuestAddresses declared = GuestAddresses.declared(desired.args());
@@ -51,7 +53,8 @@ public record SeedEdit(
                 : last != null && last.fingerprint().equals(seed.fingerprint())
                         ? current
                         : ofPreviousInputs(desired, context);
-        boolean edited = !before.wanted().equals(current.wanted());
+        // The guest may hold the settings of a seed that we know nothing of. Only the script can set them right.
+        boolean edited = !before.wanted().equals(current.wanted()) || (!builtin && last != null && last.wasSwapped());
         boolean newInstance = builtin
                 ? edited || (last != null && last.delivery() != Delivery.BUILTIN)
                 : last == null || !last.instanceId().equals(seed.instanceId());
@@ -83,6 +86,29 @@ public record SeedEdit(
                 newInstance,
                 before,
                 after);
+    }
+
+    /**
+     * A new clone with user data does not get its template's login. But user data that is added later must not revoke the
+     * keys that a guest has from there, since no keys in that data would take their place.
+     */
+    private static Seed seedOf(DesiredState desired, CloudInit cloudInit, SeedContext context, boolean mayHaveBooted) {
+        SeedMemory last = desired.memory().seed();
+        CloudInit previous = desired.previous().value().cloudInit();
+        Seed plain = Seed.of(cloudInit.content(), context);
+        if (!mayHaveBooted
+                || last == null
+                || previous == null
+                || cloudInit.content().userData() == null
+                || !SshKeys.normalize(previous.content().sshKeys()).isEmpty()
+                || !SshKeys.normalize(cloudInit.content().sshKeys()).isEmpty()) {
+            return plain;
+        }
+        Seed inheriting = Seed.of(cloudInit.content(), context.inheritingBesideUserData());
+        Map<String, String> keys = Objects.requireNonNullElseGet(last.edits(), () -> ofPreviousInputs(desired, context))
+                .wanted()
+                .keys();
+        return !keys.isEmpty() && keys.equals(inheriting.settings().keys()) ? inheriting : plain;
     }
 
     /**

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodeDns taken from the node when a static address first needed it, and fixed from then on
  * @param lost whether a refresh found the ISO gone
  * @param edits null in format 1
+ * @param swapped whether the VM has had a seed that this memory does not describe, as after a killed run or a rollback
  */
 public record SeedMemory(
         String slot,
@@ -22,15 +23,24 @@ public record SeedMemory(
         String hostname,
         @Nullable Dns nodeDns,
         boolean lost,
-        @Nullable EditMemory edits) {
+        @Nullable EditMemory edits,
+        @Nullable Boolean swapped) {
     public record Dns(List<String> servers, List<String> searchDomains) {}
 
     public SeedMemory withLost(boolean now) {
-        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, now, edits);
+        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, now, edits, swapped);
     }
 
     public SeedMemory withEdits(EditMemory now) {
-        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, lost, now);
+        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, lost, now, swapped);
+    }
+
+    public SeedMemory afterSwap() {
+        return new SeedMemory(slot, delivery, fingerprint, instanceId, hostname, nodeDns, lost, edits, true);
+    }
+
+    public boolean wasSwapped() {
+        return Boolean.TRUE.equals(swapped);
     }
 
     public boolean hasPendingEdits() {
@@ -44,6 +54,9 @@ public record SeedMemory(
     /** The memory after a run that failed before the guest got the content. It keeps only this seed's location. */
     public SeedMemory undelivered(@Nullable SeedMemory before) {
         EditMemory known = before == null ? null : before.edits;
+        // State of format 1 has no place for the failed run's script, which the guest may have read.
+        boolean unsure =
+                before != null && (before.wasSwapped() || (known == null && edits != null && edits.first() != null));
         return new SeedMemory(
                 slot,
                 delivery,
@@ -52,6 +65,7 @@ public record SeedMemory(
                 hostname,
                 nodeDns,
                 false,
-                known == null || edits == null ? known : known.withScriptOf(edits));
+                known == null || edits == null ? known : known.withScriptOf(edits),
+                unsure ? Boolean.TRUE : null);
     }
 }

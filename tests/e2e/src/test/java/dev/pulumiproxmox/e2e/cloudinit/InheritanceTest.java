@@ -67,6 +67,24 @@ class InheritanceTest extends SeedTest {
     }
 
     @Test
+    void userDataThatIsAddedLaterDoesNotRevokeTheTemplatesKeys() {
+        templateWithLogin();
+        cloneWith("packages: [git]").up();
+
+        stack.set("vm.cloudInit.userData", "#!/bin/sh\n").up();
+        stack.assertSettled();
+        stack.set("vm.cloudInit.userData", "#!/bin/sh\ntrue\n").up();
+
+        assertThat(stack.output("vm.pendingChanges")).isEqualTo(List.of());
+        assertThat(files(VM).get("user-data")).contains(SSH_KEY);
+        assertThat(files(VM).get("vendor-data")).isEmpty();
+
+        stack.set("vm.cloudInit.sshKeys", List.of(OTHER_KEY)).up();
+        assertThat(files(VM).get("user-data")).contains(OTHER_KEY).doesNotContain(SSH_KEY);
+        stack.assertSettled();
+    }
+
+    @Test
     void whatASeedCannotCarryIsAWarning() {
         simulator.putFile("pve1", "local:snippets/vendor.yaml", "#cloud-config\n".getBytes(UTF_8));
         templateWithLogin("cipassword", "hunter2", "cicustom", "vendor=local:snippets/vendor.yaml");

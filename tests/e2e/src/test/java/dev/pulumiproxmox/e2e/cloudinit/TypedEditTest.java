@@ -3,6 +3,7 @@ package dev.pulumiproxmox.e2e.cloudinit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.e2e.harness.Kills;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
@@ -176,6 +177,58 @@ class TypedEditTest extends SeedTest {
                 .doesNotContain(OTHER_KEY);
         assertPending();
         stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"disk, true", "cdrom, false"})
+    void aLoginThatAKilledRunBroughtIsTakenBackWithTheProgram(String delivery, boolean refreshes) {
+        simulator.guests().vm(VM).commandsExitWith(0, "");
+        cloneWith(LOGIN + ", installGuestAgent: true, delivery: " + delivery).up();
+        stack.set("vm.cloudInit.sshKeys", List.of(OTHER_KEY));
+        assertThat(Kills.ended(Kills.afterRequest(
+                        simulator, stack, 1, request -> request.path().endsWith("/agent/exec"))))
+                .isTrue();
+
+        stack.set("vm.cloudInit.sshKeys", List.of(SSH_KEY));
+        if (refreshes) {
+            stack.up("--refresh");
+        } else {
+            stack.set("vm.tags", List.of("web")).up();
+        }
+
+        assertThat(commands()).hasSize(2);
+        assertThat(commands().get(1).params().get("input-data"))
+                .contains(SSH_KEY)
+                .doesNotContain(OTHER_KEY);
+        // The guest skips the login of a seed whose revision is below that of the killed run.
+        assertThat(files(VM).get("vendor-data")).contains(SSH_KEY, "\"revision\": 1");
+        assertPending();
+        stack.assertSettled();
+    }
+
+    @Test
+    void whatARollbackUndidIsPendingAgain() {
+        cloneWith(LOGIN + ", " + ADDRESS).up();
+        pve.post(pve.path(VM) + "/snapshot", "snapname", "old");
+        readdress()
+                .set("vm.cloudInit.sshKeys", List.of(OTHER_KEY))
+                .set("vm.rebootOnChange", true)
+                .up();
+        stack.remove("vm.rebootOnChange").up();
+        assertPending();
+
+        pve.post(pve.path(VM) + "/snapshot/old/rollback");
+        pve.power(VM, "start");
+        stack.refresh();
+        assertPending("networks", "sshKeys");
+        stack.up();
+
+        assertPending("networks", "sshKeys");
+        assertThat(stack.output("vm.ipv4Addresses")).isEqualTo(Map.of());
+        restart();
+        stack.assertSettled();
+        assertPending();
+        assertThat(stack.text("vm.ipv4Address")).isEqualTo(NEW_ADDRESS);
     }
 
     @Test

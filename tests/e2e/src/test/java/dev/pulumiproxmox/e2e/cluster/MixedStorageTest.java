@@ -171,6 +171,9 @@ class MixedStorageTest extends Lab {
                         .failingPreview()
                         .errors())
                 .contains(refusal, "Set started to false");
+        simulator.requests().clear();
+        assertThat(stack.failingUp("--skip-preview").errors()).contains(refusal, "Set started to false");
+        assertThat(simulator.requests().writes()).isEmpty();
         stack.set("vm.started", false).up();
 
         assertThat(pve.config(100).get("scsi0")).startsWith("target:");
@@ -184,6 +187,9 @@ class MixedStorageTest extends Lab {
                         .failingPreview()
                         .errors())
                 .contains("Stop VM 9000");
+        simulator.requests().clear();
+        assertThat(stack.failingUp("--skip-preview").errors()).contains("Stop VM 9000");
+        assertThat(simulator.requests().writes()).isEmpty();
         pve.power(9000, "stop");
         stack.up();
     }
