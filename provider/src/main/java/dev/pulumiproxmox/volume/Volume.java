@@ -15,8 +15,11 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.List;
 import java.util.Objects;
@@ -64,8 +67,13 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
 
     @Override
     public Changes diff(Edit<VolumeArgs, VolumeState> edit, Call call) {
-        return new Changes(
-                VolumeDiff.between(edit, edit.old().outputs().value()).changes(), Set.of(), false);
+        VolumeState stored = edit.old().outputs().value();
+        call.keepersOf(objectName(stored)).stream()
+                .filter(urn -> !urn.equals(call.urn()))
+                .forEach(urn -> call.warn(
+                        "The Volumes %s and %s are one disk. Run `pulumi state delete` on one; for a disk of its own, give it a name that the stack has never had."
+                                .formatted(call.name(), urn.substring(urn.lastIndexOf("::") + 2))));
+        return new Changes(VolumeDiff.between(edit, stored).changes(), Set.of(), false);
     }
 
     @Override
@@ -203,7 +211,8 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
 
     @Override
     public void checkReplacement(Stored<VolumeArgs, VolumeState> stored, Props<VolumeArgs> successor, Call call) {
-        creator(successor.value(), call).candidates();
+        throw new UserError(stored.outputs().value().volumeId()
+                + " is not replaced, since its data would be lost. For a blank one, give the resource a new name.");
     }
 
     @Override
@@ -217,12 +226,33 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
                             + " stays with its data, since the program still has it. For a blank one, give the resource a new name.");
             return;
         }
-        api.find(state).ifPresent(live -> {
-            api.checks().need("/storage/" + live.storage(), "Datastore.Allocate");
-            api.checks().report(call);
-            growth(api, live, call).removeTemporaryVm();
-            api.free(live, gate);
-        });
+        if (call.isDeclared()) {
+            call.warn(
+                    "%s was replaced, but only a Volume that leaves the program is deleted, so %s stays with its data. Import it, or remove it with `pvesm free`."
+                            .formatted(call.name(), state.volumeId()));
+            return;
+        }
+        Retry retry = Retry.upTo(3, Backoff.POLLING, gate.context());
+        for (Optional<VolumeState> live = api.find(state); live.isPresent(); ) {
+            try {
+                api.checks().need("/storage/" + state.storage(), "Datastore.Allocate");
+                api.checks().report(call);
+                growth(api, live.get(), call).removeTemporaryVm();
+                api.free(live.get(), gate);
+                return;
+            } catch (PveException.OutcomeUnknown | PveException.TaskFailed failure) {
+                // This request, or one of a run that was killed, may have freed it.
+                connection
+                        .cluster()
+                        .api()
+                        .awaitOwnTasks(gate.context(), live.get().node(), "imgdel");
+                live = api.find(state);
+                if (live.isPresent()) {
+                    if (retry.isLast() || failure instanceof PveException.TaskFailed) throw failure;
+                    retry.pause("Proxmox to delete " + state.volumeId());
+                }
+            }
+        }
     }
 
     @Override
@@ -233,14 +263,8 @@ public record Volume(Connection connection) implements Resource<VolumeArgs, Volu
     /** Grows a volume that exists, and reads the size that the storage gave it. */
     private Props<VolumeState> finish(
             VolumeState volume, @Nullable DiskSize growTo, Props<VolumeArgs> inputs, VolumeApi api, Call call) {
-        VolumeGrowth growth = growth(api, volume, call);
         try {
-            growth.removeTemporaryVm();
-            if (growTo != null) {
-                growth.grow(growTo);
-                growth.removeTemporaryVm();
-            }
-            return marked(Props.of(existing(api, volume)), inputs);
+            return marked(Props.of(growth(api, volume, call).finish(growTo, () -> existing(api, volume))), inputs);
         } catch (RuntimeException failure) {
             throw new PartialFailure(
                     idOf(volume, inputs, call), marked(Props.of(volume.with(volume.node(), true)), inputs), failure);

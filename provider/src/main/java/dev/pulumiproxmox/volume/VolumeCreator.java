@@ -6,6 +6,7 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
@@ -89,10 +90,7 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
      */
     record Choice(Listed.Storage storage, String name, VolumeId id, @Nullable VolumeState leftover) {}
 
-    /**
-     * If a guest or another resource has a volume with our name, it was saved once, so an earlier attempt of this
-     * create did not leave it.
-     */
+    /** If another resource has a volume with our name, that resource was renamed, and we take the next name. */
     Choice choose(List<Listed.Storage> candidates, String identity) {
         List<VolumeState> existing = candidates.stream()
                 .flatMap(storage -> api.list(storage, args.owner()).stream())
@@ -107,10 +105,21 @@ record VolumeCreator(VolumeApi api, Gate gate, VolumeArgs args) {
                     .orElse(null);
             if (found == null) {
                 return new Choice(candidates.get(0), name, id, null);
-            } else if (!gate.isKept(Volume.objectName(found))
-                    && gate.holdersOf(found.node(), id).isEmpty()) {
+            } else if (!gate.isKept(Volume.objectName(found))) {
+                requireUnheld(found);
                 return new Choice(candidates.get(0), name, id, found);
             }
+        }
+    }
+
+    /** A volume that a guest holds was saved once, so no killed run left it. A blank one would take its place in the guest. */
+    private void requireUnheld(VolumeState found) {
+        List<Holders.Hold> holds = gate.holdersOf(found.node(), found.id());
+        if (!holds.isEmpty()) {
+            throw new UserError(
+                    ("%s was made under this resource's name, and is held by %s. A Volume is not replaced, since its data would be lost. "
+                                    + "For a blank one, give the resource a new name. If state has lost this one, import it.")
+                            .formatted(found.volumeId(), Gate.describe(holds)));
         }
     }
 

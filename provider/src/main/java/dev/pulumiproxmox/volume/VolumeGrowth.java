@@ -7,13 +7,18 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PropertyString;
+import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.Retry;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Grows a volume. Proxmox resizes a disk only through a VM, so this uses a VM that has it attached, which also lets a
@@ -22,6 +27,9 @@ import java.util.Optional;
 record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
     private static final int FIRST_TEMPORARY_ID = 999_000_000;
     private static final int TEMPORARY_IDS = 999_000;
+
+    /** Volumes of one VM that grow together outdate each other's digest, and a VM has up to 57 disks. */
+    private static final int ATTEMPTS = 60;
 
     private record Slot(String node, int vmId, String key, String digest) {}
 
@@ -36,7 +44,35 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
         }
     }
 
-    void grow(DiskSize size) {
+    /**
+     * Brings the volume to at least this size, if one is given, and leaves no temporary VM.
+     *
+     * @param read reads the volume as it is now
+     */
+    VolumeState finish(@Nullable DiskSize size, Supplier<VolumeState> read) {
+        Retry retry = Retry.upTo(ATTEMPTS, Backoff.RANDOM, checks.context());
+        while (true) {
+            try {
+                removeTemporaryVm();
+                if (size != null
+                        && (retry.attempt() == 1 || size.compareTo(read.get().diskSize()) > 0)) {
+                    grow(size);
+                    removeTemporaryVm();
+                }
+                return read.get();
+            } catch (PveException failure) {
+                // Proxmox speaks of shrinking if an earlier request has just grown the volume, and the storage rounded
+                // up.
+                if (retry.isLast()
+                        || !(failure instanceof PveException.OutcomeUnknown
+                                || failure.says("checksum mismatch")
+                                || failure.says("shrinking disks"))) throw failure;
+                retry.pause("Proxmox to grow " + volume.volumeId());
+            }
+        }
+    }
+
+    private void grow(DiskSize size) {
         Slot slot = attached().orElseGet(this::attachToTemporaryVm);
         checks.cluster()
                 .api()
@@ -92,6 +128,7 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
         List<Holders.Hold> running = holds.stream()
                 .filter(hold -> holders.isRunning(checks.context(), hold.guest()))
                 .toList();
+        if (running.isEmpty()) refuseUnseenWriter();
         for (Holders.Hold hold : running.isEmpty() ? holds : running) {
             if (!hold.guest().qemu() || !hold.volume().equals(volume.volumeId())) {
                 if (running.isEmpty()) continue;
@@ -112,7 +149,25 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
                         config.path("digest").asText()));
             }
         }
+
         return Optional.empty();
+    }
+
+    /** A raw disk only gets longer, but a qcow2 file has tables that its writer keeps in memory. */
+    private void refuseUnseenWriter() {
+        if (!volume.shared() || !volume.format().equals("qcow2")) return;
+        Map<String, Listed.Node> nodes = checks.cluster().nodes().get(checks.context());
+        checks.cluster().vms().get(checks.context()).values().stream()
+                .map(guest -> nodes.get(guest.node()))
+                .filter(node -> node != null && !node.online())
+                .findFirst()
+                .ifPresent(node -> {
+                    throw new UserError(
+                            PropertyPath.of("size"),
+                            "node " + node.name()
+                                    + " does not answer, and growing the file would damage it if a guest there has it open",
+                            "Grow it when that node is back");
+                });
     }
 
     private Slot attachToTemporaryVm() {

@@ -51,7 +51,16 @@ enum Job {
     MIGRATE(
             "{node: pve1, cloneFrom: {vmId: 9000}, cloudInit: {user: ops, storage: local}}",
             stack -> stack.set("vm.node", "pve2")),
-    DESTROY("{cloneFrom: {vmId: 9000}, cloudInit: {user: ops, storage: local}}", stack -> stack.program(Map.of()));
+    DESTROY("{cloneFrom: {vmId: 9000}, cloudInit: {user: ops, storage: local}}", stack -> stack.program(Map.of())),
+    ADD_VOLUME("{node: pve1, disks: {scsi0: {storage: local-lvm, size: 1G}}}", stack -> stack.resource(
+                    "data", "Volume", "{storage: shared, size: 1G}")
+            .set("vm.disks.scsi1.volume", "${data.volumeId}")),
+    GROW_VOLUMES(Job.WITH_VOLUME, stack -> stack.set("data.size", "2G").set("spare.size", "2049M")),
+    REMOVE_VOLUME(Job.WITH_VOLUME, stack -> stack.remove("spare"));
+
+    /** The program of such a VM has two Volumes: {@code data}, and {@code spare}, which no VM holds. */
+    static final String WITH_VOLUME =
+            "disks: {scsi0: {storage: local-lvm, size: 1G}, scsi1: {volume: '${data.volumeId}'}}";
 
     final String properties;
 

@@ -7,6 +7,7 @@ import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import dev.pulumiproxmox.simulator.fault.RequestFault;
+import dev.pulumiproxmox.simulator.vm.Inventory.VolumeRow;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,6 +55,12 @@ final class Trial extends ClusterTest implements AutoCloseable {
         pve.post("/pools", "poolid", "lab");
         pve.template(9000, "scsi0", "local-lvm:0,import-from=shared:import/base.raw", "ide2", "local-lvm:cloudinit");
         stack.resource("vm", "VirtualMachine", job.properties);
+        if (job.properties.equals(Job.WITH_VOLUME)) {
+            // The dependency keeps the requests in one order.
+            Stream.of("data", "spare")
+                    .forEach(name -> stack.resource(name, "Volume", "{storage: local-lvm, node: pve1, size: 1G}"));
+            stack.option("spare", "dependsOn", List.of("${data}"));
+        }
         if (!job.isBirth()) {
             stack.up("--skip-preview");
         }
@@ -122,6 +129,11 @@ final class Trial extends ClusterTest implements AutoCloseable {
         // What the broken run began goes on by itself: a slow task, or the restart that follows a reboot.
         simulator.skip(Duration.ofSeconds(1));
         List<String> facts = new ArrayList<>(allVolumes());
+        simulator.inventory().volumes().stream()
+                .map(VolumeRow::volume)
+                .filter(volume ->
+                        volume.id().contains("-pulumi-") && volume.name().isImage())
+                .forEach(volume -> facts.add(volume.id() + " has " + volume.size()));
         for (int id : pve.vmIds()) {
             String pool = pve.get("/pools/lab")
                     .path("members")
@@ -133,7 +145,8 @@ final class Trial extends ClusterTest implements AutoCloseable {
             facts.add(id + " boots " + Arrays.hashCode(simulator.volumeBytes(pve.node(id), disk)));
         }
         return facts.stream()
-                .map(fact -> fact.replaceAll("disk-\\d|[0-9a-f-]{36,40}|[0-9a-f]{10,}|BC:24:11[:0-9A-F]+", "*"))
+                .map(fact -> fact.replaceAll(
+                        "disk-\\d|[0-9a-f-]{36,40}|(?<=data-|spare-)[0-9a-f]{8}|[0-9a-f]{10,}|BC:24:11[:0-9A-F]+", "*"))
                 .sorted()
                 .toList();
     }

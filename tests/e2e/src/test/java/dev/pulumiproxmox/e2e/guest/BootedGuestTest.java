@@ -48,9 +48,10 @@ class BootedGuestTest extends QemuGuestTest {
     }
 
     @Test
-    void staticAddressesArriveOnAConfigDriveDisk() throws IOException {
+    void staticAddressesArriveOnAConfigDriveDiskAndASuccessorFindsTheVolume() throws IOException {
         try (ImageServer server = serveDebian(12)) {
             stack.resource("debian", "Image", "url: " + server.url("debian.qcow2"))
+                    .resource("data", "Volume", "{storage: local-lvm, size: 64M}")
                     .resource(
                             "vm",
                             "VirtualMachine",
@@ -58,6 +59,7 @@ class BootedGuestTest extends QemuGuestTest {
                             machine: q35
                             disks:
                               scsi0: { storage: local-lvm, fileId: "${debian.fileId}" }
+                              virtio1: { volume: "${data.volumeId}", serial: data }
                             networks:
                               net0: { bridge: vmbr0 }
                             waitFor: cloudInit
@@ -70,6 +72,14 @@ class BootedGuestTest extends QemuGuestTest {
                               dnsServers: [192.0.2.53]
                               networks:
                                 net0: { ipv4: 192.0.2.10/24, gateway4: 192.0.2.1, ipv6: "2001:db8::10/64" }
+                              userData: |
+                                #cloud-config
+                                bootcmd:
+                                  - blkid /dev/disk/by-id/virtio-data || mkfs.ext4 /dev/disk/by-id/virtio-data
+                                mounts:
+                                  - [/dev/disk/by-id/virtio-data, /srv]
+                                runcmd:
+                                  - cat /sys/class/dmi/id/product_uuid >>/srv/machines
                             """)
                     .set("vm.cloudInit.sshKeys", List.of(SSH_KEY))
                     .option("vm", "customTimeouts", PATIENCE);
@@ -87,5 +97,13 @@ class BootedGuestTest extends QemuGuestTest {
         assertThat(read(vm, "/home/ops/.ssh/authorized_keys")).contains(SSH_KEY);
         assertThat(stack.text("vm.ipv4Address")).isEqualTo("192.0.2.10");
         stack.assertSettled();
+
+        String predecessor = stack.text("vm.uuid");
+        showingConsoles(
+                stack.set("vm.description", "Rebuilt").option("vm", "replaceOnChanges", List.of("description"))::up);
+
+        assertThat(read(stack.number("vm.vmId"), "/srv/machines").lines())
+                .containsExactly(predecessor, stack.text("vm.uuid"))
+                .doesNotHaveDuplicates();
     }
 }

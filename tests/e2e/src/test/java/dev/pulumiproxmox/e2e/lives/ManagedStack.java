@@ -5,6 +5,7 @@ import dev.pulumiproxmox.e2e.harness.EngineStack;
 import dev.pulumiproxmox.e2e.harness.ResourceState;
 import dev.pulumiproxmox.e2e.harness.Values;
 import dev.pulumiproxmox.simulator.vm.Inventory.VmRow;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ final class ManagedStack {
     static final String VM = "proxmox:VirtualMachine";
     static final String IMAGE = "proxmox:Image";
     static final String SEED = "proxmox:CloudInitDisk";
+    static final String VOLUME = "proxmox:Volume";
 
     final String label;
     final EngineStack engine;
@@ -32,6 +34,9 @@ final class ManagedStack {
 
     /** A rollback, or a deletion that broke off, has left the cluster other than state says. */
     boolean needsRefresh;
+
+    /** The data that each Volume was first seen with, by its resource's name. */
+    final Map<String, String> volumeData = new HashMap<>();
 
     private int names;
 

@@ -8,6 +8,7 @@ import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.storage.Volume;
 import dev.pulumiproxmox.simulator.vm.Inventory;
 import dev.pulumiproxmox.simulator.vm.Inventory.VmRow;
+import dev.pulumiproxmox.simulator.vm.Inventory.VolumeRow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,7 @@ record Outcome(Simulator simulator, Watcher watcher, ManagedStack stack) {
             require(stack.isCurrent(vm), "state names another VM", vm.id());
             requireAsDeclared(vm, stack.properties(stack.resourceOf(vm).orElseThrow()), dataDisks);
         }
+        stack.declared(ManagedStack.VOLUME).forEach(this::requireVolume);
         stack.declared(ManagedStack.IMAGE)
                 .forEach(image -> Life.NODES.forEach(node -> require(
                         Arrays.equals(
@@ -56,13 +58,30 @@ record Outcome(Simulator simulator, Watcher watcher, ManagedStack stack) {
                         image)));
     }
 
+    private void requireVolume(String resource) {
+        String id = stack.engine.text(resource + ".volumeId");
+        Volume volume = watcher.look().volumes().stream()
+                .map(VolumeRow::volume)
+                .filter(found -> found.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new BrokenRule("a declared Volume is gone", id));
+        require(
+                volume.size() >= stack.properties(resource).path("size").asLong() * Watcher.GIBIBYTE,
+                "a Volume is too small",
+                resource);
+        require(
+                volume.dataId().equals(stack.volumeData.computeIfAbsent(resource, name -> volume.dataId())),
+                "a Volume has other data",
+                resource);
+    }
+
     private void requireAsDeclared(VmRow vm, JsonNode declared, Map<String, String> dataDisks) {
         require(
                 declared.path("started").asBoolean(vm.running()) == vm.running(),
                 "a VM is not powered as declared",
                 vm.id());
         require(declared.path("vmId").asInt(vm.id()) == vm.id(), "a VM has another id", vm.id());
-        Stream.of("/disks/scsi2/volume", "/cdroms/ide0/fileId", "/cloudInit/fileId")
+        Stream.of("/disks/scsi2/volume", "/disks/scsi3/volume", "/cdroms/ide0/fileId", "/cloudInit/fileId")
                 .map(declared::at)
                 .filter(JsonNode::isTextual)
                 .map(JsonNode::asText)

@@ -16,6 +16,7 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     private static final String VM = ManagedStack.VM;
     private static final String IMAGE = ManagedStack.IMAGE;
     private static final String SEED = ManagedStack.SEED;
+    private static final String VOLUME = ManagedStack.VOLUME;
 
     void add() {
         dice.<Runnable>of(List.of(
@@ -26,18 +27,21 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
                         this::addImage,
                         this::addImage,
                         this::addSeed,
+                        this::addVolume,
                         this::addTemplate))
                 .run();
     }
 
     void edit() {
-        String resource = dice.any(stack.declared(VM, IMAGE, SEED)).orElse(null);
+        String resource = dice.any(stack.declared(VM, IMAGE, SEED, VOLUME)).orElse(null);
         if (resource == null) {
             add();
         } else if (dice.oneIn(8)) {
             remove(resource);
         } else if (dice.oneIn(12)) {
             rename(resource);
+        } else if (resource.startsWith("volume")) {
+            editVolume(resource);
         } else if (dice.oneIn(12)) {
             stack.replace.add(resource);
         } else if (resource.startsWith("vm")) {
@@ -110,6 +114,27 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
         String seed = stack.newName("seed");
         stack.engine.resource(seed, "CloudInitDisk", "{user: ops, storage: " + dice.of("local", "shared") + "}");
         some("vm").ifPresent(vm -> set(vm + ".cloudInit", Map.of("fileId", "${" + seed + ".fileId}")));
+    }
+
+    private void addVolume() {
+        String volume = stack.newName("volume");
+        stack.engine.resource(volume, "Volume", "{size: 3, storage: " + dice.of("ceph", "shared") + "}");
+        attach(volume);
+    }
+
+    private void editVolume(String volume) {
+        if (dice.oneIn(2)) {
+            set(volume + ".size", at(volume + ".size").asInt() + 1);
+        } else {
+            stack.declared(VM)
+                    .filter(vm -> at(vm + ".disks.scsi3").toString().contains("${" + volume + "."))
+                    .findFirst()
+                    .ifPresentOrElse(vm -> unset(vm + ".disks.scsi3"), () -> attach(volume));
+        }
+    }
+
+    private void attach(String volume) {
+        some("vm").ifPresent(vm -> set(vm + ".disks.scsi3.volume", "${" + volume + ".volumeId}"));
     }
 
     private void editImage(String image) {
@@ -300,9 +325,10 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
 
     private void remove(String resource) {
         stack.engine.remove(resource);
+        stack.volumeData.remove(resource);
         stack.replace.remove(resource);
         for (String vm : stack.declared(VM).toList()) {
-            for (String user : List.of("cdroms", "cloudInit", "disks.scsi0.fileId", "cloneFrom")) {
+            for (String user : List.of("cdroms", "cloudInit", "disks.scsi0.fileId", "disks.scsi3", "cloneFrom")) {
                 if (at(vm + "." + user).toString().contains("${" + resource + ".")) {
                     unset(vm + "." + user);
                     if (user.equals("cloneFrom")) {
@@ -314,7 +340,7 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private Optional<String> some(String prefix) {
-        return dice.any(stack.declared(VM, IMAGE, SEED).filter(name -> name.startsWith(prefix)));
+        return dice.any(stack.declared(VM, IMAGE, SEED, VOLUME).filter(name -> name.startsWith(prefix)));
     }
 
     private JsonNode at(String path) {

@@ -212,6 +212,114 @@ class VolumeTest extends ClusterTest {
         assertThat(pve.volumes("pve1", "san")).containsExactly(lun);
     }
 
+    @Test
+    void growsBesideOthersOfTheSameVm() {
+        List<String> names = List.of("a", "b", "c", "d");
+        stack.resource("vm", "VirtualMachine", "");
+        for (String name : names) {
+            stack.resource(name, "Volume", "{storage: shared, size: 1G}")
+                    .set("vm.disks.scsi" + names.indexOf(name) + ".volume", "${" + name + ".volumeId}");
+        }
+        stack.up();
+        simulator
+                .faults()
+                .on(LoggedRequest::isWrite)
+                .before(() -> pve.configure(100, "description", "Edited meanwhile"));
+
+        names.forEach(name -> stack.set(name + ".size", "2G"));
+        stack.up();
+
+        assertThat(names).allMatch(name -> stack.text(name + ".size").equals("2G"));
+    }
+
+    @Test
+    void isNotGrownAsAFileThatAGuestOnASilentNodeMayHaveOpen() {
+        declare("{storage: shared, format: qcow2}").up();
+        pve.power(pve.vm(200, "node", "pve2", "scsi1", stack.text("data.volumeId")), "start");
+        simulator.nodeDown("pve2");
+        simulator.requests().clear();
+
+        assertThat(stack.set("data.size", "2G").failingPreview().errors()).contains("node pve2 does not answer");
+        assertThat(stack.failingUp("--skip-preview").errors()).contains("node pve2 does not answer");
+        assertThat(simulator.requests().writes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false,false,false", "true,false,false", "false,true,false", "true,true,false", "true,false,true"})
+    void keepsItsDataThroughAForcedReplacement(boolean attached, boolean deleteFirst, boolean renamed) {
+        declare("node: pve1").option("data", "deleteBeforeReplace", deleteFirst);
+        if (attached) stack.resource("vm", "VirtualMachine", USER);
+        stack.up();
+        String id = stack.text("data.volumeId");
+        String data = simulator.volume("pve1", id).dataId();
+        if (renamed) stack.rename("data", "files").up();
+
+        Run run = stack.run("up", "--replace=" + (renamed ? "files" : "data"));
+
+        assertThat(simulator.volume("pve1", id).dataId()).isEqualTo(data);
+        assertThat(run.errors() + run.warnings()).contains(id).containsAnyOf("not replaced", "stays with its data");
+        if (!renamed) {
+            stack.up();
+            assertThat(allVolumes())
+                    .filteredOn(volume -> volume.contains("-pulumi-"))
+                    .containsExactly("pve1 " + id);
+        }
+    }
+
+    @Test
+    void leavesItsOldNameToAnotherVolume() {
+        declare("").up();
+        stack.rename("data", "files").up();
+
+        stack.option("files", "aliases", null);
+        declare("").option("data", "dependsOn", List.of("${files}")).up();
+
+        assertThat(stack.text("data.volumeId")).isNotEqualTo(stack.text("files.volumeId"));
+    }
+
+    @Test
+    void warnsOfTwoResourcesThatAreOneDisk() {
+        declare("").up();
+        stack.importResource("again", "Volume", stack.text("data.volumeId"));
+
+        assertThat(stack.option("again", "dependsOn", List.of("${data}"))
+                        .preview()
+                        .warnings())
+                .contains("again and data are one disk");
+    }
+
+    @Test
+    void drawsTheCloneOfALocalTemplateToItsNode() {
+        pve.template(9000);
+
+        declare("node: pve2")
+                .resource(
+                        "vm",
+                        "VirtualMachine",
+                        "{cloneFrom: {vmId: 9000}, disks: {scsi1: {volume: '${data.volumeId}'}}}")
+                .up();
+
+        assertThat(stack.text("vm.node")).isEqualTo("pve2");
+        stack.assertSettled();
+    }
+
+    @Test
+    void livesWithThePrivilegesThatTheManualLists() {
+        simulator.pveum("pveum role add Disks --privs Datastore.AllocateSpace,Datastore.Audit,VM.Config.Disk");
+        stack.env(
+                "PROXMOX_VE_API_TOKEN",
+                simulator.token("narrow", "/storage/local-lvm", "Disks", "/vms/999999999", "Disks"));
+        assertThat(declare("").up().warnings()).contains("lacks Datastore.Allocate");
+        stack.assertSettled();
+
+        runCommandsIn(stack.set("data.size", "2G").failingPreview().errors());
+        stack.up();
+        runCommandsIn(stack.run("destroy").errors());
+        stack.destroy();
+
+        assertThat(allVolumes()).isEmpty();
+    }
+
     private Stack declare(String property) {
         stack.resource("data", "Volume", "{storage: local-lvm, size: 1G}");
         if (!property.isEmpty()) Values.yaml(property).forEachEntry((key, value) -> stack.set("data." + key, value));
