@@ -1,7 +1,7 @@
 # Where each property of a VM stands in Proxmox, written from Proxmox's side. The tests judge the provider by it.
 #   at         a key, KEY.OPTION, or .OPTION of the device in the slot that * stands for
 #   unset      what Proxmox takes an absent value to mean
-#   born       what a new device gets
+#   initial    what a new device gets
 #   values     as a program says them; Proxmox has the same text, a switch as 1 or 0, and a list joined by ;
 #   spellings  otherwise: Proxmox's text, and the ways in which a program may say it
 #   buses      the slots that have the option
@@ -128,12 +128,12 @@ disks.*.limits.writeIops: { at: .iops_wr, unset: 0, values: [500, 0] }
 disks.*.limits.writeIopsBurst: { at: .iops_wr_max, unset: 0, with: { limits.writeIops: 10 }, values: [900] }
 disks.*.limits.writeIopsBurstSeconds:
   { at: .iops_wr_max_length, with: { limits.writeIops: 10, limits.writeIopsBurst: 20 }, values: [5] }
-cdroms.*.fileId: { at: .file, born: none, values: ["shared:iso/tools.iso", "local:iso/install.iso", none] }
-efiDisk.type: { at: .efitype, unset: 2m, born: 4m, fixed: true, values: [2m, 4m] }
+cdroms.*.fileId: { at: .file, initial: none, values: ["shared:iso/tools.iso", "local:iso/install.iso", none] }
+efiDisk.type: { at: .efitype, unset: 2m, initial: 4m, fixed: true, values: [2m, 4m] }
 efiDisk.preEnrolledKeys: { at: .pre-enrolled-keys, unset: 0, fixed: true, values: [true, false] }
-tpm.version: { at: .version, unset: v1.2, born: v2.0, fixed: true, values: [v1.2, v2.0] }
-networks.*.bridge: { at: .bridge, born: vmbr0, values: [vmbr1, vmbr0] }
-networks.*.model: { at: .model, born: virtio, values: [e1000, virtio] }
+tpm.version: { at: .version, unset: v1.2, initial: v2.0, fixed: true, values: [v1.2, v2.0] }
+networks.*.bridge: { at: .bridge, initial: vmbr0, values: [vmbr1, vmbr0] }
+networks.*.model: { at: .model, initial: virtio, values: [e1000, virtio] }
 networks.*.mac:
   at: .macaddr
   kept: true
@@ -145,7 +145,7 @@ networks.*.mtu: { at: .mtu, values: [1400, 1] }
 networks.*.queues: { at: .queues, unset: 0, values: [4, 0] }
 networks.*.rate: { at: .rate, unset: 0, values: [12.5, 0] }
 networks.*.linkDown: { at: .link_down, unset: 0, values: [true, false] }
-serials.*.device: { at: .device, born: socket, rare: true, values: [/dev/ttyS0, socket] }
+serials.*.device: { at: .device, initial: socket, rare: true, values: [/dev/ttyS0, socket] }
 parallels.*.device: { at: .device, rare: true, values: [/dev/parport1] }
 pciDevices.*.mapping: { at: .mapping, rare: true, values: [gpu] }
 pciDevices.*.host: { at: .host, rare: true, values: ["0000:02:00.0", "03:00.0;03:00.1"] }
@@ -172,22 +172,22 @@ virtiofsShares.*.cache: { at: .cache, unset: auto, values: [never, auto] }
 virtiofsShares.*.directIo: { at: .direct-io, unset: 0, values: [true, false] }
 virtiofsShares.*.exposeAcl: { at: .expose-acl, unset: 0, values: [true, false] }
 virtiofsShares.*.exposeXattr: { at: .expose-xattr, unset: 0, values: [true, false] }
-audio.device: { at: .device, born: ich9-intel-hda, values: [AC97, ich9-intel-hda] }
+audio.device: { at: .device, initial: ich9-intel-hda, values: [AC97, ich9-intel-hda] }
 audio.driver: { at: .driver, unset: spice, values: [none, spice] }
-rng.source: { at: .source, born: /dev/urandom, values: [/dev/random, /dev/urandom] }
+rng.source: { at: .source, initial: /dev/urandom, values: [/dev/random, /dev/urandom] }
 rng.maxBytes: { at: .max_bytes, unset: 1024, values: [2048, 0, 1024] }
 rng.periodMs: { at: .period, unset: 1000, values: [500, 1000] }
 watchdog.model: { at: .model, unset: i6300esb, values: [ib700, i6300esb] }
 watchdog.action: { at: .action, values: [reset, none] }
 sharedMemory.sizeMb: { at: .size, values: [64] }
 sharedMemory.name: { at: .name, values: [glass] }
-amdSev.type: { at: .type, born: std, values: [es, std] }
+amdSev.type: { at: .type, initial: std, values: [es, std] }
 amdSev.allowSmt: { at: .allow-smt, unset: 1, values: [false, true] }
 amdSev.kernelHashes: { at: .kernel-hashes, unset: 0, values: [true, false] }
 amdSev.noDebug: { at: .no-debug, unset: 0, values: [true, false] }
 amdSev.noKeySharing: { at: .no-key-sharing, unset: 0, values: [true, false] }
-intelTdx.type: { at: .type, born: tdx, values: [tdx] }
-intelTdx.attestation: { at: .attestation, born: 1, values: [false, true] }
+intelTdx.type: { at: .type, initial: tdx, values: [tdx] }
+intelTdx.attestation: { at: .attestation, initial: 1, values: [false, true] }
 intelTdx.vsockCid: { at: .vsock-cid, unset: 2, values: [3, 2] }
 intelTdx.vsockPort: { at: .vsock-port, unset: 4050, values: [4051, 4050] }
 

@@ -70,7 +70,8 @@ public final class Sources {
             if (stale && (edited || draft.live().config().isTemplate())) {
                 draft.warn(
                         path,
-                        "it matters at birth only, so VM " + draft.live().id() + " keeps the disks that it has",
+                        "it is used only when the VM is created, so VM "
+                                + draft.live().id() + " keeps the disks that it has",
                         "To rebuild it, and lose those disks, list " + path
                                 + " in the replaceOnChanges option or run `pulumi up --replace '"
                                 + desired.identity().urn() + "'`");

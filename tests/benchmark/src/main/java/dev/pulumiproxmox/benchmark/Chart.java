@@ -14,14 +14,14 @@ final class Chart {
     private static final int LONGEST_BAR = 230;
 
     private final StringBuilder svg = new StringBuilder();
-    private final List<Results.Contest> contests;
+    private final List<Results.Comparison> comparisons;
 
-    private Chart(List<Results.Contest> contests) {
-        this.contests = contests;
+    private Chart(List<Results.Comparison> comparisons) {
+        this.comparisons = comparisons;
     }
 
     static String of(Results results) {
-        Chart chart = new Chart(results.contests());
+        Chart chart = new Chart(results.comparisons());
         String title =
                 format("%,d VMs at %d ms a request. Shorter is better.", results.fleet(), Results.LATENCY.toMillis());
         chart.svg.append(format(
@@ -41,19 +41,20 @@ final class Chart {
 
     private void panel(int x, String heading, ToDoubleFunction<Step> figure, DoubleFunction<String> text) {
         double scale = LONGEST_BAR
-                / contests.stream()
-                        .flatMap(contest -> Stream.concat(Stream.of(contest.ours()), contest.peer().stream()))
+                / comparisons.stream()
+                        .flatMap(comparison -> Stream.concat(Stream.of(comparison.ours()), comparison.peer().stream()))
                         .mapToDouble(figure)
                         .max()
                         .orElseThrow();
         svg.append(format("<text x=\"%d\" y=\"70\" font-weight=\"bold\">%s</text>%n", x, heading));
-        for (int i = 0; i < contests.size(); i++) {
-            Results.Contest contest = contests.get(i);
+        for (int i = 0; i < comparisons.size(); i++) {
+            Results.Comparison comparison = comparisons.get(i);
             int y = 88 + 58 * i;
-            label(x, y + 22, Report.name(contest.operation()));
-            double ours = figure.applyAsDouble(contest.ours());
+            label(x, y + 22, Report.name(comparison.operation()));
+            double ours = figure.applyAsDouble(comparison.ours());
             bar(x + 65, y, scale * ours, OURS, text.apply(ours));
-            contest.peer()
+            comparison
+                    .peer()
                     .map(figure::applyAsDouble)
                     .ifPresent(peer -> bar(x + 65, y + 20, scale * peer, PEER, text.apply(peer)));
         }

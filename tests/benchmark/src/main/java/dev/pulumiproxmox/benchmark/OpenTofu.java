@@ -60,7 +60,7 @@ record OpenTofu(Path tofu, Path provider) implements Tool {
     }
 
     @Override
-    public Map<String, String> prepare(Job job, Path folder, Lab lab) throws IOException {
+    public Map<String, String> prepare(Job job, Path folder, BenchmarkCluster cluster) throws IOException {
         Path plugins = Files.createDirectory(folder.resolve("plugins"));
         Files.createSymbolicLink(plugins.resolve(providerName()), provider);
         Files.writeString(folder.resolve("main.tf"), PROGRAM.formatted(job.vms(), Job.TEMPLATE, Job.SSH_KEY));

@@ -38,7 +38,8 @@ record Pulumi(boolean checkpoints) implements Tool {
     }
 
     @Override
-    public Map<String, String> prepare(Job job, Path folder, Lab lab) throws IOException, InterruptedException {
+    public Map<String, String> prepare(Job job, Path folder, BenchmarkCluster cluster)
+            throws IOException, InterruptedException {
         String delivery = job.builtinSeed() ? "builtin" : "cdrom";
         Files.writeString(
                 folder.resolve("Pulumi.yaml"),
@@ -53,13 +54,13 @@ record Pulumi(boolean checkpoints) implements Tool {
         variables.put("PULUMI_BACKEND_URL", "file://" + folder);
         variables.put("PULUMI_CONFIG_PASSPHRASE", "benchmark");
         variables.put("PULUMI_SKIP_CHECKPOINTS", Boolean.toString(!checkpoints));
-        variables.put("PROXMOX_VE_TLS_FINGERPRINT", lab.tlsFingerprint());
+        variables.put("PROXMOX_VE_TLS_FINGERPRINT", cluster.tlsFingerprint());
 
         // The engine's parallelism is the only limit, as it is for the peer.
         for (List<String> setUp : List.of(
                 List.of("pulumi", "stack", "init", "benchmark"),
                 List.of("pulumi", "config", "set", "proxmox:maxTasksPerNode", Integer.toString(job.parallelism())))) {
-            Trial.execute(setUp, folder, variables, providerName());
+            BenchmarkRun.execute(setUp, folder, variables, providerName());
         }
         return variables;
     }

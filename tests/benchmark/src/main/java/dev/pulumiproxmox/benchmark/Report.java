@@ -23,15 +23,16 @@ final class Report {
         report.requests();
         report.speed();
         report.scale();
-        results.contests().forEach(contest -> contest.peer().ifPresent(peer -> report.verdict(contest, peer)));
+        results.comparisons()
+                .forEach(comparison -> comparison.peer().ifPresent(peer -> report.comparisonRows(comparison, peer)));
         report.text.append(format(
                 "%n| %,d VMs, %d ms a request | Tool | Requests | Wall time | Provider's CPU | Engine's CPU | Provider's memory |%n",
                 results.fleet(), Results.LATENCY.toMillis()));
         report.text.append("| --- | --- | ---: | ---: | ---: | ---: | ---: |\n");
-        for (Results.Contest contest : results.contests()) {
-            report.detail(name(contest.operation()), "this provider, Pulumi", contest.ours());
-            report.detail("", "the same, no checkpoints", contest.withoutCheckpoints());
-            contest.peer().ifPresent(peer -> report.detail("", "bpg, OpenTofu", peer));
+        for (Results.Comparison comparison : results.comparisons()) {
+            report.detail(name(comparison.operation()), "this provider, Pulumi", comparison.ours());
+            report.detail("", "the same, no checkpoints", comparison.withoutCheckpoints());
+            comparison.peer().ifPresent(peer -> report.detail("", "bpg, OpenTofu", peer));
         }
         return report.text.toString();
     }
@@ -77,8 +78,8 @@ final class Report {
     }
 
     private void scale() {
-        Trial.Result medium = results.medium();
-        Trial.Result large = results.large();
+        BenchmarkRun.Result medium = results.medium();
+        BenchmarkRun.Result large = results.large();
         double one = results.single().providerMib();
         row("Peak resident memory, 1 VM", format("%.0f MiB", one), "at most 150 MiB", one <= 150);
         row(
@@ -101,12 +102,16 @@ final class Report {
                 requests <= 11);
     }
 
-    private void verdict(Results.Contest contest, Step peer) {
-        double requests = (double) contest.ours().requests() / peer.requests();
-        row(name(contest.operation()) + ": requests, against bpg", format("%.2f×", requests), "under 1×", requests < 1);
-        if (contest.operation() != DESTROY) {
-            double time = contest.ours().usage().seconds() / peer.usage().seconds();
-            row(name(contest.operation()) + ": wall time, against bpg", format("%.2f×", time), "under 1×", time < 1);
+    private void comparisonRows(Results.Comparison comparison, Step peer) {
+        double requests = (double) comparison.ours().requests() / peer.requests();
+        row(
+                name(comparison.operation()) + ": requests, against bpg",
+                format("%.2f×", requests),
+                "under 1×",
+                requests < 1);
+        if (comparison.operation() != DESTROY) {
+            double time = comparison.ours().usage().seconds() / peer.usage().seconds();
+            row(name(comparison.operation()) + ": wall time, against bpg", format("%.2f×", time), "under 1×", time < 1);
         }
     }
 

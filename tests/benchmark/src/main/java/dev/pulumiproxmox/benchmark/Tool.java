@@ -11,7 +11,8 @@ interface Tool {
     String providerName();
 
     /** Writes the job's program into an empty folder, and returns the variables that its commands need. */
-    Map<String, String> prepare(Job job, Path folder, Lab lab) throws IOException, InterruptedException;
+    Map<String, String> prepare(Job job, Path folder, BenchmarkCluster cluster)
+            throws IOException, InterruptedException;
 
     List<String> command(Operation operation, Job job);
 }

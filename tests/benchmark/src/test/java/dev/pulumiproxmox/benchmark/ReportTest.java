@@ -50,8 +50,8 @@ class ReportTest {
     }
 
     private static Results results(Optional<Step> peer) {
-        var scale =
-                new Trial.Result(Map.of(CREATE, step(1200, 400, 1), PREVIEW, step(0, 0, 1), REFRESH, step(131, 0, 1)));
+        var scale = new BenchmarkRun.Result(
+                Map.of(CREATE, step(1200, 400, 1), PREVIEW, step(0, 0, 1), REFRESH, step(131, 0, 1)));
         var slow = new Step(new Usage(11, 1, 1, 100), Map.of(), 4 * Results.SLOW_VMS, 8.4);
         return new Results(
                 100,
@@ -60,7 +60,7 @@ class ReportTest {
                 scale,
                 scale,
                 slow,
-                List.of(new Results.Contest(REFRESH, step(100, 0, 3), step(100, 0, 1), peer)));
+                List.of(new Results.Comparison(REFRESH, step(100, 0, 3), step(100, 0, 1), peer)));
     }
 
     private static Step step(int requests, int polls, double seconds) {

@@ -188,7 +188,7 @@ class DeliveryTest extends SeedTest {
         "cdrom, scsihw, lsi",
         "builtin, scsihw, lsi"
     })
-    void aSeedIsEditedMovedAndRemovedOnAnUnwillingVm(String delivery, String key, String value) {
+    void aSeedIsEditedMovedAndRemovedOnAVmThatRestrictsChanges(String delivery, String key, String value) {
         pve.template(9000, key, key.equals("protection") ? null : value);
         cloneWith("user: first, delivery: " + delivery).up("--skip-preview");
         pve.configure(VM, key, value);

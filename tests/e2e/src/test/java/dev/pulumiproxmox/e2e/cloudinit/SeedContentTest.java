@@ -37,7 +37,7 @@ class SeedContentTest extends SeedTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"---\n#cloud-config\npassword: hunter2\n", "password: hunter2\n"})
-    void aSpoiltHeaderFailsOfflineWithEveryOtherError(String text) {
+    void aMalformedHeaderFailsOfflineWithEveryOtherError(String text) {
         cloneWith("sshKeys: [nonsense], networks: {net0: {ipv4: 192.0.2.1}}").set("vm.cloudInit.userData", text);
         assertThat(stack.failingPreview().errors())
                 .contains("cloudInit.userData", "first line", "cloudInit.sshKeys[0]", "cloudInit.networks.net0.ipv4")

@@ -161,7 +161,7 @@ class WaitTest extends SeedTest {
     }
 
     @Test
-    void aMendedSeedIsRunByAReboot() {
+    void aCorrectedSeedIsRunByAReboot() {
         simulator
                 .guests()
                 .vm(VM)

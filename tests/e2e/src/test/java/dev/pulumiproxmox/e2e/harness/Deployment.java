@@ -38,7 +38,7 @@ final class Deployment {
         new Steps(session)
                 .deleteAll(session.snapshot.entries().stream()
                         .filter(entry -> entry.status() == Status.CONDEMNED
-                                || !isResource(entry.goal().name()))
+                                || !isResource(entry.declared().name()))
                         .toList());
     }
 
@@ -51,8 +51,8 @@ final class Deployment {
         used.forEach(this::schedule);
         Runnable work = () -> {
             if (isResource(name)) {
-                var goal = new Goal(name, declaration.deepCopy());
-                generator.register(goal, resourcesBehind(declaration), expressions.evaluate(goal.properties()));
+                var declared = new DeclaredResource(name, declaration.deepCopy());
+                generator.register(declared, resourcesBehind(declaration), expressions.evaluate(declared.properties()));
             } else if (!declaration.isMissingNode()) {
                 variables.put(name, expressions.evaluate(declaration));
             }
@@ -77,12 +77,12 @@ final class Deployment {
                 .find(path.head())
                 .orElseThrow(() -> new IllegalArgumentException("The program has no " + path.head()))
                 .state();
-        boolean unborn = state.id().isEmpty();
+        boolean notCreated = state.id().isEmpty();
         if (path.tail().equals(PropertyPath.parse("id"))) {
-            return unborn ? Values.UNKNOWN : TextNode.valueOf(state.id());
+            return notCreated ? Values.UNKNOWN : TextNode.valueOf(state.id());
         }
         JsonNode value = path.tail().get(state.outputs());
-        return value.isMissingNode() && unborn ? Values.UNKNOWN : value;
+        return value.isMissingNode() && notCreated ? Values.UNKNOWN : value;
     }
 
     private JsonNode declaration(String name) {

@@ -82,19 +82,19 @@ public final class EngineStack extends Stack {
     /** Each entry in state under a resource's name, those that wait to be deleted too, less those already deleted. */
     public List<ResourceState> states(String resource) {
         return snapshot.entries().stream()
-                .filter(entry ->
-                        entry.goal().name().equals(resource) && entry.status() != Snapshot.Status.PENDING_REPLACEMENT)
+                .filter(entry -> entry.declared().name().equals(resource)
+                        && entry.status() != Snapshot.Status.PENDING_REPLACEMENT)
                 .map(Snapshot.Entry::state)
                 .toList();
     }
 
     @Override
     public Run importResource(String name, String type, String id) {
-        var goal = new Goal(name, Values.object().put("type", "proxmox:" + type));
+        var declared = new DeclaredResource(name, Values.object().put("type", "proxmox:" + type));
         return inSession(false, Flags.parse(), session -> {
             JsonNode inputs =
-                    new Steps(session).adopt(goal, Set.of(), id).state().inputs();
-            session.plugin.check(goal, inputs, inputs);
+                    new Steps(session).adopt(declared, Set.of(), id).state().inputs();
+            session.plugin.check(declared, inputs, inputs);
             resource(name, type, "");
             inputs.forEachEntry((key, value) -> set(name + "." + key, asExpression(value)));
         });
@@ -115,8 +115,8 @@ public final class EngineStack extends Stack {
         var offline = new Expressions(path -> Values.UNKNOWN, (token, arguments) -> Values.UNKNOWN);
         return inSession(
                 true, Flags.parse(), session -> program.path("resources").forEachEntry((name, declaration) -> {
-                    var goal = new Goal(name, declaration);
-                    session.plugin.check(goal, Values.object(), offline.evaluate(goal.properties()));
+                    var declared = new DeclaredResource(name, declaration);
+                    session.plugin.check(declared, Values.object(), offline.evaluate(declared.properties()));
                 }));
     }
 
@@ -154,7 +154,7 @@ public final class EngineStack extends Stack {
 
     @Override
     public List<String> resources() {
-        return snapshot.entries().stream().map(entry -> entry.goal().name()).toList();
+        return snapshot.entries().stream().map(entry -> entry.declared().name()).toList();
     }
 
     @Override

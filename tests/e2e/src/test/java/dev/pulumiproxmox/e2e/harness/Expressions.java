@@ -78,8 +78,8 @@ record Expressions(Function<PropertyPath, JsonNode> lookup, BiFunction<String, J
             case "fn::fileAsset" -> fileAsset(argument.asText());
             case "fn::invoke" ->
                 derive(argument, plain -> {
-                    JsonNode result =
-                            invoke.apply(Goal.token(plain.path("function").asText()), argument.path("arguments"));
+                    JsonNode result = invoke.apply(
+                            DeclaredResource.token(plain.path("function").asText()), argument.path("arguments"));
                     return PropertyPath.parse(plain.path("return").asText()).get(result);
                 });
             default -> throw new IllegalArgumentException("Only the real CLI evaluates " + function);

@@ -79,7 +79,7 @@ final class Plugin implements AutoCloseable {
 
     /** @param id that of the provider resource; an old CLI sends none */
     void configure(JsonNode config, Optional<String> id) {
-        var provider = new Goal("default", Values.object().put("type", "pulumi:providers:proxmox"));
+        var provider = new DeclaredResource("default", Values.object().put("type", "pulumi:providers:proxmox"));
         var checked = call(() -> stub.checkConfig(checkRequest(provider, Values.object(), config)));
         refuse(checked.getFailuresList());
         var request = Provider.ConfigureRequest.newBuilder()
@@ -95,62 +95,62 @@ final class Plugin implements AutoCloseable {
         call(() -> stub.configure(request.build()));
     }
 
-    JsonNode check(Goal goal, JsonNode olds, JsonNode news) {
-        var response = call(() -> stub.check(checkRequest(goal, olds, news)));
+    JsonNode check(DeclaredResource declared, JsonNode olds, JsonNode news) {
+        var response = call(() -> stub.check(checkRequest(declared, olds, news)));
         refuse(response.getFailuresList());
         return received(response.getInputs());
     }
 
-    Provider.DiffResponse diff(Goal goal, ResourceState old, JsonNode news) {
+    Provider.DiffResponse diff(DeclaredResource declared, ResourceState old, JsonNode news) {
         return call(() -> stub.diff(Provider.DiffRequest.newBuilder()
-                .setUrn(goal.urn(stack))
-                .setName(goal.name())
-                .setType(goal.type())
+                .setUrn(declared.urn(stack))
+                .setName(declared.name())
+                .setType(declared.type())
                 .setId(old.id())
                 .setOldInputs(elided(old.inputs()))
                 .setOlds(elided(old.outputs()))
                 .setNews(elided(news))
-                .addAllIgnoreChanges(goal.paths("ignoreChanges"))
+                .addAllIgnoreChanges(declared.paths("ignoreChanges"))
                 .build()));
     }
 
-    ResourceState create(Goal goal, JsonNode inputs) {
+    ResourceState create(DeclaredResource declared, JsonNode inputs) {
         var response = call(() -> stub.create(Provider.CreateRequest.newBuilder()
-                .setUrn(goal.urn(stack))
-                .setName(goal.name())
-                .setType(goal.type())
+                .setUrn(declared.urn(stack))
+                .setName(declared.name())
+                .setType(declared.type())
                 .setProperties(toStruct(inputs))
-                .setTimeout(goal.timeout("create"))
+                .setTimeout(declared.timeout("create"))
                 .setPreview(preview)
                 .build()));
         if (!preview && response.getId().isEmpty()) {
-            throw new AssertionError("Create returned no id for " + goal.name());
+            throw new AssertionError("Create returned no id for " + declared.name());
         }
         return new ResourceState(response.getId(), inputs, received(response.getProperties()), List.of());
     }
 
-    ResourceState update(Goal goal, ResourceState old, JsonNode inputs) {
+    ResourceState update(DeclaredResource declared, ResourceState old, JsonNode inputs) {
         var response = call(() -> stub.update(Provider.UpdateRequest.newBuilder()
-                .setUrn(goal.urn(stack))
-                .setName(goal.name())
-                .setType(goal.type())
+                .setUrn(declared.urn(stack))
+                .setName(declared.name())
+                .setType(declared.type())
                 .setId(old.id())
                 .setOldInputs(elided(old.inputs()))
                 .setOlds(elided(old.outputs()))
                 .setNews(toStruct(inputs))
-                .addAllIgnoreChanges(goal.paths("ignoreChanges"))
-                .setTimeout(goal.timeout("update"))
+                .addAllIgnoreChanges(declared.paths("ignoreChanges"))
+                .setTimeout(declared.timeout("update"))
                 .setPreview(preview)
                 .build()));
         return new ResourceState(old.id(), inputs, received(response.getProperties()), List.of());
     }
 
     /** Empty when the resource is gone. An import has no old state. */
-    Optional<ResourceState> read(Goal goal, String id, Optional<ResourceState> old) {
+    Optional<ResourceState> read(DeclaredResource declared, String id, Optional<ResourceState> old) {
         var request = Provider.ReadRequest.newBuilder()
-                .setUrn(goal.urn(stack))
-                .setName(goal.name())
-                .setType(goal.type())
+                .setUrn(declared.urn(stack))
+                .setName(declared.name())
+                .setType(declared.type())
                 .setId(id)
                 .setProperties(Struct.getDefaultInstance());
         old.ifPresent(state -> request.setInputs(elided(state.inputs())).setProperties(elided(state.outputs())));
@@ -165,15 +165,15 @@ final class Plugin implements AutoCloseable {
         return Optional.of(new ResourceState(response.getId(), inputs, received(response.getProperties()), List.of()));
     }
 
-    void delete(Goal goal, ResourceState old) {
+    void delete(DeclaredResource declared, ResourceState old) {
         call(() -> stub.delete(Provider.DeleteRequest.newBuilder()
-                .setUrn(goal.urn(stack))
-                .setName(goal.name())
-                .setType(goal.type())
+                .setUrn(declared.urn(stack))
+                .setName(declared.name())
+                .setType(declared.type())
                 .setId(old.id())
                 .setOldInputs(elided(old.inputs()))
                 .setProperties(elided(old.outputs()))
-                .setTimeout(goal.timeout("delete"))
+                .setTimeout(declared.timeout("delete"))
                 .build()));
     }
 
@@ -196,11 +196,11 @@ final class Plugin implements AutoCloseable {
         RUNNING.remove(authority);
     }
 
-    private Provider.CheckRequest checkRequest(Goal goal, JsonNode olds, JsonNode news) {
+    private Provider.CheckRequest checkRequest(DeclaredResource declared, JsonNode olds, JsonNode news) {
         return Provider.CheckRequest.newBuilder()
-                .setUrn(goal.urn(stack))
-                .setName(goal.name())
-                .setType(goal.type())
+                .setUrn(declared.urn(stack))
+                .setName(declared.name())
+                .setType(declared.type())
                 .setOlds(toStruct(olds))
                 .setNews(toStruct(news))
                 .setRandomSeed(ByteString.copyFromUtf8(UUID.randomUUID().toString()))

@@ -62,14 +62,14 @@ final class Session implements AutoCloseable {
         return plugins.computeIfAbsent(entry.provider(), id -> configure(start(), id));
     }
 
-    void created(Goal goal) {
+    void created(DeclaredResource declared) {
         if (!preview) {
-            setup.onCreated().accept(goal.name());
+            setup.onCreated().accept(declared.name());
         }
     }
 
-    void step(String op, Goal goal, Map<String, String> diff) {
-        steps.add(new Run.Step(op, goal.name(), diff));
+    void step(String op, DeclaredResource declared, Map<String, String> diff) {
+        steps.add(new Run.Step(op, declared.name(), diff));
     }
 
     /** Runs the work unless something has failed: Pulumi lets running steps finish, and starts no more. */

@@ -21,13 +21,14 @@ final class Snapshot {
     }
 
     /** @param provider the id of the provider resource that last handled it, which also reads and deletes it */
-    record Entry(Goal goal, Set<String> dependencies, ResourceState state, Status status, String provider) {
+    record Entry(
+            DeclaredResource declared, Set<String> dependencies, ResourceState state, Status status, String provider) {
         Entry with(Status newStatus) {
-            return new Entry(goal, dependencies, state, newStatus, provider);
+            return new Entry(declared, dependencies, state, newStatus, provider);
         }
 
         Entry with(ResourceState newState) {
-            return new Entry(goal, dependencies, newState, status, provider);
+            return new Entry(declared, dependencies, newState, status, provider);
         }
     }
 
@@ -40,7 +41,8 @@ final class Snapshot {
         var copy = new Snapshot();
         UnaryOperator<String> saved = name -> newNames.getOrDefault(name, name);
         entries.forEach(entry -> copy.entries.add(new Entry(
-                new Goal(saved.apply(entry.goal().name()), entry.goal().declaration()),
+                new DeclaredResource(
+                        saved.apply(entry.declared().name()), entry.declared().declaration()),
                 entry.dependencies().stream().map(saved).collect(Collectors.toSet()),
                 entry.state(),
                 entry.status(),
@@ -55,22 +57,22 @@ final class Snapshot {
 
     synchronized Optional<Entry> find(String name) {
         return entries.stream()
-                .filter(entry -> entry.goal().name().equals(name) && entry.status() != Status.CONDEMNED)
+                .filter(entry -> entry.declared().name().equals(name) && entry.status() != Status.CONDEMNED)
                 .findFirst();
     }
 
     /** The entry of a resource, under its name or one of its aliases. */
-    synchronized Optional<Entry> find(Goal goal) {
-        return find(goal.name()).or(() -> goal.aliases().stream()
+    synchronized Optional<Entry> find(DeclaredResource declared) {
+        return find(declared.name()).or(() -> declared.aliases().stream()
                 .flatMap(alias -> find(alias).stream())
                 .findFirst());
     }
 
     /** Stores an entry in the place of the resource's old one. A successor goes to the end, and the old one waits. */
     synchronized void put(Entry entry, boolean created) {
-        Optional<Entry> found = find(entry.goal());
+        Optional<Entry> found = find(entry.declared());
         found.ifPresent(old -> {
-            newNames.put(old.goal().name(), entry.goal().name());
+            newNames.put(old.declared().name(), entry.declared().name());
             swap(old, created && old.status() == Status.LIVE ? old.with(Status.CONDEMNED) : entry);
         });
         if (found.isEmpty() || (created && found.get().status() == Status.LIVE)) {

@@ -74,7 +74,7 @@ public abstract class Stack {
 
     /** Gives a resource another name, here and where others use it, with an alias to the old one. */
     public Stack rename(String resource, String newName) {
-        String urn = new Goal(resource, declared(resource)).urn(name);
+        String urn = new DeclaredResource(resource, declared(resource)).urn(name);
         declared(resource)
                 .withObjectProperty("options")
                 .withArrayProperty("aliases")

@@ -28,96 +28,98 @@ final class StepGenerator {
         this.forced = forced;
     }
 
-    void register(Goal goal, Set<String> dependencies, JsonNode properties) {
-        Optional<Entry> old = session.snapshot.find(goal);
-        if (old.isEmpty() && goal.option("import").isValueNode()) {
-            old = Optional.of(
-                    steps.adopt(goal, dependencies, goal.option("import").asText()));
+    void register(DeclaredResource declared, Set<String> dependencies, JsonNode properties) {
+        Optional<Entry> old = session.snapshot.find(declared);
+        if (old.isEmpty() && declared.option("import").isValueNode()) {
+            old = Optional.of(steps.adopt(
+                    declared, dependencies, declared.option("import").asText()));
         }
-        plan(goal, dependencies, properties, old).run();
+        plan(declared, dependencies, properties, old).run();
     }
 
     /** Check and Diff run for one resource at a time. What this returns runs in parallel. */
     private synchronized Runnable plan(
-            Goal goal, Set<String> dependencies, JsonNode properties, Optional<Entry> found) {
-        planned.add(found.map(Entry::goal).orElse(goal).name());
+            DeclaredResource declared, Set<String> dependencies, JsonNode properties, Optional<Entry> found) {
+        planned.add(found.map(Entry::declared).orElse(declared).name());
         if (found.isEmpty()) {
-            JsonNode inputs = checkAfresh(goal, properties);
-            session.step("create", goal, Map.of());
-            return () -> steps.create(goal, dependencies, inputs);
+            JsonNode inputs = checkAfresh(declared, properties);
+            session.step("create", declared, Map.of());
+            return () -> steps.create(declared, dependencies, inputs);
         }
         Entry old = found.get();
-        if (forced.contains(goal.name()) || deletedAhead.contains(old.goal().name())) {
-            return replace(goal, dependencies, checkAfresh(goal, properties), old, Difference.FORCED);
+        if (forced.contains(declared.name())
+                || deletedAhead.contains(old.declared().name())) {
+            return replace(declared, dependencies, checkAfresh(declared, properties), old, Difference.FORCED);
         }
         JsonNode news = properties.deepCopy();
-        for (String path : goal.paths("ignoreChanges")) {
+        for (String path : declared.paths("ignoreChanges")) {
             PropertyPath.parse(path).reset(old.state().inputs(), news);
         }
-        JsonNode inputs = session.plugin.check(goal, old.state().inputs(), news);
-        Difference diff = diff(session.plugin, goal, old, inputs);
+        JsonNode inputs = session.plugin.check(declared, old.state().inputs(), news);
+        Difference diff = diff(session.plugin, declared, old, inputs);
         if (diff.replaces() || old.status() == Status.PENDING_REPLACEMENT) {
-            return replace(goal, dependencies, checkAfresh(goal, properties), old, diff);
+            return replace(declared, dependencies, checkAfresh(declared, properties), old, diff);
         }
         if (diff.changes() || !old.state().initErrors().isEmpty()) {
-            session.step("update", goal, diff.detail());
-            return () -> steps.update(goal, dependencies, old, inputs);
+            session.step("update", declared, diff.detail());
+            return () -> steps.update(declared, dependencies, old, inputs);
         }
-        session.step("same", goal, Map.of());
-        return () -> steps.same(goal, dependencies, old, inputs);
+        session.step("same", declared, Map.of());
+        return () -> steps.same(declared, dependencies, old, inputs);
     }
 
-    private Runnable replace(Goal goal, Set<String> dependencies, JsonNode inputs, Entry old, Difference diff) {
+    private Runnable replace(
+            DeclaredResource declared, Set<String> dependencies, JsonNode inputs, Entry old, Difference diff) {
         boolean deleted = old.status() == Status.PENDING_REPLACEMENT
-                || deletedAhead.contains(old.goal().name());
-        if (!deleted && !goal.option("deleteBeforeReplace").asBoolean(diff.deleteFirst())) {
+                || deletedAhead.contains(old.declared().name());
+        if (!deleted && !declared.option("deleteBeforeReplace").asBoolean(diff.deleteFirst())) {
             return () -> {
-                session.step("create-replacement", goal, diff.detail());
-                steps.create(goal, dependencies, inputs);
-                session.step("replace", goal, diff.detail());
+                session.step("create-replacement", declared, diff.detail());
+                steps.create(declared, dependencies, inputs);
+                session.step("replace", declared, diff.detail());
             };
         }
-        List<Entry> doomed = deleted ? List.of() : withReplacedDependents(old);
+        List<Entry> toDelete = deleted ? List.of() : withReplacedDependents(old);
         return () -> {
-            doomed.forEach(steps::deleteAheadOfSuccessor);
-            session.step("replace", goal, diff.detail());
-            session.step("create-replacement", goal, diff.detail());
-            steps.create(goal, dependencies, inputs);
+            toDelete.forEach(steps::deleteAheadOfSuccessor);
+            session.step("replace", declared, diff.detail());
+            session.step("create-replacement", declared, diff.detail());
+            steps.create(declared, dependencies, inputs);
         };
     }
 
     /** What must go before a resource that is deleted first, itself last: each dependent that an unknown replaces. */
     private List<Entry> withReplacedDependents(Entry root) {
-        List<Entry> doomed = new ArrayList<>(List.of(root));
-        Set<String> names = new HashSet<>(Set.of(root.goal().name()));
+        List<Entry> toDelete = new ArrayList<>(List.of(root));
+        Set<String> names = new HashSet<>(Set.of(root.declared().name()));
         for (Entry entry : session.snapshot.entries()) {
             if (entry.status() == Status.PENDING_REPLACEMENT
-                    || planned.contains(entry.goal().name())
+                    || planned.contains(entry.declared().name())
                     || Collections.disjoint(entry.dependencies(), names)) {
                 continue;
             }
             ObjectNode inputs = entry.state().inputs().deepCopy();
-            entry.goal().properties().forEachEntry((key, expression) -> {
+            entry.declared().properties().forEachEntry((key, expression) -> {
                 if (!Collections.disjoint(Expressions.references(expression), names)) {
                     inputs.set(key, Values.UNKNOWN);
                 }
             });
-            if (diff(session.pluginOf(entry), entry.goal(), entry, inputs).replaces()) {
-                doomed.add(0, entry);
-                names.add(entry.goal().name());
+            if (diff(session.pluginOf(entry), entry.declared(), entry, inputs).replaces()) {
+                toDelete.add(0, entry);
+                names.add(entry.declared().name());
                 if (entry.status() == Status.LIVE) {
-                    deletedAhead.add(entry.goal().name());
+                    deletedAhead.add(entry.declared().name());
                 }
             }
         }
-        return doomed;
+        return toDelete;
     }
 
-    private static Difference diff(Plugin plugin, Goal goal, Entry old, JsonNode inputs) {
-        return Difference.of(plugin.diff(goal, old.state(), inputs), goal.paths("replaceOnChanges"));
+    private static Difference diff(Plugin plugin, DeclaredResource declared, Entry old, JsonNode inputs) {
+        return Difference.of(plugin.diff(declared, old.state(), inputs), declared.paths("replaceOnChanges"));
     }
 
-    private JsonNode checkAfresh(Goal goal, JsonNode properties) {
-        return session.plugin.check(goal, Values.object(), properties);
+    private JsonNode checkAfresh(DeclaredResource declared, JsonNode properties) {
+        return session.plugin.check(declared, Values.object(), properties);
     }
 }

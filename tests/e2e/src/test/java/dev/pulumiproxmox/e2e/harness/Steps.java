@@ -11,38 +11,38 @@ import java.util.Set;
 
 /** Carries out single steps, and stores what Pulumi stores after each, whether it succeeds or fails halfway. */
 record Steps(Session session) {
-    void same(Goal goal, Set<String> dependencies, Entry old, JsonNode inputs) {
-        store(goal, dependencies, old.state().withInputs(inputs));
+    void same(DeclaredResource declared, Set<String> dependencies, Entry old, JsonNode inputs) {
+        store(declared, dependencies, old.state().withInputs(inputs));
     }
 
-    void create(Goal goal, Set<String> dependencies, JsonNode inputs) {
+    void create(DeclaredResource declared, Set<String> dependencies, JsonNode inputs) {
         try {
-            storeCreated(goal, dependencies, session.plugin.create(goal, inputs));
+            storeCreated(declared, dependencies, session.plugin.create(declared, inputs));
         } catch (Failure failure) {
-            failure.partial.ifPresent(state -> storeCreated(goal, dependencies, state.withInputs(inputs)));
+            failure.partial.ifPresent(state -> storeCreated(declared, dependencies, state.withInputs(inputs)));
             throw failure;
         }
     }
 
     /** An update that fails halfway keeps the old inputs, with the new outputs. */
-    void update(Goal goal, Set<String> dependencies, Entry old, JsonNode inputs) {
+    void update(DeclaredResource declared, Set<String> dependencies, Entry old, JsonNode inputs) {
         try {
-            store(goal, dependencies, session.plugin.update(goal, old.state(), inputs));
+            store(declared, dependencies, session.plugin.update(declared, old.state(), inputs));
         } catch (Failure failure) {
             failure.partial.ifPresent(state -> store(
-                    goal,
+                    declared,
                     dependencies,
                     new ResourceState(old.state().id(), old.state().inputs(), state.outputs(), state.initErrors())));
             throw failure;
         }
     }
 
-    Entry adopt(Goal goal, Set<String> dependencies, String id) {
-        session.step("import", goal, Map.of());
+    Entry adopt(DeclaredResource declared, Set<String> dependencies, String id) {
+        session.step("import", declared, Map.of());
         ResourceState state = session.plugin
-                .read(goal, id, Optional.empty())
+                .read(declared, id, Optional.empty())
                 .orElseThrow(() -> new Failure("resource '" + id + "' does not exist"));
-        return store(goal, dependencies, state);
+        return store(declared, dependencies, state);
     }
 
     void deleteAheadOfSuccessor(Entry entry) {
@@ -54,14 +54,14 @@ record Steps(Session session) {
         session.snapshot.swap(entry, entry.with(Status.PENDING_REPLACEMENT));
     }
 
-    /** Deletes in waves. The last holds all that depends on nothing doomed, the one before it what depends on that. */
-    void deleteAll(List<Entry> doomed) {
-        List<Entry> remaining = new ArrayList<>(doomed);
+    /** Deletes in waves. The last holds all that depends on no other entry to delete, the one before it what depends on that. */
+    void deleteAll(List<Entry> toDelete) {
+        List<Entry> remaining = new ArrayList<>(toDelete);
         List<List<Entry>> waves = new ArrayList<>();
         while (!remaining.isEmpty()) {
             List<Entry> wave = remaining.stream()
                     .filter(entry -> remaining.stream().noneMatch(other -> entry.dependencies()
-                            .contains(other.goal().name())))
+                            .contains(other.declared().name())))
                     .toList();
             if (!remaining.removeAll(wave)) {
                 throw new IllegalStateException("The state has a cycle of dependencies");
@@ -70,7 +70,7 @@ record Steps(Session session) {
         }
         for (List<Entry> wave : waves) {
             session.await(wave.stream()
-                    .map(entry -> session.after(List.of(), entry.goal().name(), () -> deleteForGood(entry)))
+                    .map(entry -> session.after(List.of(), entry.declared().name(), () -> deleteForGood(entry)))
                     .toList());
         }
     }
@@ -83,41 +83,41 @@ record Steps(Session session) {
     void refreshAll() {
         session.await(session.snapshot.entries().stream()
                 .filter(entry -> entry.status() != Status.PENDING_REPLACEMENT)
-                .map(entry -> session.after(List.of(), entry.goal().name(), () -> refresh(entry)))
+                .map(entry -> session.after(List.of(), entry.declared().name(), () -> refresh(entry)))
                 .toList());
     }
 
     /** Forgets an earlier failure, and asks Diff how the live resource differs from the previous inputs. */
     private void refresh(Entry entry) {
-        Goal goal = entry.goal();
+        DeclaredResource declared = entry.declared();
         Optional<ResourceState> live =
-                session.pluginOf(entry).read(goal, entry.state().id(), Optional.of(entry.state()));
+                session.pluginOf(entry).read(declared, entry.state().id(), Optional.of(entry.state()));
         if (live.isEmpty()) {
-            session.step("delete", goal, Map.of());
+            session.step("delete", declared, Map.of());
             session.snapshot.remove(entry);
             return;
         }
         var drift = Difference.of(
-                session.pluginOf(entry).diff(goal, live.get(), entry.state().inputs()), List.of());
-        session.step(drift.changes() ? "update" : "same", goal, drift.inverted());
+                session.pluginOf(entry).diff(declared, live.get(), entry.state().inputs()), List.of());
+        session.step(drift.changes() ? "update" : "same", declared, drift.inverted());
         session.snapshot.swap(entry, entry.with(live.get()));
     }
 
     private void delete(String op, Entry entry) {
-        session.step(op, entry.goal(), Map.of());
-        boolean retained = entry.goal().option("retainOnDelete").asBoolean();
+        session.step(op, entry.declared(), Map.of());
+        boolean retained = entry.declared().option("retainOnDelete").asBoolean();
         if (!session.preview && !retained && entry.status() != Status.PENDING_REPLACEMENT) {
-            session.pluginOf(entry).delete(entry.goal(), entry.state());
+            session.pluginOf(entry).delete(entry.declared(), entry.state());
         }
     }
 
-    private void storeCreated(Goal goal, Set<String> dependencies, ResourceState state) {
-        session.created(goal);
-        session.snapshot.put(new Entry(goal, dependencies, state, Status.LIVE, session.providerId), true);
+    private void storeCreated(DeclaredResource declared, Set<String> dependencies, ResourceState state) {
+        session.created(declared);
+        session.snapshot.put(new Entry(declared, dependencies, state, Status.LIVE, session.providerId), true);
     }
 
-    private Entry store(Goal goal, Set<String> dependencies, ResourceState state) {
-        var entry = new Entry(goal, dependencies, state, Status.LIVE, session.providerId);
+    private Entry store(DeclaredResource declared, Set<String> dependencies, ResourceState state) {
+        var entry = new Entry(declared, dependencies, state, Status.LIVE, session.providerId);
         session.snapshot.put(entry, false);
         return entry;
     }

@@ -21,10 +21,10 @@ class ExamplesTest extends ClusterTest {
     @ValueSource(strings = {"yaml", "java"})
     void goesUpSettlesAndLeavesNothing(String language) {
         CliStack cli =
-                OpeningProgram.load(cli(), Project.ROOT.resolve("examples/" + language), imageUrl("debian.qcow2"));
+                ExampleProgram.load(cli(), Project.ROOT.resolve("examples/" + language), imageUrl("debian.qcow2"));
 
         assertThat(cli.up().changes()).containsExactly("create debian", "create template", "create worker");
-        OpeningProgram.assertWorkerRuns(cli, pve);
+        ExampleProgram.assertWorkerRuns(cli, pve);
         cli.assertSettled();
         cli.destroy();
 

@@ -36,7 +36,7 @@ class LauncherTest extends ClusterTest {
         Path launcher = Project.ROOT.resolve("provider/src/main/launcher/pulumi-resource-proxmox");
 
         Command.Result result = new Command(
-                        bin, Map.of("PATH", BarePath.in(bin), "JAVA_HOME", ""), List.of(launcher.toString()))
+                        bin, Map.of("PATH", PathWithoutJava.in(bin), "JAVA_HOME", ""), List.of(launcher.toString()))
                 .await();
 
         assertThat(result.exitCode()).isOne();

@@ -66,12 +66,12 @@ class ReleaseTest extends ClusterTest {
     @Test
     void thePlatformArchiveNeedsNoJava(@TempDir Path folder, @TempDir Path bin) throws IOException {
         CliStack cli = example("yaml", folder);
-        cli.env("PATH", BarePath.in(bin)).env("JAVA_HOME", "");
+        cli.env("PATH", PathWithoutJava.in(bin)).env("JAVA_HOME", "");
 
         install(cli, PLATFORM);
         cli.up();
 
-        OpeningProgram.assertWorkerRuns(cli, pve);
+        ExampleProgram.assertWorkerRuns(cli, pve);
         assertThat(cli.printed()).doesNotContain("Exception", "WARNING");
         assertThat(cli.preview("--refresh").changes()).isEmpty();
         // With -Xshare:on, Java refuses to start unless the archive that the launcher made fits.
@@ -87,7 +87,7 @@ class ReleaseTest extends ClusterTest {
         install(cli, ".*-portable.tar.gz");
         cli.up("--skip-preview");
 
-        OpeningProgram.assertWorkerRuns(cli, pve);
+        ExampleProgram.assertWorkerRuns(cli, pve);
     }
 
     @Test
@@ -97,7 +97,7 @@ class ReleaseTest extends ClusterTest {
         Command.run(clone, Map.of("PULUMI_HOME", folder.resolve("pulumi home").toString()), "scripts/install");
         cli.up("--skip-preview");
 
-        OpeningProgram.assertWorkerRuns(cli, pve);
+        ExampleProgram.assertWorkerRuns(cli, pve);
     }
 
     @Test
@@ -120,7 +120,7 @@ class ReleaseTest extends ClusterTest {
     private CliStack example(String language, Path folder) {
         CliStack cli = cli();
         cli.env("PULUMI_HOME", folder.resolve("pulumi home").toString());
-        return OpeningProgram.load(cli, clone.resolve("examples/" + language), imageUrl("debian.qcow2"));
+        return ExampleProgram.load(cli, clone.resolve("examples/" + language), imageUrl("debian.qcow2"));
     }
 
     private static void install(CliStack cli, String archive) throws IOException {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An image after its first day: more nodes, new versions, drift and import. */
+/** An image after its create: more nodes, new versions, drift and import. */
 class ImageLifecycleTest extends ImageFixture {
     private static final String NAMED = "local:import/debian.qcow2";
 

@@ -75,7 +75,7 @@ class ReplaceLoopsTest extends ClusterTest {
                                 .formatted(imageUrl("first.qcow2")));
         cli.up();
         int id = cli.number("vm.vmId");
-        Map<String, String> born = pve.config(id);
+        Map<String, String> created = pve.config(id);
         assertThat(cli.storedState()).doesNotContain("correct-horse-battery");
         cli.assertSettled();
 
@@ -92,7 +92,7 @@ class ReplaceLoopsTest extends ClusterTest {
 
         assertThat(allVolumes()).noneMatch(volume -> volume.contains(":import/"));
         cli.assertSettled();
-        assertThat(pve.config(id)).isEqualTo(born);
+        assertThat(pve.config(id)).isEqualTo(created);
     }
 
     @Test

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Makes one random change to a VM behind the provider's back. Proxmox may refuse it. */
-record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
+record Admin(ApiClient api, ObservedVm vm, Dice random, Consumer<String> log) {
     /** Changes that also suit a VM before it becomes a template. */
     void shape() {
         choose(Stream.of(
@@ -24,7 +24,7 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
                 List.of(this::addBuiltinSeed)));
     }
 
-    void meddle() {
+    void changeByHand() {
         choose(Stream.of(
                 Collections.nCopies(7, this::shape),
                 Collections.nCopies(2, this::switchPower),
@@ -34,35 +34,38 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
 
     private void choose(Stream<List<Runnable>> changes) {
         try {
-            dice.of(changes.flatMap(List::stream).toList()).run();
+            random.of(changes.flatMap(List::stream).toList()).run();
         } catch (ApiError refused) {
             log.accept("  which Proxmox refuses: " + refused.getMessage());
         }
     }
 
     private void setGeneral() {
-        Knob knob = Editor.general(dice);
-        turn(knob, dice.of(knob.choices()).live());
+        SettingRow setting = Editor.general(random);
+        turn(setting, random.of(setting.choices()).live());
     }
 
     private void setOption() {
-        dice.any(vm.places.devices().stream())
-                .flatMap(device ->
-                        dice.any(Knob.of(device).stream().filter(knob -> knob.isCommon() && !knob.is("fixed"))))
-                .ifPresent(knob -> turn(knob, dice.of(knob.choices()).live()));
+        random.any(vm.places.devices().stream())
+                .flatMap(device -> random.any(
+                        SettingRow.of(device).stream().filter(setting -> setting.isCommon() && !setting.is("fixed"))))
+                .ifPresent(setting -> turn(setting, random.of(setting.choices()).live()));
     }
 
     private void unset() {
-        dice.any(Stream.concat(
-                                Knob.GENERAL.stream(),
-                                vm.places.devices().stream().flatMap(device -> Knob.of(device).stream()))
-                        .filter(knob -> knob.isCommon() && !knob.is("born") && !knob.is("kept") && !knob.is("fixed"))
-                        .filter(knob -> !vm.places.get(knob.place()).isEmpty()))
-                .ifPresent(knob -> turn(knob, ""));
+        random.any(Stream.concat(
+                                SettingRow.GENERAL.stream(),
+                                vm.places.devices().stream().flatMap(device -> SettingRow.of(device).stream()))
+                        .filter(setting -> setting.isCommon()
+                                && !setting.is("initial")
+                                && !setting.is("kept")
+                                && !setting.is("fixed"))
+                        .filter(setting -> !vm.places.get(setting.place()).isEmpty()))
+                .ifPresent(setting -> turn(setting, ""));
     }
 
-    private void turn(Knob knob, String live) {
-        String key = knob.key();
+    private void turn(SettingRow setting, String live) {
+        String key = setting.key();
         if (key.equals("pool")) {
             String pool = live.isEmpty() ? vm.places.get(key) : live;
             log.accept("by hand: pool " + live);
@@ -77,7 +80,9 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
                     default -> live;
                 };
         options.put(
-                knob.place().substring(Math.min(key.length() + 1, knob.place().length())), text);
+                setting.place()
+                        .substring(Math.min(key.length() + 1, setting.place().length())),
+                text);
         options.values().removeIf(String::isEmpty);
         if (key.equals("agent") || key.equals("cpu")) {
             options.putIfAbsent(key.equals("cpu") ? "cputype" : "enabled", key.equals("cpu") ? "kvm64" : "0");
@@ -90,17 +95,17 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
     }
 
     private void addDevice() {
-        Device device = dice.of(Device.COMMON);
-        String storage = dice.of(Lab.DISK_STORAGES);
+        Device device = random.of(Device.COMMON);
+        String storage = random.of(SequenceCluster.DISK_STORAGES);
         if (!vm.config.containsKey(device.slot()) && !vm.current.containsKey(device.slot())) {
             post(
                     "config",
                     device.slot(),
                     switch (device.kind()) {
                         case DISK -> storage + ":4";
-                        case CDROM -> dice.of("none", "shared:iso/tools.iso") + ",media=cdrom";
+                        case CDROM -> random.of("none", "shared:iso/tools.iso") + ",media=cdrom";
                         case NETWORK -> "e1000,bridge=vmbr1";
-                        case EFI_DISK -> storage + ":1" + dice.of("", ",efitype=4m,pre-enrolled-keys=1");
+                        case EFI_DISK -> storage + ":1" + random.of("", ",efitype=4m,pre-enrolled-keys=1");
                         case TPM -> storage + ":1,version=v2.0";
                         case SERIAL -> "socket";
                         case USB -> "spice";
@@ -112,19 +117,19 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
     }
 
     private void addBuiltinSeed() {
-        String slot = dice.of("ide2", "ide2", "scsi1");
+        String slot = random.of("ide2", "ide2", "scsi1");
         if (vm.seeds.isEmpty() && !vm.config.containsKey(slot) && !vm.current.containsKey(slot)) {
-            post("config", slot, dice.of(Lab.DISK_STORAGES) + ":cloudinit", "ciuser", "debian");
+            post("config", slot, random.of(SequenceCluster.DISK_STORAGES) + ":cloudinit", "ciuser", "debian");
         }
     }
 
     private void removeDevice() {
         if (!vm.places.isOn("protection")) {
-            dice.any(Stream.concat(
+            random.any(Stream.concat(
                                     vm.places.devices().stream().map(Device::slot),
                                     vm.seeds.stream()
                                             .filter(seed -> !seed.delivery().equals("disk"))
-                                            .map(Sight.Seed::slot))
+                                            .map(ObservedVm.Seed::slot))
                             .filter(slot -> !vm.isPending(slot)))
                     .ifPresent(slot -> post("config", "delete", slot));
         }
@@ -135,35 +140,48 @@ record Admin(ApiClient api, Sight vm, Dice dice, Consumer<String> log) {
     }
 
     private void grow() {
-        dice.any(ownDisks().filter(device -> device.kind() == Kind.DISK)).ifPresent(disk -> {
+        random.any(ownDisks().filter(device -> device.kind() == Kind.DISK)).ifPresent(disk -> {
             log.accept("by hand: grow " + disk.slot());
             api.put(vm.path() + "/resize", "disk", disk.slot(), "size", "+1G");
         });
     }
 
     private void move() {
-        dice.any(ownDisks())
-                .ifPresent(disk ->
-                        post("move_disk", "disk", disk.slot(), "storage", dice.of(Lab.DISK_STORAGES), "delete", 1));
+        random.any(ownDisks())
+                .ifPresent(disk -> post(
+                        "move_disk",
+                        "disk",
+                        disk.slot(),
+                        "storage",
+                        random.of(SequenceCluster.DISK_STORAGES),
+                        "delete",
+                        1));
     }
 
     private Stream<Device> ownDisks() {
         return vm.places.devices().stream()
-                .filter(device -> device.hasVolume() && !vm.file(device.slot()).equals(Lab.FOREIGN_VOLUME))
+                .filter(device -> device.hasVolume() && !vm.file(device.slot()).equals(SequenceCluster.FOREIGN_VOLUME))
                 .filter(device -> vm.config.get(device.slot()).equals(vm.current.get(device.slot())));
     }
 
     private void migrate() {
         if (vm.config.equals(vm.current)) {
-            post("migrate", "target", dice.of(Lab.NODES), "online", vm.places.isOn("started"), "with-local-disks", 1);
+            post(
+                    "migrate",
+                    "target",
+                    random.of(SequenceCluster.NODES),
+                    "online",
+                    vm.places.isOn("started"),
+                    "with-local-disks",
+                    1);
         }
     }
 
     private void deleteSeed() {
-        dice.any(vm.seeds.stream()
+        random.any(vm.seeds.stream()
                         .filter(seed -> seed.delivery().equals("cdrom"))
                         .map(seed -> vm.file(seed.slot())))
-                .filter(file -> !file.equals(Lab.OWN_SEED))
+                .filter(file -> !file.equals(SequenceCluster.OWN_SEED))
                 .ifPresent(file -> {
                     log.accept("by hand: delete " + file);
                     api.delete("/nodes/%s/storage/%s/content/%s"

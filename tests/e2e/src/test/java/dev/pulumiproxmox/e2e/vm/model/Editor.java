@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 /**
  * Makes one random edit to a program. Most are valid, and some ask for what must be refused.
  *
- * @param vm the VM as it is, or as it would be born
+ * @param vm the VM as it is, or as it would be created
  * @param unused the volumes that it has detached
  */
-record Editor(Program program, Places vm, List<String> unused, Dice dice) {
+record Editor(Program program, FlatConfig vm, List<String> unused, Dice random) {
     private static final List<String> IGNORABLE = List.of(
             "tags",
             "description",
@@ -51,7 +51,7 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
             "agent.enabled");
 
     void edit() {
-        dice.of(Stream.<List<Runnable>>of(
+        random.of(Stream.<List<Runnable>>of(
                                 Collections.nCopies(6, this::setGeneral),
                                 Collections.nCopies(5, this::setOption),
                                 Collections.nCopies(5, this::addDevice),
@@ -68,28 +68,28 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
                 .run();
     }
 
-    static Knob general(Dice dice) {
-        boolean favourite = dice.oneIn(2);
-        return dice.any(Knob.GENERAL.stream()
-                        .filter(knob -> knob.isCommon() && (!favourite || FAVOURITES.contains(knob.path()))))
+    static SettingRow general(Dice random) {
+        boolean favourite = random.oneIn(2);
+        return random.any(SettingRow.GENERAL.stream()
+                        .filter(setting -> setting.isCommon() && (!favourite || FAVOURITES.contains(setting.path()))))
                 .orElseThrow();
     }
 
     private void setGeneral() {
-        Knob knob = general(dice);
-        if (!knob.isOfSeed()) {
-            turn(knob);
+        SettingRow setting = general(random);
+        if (!setting.isOfSeed()) {
+            turn(setting);
         }
     }
 
-    private void turn(Knob knob) {
-        program.set(knob.path(), dice.of(knob.choices()).said());
+    private void turn(SettingRow setting) {
+        program.set(setting.path(), random.of(setting.choices()).said());
     }
 
     private void setOption() {
-        dice.any(Stream.concat(program.devices().stream(), vm.devices().stream())
+        random.any(Stream.concat(program.devices().stream(), vm.devices().stream())
                         .filter(this::isFree))
-                .flatMap(device -> dice.any(Knob.of(device).stream().filter(Knob::isCommon)))
+                .flatMap(device -> random.any(SettingRow.of(device).stream().filter(SettingRow::isCommon)))
                 .ifPresent(this::turn);
     }
 
@@ -101,45 +101,46 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
     }
 
     private void addDevice() {
-        Device device = dice.of(Device.COMMON);
+        Device device = random.of(Device.COMMON);
         if (!isFree(device) || program.has(device.path())) {
             return;
         }
         program.set(device.path(), Values.yaml(device.kind() == Kind.DISK ? "{}" : device.kind().least));
         if (device.kind() == Kind.DISK && !vm.has(device)) {
             fill(device.path());
-        } else if (dice.oneIn(2)) {
-            dice.any(Knob.of(device).stream().filter(Knob::isCommon)).ifPresent(this::turn);
+        } else if (random.oneIn(2)) {
+            random.any(SettingRow.of(device).stream().filter(SettingRow::isCommon))
+                    .ifPresent(this::turn);
         }
     }
 
     private void fill(String disk) {
-        String volume = dice.any(unused.stream()).orElse(Lab.FOREIGN_VOLUME);
-        if (dice.oneIn(unused.isEmpty() ? 8 : 2) && !program.toString().contains(volume)) {
+        String volume = random.any(unused.stream()).orElse(SequenceCluster.FOREIGN_VOLUME);
+        if (random.oneIn(unused.isEmpty() ? 8 : 2) && !program.toString().contains(volume)) {
             program.set(disk + ".volume", volume);
             return;
         }
-        boolean image = dice.oneIn(5);
+        boolean image = random.oneIn(5);
         if (image) {
-            program.set(disk + ".fileId", Lab.IMAGE);
+            program.set(disk + ".fileId", SequenceCluster.IMAGE);
         }
-        if (!image || dice.oneIn(2)) {
-            program.set(disk + ".size", dice.of("4G", "4096M", "8"));
+        if (!image || random.oneIn(2)) {
+            program.set(disk + ".size", random.of("4G", "4096M", "8"));
         }
-        if (dice.oneIn(2)) {
-            program.set(disk + ".storage", dice.of(Lab.DISK_STORAGES));
+        if (random.oneIn(2)) {
+            program.set(disk + ".storage", random.of(SequenceCluster.DISK_STORAGES));
         }
     }
 
     private void changeVolume() {
-        dice.any(Stream.concat(program.devices().stream(), vm.devices().stream())
+        random.any(Stream.concat(program.devices().stream(), vm.devices().stream())
                         .filter(device ->
                                 device.hasVolume() && isFree(device) && !program.has(device.path() + ".volume")))
                 .ifPresent(device -> {
-                    if (device.kind() == Kind.DISK && dice.oneIn(2)) {
-                        program.set(device.path() + ".size", dice.of("4G", "10G", "10240M", "12", "12.5G", "20G"));
+                    if (device.kind() == Kind.DISK && random.oneIn(2)) {
+                        program.set(device.path() + ".size", random.of("4G", "10G", "10240M", "12", "12.5G", "20G"));
                     } else {
-                        program.set(device.path() + ".storage", dice.of(Lab.DISK_STORAGES));
+                        program.set(device.path() + ".storage", random.of(SequenceCluster.DISK_STORAGES));
                     }
                 });
     }
@@ -149,39 +150,44 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
                 .flatMap(device -> Stream.of(device.path() + ".size", device.path() + ".storage"));
         Stream<String> others =
                 Stream.of("cloudInit", "cloudInit", "started", "node", "vmId", "removeDevices", "cloneFrom");
-        Stream<String> settings = program.wishes().keySet().stream()
-                .filter(knob -> knob.isCommon() && !knob.path().startsWith("cloudInit.networks"))
-                .map(Knob::path);
-        dice.any(Stream.of(settings, ofVolumes, others).flatMap(paths -> paths).filter(program::has))
+        Stream<String> settings = program.declaredValues().keySet().stream()
+                .filter(setting -> setting.isCommon() && !setting.path().startsWith("cloudInit.networks"))
+                .map(SettingRow::path);
+        random.any(Stream.of(settings, ofVolumes, others)
+                        .flatMap(paths -> paths)
+                        .filter(program::has))
                 .ifPresent(program::remove);
     }
 
     private void dropDevice() {
-        dice.any(program.devices().stream()).ifPresent(device -> program.remove(device.path()));
+        random.any(program.devices().stream()).ifPresent(device -> program.remove(device.path()));
     }
 
     private void respell() {
-        dice.any(program.wishes().entrySet().stream()).ifPresent(wish -> {
-            JsonNode now = program.at(wish.getKey().path());
-            dice.any(wish.getKey().choices().stream()
-                            .filter(choice -> choice.live().equals(wish.getValue())
+        random.any(program.declaredValues().entrySet().stream()).ifPresent(declaredValue -> {
+            JsonNode now = program.at(declaredValue.getKey().path());
+            random.any(declaredValue.getKey().choices().stream()
+                            .filter(choice -> choice.live().equals(declaredValue.getValue())
                                     && !choice.said().equals(now)))
-                    .ifPresent(choice -> program.set(wish.getKey().path(), choice.said()));
+                    .ifPresent(choice -> program.set(declaredValue.getKey().path(), choice.said()));
         });
     }
 
     private void declareSeed() {
-        String delivery = dice.of("", "cdrom", "disk", "disk", "builtin", "builtin", "file");
-        program.set("cloudInit", delivery.equals("file") ? Map.of("fileId", Lab.OWN_SEED) : Map.of("user", "alice"));
+        String delivery = random.of("", "cdrom", "disk", "disk", "builtin", "builtin", "file");
+        program.set(
+                "cloudInit",
+                delivery.equals("file") ? Map.of("fileId", SequenceCluster.OWN_SEED) : Map.of("user", "alice"));
         if (!delivery.isEmpty() && !delivery.equals("file")) {
             program.set("cloudInit.delivery", delivery);
         }
-        if (dice.oneIn(3) && !delivery.equals("file")) {
-            boolean iso = delivery.equals("cdrom") || (delivery.isEmpty() && dice.oneIn(2));
-            program.set("cloudInit.storage", iso ? dice.of("local", "shared") : dice.of(Lab.DISK_STORAGES));
+        if (random.oneIn(3) && !delivery.equals("file")) {
+            boolean iso = delivery.equals("cdrom") || (delivery.isEmpty() && random.oneIn(2));
+            program.set(
+                    "cloudInit.storage", iso ? random.of("local", "shared") : random.of(SequenceCluster.DISK_STORAGES));
         }
-        String slot = dice.of("ide2", "scsi1", "sata1");
-        if (dice.oneIn(5) && isFree(Kind.CDROM.in(slot)) && !program.has("cdroms." + slot)) {
+        String slot = random.of("ide2", "scsi1", "sata1");
+        if (random.oneIn(5) && isFree(Kind.CDROM.in(slot)) && !program.has("cdroms." + slot)) {
             program.set("cloudInit.slot", slot);
         }
         editSeed();
@@ -191,44 +197,44 @@ record Editor(Program program, Places vm, List<String> unused, Dice dice) {
         if (!program.has("cloudInit") || program.has("cloudInit.fileId")) {
             return;
         }
-        if (dice.oneIn(8) && !program.text("cloudInit.delivery").equals("builtin")) {
+        if (random.oneIn(8) && !program.text("cloudInit.delivery").equals("builtin")) {
             program.set("cloudInit.installGuestAgent", true);
             // The VM may have no card to get an address on.
             program.set("waitFor", "running");
         } else {
-            dice.any(Knob.GENERAL.stream().filter(knob -> knob.isOfSeed() && knob.isCommon()))
+            random.any(SettingRow.GENERAL.stream().filter(setting -> setting.isOfSeed() && setting.isCommon()))
                     .ifPresent(this::turn);
         }
     }
 
     private void setPower() {
-        program.set(dice.of("started", "started", "rebootOnChange"), !dice.oneIn(3));
+        program.set(random.of("started", "started", "rebootOnChange"), !random.oneIn(3));
     }
 
     private void setNode() {
-        program.set("node", dice.of(Lab.NODES));
+        program.set("node", random.of(SequenceCluster.NODES));
     }
 
     private void removeDevice() {
-        dice.any(Stream.concat(vm.devices().stream(), Stream.of(Kind.CDROM.in("ide2")))
+        random.any(Stream.concat(vm.devices().stream(), Stream.of(Kind.CDROM.in("ide2")))
                         .filter(device -> isFree(device) && !program.has(device.path())))
                 .ifPresent(device ->
                         program.properties().withArrayProperty("removeDevices").add(device.slot()));
     }
 
     private void ignore() {
-        if (program.ignored().isEmpty() || dice.oneIn(2)) {
-            program.ignored().add(dice.of(IGNORABLE));
+        if (program.ignored().isEmpty() || random.oneIn(2)) {
+            program.ignored().add(random.of(IGNORABLE));
         } else {
             program.ignored().clear();
         }
     }
 
     private void rarely() {
-        switch (dice.of("vmId", "vmId", "template", "source")) {
-            case "vmId" -> program.set("vmId", dice.of(List.of(100, 101, 300)));
-            case "template" -> program.set("template", !dice.oneIn(3));
-            default -> program.set("cloneFrom", Map.of("vmId", Lab.TEMPLATE));
+        switch (random.of("vmId", "vmId", "template", "source")) {
+            case "vmId" -> program.set("vmId", random.of(List.of(100, 101, 300)));
+            case "template" -> program.set("template", !random.oneIn(3));
+            default -> program.set("cloneFrom", Map.of("vmId", SequenceCluster.TEMPLATE));
         }
     }
 }

@@ -44,9 +44,9 @@ class EverySettingTest extends ClusterTest {
 
         assertThat(inputs.propertyStream().flatMap(input -> leaves(schema, input.getKey(), input.getValue())))
                 .filteredOn(path -> !path.matches(NO_SETTING))
-                .containsExactlyInAnyOrderElementsOf(Knob.ALL.stream()
-                        .filter(knob -> !knob.isOfSeed())
-                        .map(Knob::path)
+                .containsExactlyInAnyOrderElementsOf(SettingRow.ALL.stream()
+                        .filter(setting -> !setting.isOfSeed())
+                        .map(SettingRow::path)
                         .toList());
     }
 
@@ -56,13 +56,13 @@ class EverySettingTest extends ClusterTest {
                 .forEach(file -> simulator.putFile("pve1", file, new byte[2048]));
         Stream.of("red", "blue").forEach(pool -> pve.post("/pools", "poolid", pool));
         stack.env("PROXMOX_VE_API_TOKEN", null).config("username", "root@pam").config("password", simulator.password());
-        Stream<DynamicTest> general = Knob.GENERAL.stream().map(knob -> test(knob, plainVm()));
+        Stream<DynamicTest> general = SettingRow.GENERAL.stream().map(setting -> test(setting, plainVm()));
         Stream<DynamicTest> ofDevices = Stream.of(Kind.values()).flatMap(kind -> {
             Device usual = kind.in(kind.usualSlot);
-            Stream<DynamicTest> onIde = Knob.of(kind.in("ide0")).stream()
-                    .filter(knob -> knob.row().path("buses").asText().equals("ide"))
-                    .map(knob -> test(knob, kind.in("ide0")));
-            return Stream.concat(Knob.of(usual).stream().map(knob -> test(knob, usual)), onIde);
+            Stream<DynamicTest> onIde = SettingRow.of(kind.in("ide0")).stream()
+                    .filter(setting -> setting.row().path("buses").asText().equals("ide"))
+                    .map(setting -> test(setting, kind.in("ide0")));
+            return Stream.concat(SettingRow.of(usual).stream().map(setting -> test(setting, usual)), onIde);
         });
         return Stream.concat(general, ofDevices);
     }
@@ -74,45 +74,45 @@ class EverySettingTest extends ClusterTest {
                 {node: pve1, started: false, disks: {scsi0: {size: 10G}}, cdroms: {ide2: {}}, networks: {net0: {}}}"""));
     }
 
-    private DynamicTest test(Knob knob, Device device) {
+    private DynamicTest test(SettingRow setting, Device device) {
         Program without = plainVm();
         without.set(device.path(), Values.yaml(device.kind().least));
-        knob.row().path("with").forEachEntry((path, value) -> without.set(device.path() + "." + path, value));
-        return test(knob, without);
+        setting.row().path("with").forEachEntry((path, value) -> without.set(device.path() + "." + path, value));
+        return test(setting, without);
     }
 
-    private DynamicTest test(Knob knob, Program without) {
-        if (Knob.GENERAL.contains(knob)) {
-            knob.row().path("with").forEachEntry(without::set);
+    private DynamicTest test(SettingRow setting, Program without) {
+        if (SettingRow.GENERAL.contains(setting)) {
+            setting.row().path("with").forEachEntry(without::set);
         }
-        if (knob.isOfSeed()) {
+        if (setting.isOfSeed()) {
             without.set("cloudInit.delivery", "builtin");
         }
-        return DynamicTest.dynamicTest(knob.path(), () -> {
+        return DynamicTest.dynamicTest(setting.path(), () -> {
             Program with = without.copy();
-            Knob.Choice choice = knob.choices().get(0);
-            with.set(knob.path(), choice.said());
-            if (knob.path().endsWith(".mapping")) {
-                with.remove(knob.path().replace(".mapping", ".host"));
+            SettingRow.Choice choice = setting.choices().get(0);
+            with.set(setting.path(), choice.said());
+            if (setting.path().endsWith(".mapping")) {
+                with.remove(setting.path().replace(".mapping", ".host"));
             }
-            up(knob.is("fixed") ? plainVm() : without);
-            Places before = new Sight(simulator, ID).places;
+            up(setting.is("fixed") ? plainVm() : without);
+            FlatConfig before = new ObservedVm(simulator, ID).places;
             Run run = up(with);
-            Places after = new Sight(simulator, ID).places;
+            FlatConfig after = new ObservedVm(simulator, ID).places;
 
-            assertThat(after.get(knob.place())).isEqualTo(knob.meaning(choice.live()));
+            assertThat(after.get(setting.place())).isEqualTo(setting.meaning(choice.live()));
             assertThat(stack.run("preview", "--refresh").changes()).isEmpty();
-            if (!knob.isOfSeed()) {
-                JsonNode output = Program.of(stack.state("vm").outputs()).at(knob.path());
-                assertThat(knob.live(output)).as("the output").isEqualTo(choice.live());
+            if (!setting.isOfSeed()) {
+                JsonNode output = Program.of(stack.state("vm").outputs()).at(setting.path());
+                assertThat(setting.live(output)).as("the output").isEqualTo(choice.live());
             }
-            if (!knob.is("fixed") && !before.get(knob.place()).equals(after.get(knob.place()))) {
-                assertThat(run.diff("vm").keySet()).anyMatch(path -> (knob.path() + ".").startsWith(path + "."));
+            if (!setting.is("fixed") && !before.get(setting.place()).equals(after.get(setting.place()))) {
+                assertThat(run.diff("vm").keySet()).anyMatch(path -> (setting.path() + ".").startsWith(path + "."));
             }
 
             up(without);
-            Places expected = knob.is("kept") || knob.is("fixed") ? after : before;
-            assertThat(expected.unmetBy(new Sight(simulator, ID).places)).isEqualTo(Map.of());
+            FlatConfig expected = setting.is("kept") || setting.is("fixed") ? after : before;
+            assertThat(expected.unmetBy(new ObservedVm(simulator, ID).places)).isEqualTo(Map.of());
         });
     }
 

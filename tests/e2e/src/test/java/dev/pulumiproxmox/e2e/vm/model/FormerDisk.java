@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  *
  * @param program what was declared then
  */
-record FormerDisk(Device device, Places vm, Program program) {
+record FormerDisk(Device device, FlatConfig vm, Program program) {
     String data() {
         return vm.get(device.slot() + ".data");
     }
@@ -18,18 +18,19 @@ record FormerDisk(Device device, Places vm, Program program) {
         String size = device.path() + ".size";
         String fileId = device.path() + ".fileId";
         boolean shrinks = now.has(size)
-                && Sight.mebibytes(now.text(size)) < Long.parseLong(vm.get(device.slot() + ".mebibytes"))
-                && !(program.has(size) && Sight.mebibytes(program.text(size)) == Sight.mebibytes(now.text(size)));
+                && ObservedVm.mebibytes(now.text(size)) < Long.parseLong(vm.get(device.slot() + ".mebibytes"))
+                && !(program.has(size)
+                        && ObservedVm.mebibytes(program.text(size)) == ObservedVm.mebibytes(now.text(size)));
         return !shrinks
                 && (!now.has(fileId) || now.agrees(program, fileId))
-                && fixed().allMatch(knob -> !now.has(knob.path())
-                        || knob.meaning(knob.live(now.at(knob.path()))).equals(vm.get(knob.place())));
+                && fixed().allMatch(setting -> !now.has(setting.path())
+                        || setting.meaning(setting.live(now.at(setting.path()))).equals(vm.get(setting.place())));
     }
 
-    void returnTo(Places expected) {
+    void returnTo(FlatConfig expected) {
         Stream.concat(
                         Stream.of(".data", ".storage", ".mebibytes").map(place -> device.slot() + place),
-                        fixed().map(Knob::place))
+                        fixed().map(SettingRow::place))
                 .forEach(place -> expected.set(place, vm.get(place)));
     }
 
@@ -45,7 +46,7 @@ record FormerDisk(Device device, Places vm, Program program) {
         }
     }
 
-    private Stream<Knob> fixed() {
-        return Knob.of(device).stream().filter(knob -> knob.is("fixed"));
+    private Stream<SettingRow> fixed() {
+        return SettingRow.of(device).stream().filter(setting -> setting.is("fixed"));
     }
 }

@@ -15,22 +15,22 @@ final class Oracle {
     /**
      * What an {@code up} starts from.
      *
-     * @param before the VM; at birth, as Proxmox makes it from its source
+     * @param before the VM, or for a create the VM as Proxmox makes it from its source
      * @param last the inputs of the last {@code up}
      * @param dataOf names the data on a volume; empty if there is no such volume
      * @param formerDisks by slot
      * @param ownData what the VM's own volumes hold, attached or not
      */
     record Past(
-            boolean birth,
-            Places before,
-            Places baseline,
+            boolean create,
+            FlatConfig before,
+            FlatConfig baseline,
             Program last,
             UnaryOperator<String> dataOf,
             Map<String, FormerDisk> formerDisks,
             Set<String> ownData) {}
 
-    final Places expected;
+    final FlatConfig expected;
     final Refusals refusals = new Refusals();
 
     /** The drives that leave their slot. */
@@ -101,12 +101,14 @@ final class Oracle {
         refusals.must(expected.has(Kind.DISK.in(slot)), "holds the disk");
         drop(slot);
         expected.add(device);
-        Knob.of(device)
-                .forEach(knob -> expected.set(
-                        knob, program.has(knob.path()) ? knob.live(program.at(knob.path())) : knob.born()));
-        Knob.of(device).stream()
-                .filter(knob -> program.ignores(knob.path()) || (knob.is("kept") && !program.has(knob.path())))
-                .forEach(knob -> expected.set(knob.place(), Places.ANY));
+        SettingRow.of(device)
+                .forEach(setting -> expected.set(
+                        setting,
+                        program.has(setting.path()) ? setting.live(program.at(setting.path())) : setting.initial()));
+        SettingRow.of(device).stream()
+                .filter(setting ->
+                        program.ignores(setting.path()) || (setting.is("kept") && !program.has(setting.path())))
+                .forEach(setting -> expected.set(setting.place(), FlatConfig.ANY));
 
         FormerDisk former = past.formerDisks.get(slot);
         if (device.hasVolume() && former != null && returns(former)) {
@@ -114,8 +116,8 @@ final class Oracle {
             returned.add(slot);
             return;
         } else if (device.hasVolume()) {
-            expected.set(slot + ".storage", Places.ANY);
-            expected.set(slot + ".data", Places.ANY);
+            expected.set(slot + ".storage", FlatConfig.ANY);
+            expected.set(slot + ".data", FlatConfig.ANY);
         }
         if (device.kind() == Kind.DISK) {
             boolean image = program.has(path + ".fileId");
@@ -126,50 +128,57 @@ final class Oracle {
             refusals.may(program.ignores(path + ".size") || program.ignores(path + ".fileId"), "out of ignoreChanges");
             expected.set(
                     slot + ".mebibytes",
-                    program.ignores(path + ".size") ? Places.ANY : image ? Lab.IMAGE_GIBIBYTES * 1024 + "" : "0");
+                    program.ignores(path + ".size")
+                            ? FlatConfig.ANY
+                            : image ? SequenceCluster.IMAGE_GIBIBYTES * 1024 + "" : "0");
         }
     }
 
     private void settings() {
-        Map<Knob, String> wishes = program.wishes();
-        Set<String> declared = wishes.keySet().stream().map(Knob::place).collect(Collectors.toSet());
-        past.last.wishes().keySet().stream()
-                .filter(knob ->
-                        !declared.contains(knob.place()) && !knob.is("kept") && !knob.is("fixed") && isOpen(knob))
-                .forEach(knob -> expected.set(knob, baselineOf(knob)));
-        wishes.forEach((knob, live) -> {
-            if (isOpen(knob)) {
+        Map<SettingRow, String> declaredValues = program.declaredValues();
+        Set<String> declared =
+                declaredValues.keySet().stream().map(SettingRow::place).collect(Collectors.toSet());
+        past.last.declaredValues().keySet().stream()
+                .filter(setting -> !declared.contains(setting.place())
+                        && !setting.is("kept")
+                        && !setting.is("fixed")
+                        && isOpen(setting))
+                .forEach(setting -> expected.set(setting, baselineOf(setting)));
+        declaredValues.forEach((setting, live) -> {
+            if (isOpen(setting)) {
                 refusals.must(
-                        knob.is("fixed") && !expected.get(knob.place()).equals(knob.meaning(live)),
+                        setting.is("fixed") && !expected.get(setting.place()).equals(setting.meaning(live)),
                         "it was fixed when");
                 // A machine type is met by any pinned version of itself.
-                boolean pinned = knob.path().equals("machine")
-                        && expected.get(knob.place()).startsWith("pc-" + live + "-");
-                expected.set(knob, pinned ? expected.get(knob.place()) : live);
+                boolean pinned = setting.path().equals("machine")
+                        && expected.get(setting.place()).startsWith("pc-" + live + "-");
+                expected.set(setting, pinned ? expected.get(setting.place()) : live);
             }
         });
     }
 
-    private boolean isOpen(Knob knob) {
-        return !program.ignores(knob.path())
+    private boolean isOpen(SettingRow setting) {
+        return !program.ignores(setting.path())
                 && Device.COMMON.stream()
-                        .noneMatch(device -> knob.path().startsWith(device.path() + ".") && !expected.has(device));
+                        .noneMatch(device -> setting.path().startsWith(device.path() + ".") && !expected.has(device));
     }
 
-    private String baselineOf(Knob knob) {
-        if (knob.path().equals("bootOrder")) {
+    private String baselineOf(SettingRow setting) {
+        if (setting.path().equals("bootOrder")) {
             return existing(past.baseline.bootOrder());
-        } else if (knob.path().equals("cloudInit.password")) {
+        } else if (setting.path().equals("cloudInit.password")) {
             return "";
         }
-        boolean ofOurDevice = knob.is("born") && past.baseline.get(knob.key()).isEmpty();
-        return ofOurDevice ? knob.born() : past.baseline.get(knob.place());
+        boolean ofOurDevice =
+                setting.is("initial") && past.baseline.get(setting.key()).isEmpty();
+        return ofOurDevice ? setting.initial() : past.baseline.get(setting.place());
     }
 
     /** Proxmox takes a deleted device out of the boot order. */
     private String existing(List<String> slots) {
         return slots.stream()
-                .filter(slot -> slot.equals(Places.ANY) || !expected.get(slot).isEmpty())
+                .filter(slot ->
+                        slot.equals(FlatConfig.ANY) || !expected.get(slot).isEmpty())
                 .collect(Collectors.joining(";"));
     }
 
@@ -177,18 +186,18 @@ final class Oracle {
         String slot = device.slot();
         String path = device.path();
         boolean existed = (past.before.has(device) && !unplugged.contains(slot)) || returned.contains(slot);
-        refusals.must(past.birth && existed && program.has(path + ".fileId"), "from its source");
+        refusals.must(past.create && existed && program.has(path + ".fileId"), "from its source");
         if (program.wants(path + ".volume")) {
             String volume = program.text(path + ".volume");
             String data = past.dataOf.apply(volume);
             // The disk of a new clone may get the name that a destroyed volume had.
-            refusals.must(data.isEmpty() && !past.birth, "does not exist|has no ");
+            refusals.must(data.isEmpty() && !past.create, "does not exist|has no ");
             refusals.may(data.isEmpty(), "does not exist|has no ");
-            expected.set(slot + ".data", data.isEmpty() ? Places.ANY : data);
+            expected.set(slot + ".data", data.isEmpty() ? FlatConfig.ANY : data);
             expected.set(slot + ".storage", volume.substring(0, volume.indexOf(':')));
-            expected.set(slot + ".mebibytes", Places.ANY);
+            expected.set(slot + ".mebibytes", FlatConfig.ANY);
         }
-        boolean foreign = expected.get(slot + ".data").equals(past.dataOf.apply(Lab.FOREIGN_VOLUME));
+        boolean foreign = expected.get(slot + ".data").equals(past.dataOf.apply(SequenceCluster.FOREIGN_VOLUME));
         refusals.must(
                 foreign
                         && existed
@@ -205,10 +214,10 @@ final class Oracle {
             expected.set(slot + ".storage", program.text(path + ".storage"));
         }
         if (program.wants(path + ".size")) {
-            long wanted = Sight.mebibytes(program.text(path + ".size"));
+            long wanted = ObservedVm.mebibytes(program.text(path + ".size"));
             long actual = Long.parseLong(expected.get(slot + ".mebibytes"));
             boolean edited =
-                    !past.last.has(path + ".size") || Sight.mebibytes(past.last.text(path + ".size")) != wanted;
+                    !past.last.has(path + ".size") || ObservedVm.mebibytes(past.last.text(path + ".size")) != wanted;
             refusals.must(wanted < actual && edited && !returned.contains(slot), "cannot shrink");
             refusals.must(wanted > actual && foreign, "does not belong to this VM");
             expected.set(slot + ".mebibytes", Long.toString(Math.max(wanted, actual)));

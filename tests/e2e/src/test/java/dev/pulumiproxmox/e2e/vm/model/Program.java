@@ -104,18 +104,21 @@ record Program(ObjectNode properties, List<String> ignored) {
     }
 
     /** Each setting that it declares, with Proxmox's text for the value. */
-    Map<Knob, String> wishes() {
+    Map<SettingRow, String> declaredValues() {
         boolean builtin = text("cloudInit.delivery").equals("builtin");
-        Map<Knob, String> wishes = new LinkedHashMap<>();
-        Stream.concat(Knob.GENERAL.stream(), devices().stream().flatMap(device -> Knob.of(device).stream()))
-                .forEach(knob -> {
-                    if (has(knob.path()) && (builtin || !knob.isOfSeed())) {
-                        wishes.put(knob, knob.live(at(knob.path())));
-                    } else if (knob.path().equals("agent.enabled") && has("cloudInit.installGuestAgent")) {
-                        wishes.put(new Knob("cloudInit.installGuestAgent", knob.place(), List.of(), knob.row()), "1");
+        Map<SettingRow, String> declaredValues = new LinkedHashMap<>();
+        Stream.concat(SettingRow.GENERAL.stream(), devices().stream().flatMap(device -> SettingRow.of(device).stream()))
+                .forEach(setting -> {
+                    if (has(setting.path()) && (builtin || !setting.isOfSeed())) {
+                        declaredValues.put(setting, setting.live(at(setting.path())));
+                    } else if (setting.path().equals("agent.enabled") && has("cloudInit.installGuestAgent")) {
+                        declaredValues.put(
+                                new SettingRow(
+                                        "cloudInit.installGuestAgent", setting.place(), List.of(), setting.row()),
+                                "1");
                     }
                 });
-        return wishes;
+        return declaredValues;
     }
 
     @Override

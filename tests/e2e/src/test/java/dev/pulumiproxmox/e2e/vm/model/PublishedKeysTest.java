@@ -44,7 +44,8 @@ class PublishedKeysTest {
                 .hasSizeGreaterThan(300)
                 .filteredOn(
                         place -> !covered.contains(place) && !place.matches(OF_VOLUMES) && !place.equals("template"))
-                .filteredOn(place -> !reasons.contains("`" + Places.keyOf(place).replace("0", "N") + "`"))
+                .filteredOn(
+                        place -> !reasons.contains("`" + FlatConfig.keyOf(place).replace("0", "N") + "`"))
                 .filteredOn(place -> !reasons.contains("`" + place.substring(place.indexOf('.') + 1) + "=`"))
                 .isEmpty();
     }
@@ -53,8 +54,8 @@ class PublishedKeysTest {
         Stream<Device> devices = Stream.concat(
                 Stream.of(Kind.values()).map(kind -> kind.in(kind.usualSlot)),
                 Stream.of("ide0", "sata0", "virtio0").map(Kind.DISK::in));
-        return Stream.concat(Knob.GENERAL.stream(), devices.flatMap(device -> Knob.of(device).stream()))
-                .map(knob -> knob.place().replaceFirst("^((serial|parallel)0).device", "$1"))
+        return Stream.concat(SettingRow.GENERAL.stream(), devices.flatMap(device -> SettingRow.of(device).stream()))
+                .map(setting -> setting.place().replaceFirst("^((serial|parallel)0).device", "$1"))
                 .collect(Collectors.toSet());
     }
 

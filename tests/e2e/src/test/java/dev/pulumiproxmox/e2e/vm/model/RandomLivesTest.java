@@ -27,7 +27,7 @@ class RandomLivesTest {
 
     private static final int COUNT = Integer.getInteger("lives.count", 250);
 
-    private Lab lab = new Lab();
+    private SequenceCluster cluster = new SequenceCluster();
     private int lives;
 
     @Property(edgeCases = EdgeCasesMode.NONE)
@@ -43,19 +43,19 @@ class RandomLivesTest {
         }
         boolean clean = false;
         try {
-            new Trial(lab, outcome -> Statistics.label("up").collect(outcome)).play(sequence);
+            new SequenceRunner(cluster, outcome -> Statistics.label("up").collect(outcome)).play(sequence);
             clean = true;
         } finally {
             if (!clean || ++lives % LIVES_PER_LAB == 0) {
-                lab.close();
-                lab = new Lab();
+                cluster.close();
+                cluster = new SequenceCluster();
             }
         }
     }
 
     @AfterProperty
     void closeLab() {
-        lab.close();
+        cluster.close();
     }
 
     @Provide

@@ -30,9 +30,9 @@ final class Refusals {
     }
 
     /** What no single property is wrong for. */
-    void ofWhole(Oracle.Past past, Program program, Places expected, Set<String> unplugged) {
+    void ofWhole(Oracle.Past past, Program program, FlatConfig expected, Set<String> unplugged) {
         must(
-                !past.birth()
+                !past.create()
                         && !unplugged.isEmpty()
                         && past.before().isOn("protection")
                         && expected.isOn("protection"),
@@ -49,7 +49,7 @@ final class Refusals {
         must(!expected.get("usb0").isEmpty() && expected.get("usb0.host").isEmpty(), "nothing says which device");
         ofTemplate(past, program, sent, expected);
         ofSeed(past, program, expected);
-        if (!past.birth() && !expected.get("node").equals(past.before().get("node"))) {
+        if (!past.create() && !expected.get("node").equals(past.before().get("node"))) {
             may(
                     past.before().devices().stream()
                             .filter(device -> device.kind() == Kind.CDROM && !program.wants(device.path() + ".fileId"))
@@ -73,7 +73,7 @@ final class Refusals {
         must(sent.removals().contains(seed), seed + " is (under removeDevices too|taken by)");
     }
 
-    private void ofTemplate(Oracle.Past past, Program program, Program sent, Places expected) {
+    private void ofTemplate(Oracle.Past past, Program program, Program sent, FlatConfig expected) {
         boolean started = program.at("started").asBoolean();
         boolean template = program.at("template").asBoolean();
         // A refresh gives an ignored path the live value.
@@ -96,11 +96,11 @@ final class Refusals {
                 template
                         && !past.before().isOn("template")
                         && expected.devices().stream().anyMatch(device -> expected.get(device.slot() + ".data")
-                                .equals(past.dataOf().apply(Lab.FOREIGN_VOLUME))),
+                                .equals(past.dataOf().apply(SequenceCluster.FOREIGN_VOLUME))),
                 "does not belong to this VM");
     }
 
-    private void ofSeed(Oracle.Past past, Program program, Places expected) {
+    private void ofSeed(Oracle.Past past, Program program, FlatConfig expected) {
         must(program.wants("cloudInit.networks.net0") && expected.get("net0").isEmpty(), "the VM has no net0");
         may(program.has("agent.enabled") && !program.at("agent.enabled").asBoolean(), "needs the agent's channel");
         may(program.has("cloudInit") && expected.get("ostype").startsWith("w"), "Windows|cloudbase-init");

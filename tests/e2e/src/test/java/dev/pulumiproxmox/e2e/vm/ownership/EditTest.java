@@ -183,7 +183,7 @@ class EditTest extends VmTest {
     }
 
     @Test
-    void neverWritesAnIgnoredPathAfterBirth() {
+    void neverWritesAnIgnoredPathAfterTheCreate() {
         declare(PLAIN + "cpu: {cores: 2}\ntags: [web]")
                 .option("vm", "ignoreChanges", List.of("cpu", "tags"))
                 .up();

@@ -100,7 +100,7 @@ class ImportTest extends VmTest {
     }
 
     @Test
-    void aProgramThatAdoptsLessOwnsNoMoreAndHearsNothing() {
+    void aProgramThatImportsLessOwnsNoMoreAndGetsNoWarning() {
         declare("name: by-hand").option("vm", "import", "100");
         assertThat(stack.preview().warnings()).isEmpty();
         assertThat(stack.up().warnings()).isEmpty();

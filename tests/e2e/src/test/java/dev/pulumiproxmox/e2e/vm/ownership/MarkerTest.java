@@ -34,7 +34,7 @@ class MarkerTest extends VmTest {
     }
 
     @Test
-    void makesNoTwinUnderAnIdThatWasDeclaredAfterTheKill() {
+    void makesNoSecondVmUnderAnIdThatWasDeclaredAfterTheKill() {
         declare(PLAIN);
         upKilledBeforeSaving(stack, "vm");
 

@@ -45,7 +45,7 @@ class ReplacementTest extends VmTest {
         Run edit = stack.set("vm.cloneFrom.vmId", 9001).up();
 
         assertThat(edit.op("vm")).isEqualTo("update");
-        assertThat(edit.warnings()).contains("matters at birth only", "replaceOnChanges", "--replace");
+        assertThat(edit.warnings()).contains("used only when the VM is created", "replaceOnChanges", "--replace");
         assertNoWrite();
         stack.assertSettled();
 

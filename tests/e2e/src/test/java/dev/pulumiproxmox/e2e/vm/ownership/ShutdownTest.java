@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A guest gets its time to shut down, and is cut off only if the program allows it or its disks go with it. */
+/** A guest gets its time to shut down, and is forced off only if the program allows it or its disks go with it. */
 class ShutdownTest extends VmTest {
     private static final String LENT = "shared:9999/vm-9999-disk-0.raw";
     private static final String SHARED = "disks: {scsi0: {storage: shared, size: 1G}}\n";

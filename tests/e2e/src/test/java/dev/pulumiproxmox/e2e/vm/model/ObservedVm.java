@@ -19,8 +19,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** One look at a VM, through the API and at the bytes of its volumes. */
-final class Sight {
+/** A VM at one moment, as the API and the bytes of its volumes show it. */
+final class ObservedVm {
     /** @param content empty for Proxmox's own drive */
     record Seed(String slot, String delivery, String storage, String content) {
         boolean isUnused() {
@@ -45,7 +45,7 @@ final class Sight {
     final Map<String, String> current = new TreeMap<>();
 
     /** The configuration less seeds and unused disks; also {@code node}, {@code pool} and {@code started}. */
-    final Places places = new Places();
+    final FlatConfig places = new FlatConfig();
 
     final List<Seed> seeds = new ArrayList<>();
 
@@ -54,7 +54,7 @@ final class Sight {
 
     private final Simulator simulator;
 
-    Sight(Simulator simulator, int id) {
+    ObservedVm(Simulator simulator, int id) {
         this.simulator = simulator;
         this.id = id;
         JsonNode listed = simulator
@@ -82,10 +82,10 @@ final class Sight {
         places.set("pool", listed.path("pool").asText());
         places.set("started", listed.path("status").asText().equals("running") ? "1" : "");
         config.forEach((key, text) -> read(key, text, places, seeds));
-        Knob.GENERAL.forEach(knob -> places.set(knob, places.get(knob.place())));
+        SettingRow.GENERAL.forEach(setting -> places.set(setting, places.get(setting.place())));
         current.forEach((key, text) -> {
             if (!text.equals(config.get(key))) {
-                read(key, text, new Places(), new ArrayList<>());
+                read(key, text, new FlatConfig(), new ArrayList<>());
             }
         });
     }
@@ -103,17 +103,17 @@ final class Sight {
     }
 
     /** Whether the running VM has yet to get the value of a place. */
-    boolean isPending(Knob knob) {
-        String option = knob.place()
-                .substring(Math.min(knob.key().length() + 1, knob.place().length()));
+    boolean isPending(SettingRow setting) {
+        String option = setting.place()
+                .substring(Math.min(setting.key().length() + 1, setting.place().length()));
         List<String> both = List.of(config, current).stream()
-                .map(side -> Options.parse(knob.key(), side.getOrDefault(knob.key(), "")))
-                .map(options -> knob.meaning(canonical(knob.place(), options.getOrDefault(option, ""))))
+                .map(side -> Options.parse(setting.key(), side.getOrDefault(setting.key(), "")))
+                .map(options -> setting.meaning(canonical(setting.place(), options.getOrDefault(option, ""))))
                 .toList();
         return !both.get(0).equals(both.get(1));
     }
 
-    private void read(String key, String text, Places into, List<Seed> seedsFound) {
+    private void read(String key, String text, FlatConfig into, List<Seed> seedsFound) {
         Map<String, String> options = Options.parse(key, text);
         String file = options.getOrDefault("file", "");
         boolean cdrom = "cdrom".equals(options.remove("media"));
@@ -135,7 +135,7 @@ final class Sight {
             options.remove("format");
             options.put("storage", storage);
             options.put("data", simulator.volume(node, file).dataId());
-            if (!file.equals(Lab.FOREIGN_VOLUME)) {
+            if (!file.equals(SequenceCluster.FOREIGN_VOLUME)) {
                 data.add(options.get("data"));
             }
             if (size != null && device != null && device.kind() == Kind.DISK) {
@@ -151,7 +151,7 @@ final class Sight {
         });
         if (device != null) {
             into.add(device);
-            Knob.of(device).forEach(knob -> into.set(knob, into.get(knob.place())));
+            SettingRow.of(device).forEach(setting -> into.set(setting, into.get(setting.place())));
         }
     }
 

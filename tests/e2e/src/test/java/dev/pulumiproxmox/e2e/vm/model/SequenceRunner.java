@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.e2e.vm.model;
 
-import static dev.pulumiproxmox.e2e.vm.model.Verdict.require;
+import static dev.pulumiproxmox.e2e.vm.model.OutcomeChecks.require;
 
 import dev.pulumiproxmox.e2e.harness.EngineStack;
 import dev.pulumiproxmox.e2e.harness.Run;
@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Plays one sequence, and judges each {@code up} in it. */
-final class Trial {
-    private final Lab lab;
+final class SequenceRunner {
+    private final SequenceCluster cluster;
     private final EngineStack stack;
     private final Consumer<String> tally;
     private final List<String> transcript = new ArrayList<>();
@@ -27,17 +27,17 @@ final class Trial {
 
     private final Map<String, FormerDisk> formerDisks = new TreeMap<>();
 
-    private Sight template;
-    private Sight vm;
+    private ObservedVm template;
+    private ObservedVm vm;
     private boolean destroyedByHand;
-    private Places baseline = new Places();
+    private FlatConfig baseline = new FlatConfig();
     private Program accepted = Program.empty();
     private Program lastInputs = Program.empty();
 
     /** @param tally hears what each {@code up} came to */
-    Trial(Lab lab, Consumer<String> tally) {
-        this.lab = lab;
-        this.stack = lab.newStack();
+    SequenceRunner(SequenceCluster cluster, Consumer<String> tally) {
+        this.cluster = cluster;
+        this.stack = cluster.newStack();
         this.tally = tally;
     }
 
@@ -51,36 +51,36 @@ final class Trial {
         }
     }
 
-    private void begin(Dice dice, List<Integer> shaping) {
-        String origin = dice.of("new", "clone", "clone", "linked", "import");
-        String disk = dice.of(Lab.DISK_STORAGES) + ":10";
+    private void begin(Dice random, List<Integer> shaping) {
+        String origin = random.of("new", "clone", "clone", "linked", "import");
+        String disk = random.of(SequenceCluster.DISK_STORAGES) + ":10";
         transcript.add(origin + ", with scsi0 " + disk);
-        int source = lab.pve.vm(origin.equals("import") ? 100 : Lab.TEMPLATE, "scsi0", disk);
+        int source = cluster.pve.vm(origin.equals("import") ? 100 : SequenceCluster.TEMPLATE, "scsi0", disk);
         if (!origin.equals("new")) {
-            shaping.forEach(
-                    move -> new Admin(lab.simulator.admin(), look(source), new Dice(move), transcript::add).shape());
+            shaping.forEach(move ->
+                    new Admin(cluster.simulator.admin(), look(source), new Dice(move), transcript::add).shape());
         }
         if (origin.equals("import")) {
-            lab.pve.vm(Lab.TEMPLATE, "scsi0", disk);
-            adopt(dice.oneIn(2));
+            cluster.pve.vm(SequenceCluster.TEMPLATE, "scsi0", disk);
+            adopt(random.oneIn(2));
         } else if (origin.equals("new")) {
             accepted = Program.of(Values.yaml("{disks: {scsi0: {size: 10G}}, networks: {net0: {}}}"));
         } else {
-            accepted.set("cloneFrom", Map.of("vmId", Lab.TEMPLATE, "full", origin.equals("clone")));
+            accepted.set("cloneFrom", Map.of("vmId", SequenceCluster.TEMPLATE, "full", origin.equals("clone")));
         }
-        lab.pve.post("/nodes/pve1/qemu/" + Lab.TEMPLATE + "/template");
-        template = look(Lab.TEMPLATE);
+        cluster.pve.post("/nodes/pve1/qemu/" + SequenceCluster.TEMPLATE + "/template");
+        template = look(SequenceCluster.TEMPLATE);
     }
 
     private void adopt(boolean running) {
         if (running) {
             transcript.add("by hand: start");
-            lab.pve.power(100, "start");
+            cluster.pve.power(100, "start");
         }
-        lab.simulator.requests().clear();
+        cluster.simulator.requests().clear();
         Run run = stack.importResource("vm", "VirtualMachine", "100");
         require(run.succeeded(), "the import failed: %s", run.errors());
-        require(lab.simulator.requests().writes().isEmpty(), "the import wrote");
+        require(cluster.simulator.requests().writes().isEmpty(), "the import wrote");
         vm = look(100);
         baseline = vm.places.copy();
         accepted = Program.of(stack.state("vm").inputs());
@@ -90,17 +90,17 @@ final class Trial {
     }
 
     private void step(Sequence.Step step) {
-        var dice = new Dice(step.manner());
-        boolean deleted = vm != null && dice.oneIn(40);
+        var random = new Dice(step.manner());
+        boolean deleted = vm != null && random.oneIn(40);
         if (deleted) {
             transcript.add("by hand: destroy");
-            lab.destroy(vm.id);
+            cluster.destroy(vm.id);
             vm = null;
             destroyedByHand = true;
             stack.refresh();
         } else if (vm != null) {
             rememberDisks();
-            step.meddling().forEach(this::meddle);
+            step.meddling().forEach(this::changeByHand);
         }
         Program program = accepted.copy();
         for (int move : step.edits()) {
@@ -110,30 +110,30 @@ final class Trial {
                             .filter(key -> key.startsWith("unused"))
                             .map(vm::file)
                             .toList();
-            new Editor(program, vm == null ? newborn(program) : vm.places, unused, new Dice(move)).edit();
+            new Editor(program, vm == null ? asCreated(program) : vm.places, unused, new Dice(move)).edit();
         }
         // Proxmox would keep the protected VM, and the attached volume would go with its owner.
         if (replaces(program)
                 && (vm.places.isOn("protection") || program.toString().contains("-" + vm.id + "-disk"))) {
             program.remove("vmId");
         }
-        if (up(program, !unseen.isEmpty() && dice.oneIn(2), dice.oneIn(3)) && unseen.isEmpty()) {
-            requireSettled(dice);
+        if (up(program, !unseen.isEmpty() && random.oneIn(2), random.oneIn(3)) && unseen.isEmpty()) {
+            requireSettled(random);
         } else if (vm != null && !unseen.isEmpty() && up(accepted, true, false)) {
-            requireSettled(dice);
+            requireSettled(random);
         }
     }
 
-    private void meddle(int move) {
-        Sight before = vm;
-        new Admin(lab.simulator.admin(), before, new Dice(move), transcript::add).meddle();
+    private void changeByHand(int move) {
+        ObservedVm before = vm;
+        new Admin(cluster.simulator.admin(), before, new Dice(move), transcript::add).changeByHand();
         vm = look(before.id);
-        before.places.unmetBy(vm.places).keySet().forEach(place -> unseen.add(Places.keyOf(place)));
+        before.places.unmetBy(vm.places).keySet().forEach(place -> unseen.add(FlatConfig.keyOf(place)));
         if (!before.seeds.equals(vm.seeds)) {
-            unseen.add(Verdict.SEEDS);
+            unseen.add(OutcomeChecks.SEEDS);
         }
         if (!before.current.equals(vm.current) || !before.config.equals(vm.config)) {
-            unseen.add(Verdict.PENDING);
+            unseen.add(OutcomeChecks.PENDING);
         }
     }
 
@@ -143,8 +143,8 @@ final class Trial {
 
     /** Returns whether the program was accepted. */
     private boolean up(Program program, boolean refresh, boolean previewFirst) {
-        boolean birth = vm == null || replaces(program);
-        boolean previews = previewFirst || (birth && vm != null);
+        boolean create = vm == null || replaces(program);
+        boolean previews = previewFirst || (create && vm != null);
         List<String> flags = Stream.of(refresh ? "--refresh" : "", previews ? "" : "--skip-preview")
                 .filter(flag -> !flag.isEmpty())
                 .toList();
@@ -153,56 +153,58 @@ final class Trial {
             // The refresh is kept even if the rest is refused.
             forgetUnseen();
         }
-        if (!birth) {
+        if (!create) {
             rememberDisks();
         }
-        Places before = birth ? newborn(program) : vm.places;
-        Places first = birth ? before : withoutLost(baseline, before);
-        Program meant = birth ? Program.of(program.properties()) : program;
+        FlatConfig before = create ? asCreated(program) : vm.places;
+        FlatConfig first = create ? before : withoutLost(baseline, before);
+        Program meant = create ? Program.of(program.properties()) : program;
         var oracle = new Oracle(
                 new Oracle.Past(
-                        birth,
+                        create,
                         before,
                         first,
-                        birth ? Program.empty() : lastInputs,
+                        create ? Program.empty() : lastInputs,
                         this::dataOn,
-                        birth ? Map.of() : formerDisks,
-                        birth ? Set.of() : vm.data),
+                        create ? Map.of() : formerDisks,
+                        create ? Set.of() : vm.data),
                 meant);
         program.putOn(stack);
-        lab.simulator.requests().clear();
+        cluster.simulator.requests().clear();
         Run run = stack.run("up", flags.toArray(String[]::new));
-        List<LoggedRequest> writes = lab.simulator.requests().writes();
+        List<LoggedRequest> writes = cluster.simulator.requests().writes();
         writes.forEach(write -> transcript.add("  " + write.method() + " " + write.path() + " " + write.params()));
         if (!run.succeeded()) {
             transcript.add("  refused: " + run.errors());
-            lab.simulator.tasks().stream()
-                    .skip(lab.simulator.tasks().size() - 1L)
+            cluster.simulator.tasks().stream()
+                    .skip(cluster.simulator.tasks().size() - 1L)
                     .filter(task -> !writes.isEmpty())
                     .forEach(task -> transcript.add("  last task: " + task.exitStatus()));
-            Verdict.ofRefusal(run, writes, oracle, birth && program.has("cloneFrom") ? template : vm, program);
+            OutcomeChecks.ofRefusal(run, writes, oracle, create && program.has("cloneFrom") ? template : vm, program);
             tally.accept("refused");
             return false;
         }
-        if (refresh || birth) {
+        if (refresh || create) {
             forgetUnseen();
         }
-        Sight after = look(stack.number("vm.vmId"));
+        ObservedVm after = look(stack.number("vm.vmId"));
         transcript.add("  now " + after.config + " " + after.seeds + " on " + after.node);
-        var verdict = new Verdict(meant, birth ? Program.empty() : lastInputs, oracle, unseen, after);
-        if (birth) {
+        var checks = new OutcomeChecks(meant, create ? Program.empty() : lastInputs, oracle, unseen, after);
+        if (create) {
             formerDisks.clear();
-            verdict.ofBirth(program.has("cloneFrom") ? template.seeds : List.of());
-            require(lab.pve.vmIds().equals(List.of(after.id, Lab.TEMPLATE, 9999)), "there is a stray VM");
-            first = baselineOfNewborn(first, program, after);
+            checks.ofCreate(program.has("cloneFrom") ? template.seeds : List.of());
+            require(
+                    cluster.pve.vmIds().equals(List.of(after.id, SequenceCluster.TEMPLATE, 9999)),
+                    "there is a stray VM");
+            first = baselineOfNewVm(first, program, after);
         } else {
-            verdict.ofUpdate(vm, run, writes);
+            checks.ofUpdate(vm, run, writes);
         }
         if (previews && unseen.isEmpty()) {
-            Verdict.ofForecast(
+            OutcomeChecks.ofForecast(
                     stack.forecast("vm"), Values.reveal(stack.state("vm").outputs()), "");
         }
-        tally.accept(birth ? (vm == null ? "created" : "replaced") : writes.isEmpty() ? "unchanged" : "updated");
+        tally.accept(create ? (vm == null ? "created" : "replaced") : writes.isEmpty() ? "unchanged" : "updated");
         vm = after;
         baseline = withoutLost(first, after.places);
         accepted = program;
@@ -224,24 +226,24 @@ final class Trial {
         }
     }
 
-    private void requireSettled(Dice dice) {
+    private void requireSettled(Dice random) {
         requireNoChange(
                 "a run with a refresh",
-                dice.oneIn(2) ? stack.run("preview", "--refresh") : stack.run("up", "--refresh", "--skip-preview"));
+                random.oneIn(2) ? stack.run("preview", "--refresh") : stack.run("up", "--refresh", "--skip-preview"));
     }
 
     private static void requireNoChange(String what, Run run) {
         require(run.succeeded() && run.changes().isEmpty(), "%s is not empty: %s %s", what, run.steps(), run.errors());
     }
 
-    /** The VM as Proxmox would make it, before the program has had its say. */
-    private Places newborn(Program program) {
-        Places places = program.has("cloneFrom") ? template.places.copy() : new Places();
+    /** The VM as Proxmox would make it, before the program's settings are applied. */
+    private FlatConfig asCreated(Program program) {
+        FlatConfig places = program.has("cloneFrom") ? template.places.copy() : new FlatConfig();
         if (program.has("cloneFrom")) {
             places.names().stream()
                     .filter(place -> place.endsWith(".macaddr") || place.endsWith(".data"))
                     .toList()
-                    .forEach(place -> places.set(place, Places.ANY));
+                    .forEach(place -> places.set(place, FlatConfig.ANY));
         } else {
             Map.of(
                             "scsihw",
@@ -253,37 +255,39 @@ final class Trial {
                             "cpu.cputype",
                             "x86-64-v2-AES",
                             "boot.order",
-                            Places.ANY)
+                            FlatConfig.ANY)
                     .forEach(places::set);
             if (!program.at("disks").findValues("fileId").isEmpty()) {
                 places.add(Device.Kind.SERIAL.in("serial0"));
                 places.set("serial0.device", "socket");
             }
         }
-        Stream.of("node", "smbios1.uuid", "vmgenid").forEach(place -> places.set(place, Places.ANY));
+        Stream.of("node", "smbios1.uuid", "vmgenid").forEach(place -> places.set(place, FlatConfig.ANY));
         Map.of("name", "vm", "started", "1", "template", "", "pool", "").forEach(places::set);
         return places;
     }
 
     /** A VM that is no clone has the boot order that Proxmox gave it, unless the program gave it one. */
-    private static Places baselineOfNewborn(Places first, Program program, Sight born) {
-        Places places = first.copy();
+    private static FlatConfig baselineOfNewVm(FlatConfig first, Program program, ObservedVm created) {
+        FlatConfig places = first.copy();
         if (!program.has("cloneFrom") && !program.has("bootOrder")) {
-            places.set("boot.order", born.places.get("boot.order"));
+            places.set("boot.order", created.places.get("boot.order"));
         }
         return places;
     }
 
     /** Once an inherited device is gone, the next in its slot is not inherited. */
-    private static Places withoutLost(Places baseline, Places now) {
-        Places remaining = baseline.copy();
+    private static FlatConfig withoutLost(FlatConfig baseline, FlatConfig now) {
+        FlatConfig remaining = baseline.copy();
         baseline.devices().stream().filter(device -> !now.has(device)).forEach(device -> remaining.drop(device.slot()));
         return remaining;
     }
 
     private String dataOn(String volume) {
         try {
-            return lab.simulator.volume(vm == null ? "pve1" : vm.node, volume).dataId();
+            return cluster.simulator
+                    .volume(vm == null ? "pve1" : vm.node, volume)
+                    .dataId();
         } catch (RuntimeException missing) {
             return "";
         }
@@ -292,22 +296,22 @@ final class Trial {
     private void end() {
         transcript.add("destroy");
         if (vm != null && vm.places.isOn("protection")) {
-            lab.pve.put(vm.path() + "/config", "protection", 0);
+            cluster.pve.put(vm.path() + "/config", "protection", 0);
         }
         stack.destroy();
-        require(template.config.equals(look(Lab.TEMPLATE).config), "the template was changed");
-        lab.destroy(Lab.TEMPLATE);
+        require(template.config.equals(look(SequenceCluster.TEMPLATE).config), "the template was changed");
+        cluster.destroy(SequenceCluster.TEMPLATE);
         // Once a refresh has dropped a VM that was destroyed by hand, only its next create can clear its seed.
         boolean forgotten = vm == null && destroyedByHand;
-        lab.volumes().stream()
+        cluster.volumes().stream()
                 .filter(file -> forgotten && file.contains("-seed-vm"))
                 .distinct()
-                .forEach(lab::deleteFile);
-        List<String> volumes = lab.volumes();
-        require(volumes.equals(lab.fixtures), "the storages now hold %s", volumes);
+                .forEach(cluster::deleteFile);
+        List<String> volumes = cluster.volumes();
+        require(volumes.equals(cluster.fixtures), "the storages now hold %s", volumes);
     }
 
-    private Sight look(int id) {
-        return new Sight(lab.simulator, id);
+    private ObservedVm look(int id) {
+        return new ObservedVm(cluster.simulator, id);
     }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Runs a command and samples its processes from {@code /proc}. The engine kills its plugins, so they cannot report for
  * themselves; what one uses after its last sample is missed.
  */
-final class Meter {
+final class ProcessSampler {
     private static final Duration INTERVAL = Duration.ofMillis(25);
     /** Finding new processes reads all of {@code /proc}, which would take CPU from those being measured. */
     private static final int SAMPLES_PER_SEARCH = 8;
@@ -26,13 +26,13 @@ final class Meter {
 
     private record Sample(boolean provider, double cpu, double peakMib) {}
 
-    private Meter(String providerName) {
+    private ProcessSampler(String providerName) {
         this.providerName = providerName;
     }
 
     /** @param providerName what the command line of a provider process contains */
     static Usage run(ProcessBuilder command, Path log, String providerName) throws IOException, InterruptedException {
-        Meter meter = new Meter(providerName);
+        ProcessSampler meter = new ProcessSampler(providerName);
         long start = System.nanoTime();
         Process process =
                 command.redirectErrorStream(true).redirectOutput(log.toFile()).start();

@@ -5,7 +5,7 @@ import dev.pulumiproxmox.e2e.harness.Project;
 import java.nio.file.Path;
 
 /** A PATH with no Java on it. */
-final class BarePath {
+final class PathWithoutJava {
     private static final String FORWARD =
             """
             for tool in pulumi cat dirname ls mv rm; do
@@ -14,7 +14,7 @@ final class BarePath {
             done
             """;
 
-    private BarePath() {}
+    private PathWithoutJava() {}
 
     /** Fills an empty folder with Pulumi and the few tools that the launcher calls. */
     static String in(Path folder) {

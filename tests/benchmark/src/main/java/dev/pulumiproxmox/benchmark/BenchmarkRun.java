@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** One tool doing one job on a fresh cluster. */
-record Trial(Tool tool, Job job, Duration latency, Duration taskTime) {
+record BenchmarkRun(Tool tool, Job job, Duration latency, Duration taskTime) {
     /** The steps of one run. */
     record Result(Map<Operation, Step> steps) {
         Step of(Operation operation) {
@@ -40,15 +40,15 @@ record Trial(Tool tool, Job job, Duration latency, Duration taskTime) {
     Result run(Path scratch, Operation... operations) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory(scratch, "trial");
         Map<Operation, Step> steps = new EnumMap<>(Operation.class);
-        try (Lab lab = new Lab(latency, taskTime)) {
-            Map<String, String> variables = new HashMap<>(tool.prepare(job, folder, lab));
-            variables.put("PROXMOX_VE_ENDPOINT", lab.endpoint());
-            variables.put("PROXMOX_VE_API_TOKEN", lab.apiToken());
+        try (BenchmarkCluster cluster = new BenchmarkCluster(latency, taskTime)) {
+            Map<String, String> variables = new HashMap<>(tool.prepare(job, folder, cluster));
+            variables.put("PROXMOX_VE_ENDPOINT", cluster.endpoint());
+            variables.put("PROXMOX_VE_API_TOKEN", cluster.apiToken());
             for (Operation operation : operations) {
-                lab.startCounting();
-                Step step = lab.step(execute(tool.command(operation, job), folder, variables, tool.providerName()));
+                cluster.startCounting();
+                Step step = cluster.step(execute(tool.command(operation, job), folder, variables, tool.providerName()));
                 log(operation, step);
-                lab.verify(operation == Operation.DESTROY ? 0 : job.vms());
+                cluster.verify(operation == Operation.DESTROY ? 0 : job.vms());
                 steps.put(operation, step);
             }
         }
@@ -80,6 +80,6 @@ record Trial(Tool tool, Job job, Duration latency, Duration taskTime) {
         builder.environment().keySet().retainAll(List.of("PATH", "JAVA_HOME"));
         builder.environment().put("HOME", folder.toString());
         builder.environment().putAll(variables);
-        return Meter.run(builder, folder.resolve("command.log"), providerName);
+        return ProcessSampler.run(builder, folder.resolve("command.log"), providerName);
     }
 }

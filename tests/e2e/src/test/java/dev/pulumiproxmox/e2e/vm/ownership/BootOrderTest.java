@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The shortest form of each fault that random lives have found in the boot order. */
-class BootOrderFindingsTest extends VmTest {
+/** The boot order stays right as drives come and go, also while changes are pending. */
+class BootOrderTest extends VmTest {
     @Test
     void keepsAPendingBootOrderWhenACdromIsAdded() {
         create(PLAIN);

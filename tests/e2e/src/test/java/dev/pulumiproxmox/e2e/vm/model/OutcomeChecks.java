@@ -4,18 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.e2e.vm.model.Sight.Seed;
+import dev.pulumiproxmox.e2e.vm.model.ObservedVm.Seed;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /**
- * Holds the outcome of an {@code up} to the oracle's.
+ * Compares the outcome of an {@code up} with what the oracle expects.
  *
  * @param unseen the keys that were changed by hand and not refreshed, which may therefore stay as they were
  */
-record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen, Sight after) {
+record OutcomeChecks(Program program, Program last, Oracle oracle, Set<String> unseen, ObservedVm after) {
     /** Among the unseen keys, these stand for the seeds, and for what is pending. */
     static final String SEEDS = "(seeds)";
 
@@ -29,23 +29,23 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
     }
 
     /** @param origin the VM, or its source; null if there is neither */
-    static void ofRefusal(Run run, List<LoggedRequest> writes, Oracle oracle, Sight origin, Program program) {
+    static void ofRefusal(Run run, List<LoggedRequest> writes, Oracle oracle, ObservedVm origin, Program program) {
         require(writes.isEmpty(), "the run failed after a write: %s", run.errors());
         boolean local = origin != null && origin.config.values().stream().anyMatch(text -> text.startsWith("local"));
         oracle.refusals.may(
                 local && !program.at("cloneFrom.full").asBoolean(true) && program.has("node"), "linked clone");
-        oracle.refusals.may(local && origin.id == Lab.TEMPLATE && program.has("node"), "cannot reach");
+        oracle.refusals.may(local && origin.id == SequenceCluster.TEMPLATE && program.has("node"), "cannot reach");
         run.errors().lines().forEach(error -> require(oracle.refusals.explain(error), "a needless refusal: %s", error));
     }
 
-    void ofBirth(List<Seed> inherited) {
+    void ofCreate(List<Seed> inherited) {
         requireNoRefusalDue();
-        requireExpected(new Places());
+        requireExpected(new FlatConfig());
         requireSeed(inherited, false);
         require(!program.has("vmId") || program.at("vmId").asInt() == after.id, "the VM has another id");
     }
 
-    void ofUpdate(Sight before, Run run, List<LoggedRequest> writes) {
+    void ofUpdate(ObservedVm before, Run run, List<LoggedRequest> writes) {
         require(after.id == before.id && Set.of("same", "update").contains(run.op("vm")), "the VM was replaced");
         require(after.data.containsAll(before.data), "a volume was lost");
         // Without a refresh, a change by hand is met only by a run that has an update to make.
@@ -62,12 +62,12 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
                             || writes.stream().noneMatch(write -> write.path().contains("/status/")),
                     "the VM was restarted");
         } else if (unseen.isEmpty()) {
-            program.wishes()
+            program.declaredValues()
                     .keySet()
-                    .forEach(knob -> require(
-                            program.ignores(knob.path()) || knob.isOfSeed() || !after.isPending(knob),
+                    .forEach(setting -> require(
+                            program.ignores(setting.path()) || setting.isOfSeed() || !after.isPending(setting),
                             "%s is pending despite rebootOnChange",
-                            knob));
+                            setting));
         }
     }
 
@@ -75,8 +75,8 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
         require(oracle.refusals.required.isEmpty(), "it was not refused: %s", oracle.refusals.required);
     }
 
-    private void requireExpected(Places before) {
-        Places actual = after.places.copy();
+    private void requireExpected(FlatConfig before) {
+        FlatConfig actual = after.places.copy();
         // Whether a seed stands in the boot order is judged with the seed.
         actual.set(
                 "boot.order",
@@ -85,25 +85,25 @@ record Verdict(Program program, Program last, Oracle oracle, Set<String> unseen,
                         actual.bootOrder().stream()
                                 .filter(slot -> !actual.get(slot).isEmpty())
                                 .toList()));
-        Places expected = oracle.expected.copy();
+        FlatConfig expected = oracle.expected.copy();
         expected.set(
                 "boot.order",
                 String.join(
                         ";",
                         expected.bootOrder().stream()
-                                .filter(slot -> slot.equals(Places.ANY)
+                                .filter(slot -> slot.equals(FlatConfig.ANY)
                                         || !expected.get(slot).isEmpty())
                                 .toList()));
         Map<String, String> unmet = expected.unmetBy(actual);
         unmet.keySet()
                 .removeIf(place ->
-                        (unseen.contains(Places.keyOf(place)) || (!unseen.isEmpty() && place.equals("boot.order")))
+                        (unseen.contains(FlatConfig.keyOf(place)) || (!unseen.isEmpty() && place.equals("boot.order")))
                                 && before.get(place).equals(after.places.get(place)));
         // Proxmox cannot grow or move a volume that waits for a reboot.
         unmet.keySet()
                 .removeIf(place -> place.matches(".*\\.(storage|mebibytes)")
                         && (unseen.contains(PENDING)
-                                || (after.isPending(Places.keyOf(place))
+                                || (after.isPending(FlatConfig.keyOf(place))
                                         && !program.at("rebootOnChange").asBoolean())));
         require(unmet.isEmpty(), "the VM has %s", unmet);
     }

@@ -7,8 +7,8 @@ import dev.pulumiproxmox.simulator.image.ImageServer;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The shortest form of each fault that random lives have found in volumes that wait for a reboot. */
-class VolumeFindingsTest extends VmTest {
+/** Disks whose changes wait for a reboot can be grown, moved and removed without losing a volume. */
+class PendingDisksTest extends VmTest {
     @Test
     void growsAnImageThatWaitsToBePluggedInAfterTheReboot() {
         String image = simulator.admin().upload("pve1", "shared", "import", "a.qcow2", ImageServer.blankQcow2(2));

@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A simulated cluster with a template, and a count of what is asked of it. */
-final class Lab implements AutoCloseable {
+final class BenchmarkCluster implements AutoCloseable {
     private final Simulator simulator;
     private int earlierTasks;
 
-    Lab(Duration latency, Duration taskTime) {
+    BenchmarkCluster(Duration latency, Duration taskTime) {
         simulator = Simulator.builder()
                 .latency(latency)
                 .taskTime(type -> type.matches("qmcreate|qmtemplate") ? Duration.ZERO : taskTime)

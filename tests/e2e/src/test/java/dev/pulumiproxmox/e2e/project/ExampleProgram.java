@@ -8,8 +8,8 @@ import dev.pulumiproxmox.e2e.harness.Pve;
 import java.nio.file.Path;
 
 /** What the examples in every language have in common. */
-final class OpeningProgram {
-    private OpeningProgram() {}
+final class ExampleProgram {
+    private ExampleProgram() {}
 
     static CliStack load(CliStack stack, Path example, String imageUrl) {
         stack.project(example)

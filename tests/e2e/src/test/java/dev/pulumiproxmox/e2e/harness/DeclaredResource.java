@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param declaration its type, options and properties, with references not yet resolved
  */
-record Goal(String name, JsonNode declaration) {
+record DeclaredResource(String name, JsonNode declaration) {
     /** Expands YAML's short form of a token. */
     static String token(String written) {
         return written.replaceFirst("^proxmox:(?=\\w+$)", "proxmox:index:");

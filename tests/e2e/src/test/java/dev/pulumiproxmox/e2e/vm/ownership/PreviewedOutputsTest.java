@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The shortest form of each fault that random lives have found in the outputs that a preview foretells. */
-class ForecastFindingsTest extends VmTest {
+/** An output that a preview shows as known has that value after the update. */
+class PreviewedOutputsTest extends VmTest {
     @Test
-    void foretellsOutputsAsProxmoxWillSpellThem() {
+    void previewsOutputsAsProxmoxWillSpellThem() {
         declare(PLAIN + "osType: L26").up();
         assertThat(stack.forecast("vm").path("osType").asText()).isEqualTo("l26");
 

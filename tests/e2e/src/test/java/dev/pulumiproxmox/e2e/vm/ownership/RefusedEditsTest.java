@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The shortest form of each fault that random lives have found in edits that must be refused, or must not. */
-class RefusalFindingsTest extends VmTest {
+/** An edit is refused if it cannot work, and only then. */
+class RefusedEditsTest extends VmTest {
     @Test
     void refusesToLeaveAUsbDeviceWithoutASource() {
         create("usbDevices: {usb0: {host: spice}}");

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The cluster that sequences run on, one after another. Each leaves it as it found it. */
-final class Lab implements AutoCloseable {
+final class SequenceCluster implements AutoCloseable {
     static final List<String> NODES = List.of("pve1", "pve2");
     static final List<String> DISK_STORAGES = List.of("local-lvm", "shared");
     static final int TEMPLATE = 9000;
@@ -28,7 +28,7 @@ final class Lab implements AutoCloseable {
     final Pve pve;
     final List<String> fixtures;
 
-    Lab() {
+    SequenceCluster() {
         var builder = Simulator.builder()
                 .nodes(NODES.toArray(String[]::new))
                 .withoutTls()

@@ -12,10 +12,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SafetyTest extends VmTest {
+/** Edits and destroys that could lose data are refused, or leave alone what is not the program's. */
+class DataLossGuardsTest extends VmTest {
     @ParameterizedTest
     @ValueSource(strings = {"refresh", "up", "destroy"})
-    void leavesAStrangerOnOurIdAlone(String operation) {
+    void leavesAnotherVmOnOurIdAlone(String operation) {
         create(PLAIN + "started: false");
         pve.delete(pve.path(ID));
         pve.power(pve.vm(ID, "name", "vm"), "start");

@@ -14,34 +14,37 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** A row of {@code vm-settings.yaml}: a property, its place in Proxmox, and values to try. */
-record Knob(String path, String place, List<Choice> choices, JsonNode row) {
+record SettingRow(String path, String place, List<Choice> choices, JsonNode row) {
     /** @param live empty for no value */
     record Choice(JsonNode said, String live) {}
 
-    static final List<Knob> ALL = load();
+    static final List<SettingRow> ALL = load();
 
     /** Those that belong to no device. */
-    static final List<Knob> GENERAL =
-            ALL.stream().filter(knob -> !knob.place.startsWith(".")).toList();
+    static final List<SettingRow> GENERAL =
+            ALL.stream().filter(setting -> !setting.place.startsWith(".")).toList();
 
-    private static final Map<Device, List<Knob>> BY_DEVICE = new ConcurrentHashMap<>();
+    private static final Map<Device, List<SettingRow>> BY_DEVICE = new ConcurrentHashMap<>();
 
-    static List<Knob> of(Device device) {
+    static List<SettingRow> of(Device device) {
         return BY_DEVICE.computeIfAbsent(device, unused -> ALL.stream()
-                .filter(knob -> knob.path.startsWith(device.kind().property + "."))
-                .filter(knob ->
-                        device.slot().matches("(" + knob.row.path("buses").asText(".*") + ")[0-9]*"))
-                .map(knob -> new Knob(
-                        knob.path.replace("*", device.slot()), device.slot() + knob.place, knob.choices, knob.row))
+                .filter(setting -> setting.path.startsWith(device.kind().property + "."))
+                .filter(setting ->
+                        device.slot().matches("(" + setting.row.path("buses").asText(".*") + ")[0-9]*"))
+                .map(setting -> new SettingRow(
+                        setting.path.replace("*", device.slot()),
+                        device.slot() + setting.place,
+                        setting.choices,
+                        setting.row))
                 .toList());
     }
 
     String key() {
-        return Places.keyOf(place);
+        return FlatConfig.keyOf(place);
     }
 
-    String born() {
-        return row.path("born").asText();
+    String initial() {
+        return row.path("initial").asText();
     }
 
     boolean is(String trait) {
@@ -66,7 +69,7 @@ record Knob(String path, String place, List<Choice> choices, JsonNode row) {
                 .filter(choice -> choice.said.equals(said))
                 .map(Choice::live)
                 .findFirst()
-                .orElseGet(() -> Sight.canonical(place, plain(said)));
+                .orElseGet(() -> ObservedVm.canonical(place, plain(said)));
     }
 
     @Override
@@ -81,7 +84,7 @@ record Knob(String path, String place, List<Choice> choices, JsonNode row) {
         return said.isBoolean() ? (said.asBoolean() ? "1" : "0") : said.asText();
     }
 
-    private static List<Knob> load() {
+    private static List<SettingRow> load() {
         try {
             return Values.yaml(Resources.toString(Resources.getResource("vm-settings.yaml"), UTF_8))
                     .propertyStream()
@@ -92,10 +95,10 @@ record Knob(String path, String place, List<Choice> choices, JsonNode row) {
         }
     }
 
-    private static Knob read(String path, JsonNode row) {
+    private static SettingRow read(String path, JsonNode row) {
         List<Choice> choices = new ArrayList<>();
         row.path("values").forEach(said -> choices.add(new Choice(said, plain(said))));
         row.path("spellings").forEachEntry((live, ways) -> ways.forEach(said -> choices.add(new Choice(said, live))));
-        return new Knob(path, row.path("at").asText(), choices, row);
+        return new SettingRow(path, row.path("at").asText(), choices, row);
     }
 }

@@ -12,7 +12,7 @@ import java.util.TreeSet;
  * A VM as one flat map, by meaning: {@code cores}, {@code net0.tag}. A slot itself holds its kind of device, and a
  * volume is told by {@code .storage}, {@code .mebibytes} and {@code .data}. Empty text is no value.
  */
-final class Places {
+final class FlatConfig {
     /** Expected where Proxmox or the provider may choose. */
     static final String ANY = "(any)";
 
@@ -23,8 +23,8 @@ final class Places {
         return dot < 0 ? place : place.substring(0, dot);
     }
 
-    Places copy() {
-        var copy = new Places();
+    FlatConfig copy() {
+        var copy = new FlatConfig();
         copy.values.putAll(values);
         return copy;
     }
@@ -41,8 +41,8 @@ final class Places {
         values.compute(place, (unused, old) -> value.isEmpty() ? null : value);
     }
 
-    void set(Knob knob, String live) {
-        set(knob.place(), knob.meaning(live));
+    void set(SettingRow setting, String live) {
+        set(setting.place(), setting.meaning(live));
     }
 
     Set<String> names() {
@@ -77,7 +77,7 @@ final class Places {
     }
 
     /** The places that hold something other than this expects, each with a description. */
-    Map<String, String> unmetBy(Places actual) {
+    Map<String, String> unmetBy(FlatConfig actual) {
         Set<String> all = new TreeSet<>(names());
         all.addAll(actual.names());
         Map<String, String> unmet = new TreeMap<>();
