@@ -57,51 +57,51 @@ public record Reconciler(VmOperation operation, Marking marking) {
 
         SeedFiles seedFiles = new SeedFiles(operation.gate(), desired.memory(), start.id());
         seedFiles.remember(start.node());
-        Converger converger = new Converger(operation, seedFiles, desired, start);
+        TrackedVm tracked = new TrackedVm(operation, seedFiles, desired, start);
         Map<String, String> sources = Sources.after(desired, start.config());
         boolean converged = false;
         try {
-            converger.converge(marking == Marking.ADD);
+            tracked.converge(marking == Marking.ADD);
             converged = true;
             boolean hadSeed =
                     desired.args().cloudInit() != null || desired.memory().seed() != null;
             // A predecessor that was destroyed by hand may have left a seed.
             boolean mayFindSeeds = desired.stage().isCreate() || (hadSeed && !isBuiltinOnly(desired));
-            converger.see(seedFiles.clear(converger.vm(), mayFindSeeds, operation));
-            GuestAddresses addresses = addresses(converger, known);
-            SeedMemory seed = new GuestEdits(operation, converger.vm(), desired.args())
-                    .afterUpdate(converger.seed(), converger.hasBooted() && !addresses.equals(GuestAddresses.NONE));
-            converger.see(release(operation, converger.vm()));
+            tracked.see(seedFiles.clear(tracked.vm(), mayFindSeeds, operation));
+            GuestAddresses addresses = addresses(tracked, known);
+            SeedMemory seed = new GuestEdits(operation, tracked.vm(), desired.args())
+                    .afterUpdate(tracked.seed(), tracked.hasBooted() && !addresses.equals(GuestAddresses.NONE));
+            tracked.see(release(operation, tracked.vm()));
             return VmOutputs.of(
                     desired.inputs(),
-                    converger.vm(),
-                    converger
+                    tracked.vm(),
+                    tracked
                             .desired()
                             .memory()
-                            .seeing(converger.vm())
+                            .seeing(tracked.vm())
                             .with(sources, seed, null)
-                            .withOldSeeds(seedFiles.oldSeeds(converger.vm())),
+                            .withOldSeeds(seedFiles.oldSeeds(tracked.vm())),
                     addresses);
         } catch (RuntimeException failure) {
             // A refused edit must leave state as it is, or the provider would own what the edit only asked for.
             boolean refusedAgain = !converged && desired.memory().unfinished() != null;
-            if (!converger.hasActed() && (desired.stage() == Stage.COMPLETE || refusedAgain)) {
+            if (!tracked.hasActed() && (desired.stage() == Stage.COMPLETE || refusedAgain)) {
                 throw failure;
             }
-            converger.readAfterFailure();
-            LiveVm vm = converger.vm();
+            tracked.readAfterFailure();
+            LiveVm vm = tracked.vm();
             if (converged || !vm.config().hasMarker(Marker::showsReboot)) {
                 releaseAfterFailure(vm);
             }
-            VmMemory memory = converger
+            VmMemory memory = tracked
                     .desired()
                     .seeing(vm)
                     .memory()
                     .seeing(vm)
                     .with(
                             sources,
-                            converged ? converger.seed() : seedAfterFailure(converger.desired(), vm, converger.seed()),
-                            converger.desired().unfinished())
+                            converged ? tracked.seed() : seedAfterFailure(tracked.desired(), vm, tracked.seed()),
+                            tracked.desired().unfinished())
                     .withOldSeeds(seedFiles.oldSeeds(vm));
             throw new PartialFailure(
                     Integer.toString(vm.id()),
@@ -155,20 +155,20 @@ public record Reconciler(VmOperation operation, Marking marking) {
         return planned.undelivered(last);
     }
 
-    private GuestAddresses addresses(Converger converger, GuestAddresses known) {
-        DesiredState desired = converger.desired();
-        LiveVm vm = converger.vm();
+    private GuestAddresses addresses(TrackedVm tracked, GuestAddresses known) {
+        DesiredState desired = tracked.desired();
+        LiveVm vm = tracked.vm();
         if (!vm.running()) {
             return GuestAddresses.NONE;
         }
         GuestAgent agent = operation.agent(vm);
         WaitFor wait = GuestWait.effective(desired.args());
-        if (converger.hasBooted()
+        if (tracked.hasBooted()
                 || desired.stage() != Stage.COMPLETE
                 || desired.isEdited(PropertyPath.of("waitFor"))) {
             return new GuestWait(agent, operation.call())
                     .await(wait, known.primary())
-                    .orElse(converger.hasBooted() ? GuestAddresses.NONE : known);
+                    .orElse(tracked.hasBooted() ? GuestAddresses.NONE : known);
         }
         // The preview has promised that the addresses stay, unless the update touched the network.
         return OutputForecast.mayReaddress(desired, known)

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Kills a run of several resources after each of its writes in turn, so the others are caught wherever they are. */
-class BatchSweepTest extends Lab {
+class BatchSweepTest extends PlainHttpClusterTest {
     private static final String PROGRAM =
             """
             seed:

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The datacenter's settings for tags and ids. */
-class DatacenterOptionsTest extends Lab {
+class DatacenterOptionsTest extends PlainHttpClusterTest {
     @Test
     void tagsKeepTheirCaseWhereItCounts() {
         pve.put("/cluster/options", "tag-style", "case-sensitive=1");

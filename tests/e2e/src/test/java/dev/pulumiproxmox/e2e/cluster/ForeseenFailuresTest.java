@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What Proxmox would refuse half way is refused in the preview, and before the first write of a run without one. */
-class ForeseenFailuresTest extends Lab {
+class ForeseenFailuresTest extends PlainHttpClusterTest {
     private static final String LINKED = "cloneFrom: {vmId: 9000, full: false}";
 
     @Override

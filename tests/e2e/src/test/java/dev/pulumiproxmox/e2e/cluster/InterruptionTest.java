@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that fail, time out or are cancelled half way. */
-class InterruptionTest extends Lab {
+class InterruptionTest extends PlainHttpClusterTest {
     @BeforeEach
     void template() {
         pve.template(9000);

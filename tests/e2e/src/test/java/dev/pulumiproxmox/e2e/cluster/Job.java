@@ -76,7 +76,7 @@ enum Job {
         this.edit = edit;
     }
 
-    boolean isBirth() {
+    boolean isCreate() {
         return this == CLONE || this == FROM_IMAGE;
     }
 }

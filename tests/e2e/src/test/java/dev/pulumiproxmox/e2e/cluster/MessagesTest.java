@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A message names the true cause, and is said once. */
-class MessagesTest extends Lab {
+class MessagesTest extends PlainHttpClusterTest {
     @Test
     void aBurstWithNoLimitIsBlamedOnTheLimits() {
         vm("disks: {scsi0: {size: 1G}}").up();

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Clusters whose storages are not all directories and LVM-thin. */
-class MixedStorageTest extends Lab {
+class MixedStorageTest extends PlainHttpClusterTest {
     private static final StorageSpec LOCAL = StorageSpec.dir("local", "iso,import");
 
     @Test

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Migrations, and VMs that HA manages. */
-class MovesTest extends Lab {
+class MovesTest extends PlainHttpClusterTest {
     private static final String ON_SHARED = "vmId: 160, node: pve1, disks: {scsi0: {storage: shared, size: 8G}}";
 
     @Override

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A VM that cannot be reached, or may not be seen, is never taken to be gone. */
-class OutageTest extends Lab {
+class OutageTest extends PlainHttpClusterTest {
     @Test
     void aVmOnANodeThatIsDownStaysInState() {
         vm("vmId: 162, node: pve3").up();

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which node a new VM goes to, and how it gets there. */
-class PlacementTest extends Lab {
+class PlacementTest extends PlainHttpClusterTest {
     private static final StorageSpec OLD =
             StorageSpec.of("old", StorageType.LVMTHIN).onlyOn("pve1");
     private static final StorageSpec TANK =

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a preview finds out from the cluster. */
-class PreflightTest extends Lab {
+class PreflightTest extends PlainHttpClusterTest {
     @Test
     void everythingMissingIsNamedTogether() {
         useToken("auditor", "/", "PVEAuditor");

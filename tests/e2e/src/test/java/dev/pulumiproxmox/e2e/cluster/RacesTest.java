@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Many VMs at once, and other clients beside us. */
-class RacesTest extends Lab {
+class RacesTest extends PlainHttpClusterTest {
     @Test
     void tenAtOnceSurviveAStolenIdAndABusyStorage() {
         useCluster(cluster().taskTime(type -> Duration.ofMillis(type.equals("qmclone") ? 60 : 0)));

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Crashes and secrets under the real Pulumi CLI. */
 @Tag("cli")
-class RealCliTest extends Lab {
+class RealCliTest extends PlainHttpClusterTest {
     @Test
     void afterKill9OnlyTheSameStackResumesTheVm() {
         pve.template(9000);

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs each job of the table in docs/privileges.md with the privileges that it gives, and then with each one less. */
-class RolesTest extends Lab {
+class RolesTest extends PlainHttpClusterTest {
     private static final Pattern ROW = Pattern.compile("(?m)^\\| *([^|]*?) *\\| `(/[^`]*)` \\| (.+) \\|$");
     private static final Pattern PRIVILEGE = Pattern.compile("`([\\w.]+)`(?: \\(Proxmox (\\d)\\))?");
     private static final String BASE_JOB = "clone and run";

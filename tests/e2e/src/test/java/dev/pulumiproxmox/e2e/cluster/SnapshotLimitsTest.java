@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A VM with a snapshot moves if Proxmox can move it, and is otherwise refused before anything changes. */
-class SnapshotLimitsTest extends Lab {
+class SnapshotLimitsTest extends PlainHttpClusterTest {
     @Override
     protected SimulatorBuilder cluster() {
         return super.cluster()

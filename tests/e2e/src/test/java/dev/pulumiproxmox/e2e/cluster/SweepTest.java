@@ -2,7 +2,7 @@ package dev.pulumiproxmox.e2e.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pulumiproxmox.e2e.cluster.Trial.Fault;
+import dev.pulumiproxmox.e2e.cluster.SweepCase.Fault;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.concurrent.Executors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Breaks each job at every request in turn. The run after must leave the cluster as an unharmed run does. */
+/** Breaks each job at every request in turn. The run after must leave the cluster as a run with no fault does. */
 class SweepTest {
     /** A case spends most of its time in the pauses between retries. */
     private static final int CASES_AT_ONCE = 8;
@@ -31,10 +31,10 @@ class SweepTest {
     void theNextRunFinishesTheJob(Job job) {
         List<LoggedRequest> requests;
         List<String> expected;
-        try (var trial = new Trial(job)) {
-            requests = trial.runUnharmed();
-            expected = trial.outcome();
-            trial.runAgain(false);
+        try (var run = new SweepCase(job)) {
+            requests = run.runWithoutFault();
+            expected = run.outcome();
+            run.runAgain(false);
         }
         assertThat(expected)
                 .filteredOn(fact -> fact.startsWith("100 is running"))
@@ -56,13 +56,13 @@ class SweepTest {
     @ParameterizedTest
     @EnumSource(names = {"CLONE", "FROM_IMAGE"})
     void aVmThatWasFinishedButNotSavedIsResumed(Job job) {
-        try (var unharmed = new Trial(job);
-                var killed = new Trial(job)) {
-            unharmed.runUnharmed();
+        try (var withoutFault = new SweepCase(job);
+                var killed = new SweepCase(job)) {
+            withoutFault.runWithoutFault();
             killed.killBeforeSaving();
             killed.runAgain(false);
 
-            assertThat(killed.outcome()).isEqualTo(unharmed.outcome());
+            assertThat(killed.outcome()).isEqualTo(withoutFault.outcome());
         }
     }
 
@@ -85,10 +85,10 @@ class SweepTest {
     }
 
     private static Optional<String> failureOf(Job job, Case each, List<String> expected) {
-        try (var trial = new Trial(job)) {
-            trial.strike(each.nth(), each.fault());
-            trial.runAgain(each.refresh());
-            List<String> extra = new ArrayList<>(trial.outcome());
+        try (var run = new SweepCase(job)) {
+            run.runWithFault(each.nth(), each.fault());
+            run.runAgain(each.refresh());
+            List<String> extra = new ArrayList<>(run.outcome());
             List<String> missing = new ArrayList<>(expected);
             missing.removeIf(extra::remove);
             return extra.isEmpty() && missing.isEmpty()

@@ -1,7 +1,7 @@
 package dev.pulumiproxmox.e2e.lives;
 
 import dev.pulumiproxmox.e2e.harness.Pve;
-import dev.pulumiproxmox.e2e.vm.model.Dice;
+import dev.pulumiproxmox.e2e.vm.model.RandomChoices;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.vm.Inventory;
 import dev.pulumiproxmox.simulator.vm.Inventory.Use;
@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 
 /** Makes one random change by hand that gives a volume or a file one more holder, or one less. Proxmox may refuse it. */
 record Administrator(
-        Pve pve, Watcher watcher, List<ManagedStack> stacks, Secrets secrets, Dice dice, Consumer<String> log) {
+        Pve pve, Watcher watcher, List<ManagedStack> stacks, Secrets secrets, RandomChoices random, Consumer<String> log) {
     void change() {
         try {
-            dice.<Runnable>of(List.of(
+            random.<Runnable>of(List.of(
                             this::snapshot,
                             this::snapshot,
                             this::snapshot,
@@ -59,7 +59,7 @@ record Administrator(
     }
 
     private void snapshot() {
-        dice.any(managed()).ifPresent(vm -> post(vm, "snapshot", "snapname", dice.of("first", "second", "third")));
+        random.any(managed()).ifPresent(vm -> post(vm, "snapshot", "snapname", random.of("first", "second", "third")));
     }
 
     private void deleteSnapshot() {
@@ -83,12 +83,12 @@ record Administrator(
     }
 
     private void withSnapshot(BiConsumer<VmRow, String> change) {
-        dice.any(managed().filter(vm -> !vm.snapshots().isEmpty()))
-                .ifPresent(vm -> change.accept(vm, dice.of(vm.snapshots())));
+        random.any(managed().filter(vm -> !vm.snapshots().isEmpty()))
+                .ifPresent(vm -> change.accept(vm, random.of(vm.snapshots())));
     }
 
     private void cloneVm() {
-        dice.any(managed())
+        random.any(managed())
                 .ifPresent(vm -> post(
                         vm,
                         "clone",
@@ -101,7 +101,7 @@ record Administrator(
     }
 
     private void mount() {
-        dice.any(watcher.look().volumes().stream()
+        random.any(watcher.look().volumes().stream()
                         .filter(row -> row.volume().name().content().equals("iso")))
                 .ifPresent(iso -> newVm(iso, "ide2", iso.volume().id() + ",media=cdrom"));
     }
@@ -109,7 +109,7 @@ record Administrator(
     /** The new VM runs if no other does with that disk. */
     private void attach() {
         Inventory cluster = watcher.look();
-        dice.any(cluster.volumes().stream().filter(row -> row.volume().size() == Watcher.GIBIBYTE))
+        random.any(cluster.volumes().stream().filter(row -> row.volume().size() == Watcher.GIBIBYTE))
                 .ifPresent(disk -> {
                     int id = newVm(disk, "scsi0", disk.volume().id());
                     if (cluster.vms().stream()
@@ -119,7 +119,7 @@ record Administrator(
                                             && use.drive()
                                                     .file()
                                                     .equals(disk.volume().id()))
-                            && dice.oneIn(2)) {
+                            && random.oneIn(2)) {
                         log.accept("by hand: start VM " + id);
                         pve.power(id, "start");
                     }
@@ -128,7 +128,7 @@ record Administrator(
 
     private void destroy() {
         Inventory cluster = watcher.look();
-        dice.any(outsiders().filter(vm -> cluster.vms().stream()
+        random.any(outsiders().filter(vm -> cluster.vms().stream()
                         .filter(other -> other.id() != vm.id())
                         .flatMap(other -> other.uses().stream())
                         .noneMatch(use -> use.drive().file().contains("-" + vm.id() + "-disk"))))

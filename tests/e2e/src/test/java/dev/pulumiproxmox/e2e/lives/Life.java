@@ -7,7 +7,7 @@ import dev.pulumiproxmox.e2e.harness.EngineStack;
 import dev.pulumiproxmox.e2e.harness.Kills;
 import dev.pulumiproxmox.e2e.harness.Pve;
 import dev.pulumiproxmox.e2e.harness.Run;
-import dev.pulumiproxmox.e2e.vm.model.Dice;
+import dev.pulumiproxmox.e2e.vm.model.RandomChoices;
 import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import dev.pulumiproxmox.simulator.fault.Trigger;
@@ -82,14 +82,14 @@ final class Life implements AutoCloseable {
 
     void play(List<Move> moves) {
         for (Move move : moves) {
-            var dice = new Dice(move.seed());
+            var random = new RandomChoices(move.seed());
             switch (move.kind()) {
-                case SWITCH -> switchStack(dice);
-                case ADD -> editor(dice).ifPresent(ProgramEditor::add);
-                case EDIT -> editor(dice).ifPresent(ProgramEditor::edit);
-                case BY_HAND -> administrator(dice).change();
+                case SWITCH -> switchStack(random);
+                case ADD -> editor(random).ifPresent(ProgramEditor::add);
+                case EDIT -> editor(random).ifPresent(ProgramEditor::edit);
+                case BY_HAND -> administrator(random).change();
                 case UP -> {
-                    if (!up(dice)) {
+                    if (!up(random)) {
                         return;
                     }
                 }
@@ -98,25 +98,25 @@ final class Life implements AutoCloseable {
         end();
     }
 
-    private Optional<ProgramEditor> editor(Dice dice) {
+    private Optional<ProgramEditor> editor(RandomChoices random) {
         return stack.killed
                 ? Optional.empty()
-                : Optional.of(new ProgramEditor(stack, watcher.look(), sources, secrets, dice));
+                : Optional.of(new ProgramEditor(stack, watcher.look(), sources, secrets, random));
     }
 
-    private Administrator administrator(Dice dice) {
-        return new Administrator(pve, watcher, stacks, secrets, dice, transcript::add);
+    private Administrator administrator(RandomChoices random) {
+        return new Administrator(pve, watcher, stacks, secrets, random, transcript::add);
     }
 
     /** The second stack often starts as a copy of the first, and with the same name. */
-    private void switchStack(Dice dice) {
+    private void switchStack(RandomChoices random) {
         ManagedStack left = stack;
         stack = stacks.get(1 - stacks.indexOf(left));
-        if (dice.oneIn(3)) {
+        if (random.oneIn(3)) {
             transcript.add("rename stack " + left.label);
-            left.engine.renameStack(dice.of("prod", "test"));
+            left.engine.renameStack(random.of("prod", "test"));
         }
-        if (stack.engine.resources().isEmpty() && !stack.killed && !dice.oneIn(3)) {
+        if (stack.engine.resources().isEmpty() && !stack.killed && !random.oneIn(3)) {
             stack.copyProgramOf(left);
             stack.declared(ManagedStack.VM, ManagedStack.IMAGE).toList().forEach(resource -> Stream.of(
                             "vmId", "fileName")
@@ -126,8 +126,8 @@ final class Life implements AutoCloseable {
     }
 
     /** Returns false if the life cannot go on: what a killed run began is refused, and no state knows of it. */
-    private boolean up(Dice dice) {
-        String mishap = dice.of(
+    private boolean up(RandomChoices random) {
+        String failure = random.of(
                 "",
                 "",
                 "",
@@ -143,28 +143,28 @@ final class Life implements AutoCloseable {
                 "last fails");
         // A file with a declared name has no room for a mark, so a kill ends in an import.
         boolean unmarked = !stack.engine.program().findValues("fileName").isEmpty();
-        if (!stack.killed && dice.oneIn(15)) {
+        if (!stack.killed && random.oneIn(15)) {
             transcript.add("upgrade the provider");
             stack.engine.upgradeProvider();
         }
-        return up(mishap.startsWith("kill") && unmarked ? "" : mishap, dice);
+        return up(failure.startsWith("kill") && unmarked ? "" : failure, random);
     }
 
-    private boolean up(String mishap, Dice dice) {
+    private boolean up(String failure, RandomChoices random) {
         // Most lives take one resource at a time, so that they can be played again.
         List<String> flags =
-                new ArrayList<>(List.of("--skip-preview", dice.oneIn(4) ? "--parallel=16" : "--parallel=1"));
+                new ArrayList<>(List.of("--skip-preview", random.oneIn(4) ? "--parallel=16" : "--parallel=1"));
         stack.replace.forEach(resource -> flags.add("--replace=" + resource));
-        if (stack.needsRefresh || dice.oneIn(5)) {
+        if (stack.needsRefresh || random.oneIn(5)) {
             flags.add("--refresh");
         }
-        boolean previews = !mishap.isEmpty() || !dice.oneIn(4);
+        boolean previews = !failure.isEmpty() || !random.oneIn(4);
         transcript.add("stack %s: %s %s %s %s"
                 .formatted(
                         stack.label,
                         previews ? "preview and up" : "up",
                         flags,
-                        mishap,
+                        failure,
                         stack.engine.program().path("resources")));
         String[] words = flags.toArray(String[]::new);
         Inventory before = watcher.look();
@@ -176,16 +176,16 @@ final class Life implements AutoCloseable {
                 return refused(preview.get(), before);
             }
         }
-        var struck = new AtomicBoolean();
-        Run run = run(() -> upWith(mishap, dice, words, struck));
+        var faultFired = new AtomicBoolean();
+        Run run = run(() -> upWith(failure, random, words, faultFired));
         if (run.succeeded()) {
-            succeeded(run, preview, dice);
+            succeeded(run, preview, random);
             return true;
         }
-        if (struck.get()) {
+        if (faultFired.get()) {
             tally.accept(Kills.ended(run) ? "killed" : "failed");
             stack.killed |= Kills.ended(run);
-            if (!stack.killed && dice.oneIn(2)) {
+            if (!stack.killed && random.oneIn(2)) {
                 goBack();
             }
             return true;
@@ -198,19 +198,19 @@ final class Life implements AutoCloseable {
         return refused(run, before);
     }
 
-    private Run upWith(String mishap, Dice dice, String[] flags, AtomicBoolean struck) {
+    private Run upWith(String failure, RandomChoices random, String[] flags, AtomicBoolean faultFired) {
         EngineStack engine = stack.engine;
-        int nth = dice.of(List.of(1, 1, 2, 2, 3, 3, 4, 5, 6, 8));
+        int nth = random.of(List.of(1, 1, 2, 2, 3, 3, 4, 5, 6, 8));
         JsonNode program = engine.program().deepCopy();
         Optional<Trigger<?>> fault = Optional.empty();
-        switch (mishap) {
+        switch (failure) {
             case "refused write" ->
                 fault = Optional.of(
                         simulator.faults().on(LoggedRequest::isWrite).nth(nth).answer(400, "refused on purpose"));
             case "failed task" ->
                 fault = Optional.of(simulator
                         .faults()
-                        .task(dice.of("qmstart", "qmstart", "imgcopy", "qmclone", "qmdestroy"))
+                        .task(random.of("qmstart", "qmstart", "imgcopy", "qmclone", "qmdestroy"))
                         .fails("failed on purpose"));
             case "last fails" -> {
                 List<String> all = program.path("resources")
@@ -227,13 +227,13 @@ final class Life implements AutoCloseable {
             default -> {}
         }
         Run run =
-                switch (mishap) {
+                switch (failure) {
                     case "kill" -> Kills.afterRequest(simulator, engine, nth, LoggedRequest::isWrite, flags);
                     case "kill before saving" ->
                         Kills.beforeSaving(
                                 simulator,
                                 engine,
-                                dice.any(program.path("resources")
+                                random.any(program.path("resources")
                                                 .propertyStream()
                                                 .map(Map.Entry::getKey)
                                                 .filter(resource ->
@@ -247,7 +247,7 @@ final class Life implements AutoCloseable {
                 };
         simulator.faults().clear();
         engine.program(program);
-        struck.set(Kills.ended(run) || fault.filter(armed -> armed.fired() > 0).isPresent());
+        faultFired.set(Kills.ended(run) || fault.filter(armed -> armed.fired() > 0).isPresent());
         stack.needsRefresh = !run.succeeded()
                 && (stack.needsRefresh
                         || run.steps().stream().anyMatch(step -> step.op().startsWith("delete")));
@@ -284,7 +284,7 @@ final class Life implements AutoCloseable {
                         .forEach(use -> warnings.append(use.drive().file()))));
     }
 
-    private void succeeded(Run run, Optional<Run> preview, Dice dice) {
+    private void succeeded(Run run, Optional<Run> preview, RandomChoices random) {
         tally.accept("succeeded");
         stack.killed = false;
         stack.replace.clear();
@@ -295,7 +295,7 @@ final class Life implements AutoCloseable {
                 .forEach(step ->
                         require(shown.op(step.resource()).equals("replace"), "the preview hid a replacement", step)));
         new Outcome(simulator, watcher, stack).requireAsDeclared(dataDisks);
-        boolean refresh = dice.oneIn(2);
+        boolean refresh = random.oneIn(2);
         simulator.requests().clear();
         Run next = run(() -> refresh ? stack.engine.run("preview", "--refresh") : stack.engine.run("preview"));
         require(
@@ -346,11 +346,11 @@ final class Life implements AutoCloseable {
     private void end() {
         for (ManagedStack each : stacks) {
             stack = each;
-            if (each.killed && !up("", new Dice(0))) {
+            if (each.killed && !up("", new RandomChoices(0))) {
                 return;
             }
         }
-        administrator(new Dice(0)).letGoOfEverything();
+        administrator(new RandomChoices(0)).letGoOfEverything();
         for (ManagedStack each : stacks) {
             stack = each;
             transcript.add("stack " + each.label + ": destroy");

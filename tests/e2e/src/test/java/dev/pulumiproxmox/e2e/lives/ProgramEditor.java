@@ -2,7 +2,7 @@ package dev.pulumiproxmox.e2e.lives;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.e2e.harness.Stack;
-import dev.pulumiproxmox.e2e.vm.model.Dice;
+import dev.pulumiproxmox.e2e.vm.model.RandomChoices;
 import dev.pulumiproxmox.simulator.storage.Volume;
 import dev.pulumiproxmox.simulator.vm.Inventory;
 import java.util.List;
@@ -12,14 +12,14 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Makes one random edit to a stack's program. Some ask for what must be refused. */
-record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Secrets secrets, Dice dice) {
+record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Secrets secrets, RandomChoices random) {
     private static final String VM = ManagedStack.VM;
     private static final String IMAGE = ManagedStack.IMAGE;
     private static final String SEED = ManagedStack.SEED;
     private static final String VOLUME = ManagedStack.VOLUME;
 
     void add() {
-        dice.<Runnable>of(List.of(
+        random.<Runnable>of(List.of(
                         this::addVm,
                         this::addVm,
                         this::addVm,
@@ -33,21 +33,21 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     void edit() {
-        String resource = dice.any(stack.declared(VM, IMAGE, SEED, VOLUME)).orElse(null);
+        String resource = random.any(stack.declared(VM, IMAGE, SEED, VOLUME)).orElse(null);
         if (resource == null) {
             add();
-        } else if (dice.oneIn(8)) {
+        } else if (random.oneIn(8)) {
             remove(resource);
-        } else if (dice.oneIn(12)) {
+        } else if (random.oneIn(12)) {
             rename(resource);
         } else if (resource.startsWith("volume")) {
             editVolume(resource);
-        } else if (dice.oneIn(12)) {
+        } else if (random.oneIn(12)) {
             stack.replace.add(resource);
         } else if (resource.startsWith("vm")) {
             editVm(resource);
         } else if (resource.startsWith("template")) {
-            dice.<Consumer<String>>of(List.of(this::describe, this::setVmId)).accept(resource);
+            random.<Consumer<String>>of(List.of(this::describe, this::setVmId)).accept(resource);
         } else if (resource.startsWith("seed")) {
             editSeed(resource);
         } else {
@@ -58,21 +58,21 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     private void addVm() {
         String vm = newVm("vm");
         Optional<String> template = some("template");
-        if (dice.oneIn(3) || (template.isPresent() && dice.oneIn(2))) {
+        if (random.oneIn(3) || (template.isPresent() && random.oneIn(2))) {
             set(
                     vm + ".cloneFrom.vmId",
                     template.<Object>map(name -> "${" + name + ".vmId}").orElse(Life.TEMPLATE));
-            set(vm + ".cloneFrom.full", !dice.oneIn(3));
+            set(vm + ".cloneFrom.full", !random.oneIn(3));
         } else {
             addRootDisk(vm);
         }
-        if (dice.oneIn(2)) {
+        if (random.oneIn(2)) {
             setSeed(vm);
         }
-        if (dice.oneIn(3)) {
+        if (random.oneIn(3)) {
             set(vm + ".disks.scsi1", Map.of("size", "1G", "storage", "ceph"));
         }
-        if (dice.oneIn(3)) {
+        if (random.oneIn(3)) {
             editVm(vm);
         }
     }
@@ -93,16 +93,16 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private void addRootDisk(String vm) {
-        set(vm + ".disks.scsi0", Map.of("size", "2G", "storage", dice.of("local-lvm", "ceph")));
+        set(vm + ".disks.scsi0", Map.of("size", "2G", "storage", random.of("local-lvm", "ceph")));
         set(vm + ".networks.net0", Map.of());
         some("image").ifPresent(image -> set(vm + ".disks.scsi0.fileId", "${" + image + ".fileId}"));
     }
 
     private void addImage() {
-        String image = stack.newName(dice.of("image", "iso"));
-        stack.engine.resource(image, "Image", "storage: " + dice.of("local", "shared"));
+        String image = stack.newName(random.of("image", "iso"));
+        stack.engine.resource(image, "Image", "storage: " + random.of("local", "shared"));
         setSource(image);
-        if (image.startsWith("image") && dice.oneIn(4)) {
+        if (image.startsWith("image") && random.oneIn(4)) {
             set(image + ".fileName", stack.label + "-" + image + ".raw");
         }
         if (image.startsWith("iso")) {
@@ -112,18 +112,18 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
 
     private void addSeed() {
         String seed = stack.newName("seed");
-        stack.engine.resource(seed, "CloudInitDisk", "{user: ops, storage: " + dice.of("local", "shared") + "}");
+        stack.engine.resource(seed, "CloudInitDisk", "{user: ops, storage: " + random.of("local", "shared") + "}");
         some("vm").ifPresent(vm -> set(vm + ".cloudInit", Map.of("fileId", "${" + seed + ".fileId}")));
     }
 
     private void addVolume() {
         String volume = stack.newName("volume");
-        stack.engine.resource(volume, "Volume", "{size: 3, storage: " + dice.of("ceph", "shared") + "}");
+        stack.engine.resource(volume, "Volume", "{size: 3, storage: " + random.of("ceph", "shared") + "}");
         attach(volume);
     }
 
     private void editVolume(String volume) {
-        if (dice.oneIn(2)) {
+        if (random.oneIn(2)) {
             set(volume + ".size", at(volume + ".size").asInt() + 1);
         } else {
             stack.declared(VM)
@@ -138,18 +138,18 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private void editImage(String image) {
-        if (dice.oneIn(4)) {
-            set(image + ".storage", dice.of("local", "shared"));
+        if (random.oneIn(4)) {
+            set(image + ".storage", random.of("local", "shared"));
         } else {
             setSource(image);
         }
     }
 
     private void setSource(String image) {
-        String name = dice.of("a", "b") + (image.startsWith("iso") ? ".iso" : ".raw");
+        String name = random.of("a", "b") + (image.startsWith("iso") ? ".iso" : ".raw");
         unset(image + ".url");
         unset(image + ".source");
-        switch (dice.of("file", "file", "file", "url", "url", "secret")) {
+        switch (random.of("file", "file", "file", "url", "url", "secret")) {
             case "file" -> set(image + ".source", Map.of("fn::fileAsset", sources.path(name)));
             case "url" -> set(image + ".url", sources.url(name));
             default -> set(image + ".url", Stack.secret(sources.url(name) + "?key=" + secrets.next()));
@@ -157,15 +157,15 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private void editSeed(String seed) {
-        switch (dice.of("packages", "packages", "password", "storage")) {
-            case "packages" -> set(seed + ".packages", List.of(dice.of("git", "vim")));
+        switch (random.of("packages", "packages", "password", "storage")) {
+            case "packages" -> set(seed + ".packages", List.of(random.of("git", "vim")));
             case "password" -> set(seed + ".password", password());
-            default -> set(seed + ".storage", dice.of("local", "shared"));
+            default -> set(seed + ".storage", random.of("local", "shared"));
         }
     }
 
     private void editVm(String vm) {
-        dice.<Consumer<String>>of(List.of(
+        random.<Consumer<String>>of(List.of(
                         this::setSeed,
                         this::editOwnSeed,
                         this::editOwnSeed,
@@ -188,12 +188,12 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
 
     private void setSeed(String vm) {
         Optional<String> shared = some("seed");
-        switch (dice.of("default", "cdrom", "cdrom", "cdrom", "builtin", "shared", "none")) {
+        switch (random.of("default", "cdrom", "cdrom", "cdrom", "builtin", "shared", "none")) {
             case "default" -> set(vm + ".cloudInit", Map.of("user", "ops"));
             case "cdrom" ->
                 set(
                         vm + ".cloudInit",
-                        Map.of("user", "ops", "delivery", "cdrom", "storage", dice.of("local", "shared")));
+                        Map.of("user", "ops", "delivery", "cdrom", "storage", random.of("local", "shared")));
             case "builtin" -> set(vm + ".cloudInit", Map.of("user", "ops", "delivery", "builtin"));
             case "shared" ->
                 shared.ifPresent(seed -> set(vm + ".cloudInit", Map.of("fileId", "${" + seed + ".fileId}")));
@@ -204,17 +204,17 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     private void editOwnSeed(String vm) {
         if (!has(vm + ".cloudInit.user")) {
             setSeed(vm);
-        } else if (dice.oneIn(2)) {
+        } else if (random.oneIn(2)) {
             set(vm + ".cloudInit.password", password());
         } else {
-            set(vm + ".cloudInit.dnsServers", List.of(dice.of("192.0.2.1", "192.0.2.2")));
+            set(vm + ".cloudInit.dnsServers", List.of(random.of("192.0.2.1", "192.0.2.2")));
         }
     }
 
     /** Most are hashed already, because hashing one costs more than the rest of a run. */
     private Object password() {
         return Stack.secret(
-                dice.oneIn(5) ? secrets.next() : "$6$salt$" + secrets.next().repeat(2));
+                random.oneIn(5) ? secrets.next() : "$6$salt$" + secrets.next().repeat(2));
     }
 
     /** A static address makes a replacement delete the old VM first. */
@@ -231,12 +231,12 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private void moveRootDisk(String vm) {
-        set(vm + ".disks.scsi0.storage", dice.of("local-lvm", "ceph"));
+        set(vm + ".disks.scsi0.storage", random.of("local-lvm", "ceph"));
     }
 
     /** Attaches a data disk of any VM in the cluster, whether that VM has it attached or not. */
     private void borrow(String vm) {
-        if (has(vm + ".disks.scsi2") && dice.oneIn(2)) {
+        if (has(vm + ".disks.scsi2") && random.oneIn(2)) {
             unset(vm + ".disks.scsi2");
             return;
         }
@@ -248,9 +248,9 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
                 .filter(volume -> volume.size() == Watcher.GIBIBYTE)
                 .map(Volume::id)
                 .distinct();
-        dice.any(volumes).ifPresent(volume -> {
+        random.any(volumes).ifPresent(volume -> {
             set(vm + ".disks.scsi2", Map.of("volume", volume));
-            switch (dice.of("multiAttach", "stopped", "plain", "plain")) {
+            switch (random.of("multiAttach", "stopped", "plain", "plain")) {
                 case "multiAttach" -> set(vm + ".disks.scsi2.multiAttach", true);
                 case "stopped" -> set(vm + ".started", false);
                 default -> {}
@@ -273,38 +273,38 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private void setText(String path) {
-        switch (dice.of("secret", "secret", "plain", "none")) {
+        switch (random.of("secret", "secret", "plain", "none")) {
             case "secret" -> set(path, Stack.secret(secrets.next()));
-            case "plain" -> set(path, dice.of("one", "two"));
+            case "plain" -> set(path, random.of("one", "two"));
             default -> unset(path);
         }
     }
 
     private void setPower(String vm) {
-        set(vm + dice.of(".started", ".started", ".rebootOnChange"), !dice.oneIn(3));
+        set(vm + random.of(".started", ".started", ".rebootOnChange"), !random.oneIn(3));
     }
 
     private void setNode(String vm) {
-        set(vm + ".node", dice.of(Life.NODES));
+        set(vm + ".node", random.of(Life.NODES));
     }
 
     private void setVmId(String vm) {
-        if (dice.oneIn(5)) {
+        if (random.oneIn(5)) {
             unset(vm + ".vmId");
         } else {
-            set(vm + ".vmId", dice.oneIn(8) ? Life.LENDER : 300 + dice.of(List.of(0, 1, 2, 3, 4, 5)));
+            set(vm + ".vmId", random.oneIn(8) ? Life.LENDER : 300 + random.of(List.of(0, 1, 2, 3, 4, 5)));
         }
     }
 
     private void rebuild(String vm) {
-        if (dice.oneIn(3)) {
+        if (random.oneIn(3)) {
             stack.engine.option(vm, "deleteBeforeReplace", true);
         }
-        if (dice.oneIn(3)) {
+        if (random.oneIn(3)) {
             stack.replace.add(vm);
         } else {
             stack.engine.option(vm, "replaceOnChanges", List.of("tags"));
-            set(vm + ".tags", List.of(dice.of("blue", "green")));
+            set(vm + ".tags", List.of(random.of("blue", "green")));
         }
     }
 
@@ -340,7 +340,7 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private Optional<String> some(String prefix) {
-        return dice.any(stack.declared(VM, IMAGE, SEED, VOLUME).filter(name -> name.startsWith(prefix)));
+        return random.any(stack.declared(VM, IMAGE, SEED, VOLUME).filter(name -> name.startsWith(prefix)));
     }
 
     private JsonNode at(String path) {

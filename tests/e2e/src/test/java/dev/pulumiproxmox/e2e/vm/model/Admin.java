@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Makes one random change to a VM behind the provider's back. Proxmox may refuse it. */
-record Admin(ApiClient api, ObservedVm vm, Dice random, Consumer<String> log) {
+record Admin(ApiClient api, ObservedVm vm, RandomChoices random, Consumer<String> log) {
     /** Changes that also suit a VM before it becomes a template. */
     void shape() {
         choose(Stream.of(

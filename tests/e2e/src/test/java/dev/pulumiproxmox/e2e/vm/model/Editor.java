@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * @param vm the VM as it is, or as it would be created
  * @param unused the volumes that it has detached
  */
-record Editor(Program program, FlatConfig vm, List<String> unused, Dice random) {
+record Editor(Program program, FlatConfig vm, List<String> unused, RandomChoices random) {
     private static final List<String> IGNORABLE = List.of(
             "tags",
             "description",
@@ -68,7 +68,7 @@ record Editor(Program program, FlatConfig vm, List<String> unused, Dice random) 
                 .run();
     }
 
-    static SettingRow general(Dice random) {
+    static SettingRow general(RandomChoices random) {
         boolean favourite = random.oneIn(2);
         return random.any(SettingRow.GENERAL.stream()
                         .filter(setting -> setting.isCommon() && (!favourite || FAVOURITES.contains(setting.path()))))

@@ -3,7 +3,7 @@ package dev.pulumiproxmox.e2e.vm.model;
 import java.util.List;
 
 /**
- * The life of one VM. Each number is the seed of one move's {@link Dice}.
+ * The life of one VM. Each number is the seed of one move's {@link RandomChoices}.
  *
  * @param origin chooses among a new VM, a clone and an import
  * @param shaping changes by hand to the template, and to the VM that is imported

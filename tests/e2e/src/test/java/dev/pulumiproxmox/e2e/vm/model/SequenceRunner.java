@@ -43,7 +43,7 @@ final class SequenceRunner {
 
     void play(Sequence sequence) {
         try {
-            begin(new Dice(sequence.origin()), sequence.shaping());
+            begin(new RandomChoices(sequence.origin()), sequence.shaping());
             sequence.steps().forEach(this::step);
             end();
         } catch (AssertionError | RuntimeException fault) {
@@ -51,14 +51,14 @@ final class SequenceRunner {
         }
     }
 
-    private void begin(Dice random, List<Integer> shaping) {
+    private void begin(RandomChoices random, List<Integer> shaping) {
         String origin = random.of("new", "clone", "clone", "linked", "import");
         String disk = random.of(SequenceCluster.DISK_STORAGES) + ":10";
         transcript.add(origin + ", with scsi0 " + disk);
         int source = cluster.pve.vm(origin.equals("import") ? 100 : SequenceCluster.TEMPLATE, "scsi0", disk);
         if (!origin.equals("new")) {
             shaping.forEach(move ->
-                    new Admin(cluster.simulator.admin(), look(source), new Dice(move), transcript::add).shape());
+                    new Admin(cluster.simulator.admin(), look(source), new RandomChoices(move), transcript::add).shape());
         }
         if (origin.equals("import")) {
             cluster.pve.vm(SequenceCluster.TEMPLATE, "scsi0", disk);
@@ -90,7 +90,7 @@ final class SequenceRunner {
     }
 
     private void step(Sequence.Step step) {
-        var random = new Dice(step.manner());
+        var random = new RandomChoices(step.manner());
         boolean deleted = vm != null && random.oneIn(40);
         if (deleted) {
             transcript.add("by hand: destroy");
@@ -110,7 +110,7 @@ final class SequenceRunner {
                             .filter(key -> key.startsWith("unused"))
                             .map(vm::file)
                             .toList();
-            new Editor(program, vm == null ? asCreated(program) : vm.places, unused, new Dice(move)).edit();
+            new Editor(program, vm == null ? asCreated(program) : vm.places, unused, new RandomChoices(move)).edit();
         }
         // Proxmox would keep the protected VM, and the attached volume would go with its owner.
         if (replaces(program)
@@ -126,7 +126,7 @@ final class SequenceRunner {
 
     private void changeByHand(int move) {
         ObservedVm before = vm;
-        new Admin(cluster.simulator.admin(), before, new Dice(move), transcript::add).changeByHand();
+        new Admin(cluster.simulator.admin(), before, new RandomChoices(move), transcript::add).changeByHand();
         vm = look(before.id);
         before.places.unmetBy(vm.places).keySet().forEach(place -> unseen.add(FlatConfig.keyOf(place)));
         if (!before.seeds.equals(vm.seeds)) {
@@ -226,7 +226,7 @@ final class SequenceRunner {
         }
     }
 
-    private void requireSettled(Dice random) {
+    private void requireSettled(RandomChoices random) {
         requireNoChange(
                 "a run with a refresh",
                 random.oneIn(2) ? stack.run("preview", "--refresh") : stack.run("up", "--refresh", "--skip-preview"));

@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One case of the sweep, on a cluster of its own. */
-final class Trial extends ClusterTest implements AutoCloseable {
+final class SweepCase extends ClusterTest implements AutoCloseable {
     private static final int VM = 100;
 
     enum Fault {
@@ -33,12 +33,12 @@ final class Trial extends ClusterTest implements AutoCloseable {
     private final List<LoggedRequest> counted = new ArrayList<>();
     private final Map<String, String> dataBefore;
 
-    /** The task that the struck request starts is still running when the provider, or the next run, looks again. */
+    /** The task that the failing request starts is still running when the provider, or the next run, looks again. */
     private final AtomicBoolean nextTaskIsSlow = new AtomicBoolean();
 
-    private volatile boolean struckAfterSaving;
+    private volatile boolean failedAfterSaving;
 
-    Trial(Job job) {
+    SweepCase(Job job) {
         this.job = job;
         useCluster(cluster()
                 .withoutTls()
@@ -61,7 +61,7 @@ final class Trial extends ClusterTest implements AutoCloseable {
                     .forEach(name -> stack.resource(name, "Volume", "{storage: local-lvm, node: pve1, size: 1G}"));
             stack.option("spare", "dependsOn", List.of("${data}"));
         }
-        if (!job.isBirth()) {
+        if (!job.isCreate()) {
             stack.up("--skip-preview");
         }
         dataBefore = data();
@@ -69,7 +69,7 @@ final class Trial extends ClusterTest implements AutoCloseable {
     }
 
     /** Runs the job with no fault, and returns its requests. */
-    List<LoggedRequest> runUnharmed() {
+    List<LoggedRequest> runWithoutFault() {
         // No request is number 0, so this fault only counts them.
         simulator.faults().on(nthRequest(0)).loseReply();
         stack.up("--skip-preview");
@@ -77,7 +77,7 @@ final class Trial extends ClusterTest implements AutoCloseable {
     }
 
     /** Runs the job with a fault at its nth request. */
-    void strike(int nth, Fault fault) {
+    void runWithFault(int nth, Fault fault) {
         if (fault == Fault.KILL) {
             assertThat(upKilledAfter(stack, 1, nthRequest(nth))).as("killed").isTrue();
             return;
@@ -89,7 +89,7 @@ final class Trial extends ClusterTest implements AutoCloseable {
             default -> armed.answerAfterWork(500);
         }
         Run run = stack.run("up", "--skip-preview");
-        assertThat(armed.fired()).as("faults that struck").isOne();
+        assertThat(armed.fired()).as("faults that fired").isOne();
         assertThat(run.succeeded() || fault != Fault.LOST_REPLY)
                 .as("the run outlives a lost reply: %s", run.errors())
                 .isTrue();
@@ -113,7 +113,7 @@ final class Trial extends ClusterTest implements AutoCloseable {
         assertThat(stack.preview("--refresh").changes())
                 .as("the preview after a refresh")
                 .isEmpty();
-        if (struckAfterSaving) {
+        if (failedAfterSaving) {
             // Only the marker's removal was left. It is no diff, and the next write takes it off.
             stack.set("vm.onBoot", true).up("--skip-preview");
             stack.remove("vm.onBoot").up("--skip-preview");
@@ -178,7 +178,7 @@ final class Trial extends ClusterTest implements AutoCloseable {
                 }
                 counted.add(request);
                 if (counted.size() == nth) {
-                    struckAfterSaving = job.isBirth() && stack.find("vm").isPresent();
+                    failedAfterSaving = job.isCreate() && stack.find("vm").isPresent();
                     nextTaskIsSlow.set(request.isWrite());
                 }
                 return counted.size() == nth;

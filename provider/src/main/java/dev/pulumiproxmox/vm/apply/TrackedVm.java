@@ -30,7 +30,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one VM through the {@link StepLoop}, and keeps what is known of it meanwhile, also for the state after a failure. */
-final class Converger implements StepLoop.Target<Step>, TrackedActions {
+final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
     private static final String DESCRIPTION = "description";
 
     private final VmOperation operation;
@@ -43,7 +43,7 @@ final class Converger implements StepLoop.Target<Step>, TrackedActions {
     private ClusterFacts facts;
     private boolean writesSecret;
 
-    Converger(VmOperation operation, SeedFiles seedFiles, DesiredState desired, LiveVm vm) {
+    TrackedVm(VmOperation operation, SeedFiles seedFiles, DesiredState desired, LiveVm vm) {
         this.operation = operation;
         this.seedFiles = seedFiles;
         this.loop = new StepLoop<>(operation.context());

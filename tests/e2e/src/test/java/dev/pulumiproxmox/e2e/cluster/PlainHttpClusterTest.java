@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Shorthands for the tests of this package. */
-abstract class Lab extends ClusterTest {
+/** A cluster without TLS, which starts faster, and shorthands for the tests of this package. */
+abstract class PlainHttpClusterTest extends ClusterTest {
     static final String CLONE = "cloneFrom: {vmId: 9000}";
 
     @Override

@@ -6,10 +6,10 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /** The choices of one move. They follow from its number alone, so that shrinking can drop other moves around it. */
-public final class Dice {
+public final class RandomChoices {
     private final SplittableRandom random;
 
-    public Dice(long move) {
+    public RandomChoices(long move) {
         random = new SplittableRandom(move);
     }
 

@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The shortest form of each fault that random lives have found in seeds. */
-class SeedFindingsTest extends VmTest {
+/** The drive that holds a seed: its slot, its storage, and what is left when it goes. */
+class SeedDriveTest extends VmTest {
     @Test
     void bringsBackProxmoxsOwnDriveWhileItsRemovalIsPending() {
         pve.template(9000, "ide2", "local-lvm:cloudinit");
