@@ -75,8 +75,7 @@ public record Reconciler(VmOperation operation, Marking marking) {
             return VmOutputs.of(
                     desired.inputs(),
                     tracked.vm(),
-                    tracked
-                            .desired()
+                    tracked.desired()
                             .memory()
                             .seeing(tracked.vm())
                             .with(sources, seed, null)
@@ -93,8 +92,7 @@ public record Reconciler(VmOperation operation, Marking marking) {
             if (converged || !vm.config().hasMarker(Marker::showsReboot)) {
                 releaseAfterFailure(vm);
             }
-            VmMemory memory = tracked
-                    .desired()
+            VmMemory memory = tracked.desired()
                     .seeing(vm)
                     .memory()
                     .seeing(vm)
@@ -163,9 +161,7 @@ public record Reconciler(VmOperation operation, Marking marking) {
         }
         GuestAgent agent = operation.agent(vm);
         WaitFor wait = GuestWait.effective(desired.args());
-        if (tracked.hasBooted()
-                || desired.stage() != Stage.COMPLETE
-                || desired.isEdited(PropertyPath.of("waitFor"))) {
+        if (tracked.hasBooted() || desired.stage() != Stage.COMPLETE || desired.isEdited(PropertyPath.of("waitFor"))) {
             return new GuestWait(agent, operation.call())
                     .await(wait, known.primary())
                     .orElse(tracked.hasBooted() ? GuestAddresses.NONE : known);

@@ -16,7 +16,12 @@ import java.util.stream.Stream;
 
 /** Makes one random change by hand that gives a volume or a file one more holder, or one less. Proxmox may refuse it. */
 record Administrator(
-        Pve pve, Watcher watcher, List<ManagedStack> stacks, Secrets secrets, RandomChoices random, Consumer<String> log) {
+        Pve pve,
+        Watcher watcher,
+        List<ManagedStack> stacks,
+        Secrets secrets,
+        RandomChoices random,
+        Consumer<String> log) {
     void change() {
         try {
             random.<Runnable>of(List.of(

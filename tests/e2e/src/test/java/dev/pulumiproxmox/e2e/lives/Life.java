@@ -247,7 +247,8 @@ final class Life implements AutoCloseable {
                 };
         simulator.faults().clear();
         engine.program(program);
-        faultFired.set(Kills.ended(run) || fault.filter(armed -> armed.fired() > 0).isPresent());
+        faultFired.set(
+                Kills.ended(run) || fault.filter(armed -> armed.fired() > 0).isPresent());
         stack.needsRefresh = !run.succeeded()
                 && (stack.needsRefresh
                         || run.steps().stream().anyMatch(step -> step.op().startsWith("delete")));

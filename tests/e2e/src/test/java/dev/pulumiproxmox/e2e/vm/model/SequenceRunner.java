@@ -57,8 +57,9 @@ final class SequenceRunner {
         transcript.add(origin + ", with scsi0 " + disk);
         int source = cluster.pve.vm(origin.equals("import") ? 100 : SequenceCluster.TEMPLATE, "scsi0", disk);
         if (!origin.equals("new")) {
-            shaping.forEach(move ->
-                    new Admin(cluster.simulator.admin(), look(source), new RandomChoices(move), transcript::add).shape());
+            shaping.forEach(
+                    move -> new Admin(cluster.simulator.admin(), look(source), new RandomChoices(move), transcript::add)
+                            .shape());
         }
         if (origin.equals("import")) {
             cluster.pve.vm(SequenceCluster.TEMPLATE, "scsi0", disk);
