@@ -82,14 +82,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.agent);
     }
     /**
-     * Lets the guest reboot. Off, a reboot stops the VM.
+     * Lets the guest reboot. If false, a reboot stops the VM.
      * 
      */
     @Export(name="allowReboot", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> allowReboot;
 
     /**
-     * @return Lets the guest reboot. Off, a reboot stops the VM.
+     * @return Lets the guest reboot. If false, a reboot stops the VM.
      * 
      */
     public Output<Optional<Boolean>> allowReboot() {
@@ -194,14 +194,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.cdroms);
     }
     /**
-     * The VM or template to copy. It matters at birth only.
+     * The VM or template to copy. Used only when the VM is created.
      * 
      */
     @Export(name="cloneFrom", refs={CloneFrom.class}, tree="[0]")
     private Output</* @Nullable */ CloneFrom> cloneFrom;
 
     /**
-     * @return The VM or template to copy. It matters at birth only.
+     * @return The VM or template to copy. Used only when the VM is created.
      * 
      */
     public Output<Optional<CloneFrom>> cloneFrom() {
@@ -278,28 +278,28 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.efiDisk);
     }
     /**
-     * Raw keys that a newer Proxmox has and this provider does not. They are owned like the rest.
+     * Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
      * 
      */
     @Export(name="extraConfig", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output</* @Nullable */ Map<String,String>> extraConfig;
 
     /**
-     * @return Raw keys that a newer Proxmox has and this provider does not. They are owned like the rest.
+     * @return Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
      * 
      */
     public Output<Optional<Map<String,String>>> extraConfig() {
         return Codegen.optional(this.extraConfig);
     }
     /**
-     * The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * The seconds that the guest gets to shut down, after which the VM is stopped by force. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
      * 
      */
     @Export(name="forceStopAfter", refs={Integer.class}, tree="[0]")
     private Output</* @Nullable */ Integer> forceStopAfter;
 
     /**
-     * @return The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * @return The seconds that the guest gets to shut down, after which the VM is stopped by force. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
      * 
      */
     public Output<Optional<Integer>> forceStopAfter() {
@@ -334,14 +334,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.hookScript);
     }
     /**
-     * What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns it off.
+     * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
      * 
      */
     @Export(name="hotplug", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> hotplug;
 
     /**
-     * @return What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns it off.
+     * @return The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
      * 
      */
     public Output<Optional<List<String>>> hotplug() {
@@ -376,28 +376,28 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.ipv4Address);
     }
     /**
-     * The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.
+     * The IPv4 addresses of each NIC, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.
      * 
      */
     @Export(name="ipv4Addresses", refs={Map.class,String.class,List.class}, tree="[0,1,[2,1]]")
     private Output<Map<String,List<String>>> ipv4Addresses;
 
     /**
-     * @return The IPv4 addresses of each network card, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.
+     * @return The IPv4 addresses of each NIC, by slot: those that the agent reports, or else the declared one. While `cloudInit.networks` is pending, that is the one declared before.
      * 
      */
     public Output<Map<String,List<String>>> ipv4Addresses() {
         return this.ipv4Addresses;
     }
     /**
-     * The IPv6 addresses of each network card, by slot, without the link-local ones.
+     * The IPv6 addresses of each NIC, by slot, without the link-local ones.
      * 
      */
     @Export(name="ipv6Addresses", refs={Map.class,String.class,List.class}, tree="[0,1,[2,1]]")
     private Output<Map<String,List<String>>> ipv6Addresses;
 
     /**
-     * @return The IPv6 addresses of each network card, by slot, without the link-local ones.
+     * @return The IPv6 addresses of each NIC, by slot, without the link-local ones.
      * 
      */
     public Output<Map<String,List<String>>> ipv6Addresses() {
@@ -418,14 +418,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.keyboard);
     }
     /**
-     * Uses hardware virtualisation. Off, the processor is emulated.
+     * Uses hardware virtualisation. If false, the processor is emulated.
      * 
      */
     @Export(name="kvm", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> kvm;
 
     /**
-     * @return Uses hardware virtualisation. Off, the processor is emulated.
+     * @return Uses hardware virtualisation. If false, the processor is emulated.
      * 
      */
     public Output<Optional<Boolean>> kvm() {
@@ -446,14 +446,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.localTime);
     }
     /**
-     * The MAC address of each network card, by slot.
+     * The MAC address of each NIC, by slot.
      * 
      */
     @Export(name="macAddresses", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output<Map<String,String>> macAddresses;
 
     /**
-     * @return The MAC address of each network card, by slot.
+     * @return The MAC address of each NIC, by slot.
      * 
      */
     public Output<Map<String,String>> macAddresses() {
@@ -544,14 +544,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * Network cards by slot, from `net0`.
+     * NICs by slot, from `net0`.
      * 
      */
     @Export(name="networks", refs={Map.class,String.class,Network.class}, tree="[0,1,2]")
     private Output</* @Nullable */ Map<String,Network>> networks;
 
     /**
-     * @return Network cards by slot, from `net0`.
+     * @return NICs by slot, from `net0`.
      * 
      */
     public Output<Optional<Map<String,Network>>> networks() {
@@ -600,14 +600,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.onBoot);
     }
     /**
-     * The guest system, in Proxmox&#39;s words: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
+     * The guest&#39;s operating system, as Proxmox names it: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
      * 
      */
     @Export(name="osType", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> osType;
 
     /**
-     * @return The guest system, in Proxmox&#39;s words: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
+     * @return The guest&#39;s operating system, as Proxmox names it: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
      * 
      */
     public Output<Optional<String>> osType() {
@@ -642,14 +642,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.pciDevices);
     }
     /**
-     * The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. As a rule it comes with the next reboot.
+     * The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. They usually take effect at the next reboot.
      * 
      */
     @Export(name="pendingChanges", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> pendingChanges;
 
     /**
-     * @return The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. As a rule it comes with the next reboot.
+     * @return The properties, such as `memory.sizeMb`, whose new value the guest does not have yet. They usually take effect at the next reboot.
      * 
      */
     public Output<List<String>> pendingChanges() {
@@ -698,14 +698,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.rebootOnChange);
     }
     /**
-     * Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+     * Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
      * 
      */
     @Export(name="removeDevices", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> removeDevices;
 
     /**
-     * @return Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+     * @return Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
      * 
      */
     public Output<Optional<List<String>>> removeDevices() {
@@ -768,14 +768,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.sharedMemory);
     }
     /**
-     * What the guest reads as its maker and model.
+     * The SMBIOS data that the guest reads, such as manufacturer and model.
      * 
      */
     @Export(name="smbios", refs={Smbios.class}, tree="[0]")
     private Output</* @Nullable */ Smbios> smbios;
 
     /**
-     * @return What the guest reads as its maker and model.
+     * @return The SMBIOS data that the guest reads, such as manufacturer and model.
      * 
      */
     public Output<Optional<Smbios>> smbios() {
@@ -796,14 +796,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.spice);
     }
     /**
-     * What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.
+     * The time that its clock is set to at each start: `now`, or a date such as `2026-01-31T12:00:00`.
      * 
      */
     @Export(name="startDate", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> startDate;
 
     /**
-     * @return What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.
+     * @return The time that its clock is set to at each start: `now`, or a date such as `2026-01-31T12:00:00`.
      * 
      */
     public Output<Optional<String>> startDate() {
@@ -824,14 +824,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return this.started;
     }
     /**
-     * Its place when the node starts and stops its guests.
+     * The order and delays with which its node starts and stops it.
      * 
      */
     @Export(name="startup", refs={Startup.class}, tree="[0]")
     private Output</* @Nullable */ Startup> startup;
 
     /**
-     * @return Its place when the node starts and stops its guests.
+     * @return The order and delays with which its node starts and stops it.
      * 
      */
     public Output<Optional<Startup>> startup() {
@@ -866,14 +866,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return this.status;
     }
     /**
-     * Adds a USB tablet, which keeps the pointer of a console in step.
+     * Adds a USB tablet, which keeps the mouse pointer of a console in sync.
      * 
      */
     @Export(name="tablet", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> tablet;
 
     /**
-     * @return Adds a USB tablet, which keeps the pointer of a console in step.
+     * @return Adds a USB tablet, which keeps the mouse pointer of a console in sync.
      * 
      */
     public Output<Optional<Boolean>> tablet() {
@@ -950,14 +950,14 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.usbDevices);
     }
     /**
-     * Its SMBIOS UUID, or else its generation id, which proves that it is still the same machine.
+     * Its SMBIOS UUID, or else its generation id, by which the provider identifies it.
      * 
      */
     @Export(name="uuid", refs={String.class}, tree="[0]")
     private Output<String> uuid;
 
     /**
-     * @return Its SMBIOS UUID, or else its generation id, which proves that it is still the same machine.
+     * @return Its SMBIOS UUID, or else its generation id, by which the provider identifies it.
      * 
      */
     public Output<String> uuid() {

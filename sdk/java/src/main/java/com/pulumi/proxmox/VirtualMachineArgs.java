@@ -84,14 +84,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Lets the guest reboot. Off, a reboot stops the VM.
+     * Lets the guest reboot. If false, a reboot stops the VM.
      * 
      */
     @Import(name="allowReboot")
     private @Nullable Output<Boolean> allowReboot;
 
     /**
-     * @return Lets the guest reboot. Off, a reboot stops the VM.
+     * @return Lets the guest reboot. If false, a reboot stops the VM.
      * 
      */
     public Optional<Output<Boolean>> allowReboot() {
@@ -204,14 +204,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The VM or template to copy. It matters at birth only.
+     * The VM or template to copy. Used only when the VM is created.
      * 
      */
     @Import(name="cloneFrom")
     private @Nullable Output<CloneFromArgs> cloneFrom;
 
     /**
-     * @return The VM or template to copy. It matters at birth only.
+     * @return The VM or template to copy. Used only when the VM is created.
      * 
      */
     public Optional<Output<CloneFromArgs>> cloneFrom() {
@@ -294,14 +294,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Raw keys that a newer Proxmox has and this provider does not. They are owned like the rest.
+     * Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
      * 
      */
     @Import(name="extraConfig")
     private @Nullable Output<Map<String,String>> extraConfig;
 
     /**
-     * @return Raw keys that a newer Proxmox has and this provider does not. They are owned like the rest.
+     * @return Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
      * 
      */
     public Optional<Output<Map<String,String>>> extraConfig() {
@@ -309,14 +309,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * The seconds that the guest gets to shut down, after which the VM is stopped by force. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
      * 
      */
     @Import(name="forceStopAfter")
     private @Nullable Output<Integer> forceStopAfter;
 
     /**
-     * @return The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+     * @return The seconds that the guest gets to shut down, after which the VM is stopped by force. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
      * 
      */
     public Optional<Output<Integer>> forceStopAfter() {
@@ -354,14 +354,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns it off.
+     * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
      * 
      */
     @Import(name="hotplug")
     private @Nullable Output<List<Either<String,HotplugFeature>>> hotplug;
 
     /**
-     * @return What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns it off.
+     * @return The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
      * 
      */
     public Optional<Output<List<Either<String,HotplugFeature>>>> hotplug() {
@@ -399,14 +399,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Uses hardware virtualisation. Off, the processor is emulated.
+     * Uses hardware virtualisation. If false, the processor is emulated.
      * 
      */
     @Import(name="kvm")
     private @Nullable Output<Boolean> kvm;
 
     /**
-     * @return Uses hardware virtualisation. Off, the processor is emulated.
+     * @return Uses hardware virtualisation. If false, the processor is emulated.
      * 
      */
     public Optional<Output<Boolean>> kvm() {
@@ -519,14 +519,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Network cards by slot, from `net0`.
+     * NICs by slot, from `net0`.
      * 
      */
     @Import(name="networks")
     private @Nullable Output<Map<String,NetworkArgs>> networks;
 
     /**
-     * @return Network cards by slot, from `net0`.
+     * @return NICs by slot, from `net0`.
      * 
      */
     public Optional<Output<Map<String,NetworkArgs>>> networks() {
@@ -579,14 +579,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The guest system, in Proxmox&#39;s words: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
+     * The guest&#39;s operating system, as Proxmox names it: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
      * 
      */
     @Import(name="osType")
     private @Nullable Output<String> osType;
 
     /**
-     * @return The guest system, in Proxmox&#39;s words: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
+     * @return The guest&#39;s operating system, as Proxmox names it: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
      * 
      */
     public Optional<Output<String>> osType() {
@@ -669,14 +669,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+     * Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
      * 
      */
     @Import(name="removeDevices")
     private @Nullable Output<List<String>> removeDevices;
 
     /**
-     * @return Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+     * @return Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
      * 
      */
     public Optional<Output<List<String>>> removeDevices() {
@@ -744,14 +744,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * What the guest reads as its maker and model.
+     * The SMBIOS data that the guest reads, such as manufacturer and model.
      * 
      */
     @Import(name="smbios")
     private @Nullable Output<SmbiosArgs> smbios;
 
     /**
-     * @return What the guest reads as its maker and model.
+     * @return The SMBIOS data that the guest reads, such as manufacturer and model.
      * 
      */
     public Optional<Output<SmbiosArgs>> smbios() {
@@ -774,14 +774,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.
+     * The time that its clock is set to at each start: `now`, or a date such as `2026-01-31T12:00:00`.
      * 
      */
     @Import(name="startDate")
     private @Nullable Output<String> startDate;
 
     /**
-     * @return What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.
+     * @return The time that its clock is set to at each start: `now`, or a date such as `2026-01-31T12:00:00`.
      * 
      */
     public Optional<Output<String>> startDate() {
@@ -789,14 +789,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Keeps it running or stopped. Undeclared, it starts at birth and is then left alone.
+     * Keeps it running or stopped. Without this, it is started when it is created and then left as it is.
      * 
      */
     @Import(name="started")
     private @Nullable Output<Boolean> started;
 
     /**
-     * @return Keeps it running or stopped. Undeclared, it starts at birth and is then left alone.
+     * @return Keeps it running or stopped. Without this, it is started when it is created and then left as it is.
      * 
      */
     public Optional<Output<Boolean>> started() {
@@ -804,14 +804,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Its place when the node starts and stops its guests.
+     * The order and delays with which its node starts and stops it.
      * 
      */
     @Import(name="startup")
     private @Nullable Output<StartupArgs> startup;
 
     /**
-     * @return Its place when the node starts and stops its guests.
+     * @return The order and delays with which its node starts and stops it.
      * 
      */
     public Optional<Output<StartupArgs>> startup() {
@@ -834,14 +834,14 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Adds a USB tablet, which keeps the pointer of a console in step.
+     * Adds a USB tablet, which keeps the mouse pointer of a console in sync.
      * 
      */
     @Import(name="tablet")
     private @Nullable Output<Boolean> tablet;
 
     /**
-     * @return Adds a USB tablet, which keeps the pointer of a console in step.
+     * @return Adds a USB tablet, which keeps the mouse pointer of a console in sync.
      * 
      */
     public Optional<Output<Boolean>> tablet() {
@@ -1127,7 +1127,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param allowReboot Lets the guest reboot. Off, a reboot stops the VM.
+         * @param allowReboot Lets the guest reboot. If false, a reboot stops the VM.
          * 
          * @return builder
          * 
@@ -1138,7 +1138,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param allowReboot Lets the guest reboot. Off, a reboot stops the VM.
+         * @param allowReboot Lets the guest reboot. If false, a reboot stops the VM.
          * 
          * @return builder
          * 
@@ -1345,7 +1345,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param cloneFrom The VM or template to copy. It matters at birth only.
+         * @param cloneFrom The VM or template to copy. Used only when the VM is created.
          * 
          * @return builder
          * 
@@ -1356,7 +1356,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param cloneFrom The VM or template to copy. It matters at birth only.
+         * @param cloneFrom The VM or template to copy. Used only when the VM is created.
          * 
          * @return builder
          * 
@@ -1471,7 +1471,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param extraConfig Raw keys that a newer Proxmox has and this provider does not. They are owned like the rest.
+         * @param extraConfig Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
          * 
          * @return builder
          * 
@@ -1482,7 +1482,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param extraConfig Raw keys that a newer Proxmox has and this provider does not. They are owned like the rest.
+         * @param extraConfig Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
          * 
          * @return builder
          * 
@@ -1492,7 +1492,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param forceStopAfter The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+         * @param forceStopAfter The seconds that the guest gets to shut down, after which the VM is stopped by force. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
          * 
          * @return builder
          * 
@@ -1503,7 +1503,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param forceStopAfter The seconds that the guest gets to shut down, after which it is cut off. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
+         * @param forceStopAfter The seconds that the guest gets to shut down, after which the VM is stopped by force. Without this, a guest that still runs after `startup.downDelaySeconds`, or else 180 s, fails the run.
          * 
          * @return builder
          * 
@@ -1555,7 +1555,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param hotplug What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param hotplug The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
          * 
          * @return builder
          * 
@@ -1566,7 +1566,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param hotplug What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param hotplug The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
          * 
          * @return builder
          * 
@@ -1576,7 +1576,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param hotplug What may be plugged while it runs. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param hotplug The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
          * 
          * @return builder
          * 
@@ -1628,7 +1628,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param kvm Uses hardware virtualisation. Off, the processor is emulated.
+         * @param kvm Uses hardware virtualisation. If false, the processor is emulated.
          * 
          * @return builder
          * 
@@ -1639,7 +1639,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param kvm Uses hardware virtualisation. Off, the processor is emulated.
+         * @param kvm Uses hardware virtualisation. If false, the processor is emulated.
          * 
          * @return builder
          * 
@@ -1796,7 +1796,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param networks Network cards by slot, from `net0`.
+         * @param networks NICs by slot, from `net0`.
          * 
          * @return builder
          * 
@@ -1807,7 +1807,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param networks Network cards by slot, from `net0`.
+         * @param networks NICs by slot, from `net0`.
          * 
          * @return builder
          * 
@@ -1880,7 +1880,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param osType The guest system, in Proxmox&#39;s words: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
+         * @param osType The guest&#39;s operating system, as Proxmox names it: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
          * 
          * @return builder
          * 
@@ -1891,7 +1891,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param osType The guest system, in Proxmox&#39;s words: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
+         * @param osType The guest&#39;s operating system, as Proxmox names it: `l26`, `win11`, `other` and so on. A VM that is not a clone starts with `l26`.
          * 
          * @return builder
          * 
@@ -2006,7 +2006,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param removeDevices Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+         * @param removeDevices Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
          * 
          * @return builder
          * 
@@ -2017,7 +2017,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param removeDevices Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+         * @param removeDevices Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
          * 
          * @return builder
          * 
@@ -2027,7 +2027,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param removeDevices Slots to take off a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+         * @param removeDevices Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
          * 
          * @return builder
          * 
@@ -2141,7 +2141,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param smbios What the guest reads as its maker and model.
+         * @param smbios The SMBIOS data that the guest reads, such as manufacturer and model.
          * 
          * @return builder
          * 
@@ -2152,7 +2152,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param smbios What the guest reads as its maker and model.
+         * @param smbios The SMBIOS data that the guest reads, such as manufacturer and model.
          * 
          * @return builder
          * 
@@ -2183,7 +2183,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param startDate What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.
+         * @param startDate The time that its clock is set to at each start: `now`, or a date such as `2026-01-31T12:00:00`.
          * 
          * @return builder
          * 
@@ -2194,7 +2194,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param startDate What its clock reads at each start: `now`, or a date such as `2026-01-31T12:00:00`.
+         * @param startDate The time that its clock is set to at each start: `now`, or a date such as `2026-01-31T12:00:00`.
          * 
          * @return builder
          * 
@@ -2204,7 +2204,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param started Keeps it running or stopped. Undeclared, it starts at birth and is then left alone.
+         * @param started Keeps it running or stopped. Without this, it is started when it is created and then left as it is.
          * 
          * @return builder
          * 
@@ -2215,7 +2215,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param started Keeps it running or stopped. Undeclared, it starts at birth and is then left alone.
+         * @param started Keeps it running or stopped. Without this, it is started when it is created and then left as it is.
          * 
          * @return builder
          * 
@@ -2225,7 +2225,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param startup Its place when the node starts and stops its guests.
+         * @param startup The order and delays with which its node starts and stops it.
          * 
          * @return builder
          * 
@@ -2236,7 +2236,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param startup Its place when the node starts and stops its guests.
+         * @param startup The order and delays with which its node starts and stops it.
          * 
          * @return builder
          * 
@@ -2267,7 +2267,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param tablet Adds a USB tablet, which keeps the pointer of a console in step.
+         * @param tablet Adds a USB tablet, which keeps the mouse pointer of a console in sync.
          * 
          * @return builder
          * 
@@ -2278,7 +2278,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param tablet Adds a USB tablet, which keeps the pointer of a console in step.
+         * @param tablet Adds a USB tablet, which keeps the mouse pointer of a console in sync.
          * 
          * @return builder
          * 

@@ -23,14 +23,14 @@ public final class AudioArgs extends com.pulumi.resources.ResourceArgs {
     public static final AudioArgs Empty = new AudioArgs();
 
     /**
-     * The card that the guest sees; a new one is `ich9-intel-hda`.
+     * The model that the guest sees; a new sound card is `ich9-intel-hda`.
      * 
      */
     @Import(name="device")
     private @Nullable Output<Either<String,AudioDevice>> device;
 
     /**
-     * @return The card that the guest sees; a new one is `ich9-intel-hda`.
+     * @return The model that the guest sees; a new sound card is `ich9-intel-hda`.
      * 
      */
     public Optional<Output<Either<String,AudioDevice>>> device() {
@@ -78,7 +78,7 @@ public final class AudioArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param device The card that the guest sees; a new one is `ich9-intel-hda`.
+         * @param device The model that the guest sees; a new sound card is `ich9-intel-hda`.
          * 
          * @return builder
          * 
@@ -89,7 +89,7 @@ public final class AudioArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param device The card that the guest sees; a new one is `ich9-intel-hda`.
+         * @param device The model that the guest sees; a new sound card is `ich9-intel-hda`.
          * 
          * @return builder
          * 
@@ -99,7 +99,7 @@ public final class AudioArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param device The card that the guest sees; a new one is `ich9-intel-hda`.
+         * @param device The model that the guest sees; a new sound card is `ich9-intel-hda`.
          * 
          * @return builder
          * 
@@ -109,7 +109,7 @@ public final class AudioArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param device The card that the guest sees; a new one is `ich9-intel-hda`.
+         * @param device The model that the guest sees; a new sound card is `ich9-intel-hda`.
          * 
          * @return builder
          * 

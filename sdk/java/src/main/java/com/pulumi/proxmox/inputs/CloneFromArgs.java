@@ -14,7 +14,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * The VM or template that a VM is copied from. It matters at birth only.
+ * The VM or template that a VM is copied from. Used only when the VM is created.
  * 
  */
 public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
@@ -22,14 +22,14 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
     public static final CloneFromArgs Empty = new CloneFromArgs();
 
     /**
-     * Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local storage.
+     * Copies the disks, which is the default. A linked clone (`false`) keeps its template from being destroyed, and cannot leave local storage.
      * 
      */
     @Import(name="full")
     private @Nullable Output<Boolean> full;
 
     /**
-     * @return Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local storage.
+     * @return Copies the disks, which is the default. A linked clone (`false`) keeps its template from being destroyed, and cannot leave local storage.
      * 
      */
     public Optional<Output<Boolean>> full() {
@@ -37,14 +37,14 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The name of the source. Among several of that name, the one template is taken.
+     * The name of the source. If several VMs have that name and exactly one is a template, that one is used.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The name of the source. Among several of that name, the one template is taken.
+     * @return The name of the source. If several VMs have that name and exactly one is a template, that one is used.
      * 
      */
     public Optional<Output<String>> name() {
@@ -109,7 +109,7 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param full Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local storage.
+         * @param full Copies the disks, which is the default. A linked clone (`false`) keeps its template from being destroyed, and cannot leave local storage.
          * 
          * @return builder
          * 
@@ -120,7 +120,7 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param full Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local storage.
+         * @param full Copies the disks, which is the default. A linked clone (`false`) keeps its template from being destroyed, and cannot leave local storage.
          * 
          * @return builder
          * 
@@ -130,7 +130,7 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The name of the source. Among several of that name, the one template is taken.
+         * @param name The name of the source. If several VMs have that name and exactly one is a template, that one is used.
          * 
          * @return builder
          * 
@@ -141,7 +141,7 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The name of the source. Among several of that name, the one template is taken.
+         * @param name The name of the source. If several VMs have that name and exactly one is a template, that one is used.
          * 
          * @return builder
          * 

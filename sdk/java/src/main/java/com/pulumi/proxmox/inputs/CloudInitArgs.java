@@ -28,14 +28,14 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
     public static final CloudInitArgs Empty = new CloudInitArgs();
 
     /**
-     * `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+     * `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
      * 
      */
     @Import(name="delivery")
     private @Nullable Output<Either<String,Delivery>> delivery;
 
     /**
-     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
      * 
      */
     public Optional<Output<Either<String,Delivery>>> delivery() {
@@ -58,14 +58,14 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * A `CloudInitDisk` to attach. It excludes all content.
+     * A `CloudInitDisk` to attach. It cannot be combined with any content property.
      * 
      */
     @Import(name="fileId")
     private @Nullable Output<String> fileId;
 
     /**
-     * @return A `CloudInitDisk` to attach. It excludes all content.
+     * @return A `CloudInitDisk` to attach. It cannot be combined with any content property.
      * 
      */
     public Optional<Output<String>> fileId() {
@@ -403,7 +403,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
          * 
          * @return builder
          * 
@@ -414,7 +414,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
          * 
          * @return builder
          * 
@@ -424,7 +424,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
          * 
          * @return builder
          * 
@@ -434,7 +434,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+         * @param delivery `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
          * 
          * @return builder
          * 
@@ -475,7 +475,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fileId A `CloudInitDisk` to attach. It excludes all content.
+         * @param fileId A `CloudInitDisk` to attach. It cannot be combined with any content property.
          * 
          * @return builder
          * 
@@ -486,7 +486,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fileId A `CloudInitDisk` to attach. It excludes all content.
+         * @param fileId A `CloudInitDisk` to attach. It cannot be combined with any content property.
          * 
          * @return builder
          * 

@@ -21,7 +21,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * A disk. One that leaves the program is detached to `unusedN`, never deleted.
+ * A disk. One that is removed from the program is detached to `unusedN`, never deleted.
  * 
  */
 public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
@@ -104,14 +104,14 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The image that a new disk is filled from. It matters at birth only.
+     * The image that a new disk is filled from. Used only when the disk is created.
      * 
      */
     @Import(name="fileId")
     private @Nullable Output<String> fileId;
 
     /**
-     * @return The image that a new disk is filled from. It matters at birth only.
+     * @return The image that a new disk is filled from. Used only when the disk is created.
      * 
      */
     public Optional<Output<String>> fileId() {
@@ -374,14 +374,14 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The storage that holds it; a change moves the disk. By default a new disk joins the VM&#39;s others.
+     * The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM&#39;s other disks.
      * 
      */
     @Import(name="storage")
     private @Nullable Output<String> storage;
 
     /**
-     * @return The storage that holds it; a change moves the disk. By default a new disk joins the VM&#39;s others.
+     * @return The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM&#39;s other disks.
      * 
      */
     public Optional<Output<String>> storage() {
@@ -629,7 +629,7 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fileId The image that a new disk is filled from. It matters at birth only.
+         * @param fileId The image that a new disk is filled from. Used only when the disk is created.
          * 
          * @return builder
          * 
@@ -640,7 +640,7 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fileId The image that a new disk is filled from. It matters at birth only.
+         * @param fileId The image that a new disk is filled from. Used only when the disk is created.
          * 
          * @return builder
          * 
@@ -1067,7 +1067,7 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param storage The storage that holds it; a change moves the disk. By default a new disk joins the VM&#39;s others.
+         * @param storage The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM&#39;s other disks.
          * 
          * @return builder
          * 
@@ -1078,7 +1078,7 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param storage The storage that holds it; a change moves the disk. By default a new disk joins the VM&#39;s others.
+         * @param storage The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM&#39;s other disks.
          * 
          * @return builder
          * 

@@ -18,7 +18,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * A network card.
+ * A network interface (NIC).
  * 
  */
 public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
@@ -26,14 +26,14 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
     public static final NetworkArgs Empty = new NetworkArgs();
 
     /**
-     * The bridge or SDN vnet that it joins; a new card joins `vmbr0`.
+     * The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.
      * 
      */
     @Import(name="bridge")
     private @Nullable Output<String> bridge;
 
     /**
-     * @return The bridge or SDN vnet that it joins; a new card joins `vmbr0`.
+     * @return The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.
      * 
      */
     public Optional<Output<String>> bridge() {
@@ -56,14 +56,14 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Pulls its cable.
+     * Disconnects it, as if its cable were unplugged.
      * 
      */
     @Import(name="linkDown")
     private @Nullable Output<Boolean> linkDown;
 
     /**
-     * @return Pulls its cable.
+     * @return Disconnects it, as if its cable were unplugged.
      * 
      */
     public Optional<Output<Boolean>> linkDown() {
@@ -86,14 +86,14 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The card that the guest sees; a new one is `virtio`.
+     * The model that the guest sees; a new NIC is `virtio`.
      * 
      */
     @Import(name="model")
     private @Nullable Output<Either<String,NetworkModel>> model;
 
     /**
-     * @return The card that the guest sees; a new one is `virtio`.
+     * @return The model that the guest sees; a new NIC is `virtio`.
      * 
      */
     public Optional<Output<Either<String,NetworkModel>>> model() {
@@ -209,7 +209,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param bridge The bridge or SDN vnet that it joins; a new card joins `vmbr0`.
+         * @param bridge The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.
          * 
          * @return builder
          * 
@@ -220,7 +220,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param bridge The bridge or SDN vnet that it joins; a new card joins `vmbr0`.
+         * @param bridge The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.
          * 
          * @return builder
          * 
@@ -251,7 +251,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param linkDown Pulls its cable.
+         * @param linkDown Disconnects it, as if its cable were unplugged.
          * 
          * @return builder
          * 
@@ -262,7 +262,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param linkDown Pulls its cable.
+         * @param linkDown Disconnects it, as if its cable were unplugged.
          * 
          * @return builder
          * 
@@ -293,7 +293,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param model The card that the guest sees; a new one is `virtio`.
+         * @param model The model that the guest sees; a new NIC is `virtio`.
          * 
          * @return builder
          * 
@@ -304,7 +304,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param model The card that the guest sees; a new one is `virtio`.
+         * @param model The model that the guest sees; a new NIC is `virtio`.
          * 
          * @return builder
          * 
@@ -314,7 +314,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param model The card that the guest sees; a new one is `virtio`.
+         * @param model The model that the guest sees; a new NIC is `virtio`.
          * 
          * @return builder
          * 
@@ -324,7 +324,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param model The card that the guest sees; a new one is `virtio`.
+         * @param model The model that the guest sees; a new NIC is `virtio`.
          * 
          * @return builder
          * 

@@ -12,7 +12,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * What the guest reads as its maker and model. The UUID is not among them, since it proves which machine this is.
+ * The SMBIOS data that the guest reads, such as manufacturer and model. The UUID cannot be set, because the provider identifies the VM by it.
  * 
  */
 public final class SmbiosArgs extends com.pulumi.resources.ResourceArgs {
@@ -35,14 +35,14 @@ public final class SmbiosArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The name of the maker.
+     * The name of the manufacturer.
      * 
      */
     @Import(name="manufacturer")
     private @Nullable Output<String> manufacturer;
 
     /**
-     * @return The name of the maker.
+     * @return The name of the manufacturer.
      * 
      */
     public Optional<Output<String>> manufacturer() {
@@ -160,7 +160,7 @@ public final class SmbiosArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param manufacturer The name of the maker.
+         * @param manufacturer The name of the manufacturer.
          * 
          * @return builder
          * 
@@ -171,7 +171,7 @@ public final class SmbiosArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param manufacturer The name of the maker.
+         * @param manufacturer The name of the manufacturer.
          * 
          * @return builder
          * 

@@ -15,7 +15,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * A timer that acts when the guest stops resetting it.
+ * A watchdog timer that acts when the guest stops resetting it.
  * 
  */
 public final class WatchdogArgs extends com.pulumi.resources.ResourceArgs {

@@ -12,7 +12,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class Audio {
     /**
-     * @return The card that the guest sees; a new one is `ich9-intel-hda`.
+     * @return The model that the guest sees; a new sound card is `ich9-intel-hda`.
      * 
      */
     private @Nullable String device;
@@ -24,7 +24,7 @@ public final class Audio {
 
     private Audio() {}
     /**
-     * @return The card that the guest sees; a new one is `ich9-intel-hda`.
+     * @return The model that the guest sees; a new sound card is `ich9-intel-hda`.
      * 
      */
     public Optional<String> device() {

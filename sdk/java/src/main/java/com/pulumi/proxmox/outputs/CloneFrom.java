@@ -14,12 +14,12 @@ import javax.annotation.Nullable;
 @CustomType
 public final class CloneFrom {
     /**
-     * @return Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local storage.
+     * @return Copies the disks, which is the default. A linked clone (`false`) keeps its template from being destroyed, and cannot leave local storage.
      * 
      */
     private @Nullable Boolean full;
     /**
-     * @return The name of the source. Among several of that name, the one template is taken.
+     * @return The name of the source. If several VMs have that name and exactly one is a template, that one is used.
      * 
      */
     private @Nullable String name;
@@ -36,14 +36,14 @@ public final class CloneFrom {
 
     private CloneFrom() {}
     /**
-     * @return Copies the disks; the default. A linked clone (`false`) pins its template and cannot leave local storage.
+     * @return Copies the disks, which is the default. A linked clone (`false`) keeps its template from being destroyed, and cannot leave local storage.
      * 
      */
     public Optional<Boolean> full() {
         return Optional.ofNullable(this.full);
     }
     /**
-     * @return The name of the source. Among several of that name, the one template is taken.
+     * @return The name of the source. If several VMs have that name and exactly one is a template, that one is used.
      * 
      */
     public Optional<String> name() {

@@ -17,7 +17,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class CloudInit {
     /**
-     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
      * 
      */
     private @Nullable String delivery;
@@ -27,7 +27,7 @@ public final class CloudInit {
      */
     private @Nullable List<String> dnsServers;
     /**
-     * @return A `CloudInitDisk` to attach. It excludes all content.
+     * @return A `CloudInitDisk` to attach. It cannot be combined with any content property.
      * 
      */
     private @Nullable String fileId;
@@ -129,7 +129,7 @@ public final class CloudInit {
 
     private CloudInit() {}
     /**
-     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. A VM keeps the kind that it has. A first seed is a `disk`, or a `cdrom` for Windows, Talos and Ignition, with a `slot` or a `storage` that takes ISOs, and where the cluster or the token cannot import.
+     * @return `disk`: a small disk that migrates, and is backed up, with the VM. `cdrom`: an ISO that the VM owns. `builtin`: Proxmox&#39;s own drive. By default a VM keeps the kind that it has, and its first seed is a `disk`. The first seed is a `cdrom` instead for Windows, Talos and Ignition, if `slot` is set, if `storage` takes ISOs, or if the cluster or the token cannot import a disk.
      * 
      */
     public Optional<String> delivery() {
@@ -143,7 +143,7 @@ public final class CloudInit {
         return this.dnsServers == null ? List.of() : this.dnsServers;
     }
     /**
-     * @return A `CloudInitDisk` to attach. It excludes all content.
+     * @return A `CloudInitDisk` to attach. It cannot be combined with any content property.
      * 
      */
     public Optional<String> fileId() {

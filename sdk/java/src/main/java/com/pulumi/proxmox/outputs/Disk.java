@@ -40,7 +40,7 @@ public final class Disk {
      */
     private @Nullable Boolean discard;
     /**
-     * @return The image that a new disk is filled from. It matters at birth only.
+     * @return The image that a new disk is filled from. Used only when the disk is created.
      * 
      */
     private @Nullable String fileId;
@@ -130,7 +130,7 @@ public final class Disk {
      */
     private @Nullable Boolean ssd;
     /**
-     * @return The storage that holds it; a change moves the disk. By default a new disk joins the VM&#39;s others.
+     * @return The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM&#39;s other disks.
      * 
      */
     private @Nullable String storage;
@@ -187,7 +187,7 @@ public final class Disk {
         return Optional.ofNullable(this.discard);
     }
     /**
-     * @return The image that a new disk is filled from. It matters at birth only.
+     * @return The image that a new disk is filled from. Used only when the disk is created.
      * 
      */
     public Optional<String> fileId() {
@@ -313,7 +313,7 @@ public final class Disk {
         return Optional.ofNullable(this.ssd);
     }
     /**
-     * @return The storage that holds it; a change moves the disk. By default a new disk joins the VM&#39;s others.
+     * @return The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM&#39;s other disks.
      * 
      */
     public Optional<String> storage() {

@@ -16,7 +16,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class Network {
     /**
-     * @return The bridge or SDN vnet that it joins; a new card joins `vmbr0`.
+     * @return The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.
      * 
      */
     private @Nullable String bridge;
@@ -26,7 +26,7 @@ public final class Network {
      */
     private @Nullable Boolean firewall;
     /**
-     * @return Pulls its cable.
+     * @return Disconnects it, as if its cable were unplugged.
      * 
      */
     private @Nullable Boolean linkDown;
@@ -36,7 +36,7 @@ public final class Network {
      */
     private @Nullable String mac;
     /**
-     * @return The card that the guest sees; a new one is `virtio`.
+     * @return The model that the guest sees; a new NIC is `virtio`.
      * 
      */
     private @Nullable String model;
@@ -68,7 +68,7 @@ public final class Network {
 
     private Network() {}
     /**
-     * @return The bridge or SDN vnet that it joins; a new card joins `vmbr0`.
+     * @return The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.
      * 
      */
     public Optional<String> bridge() {
@@ -82,7 +82,7 @@ public final class Network {
         return Optional.ofNullable(this.firewall);
     }
     /**
-     * @return Pulls its cable.
+     * @return Disconnects it, as if its cable were unplugged.
      * 
      */
     public Optional<Boolean> linkDown() {
@@ -96,7 +96,7 @@ public final class Network {
         return Optional.ofNullable(this.mac);
     }
     /**
-     * @return The card that the guest sees; a new one is `virtio`.
+     * @return The model that the guest sees; a new NIC is `virtio`.
      * 
      */
     public Optional<String> model() {

@@ -17,7 +17,7 @@ public final class Smbios {
      */
     private @Nullable String family;
     /**
-     * @return The name of the maker.
+     * @return The name of the manufacturer.
      * 
      */
     private @Nullable String manufacturer;
@@ -51,7 +51,7 @@ public final class Smbios {
         return Optional.ofNullable(this.family);
     }
     /**
-     * @return The name of the maker.
+     * @return The name of the manufacturer.
      * 
      */
     public Optional<String> manufacturer() {
