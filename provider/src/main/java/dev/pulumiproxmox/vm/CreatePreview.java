@@ -117,15 +117,17 @@ record CreatePreview(VmOperation operation, CreatedInRun createdInRun, Predecess
         // A preview is not told of the option deleteBeforeReplace, so a clash with what may be the old VM is a warning.
         String name = CreatePlan.nameOf(identity, args);
         Problems found = createPlan.problems();
-        found.addAll(new SharedDisks(operation)
-                .check(
-                        createPlan.desired(),
-                        createPlan.start(),
-                        createPlan.plan(),
-                        hold -> hold.guest().id() == oldId
-                                || (old == null && name.equals(hold.name()))
-                                || predecessors.isChanging(hold.guest().id()),
-                        gone));
+        // The volumes that the program attaches are the same whatever the clone source turns out to be.
+        (guessing ? preflight.problems() : found)
+                .addAll(new SharedDisks(operation)
+                        .check(
+                                createPlan.desired(),
+                                createPlan.start(),
+                                createPlan.plan(),
+                                hold -> hold.guest().id() == oldId
+                                        || (old == null && name.equals(hold.name()))
+                                        || predecessors.isChanging(hold.guest().id()),
+                                gone));
         if (gone == 0) {
             new Clashes(operation, createPlan)
                     .find(oldId)

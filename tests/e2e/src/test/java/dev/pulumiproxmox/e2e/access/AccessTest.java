@@ -79,9 +79,10 @@ class AccessTest extends ClusterTest {
         assertThat(simulator.requests().matching("POST", "/access/ticket")).hasSize(2);
         assertThat(simulator.tasks()).hasSize(1);
 
-        simulator.faults().on("DELETE", ".+").before(simulator::expireTickets);
+        simulator.faults().on("DELETE", ".+").answer(401);
         stack.destroy();
 
+        assertThat(simulator.requests().matching("POST", "/access/ticket")).hasSize(4);
         assertThat(simulator.requests().matching("DELETE", ".+"))
                 .map(LoggedRequest::status)
                 .endsWith(401, 200);

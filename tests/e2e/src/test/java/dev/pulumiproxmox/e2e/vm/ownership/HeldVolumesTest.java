@@ -146,6 +146,16 @@ class HeldVolumesTest extends VmTest {
     }
 
     @Test
+    void previewsASecondWriterWhoseTemplateIsMadeInTheSameRun() {
+        create(OWNER.replace("false", "true"));
+        stack.resource("template", "VirtualMachine", "{node: pve1, template: true}")
+                .resource("db", "VirtualMachine", BORROWER)
+                .set("db.cloneFrom.vmId", "${template.vmId}");
+
+        assertThat(stack.failingPreview().errors()).contains("disks.scsi1: " + DATA, "running VM 100");
+    }
+
+    @Test
     void startsASecondWriterOnlyIfItsDiskSaysMultiAttach() {
         create(OWNER.replace("false", "true"));
         stack.resource("db", "VirtualMachine", BORROWER);
