@@ -1,11 +1,13 @@
 package dev.pulumiproxmox.vm;
 
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.gate.PlannedLosses;
 import dev.pulumiproxmox.guest.Predecessors;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.vm.apply.LostVolumes;
 import dev.pulumiproxmox.vm.apply.SharedDisks;
 import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.args.VmArgs;
@@ -16,10 +18,12 @@ import dev.pulumiproxmox.vm.create.CreatedInRun;
 import dev.pulumiproxmox.vm.create.NodeChooser;
 import dev.pulumiproxmox.vm.create.UnfinishedVms;
 import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.LiveCopies;
 import dev.pulumiproxmox.vm.preflight.PreviewChecks;
 import dev.pulumiproxmox.vm.preflight.Privileges;
 import dev.pulumiproxmox.vm.state.VmState;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the cluster, in a preview, what a create or a replacement would run into. */
@@ -59,9 +63,13 @@ record CreatePreview(VmOperation operation, CreatedInRun createdInRun, Predecess
     private void checkPredecessor(
             @Nullable Preflight preflight, Predecessors.Predecessor<VmState> old, Props<VmArgs> inputs, Call call) {
         Problems found = new Problems();
-        if (preflight == null
-                || new Replacement(operation, old.state(), inputs).check(found).isPresent()) {
+        Optional<LiveVm> vm =
+                preflight == null ? Optional.empty() : new Replacement(operation, old.state(), inputs).check(found);
+        if (preflight == null || vm.isPresent()) {
             call.warn(Replacement.describeLoss(old.state(), inputs));
+        }
+        if (vm.isPresent() && !inputs.isUnknown(VM_ID)) {
+            PlannedLosses.of(operation.memory()).lose(LostVolumes.ofDestroy(operation.gate(), vm.get()), found);
         }
         if (inputs.isUnknown(VM_ID)) {
             // The id may turn out to be the same, and then nothing is replaced.
@@ -129,10 +137,12 @@ record CreatePreview(VmOperation operation, CreatedInRun createdInRun, Predecess
                                         || predecessors.isChanging(hold.guest().id()),
                                 gone));
         if (gone == 0) {
-            new Clashes(operation, createPlan)
+            new Clashes(operation, createPlan, guessing)
                     .find(oldId)
                     .forEach(clash -> preflight.problems().warning(clash.path(), clash.cause(), clash.fix()));
         }
+        new AttachedVolumes(preflight, createPlan.desired(), createPlan.start(), createPlan.plan())
+                .notePlanned(call.name());
         PreviewChecks.checkPlan(
                 preflight, createPlan.desired(), createPlan.start(), createPlan.plan(), found, guessing);
     }

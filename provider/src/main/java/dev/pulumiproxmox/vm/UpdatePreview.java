@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm;
 
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.gate.PlannedLosses;
 import dev.pulumiproxmox.guest.Predecessors;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
@@ -17,6 +18,7 @@ import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
+import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.PreviewChecks;
 import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -48,6 +50,9 @@ record UpdatePreview(VmOperation operation, Predecessors<VmState> predecessors) 
         found.addAll(LostVolumes.check(operation.gate(), desired, vm, plan));
         found.addAll(sharedDisks.check(
                 desired, vm, plan, hold -> predecessors.isChanging(hold.guest().id()), 0));
+        LostVolumes.ofPlan(operation.gate(), desired, vm, plan)
+                .forEach(loss -> PlannedLosses.of(operation.memory()).lose(loss, found));
+        new AttachedVolumes(preflight, desired, vm, plan).notePlanned(call.name());
         PreviewChecks.checkPlan(preflight, desired, vm, plan, found, false);
         sharedDisks.notePlanned(vm, plan);
         preflight.report(call);

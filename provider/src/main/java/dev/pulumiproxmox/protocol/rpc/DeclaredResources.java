@@ -14,6 +14,7 @@ final class DeclaredResources {
     private record Entry(@Nullable Struct checked, Set<String> objects) {}
 
     private final Map<String, Entry> byUrn = new ConcurrentHashMap<>();
+    private final Set<String> failed = ConcurrentHashMap.newKeySet();
 
     /** The engine checks a resource again before it replaces it, so we no longer know that it keeps its objects. */
     void checked(String urn, Struct inputs) {
@@ -22,6 +23,15 @@ final class DeclaredResources {
 
     void keeps(String urn, Set<String> objects) {
         byUrn.put(urn, new Entry(null, objects));
+    }
+
+    /** Its create or update has failed. */
+    void failed(String urn) {
+        failed.add(urn);
+    }
+
+    boolean hasFailed(String urn) {
+        return failed.contains(urn);
     }
 
     boolean contains(String urn) {

@@ -80,6 +80,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                     .setProperties(state(created.outputs(), inputs))
                     .build();
         } catch (PartialFailure failure) {
+            call.declared().failed(call.urn());
             throw initFailed(failure, inputs, inputs, call);
         }
     }
@@ -126,6 +127,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                     .setProperties(state(outputs, edit.inputs()))
                     .build();
         } catch (PartialFailure failure) {
+            call.declared().failed(call.urn());
             // The outputs may hold values from both the old and the new inputs.
             throw initFailed(
                     failure,
@@ -134,10 +136,19 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                             .withSecrets(old.inputs().secrets())
                             .withSecrets(old.outputs().secrets()),
                     call);
+        } catch (RuntimeException failure) {
+            call.declared().failed(call.urn());
+            throw failure;
         }
     }
 
     void delete(DeleteRequest request, EngineCall call) {
+        // Under --continue-on-error the engine deletes what was replaced even though its replacement has failed.
+        if (call.declared().hasFailed(call.urn())) {
+            throw new UserError(
+                    "%s stays, because its replacement has failed. Fix that error, and the next run deletes it."
+                            .formatted(request.getId()));
+        }
         Stored<I, O> stored = stored(request.getId(), request.getOldInputs(), request.getProperties(), call);
         call.declared()
                 .successor(call.urn())

@@ -33,10 +33,14 @@ public final class LostVolumes {
         return of(vm, drives, freed.property(), freed.action());
     }
 
+    public static Stream<Gate.Loss> ofPlan(Gate gate, DesiredState desired, LiveVm vm, Plan plan) {
+        return plan.steps().stream().map(step -> ofStep(gate, vm, step.frees(), isNew(desired)));
+    }
+
     /** An error for each step that the gate would refuse, so that none of the steps before it runs. */
     public static Problems check(Gate gate, DesiredState desired, LiveVm vm, Plan plan) {
         Problems problems = new Problems();
-        plan.steps().forEach(step -> gate.check(ofStep(gate, vm, step.frees(), isNew(desired)), problems));
+        ofPlan(gate, desired, vm, plan).forEach(loss -> gate.check(loss, problems));
         return problems;
     }
 

@@ -30,8 +30,10 @@ import java.util.stream.Stream;
 /**
  * Finds a running VM that a new one cannot run beside. {@code pulumi up --replace} creates first and shows nothing of the
  * old VM, so one of the same name is taken for it. Even a create that fails half way would have that VM deleted.
+ *
+ * @param guessing whether the clone source is not known yet, so that the new VM may be on any network
  */
-public record Clashes(VmOperation operation, CreatePlan createPlan) {
+public record Clashes(VmOperation operation, CreatePlan createPlan, boolean guessing) {
     private static final String FIX =
             "If this VM replaces that one, set the option deleteBeforeReplace. Otherwise change this value or the VM's name";
 
@@ -70,7 +72,8 @@ public record Clashes(VmOperation operation, CreatePlan createPlan) {
 
     private Optional<Problem> with(LiveVm other, VmConfig wanted) {
         String running = "the running VM " + other.id() + " has the same ";
-        boolean sameNetwork = !Collections.disjoint(networks(createPlan.plan().result()), networks(other.current()));
+        boolean sameNetwork =
+                guessing || !Collections.disjoint(networks(createPlan.plan().result()), networks(other.current()));
         if (other.node().equals(createPlan.route().node())
                 && !Collections.disjoint(
                         HostDevices.claimedBy(devices(wanted)), HostDevices.claimedBy(devices(other.current())))) {

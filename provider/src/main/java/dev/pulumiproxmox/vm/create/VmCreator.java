@@ -138,7 +138,7 @@ public final class VmCreator {
                 createPlan.route().node()));
         problems.addAll(preflight.problems());
         problems.addAll(new SharedDisks(operation).check(createPlan.desired(), createPlan.start(), createPlan.plan()));
-        new Clashes(operation, createPlan)
+        new Clashes(operation, createPlan, false)
                 .find(predecessors
                         .of(operation.call())
                         .map(old -> old.state().vmId())

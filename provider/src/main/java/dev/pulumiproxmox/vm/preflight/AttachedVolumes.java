@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.config.RunMemory;
+import dev.pulumiproxmox.gate.PlannedLosses;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
@@ -49,6 +50,15 @@ public record AttachedVolumes(Preflight preflight, DesiredState desired, LiveVm 
         named().forEach((path, volume) -> home(volume)
                 .ifPresent(home ->
                         preflight.problems().error(path, "the owner of " + volume + " is on node " + home, "")));
+    }
+
+    /** Also refuses those that another resource of this preview frees. */
+    public void notePlanned(String resource) {
+        named().forEach((path, volume) -> {
+            if (path.last().equals("volume")) {
+                PlannedLosses.of(preflight.memory()).attach(volume, resource, path, preflight.problems());
+            }
+        });
     }
 
     private void refuseOwnersId() {

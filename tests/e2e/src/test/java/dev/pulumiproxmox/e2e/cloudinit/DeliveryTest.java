@@ -104,7 +104,7 @@ class DeliveryTest extends SeedTest {
             String controller, String machine, String delivery, String bus, boolean warns) {
         pve.template(9000, "scsihw", controller, "machine", machine, "bios", "ovmf", "efidisk0", "local-lvm:1");
         String warnings = cloneWith("user: a, delivery: " + delivery).preview().warnings();
-        assertThat(warnings.contains("delivery: disk")).as(warnings).isEqualTo(warns);
+        assertThat(warnings.contains("may have no driver")).as(warnings).isEqualTo(warns);
         stack.up();
         String slot = seed(VM).slot();
         assertThat(slot).startsWith(bus);

@@ -110,10 +110,12 @@ class PreflightTest extends PlainHttpClusterTest {
     }
 
     @Test
-    void aTakenIdIsOnlyAWarning() {
-        pve.vm(120);
+    void aTakenIdIsAnErrorUnlessItsVmMayBeTheOneThatIsReplaced() {
+        pve.vm(120, "name", "vm");
+        pve.vm(121, "name", "other");
 
         assertThat(vm("vmId: 120").preview().warnings()).contains("vmId: VM 120 exists");
+        assertThat(vm("vmId: 121").failingPreview().errors()).contains("vmId: guest 121 already exists");
     }
 
     @Test

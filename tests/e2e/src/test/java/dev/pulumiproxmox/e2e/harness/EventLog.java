@@ -24,7 +24,9 @@ final class EventLog {
                 steps.add(step(started));
             } else if (isOurs(finished)) {
                 // Only its end tells what a refresh found.
-                Run.Step outcome = step(finished);
+                Run.Step outcome = step(finished).op().equals("refresh")
+                        ? new Run.Step("same", name(finished), Map.of())
+                        : step(finished);
                 steps.replaceAll(step ->
                         step.op().equals("refresh") && step.resource().equals(outcome.resource()) ? outcome : step);
             } else if (event.has("diagnosticEvent")) {

@@ -27,6 +27,7 @@ record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
                         && namesakes(resource).anyMatch(vm -> vm.running() && !stack.isCurrent(vm)))
                 || (text.contains("snapshot")
                         && namesakes(resource).anyMatch(vm -> !vm.snapshots().isEmpty()))
+                || (text.contains("cannot shrink") && isLargerThanDeclared(text, properties))
                 || (text.contains("linked clone") && hasLinkedClones(properties))
                 || (text.contains("until the next start")
                         && properties.has("node")
@@ -42,6 +43,15 @@ record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
                 .map(Volume::id));
         return Stream.concat(declared, held)
                 .anyMatch(volume -> text.contains(volume.substring(volume.indexOf(':') + 1)));
+    }
+
+    /** A run that failed later on has grown the Volume, and the user has gone back to the program before it. */
+    private boolean isLargerThanDeclared(String text, JsonNode properties) {
+        return properties.has("size")
+                && before.volumes().stream()
+                        .map(Inventory.VolumeRow::volume)
+                        .anyMatch(volume -> text.contains(volume.id())
+                                && volume.size() > properties.path("size").asLong() << 30);
     }
 
     private boolean isTaken(String resource) {

@@ -40,10 +40,10 @@ class ReplaceLoopsTest extends ClusterTest {
         for (String slot : DRIVE_SLOTS) {
             List<String> inherited = slot.equals("none") ? List.of() : List.of(slot);
             assertThat(cdroms(cli.number("plain-" + slot + ".vmId")).keySet()).containsExactlyElementsOf(inherited);
-            assertThat(cdroms(cli.number("seeded-" + slot + ".vmId")).values())
-                    .singleElement()
-                    .asString()
-                    .contains(":iso/seeded-" + slot);
+            assertThat(pve.config(cli.number("seeded-" + slot + ".vmId")).values())
+                    .noneMatch(value -> value.contains("media=cdrom"))
+                    .filteredOn(value -> value.contains("serial=pulumiseed"))
+                    .hasSize(1);
             Map<String, String> builtin = cdroms(cli.number("builtin-" + slot + ".vmId"));
             assertThat(builtin.values()).singleElement().asString().contains("cloudinit");
             assertThat(builtin.keySet()).containsAll(inherited);
@@ -109,9 +109,12 @@ class ReplaceLoopsTest extends ClusterTest {
 
         assertThat(run.changes()).containsExactly("update vm");
         Map<String, String> after = pve.config(id);
-        assertThat(after.remove(slot)).contains("-seed-").isNotEqualTo(before.remove(slot));
+        assertThat(after.remove(slot)).contains("serial=pulumiseed").isNotEqualTo(before.remove(slot));
         assertThat(after).isEqualTo(before);
-        assertThat(pve.volumes("pve1", "shared")).hasSize(1);
+        assertThat(pve.volumes("pve1", "shared")).isEmpty();
+        assertThat(pve.volumes("pve1", "local-lvm"))
+                .filteredOn(volume -> volume.contains("vm-" + id))
+                .hasSize(2);
         cli.assertSettled();
     }
 

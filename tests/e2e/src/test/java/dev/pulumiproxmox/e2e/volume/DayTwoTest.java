@@ -88,7 +88,7 @@ class DayTwoTest extends ClusterTest {
 
     @Test
     void aRestoredVmGetsItsVolumeBackAndKeepsTheRestoredCopy() throws IOException {
-        load(stack).up();
+        load(stack).set("worker1.started", true).up();
         int vm = stack.number("worker1.vmId");
         String data = simulator.dataId(vm, "virtio1");
         // A restore leaves the VM stopped, with a new disk of its own in the volume's slot.

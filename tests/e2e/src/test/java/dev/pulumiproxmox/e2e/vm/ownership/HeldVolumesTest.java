@@ -155,6 +155,17 @@ class HeldVolumesTest extends VmTest {
         assertThat(stack.failingPreview().errors()).contains("disks.scsi1: " + DATA, "running VM 100");
     }
 
+    @ParameterizedTest
+    @CsvSource({"vmId, 200, vm, db", "vmId, 200, db, vm", "disks.scsi1.storage, local-lvm, vm, db"})
+    void previewsThatAVolumeIsAttachedAndFreedInOneRun(String property, String value, String first, String second) {
+        create(OWNER);
+        stack.resource("db", "VirtualMachine", BORROWER)
+                .set("vm." + property, Values.yaml(value))
+                .option(second, "dependsOn", List.of("${" + first + "}"));
+
+        assertThat(stack.failingPreview().errors()).contains("the resource db attaches " + DATA, "VM 100 is to be");
+    }
+
     @Test
     void startsASecondWriterOnlyIfItsDiskSaysMultiAttach() {
         create(OWNER.replace("false", "true"));

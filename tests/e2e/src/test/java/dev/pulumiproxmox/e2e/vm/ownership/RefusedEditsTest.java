@@ -21,6 +21,7 @@ class RefusedEditsTest extends VmTest {
                 .option("vm", "ignoreChanges", List.of("disks.scsi0.size"))
                 .up();
         pve.configure(stack.number("vm.vmId"), "delete", "scsi0");
+        pve.configure(stack.number("vm.vmId"), "delete", "unused0");
 
         assertThat(stack.failingUp("--refresh").errors()).contains("disks.scsi0", "out of ignoreChanges");
     }
@@ -49,11 +50,24 @@ class RefusedEditsTest extends VmTest {
     }
 
     @Test
-    void aLocalIsoWhoseRemovalIsPendingRefusesALiveMigration() {
+    void anEjectedIsoWhoseDriveAwaitsRemovalDoesNotBlockALiveMigration() {
         runWithALocalIso();
         stack.remove("vm.cdroms").up();
 
-        assertThat(stack.set("vm.node", "pve2").failingPreview().errors()).contains("ide2", "Reboot the VM first");
+        stack.set("vm.node", "pve2").up();
+
+        assertThat(pve.node(300)).isEqualTo("pve2");
+        stack.assertSettled();
+    }
+
+    @Test
+    void aLocalIsoWhoseRemovalByHandIsPendingRefusesALiveMigration() {
+        runWithALocalIso();
+        pve.configure(300, "delete", "ide2");
+
+        stack.remove("vm.cdroms").set("vm.node", "pve2");
+
+        assertThat(stack.failingPreview("--refresh").errors()).contains("ide2", "Reboot the VM first");
     }
 
     private void runWithALocalIso() {

@@ -15,6 +15,17 @@ class ReplacementTest extends VmTest {
     private static final String ADDRESS = "cloudInit: {networks: {net0: {ipv4: 10.0.0.9/24}}}";
 
     @Test
+    void previewsAClashOfACloneWhoseTemplateIsMadeInTheSameRun() {
+        pve.vm(500, "name", "web", "net0", "virtio,bridge=vmbr0", "ipconfig0", "ip=192.0.2.10/24");
+        pve.power(500, "start");
+        stack.resource("template", "VirtualMachine", "{template: true, networks: {net0: {}}}")
+                .resource("web", "VirtualMachine", "{name: web, cloneFrom: {vmId: '${template.vmId}'}}")
+                .set("web.cloudInit.networks.net0.ipv4", "192.0.2.10/24");
+
+        assertThat(stack.preview().warnings()).contains("the running VM 500 has the same static address");
+    }
+
+    @Test
     void replacesOnlyForAnotherIdAndNamesTheVolumesThatGo() {
         create(PLAIN);
         stack.set("vm.vmId", ID).assertSettled();

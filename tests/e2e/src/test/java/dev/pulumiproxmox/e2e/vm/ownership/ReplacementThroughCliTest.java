@@ -63,5 +63,7 @@ class ReplacementThroughCliTest extends VmTest {
         cli.set("vm.vmId", 200).failingUp("--skip-preview", "--continue-on-error");
 
         assertThat(pve.vmIds()).containsExactly(ID, 200);
+        cli.up("--skip-preview");
+        assertThat(pve.vmIds()).containsExactly(200);
     }
 }
