@@ -88,15 +88,27 @@ final class DeclaredSeed {
         return placed
                 && switch (delivery) {
                     case BUILTIN -> seed.kind() == SeedDrive.Kind.BUILTIN;
-                    case DISK ->
-                        seed.kind() == SeedDrive.Kind.DISK
-                                && serial().equals(drive.options().get("serial"));
-                    case CDROM ->
-                        FileNames.parseSeed(drive.file())
-                                .filter(name -> name.vmId() == draft.live().id()
-                                        && name.contentHash().equals(FileNames.contentHash(hash())))
-                                .isPresent();
+                    case DISK -> seed.kind() == SeedDrive.Kind.DISK && isDiskWith(drive, hash());
+                    case CDROM -> isIsoWith(draft, drive, hash());
                 };
+    }
+
+    /** Whether the VM has this content, by either delivery. */
+    static boolean isAttached(Draft draft, Seed seed) {
+        String hash = hash(draft, seed);
+        return draft.live().config().drives().stream()
+                .anyMatch(drive -> isDiskWith(drive, hash) || isIsoWith(draft, drive, hash));
+    }
+
+    private static boolean isDiskWith(Drive drive, String hash) {
+        return serial(hash).equals(drive.options().get("serial"));
+    }
+
+    private static boolean isIsoWith(Draft draft, Drive drive, String hash) {
+        return FileNames.parseSeed(drive.file())
+                .filter(name ->
+                        name.vmId() == draft.live().id() && name.contentHash().equals(FileNames.contentHash(hash)))
+                .isPresent();
     }
 
     Optional<UploadSeed> upload() {
@@ -126,7 +138,7 @@ final class DeclaredSeed {
     private String importedDisk(String storage) {
         String format = diskFormat(draft, storage);
         return storage + ":0,import-from=" + upload().orElseThrow().file() + (format == null ? "" : ",format=" + format)
-                + ",serial=" + serial();
+                + ",serial=" + serial(hash());
     }
 
     /**
@@ -173,17 +185,19 @@ final class DeclaredSeed {
                 : last == null ? null : last.edits();
     }
 
-    /** It includes the VM's UUID, so that a clone does not mistake its source's seed for its own. */
     private String hash() {
         Seed seed = content.seed();
-        return seed == null
-                ? UNKNOWN_HASH
-                : Checksum.sha256((draft.config().uuid() + seed.contentHash()).getBytes(StandardCharsets.UTF_8))
-                        .hex();
+        return seed == null ? UNKNOWN_HASH : hash(draft, seed);
     }
 
-    private String serial() {
-        return Drive.SEED_SERIAL_PREFIX + hash().substring(0, 10);
+    /** It includes the VM's UUID, so that a clone does not mistake its source's seed for its own. */
+    private static String hash(Draft draft, Seed seed) {
+        return Checksum.sha256((draft.config().uuid() + seed.contentHash()).getBytes(StandardCharsets.UTF_8))
+                .hex();
+    }
+
+    private static String serial(String hash) {
+        return Drive.SEED_SERIAL_PREFIX + hash.substring(0, 10);
     }
 
     private String storage(String contentType) {

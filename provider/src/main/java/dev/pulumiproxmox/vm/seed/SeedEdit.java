@@ -31,6 +31,15 @@ public record SeedEdit(
     private static final String FILE_ID = "fileId";
 
     public static SeedEdit of(Draft draft, CloudInit cloudInit, SeedContext context, boolean mayHaveBooted) {
+        SeedMemory last = draft.desired().memory().seed();
+        SeedEdit edit = of(draft, cloudInit, context, mayHaveBooted, false);
+        // The seed that state does not know may be this very one, from a killed run of the same program.
+        boolean unknownSeed = last != null && last.wasSwapped() && !DeclaredSeed.isAttached(draft, edit.seed());
+        return unknownSeed ? of(draft, cloudInit, context, mayHaveBooted, true) : edit;
+    }
+
+    private static SeedEdit of(
+            Draft draft, CloudInit cloudInit, SeedContext context, boolean mayHaveBooted, boolean unknownSeed) {
         DesiredState desired = draft.desired();
         SeedMemory last = desired.memory().seed();
         Seed seed = seedOf(desired, cloudInit, context, mayHaveBooted);
@@ -54,7 +63,7 @@ public record SeedEdit(
                         ? current
                         : ofPreviousInputs(desired, context);
         // The guest may hold the settings of a seed that we know nothing of. Only the script can set them right.
-        boolean edited = !before.wanted().equals(current.wanted()) || (!builtin && last != null && last.wasSwapped());
+        boolean edited = !before.wanted().equals(current.wanted()) || (!builtin && unknownSeed);
         boolean newInstance = builtin
                 ? edited || (last != null && last.delivery() != Delivery.BUILTIN)
                 : last == null || !last.instanceId().equals(seed.instanceId());
