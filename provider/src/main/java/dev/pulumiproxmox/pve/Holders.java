@@ -168,14 +168,16 @@ public final class Holders {
     }
 
     private List<Hold> readSnapshots(CallContext context, Listed.Vm guest) {
+        // The cluster's list calls a VM without a name "VM 100".
+        String guestName = Objects.requireNonNullElse(guest.name(), "").replace("VM " + guest.id(), "");
         List<Hold> holds = new ArrayList<>();
         for (JsonNode entry : get(context, guest, "snapshot")) {
             String name = entry.path("name").asText();
             try {
                 if (!name.equals("current")) {
-                    get(context, guest, "snapshot", name, "config").forEachEntry((key, value) -> holdOf(
-                                    guest, Objects.requireNonNullElse(guest.name(), ""), key, value.asText(""), name)
-                            .ifPresent(holds::add));
+                    get(context, guest, "snapshot", name, "config")
+                            .forEachEntry((key, value) -> holdOf(guest, guestName, key, value.asText(""), name)
+                                    .ifPresent(holds::add));
                 }
             } catch (PveException.Refused refused) {
                 if (!refused.says("snapshot '" + name + "' does not exist")) throw refused;

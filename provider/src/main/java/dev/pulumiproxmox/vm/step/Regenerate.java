@@ -7,10 +7,14 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 public record Regenerate() implements Step {
     @Override
     public LiveVm run(LiveVm vm, VmApi api) {
-        api.requests()
-                .send(ApiRequest.put(
-                        "rebuild the cloud-init drive of VM " + vm.id(), VmEndpoints.path(vm, "cloudinit")));
+        send(vm, api.requests());
         return vm.withoutDigest();
+    }
+
+    static void send(LiveVm vm, VmRequests requests) {
+        Tray.send(
+                requests,
+                ApiRequest.put("rebuild the cloud-init drive of VM " + vm.id(), VmEndpoints.path(vm, "cloudinit")));
     }
 
     @Override

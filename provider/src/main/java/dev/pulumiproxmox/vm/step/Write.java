@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Write(Map<String, String> sets, List<String> deletes, boolean destroys) implements Step {
     private static final String DESCRIPTION = "description";
+    private static final String HOTPLUG_PROBLEM = "hotplug problem";
 
     public Write {
         sets = Collections.unmodifiableMap(new TreeMap<>(sets));
@@ -74,11 +75,45 @@ public record Write(Map<String, String> sets, List<String> deletes, boolean dest
                 requests.send(request);
             }
         } catch (PveException.Refused | PveException.TaskFailed failed) {
-            // Proxmox has kept the change as pending, and has applied the other keys.
-            if (!failed.says("hotplug problem")) throw failed;
-            requests.warn("VM " + vm.id() + " could not take a change while it runs, so that waits for a reboot: "
-                    + failed.reason());
+            if (!Tray.wasClosed(failed)) {
+                leavePending(vm, requests, failed);
+            } else if (!failed.says(HOTPLUG_PROBLEM)) {
+                // With cloudinit in hotplug, Proxmox stores the write and then rebuilds its own drive.
+                Regenerate.send(vm, requests);
+            } else {
+                sendMediaAgain(vm, requests, failed);
+            }
         }
+    }
+
+    /**
+     * A drive that the write has allocated is not sent again, since that would allocate another. The boot order goes
+     * along, because Proxmox otherwise adds each CD-ROM of a write to it.
+     */
+    private void sendMediaAgain(LiveVm vm, VmRequests requests, PveException first) {
+        Map<String, String> media = new TreeMap<>();
+        new VmConfig(sets)
+                .drives().stream()
+                        .filter(drive -> drive.isCdrom() && !drive.isAllocation())
+                        .forEach(drive -> media.put(drive.slot(), sets.get(drive.slot())));
+        if (media.isEmpty() || Tray.hasOtherProblem(first)) leavePending(vm, requests, first);
+        if (media.isEmpty()) return;
+        try {
+            Tray.send(
+                    requests,
+                    ApiRequest.put("change the CD-ROM of VM " + vm.id(), VmEndpoints.path(vm, "config"))
+                            .with(media)
+                            .with("boot", sets.get("boot")));
+        } catch (PveException.Refused failed) {
+            leavePending(vm, requests, failed);
+        }
+    }
+
+    /** After a hotplug problem, Proxmox has kept the change as pending, and has applied the other keys. */
+    private static void leavePending(LiveVm vm, VmRequests requests, PveException failed) {
+        if (!failed.says(HOTPLUG_PROBLEM)) throw failed;
+        requests.warn("VM " + vm.id() + " could not take a change while it runs, so that waits for a reboot: "
+                + failed.reason());
     }
 
     private Write keepingMarker(LiveVm vm) {

@@ -72,7 +72,7 @@ final class ConfigApi {
                 .needsOnVm("VM.Config.Cloudinit")
                 .runs(call -> call.cluster().locks.hold(TaskContext.REQUEST, call.vmId(), () -> {
                     call.vm().checkLock();
-                    cloudInit(call).regenerate();
+                    cloudInit(call).reload();
                 }));
     }
 

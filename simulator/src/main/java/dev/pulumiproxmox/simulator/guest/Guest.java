@@ -29,6 +29,11 @@ public interface Guest {
         return true;
     }
 
+    /** Whether it closes the tray during this change of a CD-ROM, as a guest does that resets just then. */
+    default boolean closesTray() {
+        return false;
+    }
+
     /** Tells a running guest that its configuration changed at once, as when a CD is swapped. */
     default void hotplug(Machine machine) {}
 }

@@ -22,6 +22,7 @@ public final class GuestScript {
     private Duration agentDelay = Duration.ZERO;
     private Duration shutdownTime = Duration.ZERO;
     private boolean releasesDevices = true;
+    private int trayClosings;
     private Optional<String> hostName = Optional.empty();
     private Optional<Map<String, Object>> commandResult = Optional.empty();
 
@@ -46,6 +47,12 @@ public final class GuestScript {
     /** Keeps its NICs, virtio disks and SCSI controllers when asked to give them up, as a VM with no system does. */
     public synchronized GuestScript refusesUnplug() {
         releasesDevices = false;
+        return this;
+    }
+
+    /** Closes the tray during that many changes of a CD-ROM, as a VM may that resets because it has no system. */
+    public synchronized GuestScript closesTray(int times) {
+        trayClosings = times;
         return this;
     }
 
@@ -103,6 +110,10 @@ public final class GuestScript {
 
     synchronized boolean releasesDevices() {
         return releasesDevices;
+    }
+
+    synchronized boolean closesTrayNow() {
+        return trayClosings-- > 0;
     }
 
     synchronized Duration shutdownTime() {

@@ -58,6 +58,11 @@ final class MadeUpGuest implements Guest {
     }
 
     @Override
+    public boolean closesTray() {
+        return scripts.apply(machine).closesTrayNow();
+    }
+
+    @Override
     public void hotplug(Machine changed) {
         machine = changed;
     }

@@ -34,6 +34,12 @@ public record CloudInit(Cluster cluster, Vm vm) {
         });
     }
 
+    /** As {@link #regenerate}, and a running VM gets the new medium. */
+    public void reload() {
+        regenerate();
+        drive().ifPresent(drive -> Hotplug.changeMedium(vm, drive.slot()));
+    }
+
     public List<Row> changes() {
         var rows = new ArrayList<Row>();
         vm.inCloudInitDrive.forEach((key, old) -> {

@@ -28,6 +28,14 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
         return INSTANT.contains(Text.family(key)) || CloudInit.KEYS.contains(key);
     }
 
+    /** Proxmox opens the tray and takes the medium out in two commands, so a guest can close it in between. */
+    static void changeMedium(Vm vm, String slot) {
+        ApiError.failIf(
+                vm.guest != null && vm.guest.closesTray(),
+                "VM " + vm.id() + " qmp command 'blockdev-remove-medium' failed - Tray of device '" + slot
+                        + "' is not open");
+    }
+
     boolean unplugs(String key) {
         if (DriveSchemas.isDrive(key)) {
             return unplugsDisk(key);
@@ -98,6 +106,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
             if (drive.file().equals("none")) {
                 volumes.detach(old);
             }
+            changeMedium(vm, drive.slot());
             return true;
         }
         if (old.file().equals(drive.file())) {

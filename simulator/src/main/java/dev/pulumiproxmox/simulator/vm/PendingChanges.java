@@ -69,8 +69,8 @@ record PendingChanges(Cluster cluster, Caller caller, Vm vm) {
                         vm.droppedDrives.remove(key);
                     }
                 }));
-        if (rules.features().contains("cloudinit")) {
-            new CloudInit(cluster, vm).regenerate();
+        if (rules.features().contains("cloudinit") && !vm.inCloudInitDrive.isEmpty()) {
+            new CloudInit(cluster, vm).reload();
         }
         requireNonNull(vm.guest).hotplug(vm.machine(cluster.storages));
         return errors;

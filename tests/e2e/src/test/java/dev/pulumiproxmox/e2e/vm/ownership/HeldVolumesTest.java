@@ -35,7 +35,7 @@ class HeldVolumesTest extends VmTest {
 
     @ParameterizedTest
     @CsvSource({
-        "snapshot, snapshot \"kept\" of VM 200",
+        "snapshot, snapshot \"kept\" of VM 200 as scsi1",
         "pending, VM 200",
         "container, container 200",
         "another node, VM 200"
@@ -47,7 +47,7 @@ class HeldVolumesTest extends VmTest {
             case "snapshot" -> {
                 pve.vm(200, "scsi1", volume);
                 pve.post(pve.path(200) + "/snapshot", "snapname", "kept");
-                pve.configure(200, "delete", "scsi1");
+                pve.configure(200, "delete", "scsi1,name");
             }
             case "pending" -> {
                 pve.power(pve.vm(200), "start");
