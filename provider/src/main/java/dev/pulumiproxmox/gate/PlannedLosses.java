@@ -26,7 +26,7 @@ public final class PlannedLosses {
         }
     }
 
-    /** @param resource its name in the program */
+    /** Notes that the resource of this name is to attach the volume. */
     public synchronized void attach(VolumeId volume, String resource, PropertyPath property, Problems problems) {
         attachedBy.put(volume, resource);
         report(volume, property, problems);

@@ -45,6 +45,10 @@ final class VmDiff {
         Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()), SeedPlanner::new);
 
         Set<PropertyPath> updates = new HashSet<>(plan.changes());
+        if (state.memory().isBeingCreated()) {
+            // What a failed create has not set yet is no change, and must not make replaceOnChanges destroy the VM.
+            updates.removeIf(path -> !desired.isEdited(path));
+        }
         DesiredState.unknowns(edit.inputs()).stream()
                 .filter(path -> !Sources.isNewToImport(desired, path))
                 .forEach(updates::add);

@@ -56,7 +56,10 @@ record VmRefresher(VmOperation operation) {
                     seen.addresses());
             return new Stored<>(
                     stored.id(),
-                    LiveInputs.refreshed(stored.inputs(), vm, new VmConfig(memory.baseline())),
+                    // What a failed create has not set yet is no drift.
+                    memory.isBeingCreated()
+                            ? stored.inputs()
+                            : LiveInputs.refreshed(stored.inputs(), vm, new VmConfig(memory.baseline())),
                     SecretPaths.of(stored, vm, outputs).markSeen(outputs, stored.inputs(), stored.outputs()));
         });
     }

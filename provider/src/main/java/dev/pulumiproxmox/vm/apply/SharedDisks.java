@@ -71,8 +71,15 @@ public record SharedDisks(VmOperation operation) {
                             "Stop that guest or take the disk off it; if this VM replaces it, set the option deleteBeforeReplace. "
                                     + sharing(drive);
                     Optional<Boolean> goesOn = writers.willWrite(hold);
-                    if (hold.guest().id() == gone || goesOn.equals(Optional.of(false))) {
+                    if (hold.guest().id() == gone) {
                         return;
+                    } else if (goesOn.equals(Optional.of(false))) {
+                        // The engine does not tell a provider what depends on what.
+                        problems.warning(
+                                path(desired, drive),
+                                "the running %s must let go of %s first, or the update will fail"
+                                        .formatted(hold.describe(), drive.file()),
+                                "Make sure that this VM has that one in its dependsOn option");
                     } else if (goesOn.isEmpty() && mayLetGo.test(hold)) {
                         problems.warning(
                                 path(desired, drive),

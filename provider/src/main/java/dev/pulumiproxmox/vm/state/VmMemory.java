@@ -56,6 +56,11 @@ public record VmMemory(
         return new VmMemory(baseline.values(), Map.of(), baseline.values(), sources, null, null, null, null, List.of());
     }
 
+    /** Whether the VM's create has failed, and no run has finished it since. */
+    public boolean isBeingCreated() {
+        return unfinished != null && unfinished.birth();
+    }
+
     public VmMemory withOldSeeds(@Nullable List<String> left) {
         return new VmMemory(config, current, baseline, sources, seed, disks, unfinished, listedVolumes, left);
     }

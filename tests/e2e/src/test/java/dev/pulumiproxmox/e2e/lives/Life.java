@@ -168,6 +168,10 @@ final class Life implements AutoCloseable {
                         stack.engine.program().path("resources")));
         String[] words = flags.toArray(String[]::new);
         Inventory before = watcher.look();
+        List<Integer> pendingDeletes = watcher.vmsOf(stack).stream()
+                .filter(vm -> !stack.isCurrent(vm))
+                .map(Inventory.VmRow::id)
+                .toList();
         Optional<Run> preview = Optional.empty();
         if (previews) {
             preview = Optional.of(run(() -> stack.engine.run("preview", words)));
@@ -192,7 +196,7 @@ final class Life implements AutoCloseable {
         }
         preview.ifPresent(passed -> errors(run)
                 .forEach(error -> require(
-                        new PreviewLimits(stack, before, passed, run).excuse(error),
+                        new PreviewLimits(stack, before, pendingDeletes, passed, run).excuse(error),
                         "the preview passed, and up failed",
                         error)));
         return refused(run, before);

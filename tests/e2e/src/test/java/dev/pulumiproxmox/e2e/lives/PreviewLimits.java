@@ -3,11 +3,16 @@ package dev.pulumiproxmox.e2e.lives;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.simulator.vm.Inventory;
+import java.util.List;
 
 /** The errors of an {@code up} that its preview cannot give, because the engine keeps something from the provider. */
-record PreviewLimits(ManagedStack stack, Inventory before, Run preview, Run up) {
+record PreviewLimits(ManagedStack stack, Inventory before, List<Integer> pendingDeletes, Run preview, Run up) {
     boolean excuse(Run.Message error) {
-        return isRemoval(error.resource()) || dependsOnDeletingFirst(error) || clonesNewTemplate(error);
+        return isRemoval(error.resource())
+                || isPendingDelete(error)
+                || dependsOnOrder(error)
+                || dependsOnDeletingFirst(error)
+                || clonesNewTemplate(error);
     }
 
     /**
@@ -18,6 +23,18 @@ record PreviewLimits(ManagedStack stack, Inventory before, Run preview, Run up) 
         return stack.declaration(resource).isMissingNode()
                 || (up.changes().contains("delete-replaced " + resource)
                         && (!preview.changes().contains("replace " + resource) || stack.replace.contains(resource)));
+    }
+
+    private boolean isPendingDelete(Run.Message error) {
+        return pendingDeletes.stream().anyMatch(vm -> error.text().startsWith("VM " + vm + " cannot be destroyed"));
+    }
+
+    /** A preview is not told whether the VM that lets go of a volume comes before the one that takes it, so it must warn. */
+    private boolean dependsOnOrder(Run.Message error) {
+        return error.text().contains("two writers")
+                && preview.messages().stream()
+                        .anyMatch(warning -> warning.resource().equals(error.resource())
+                                && warning.text().matches(".*(must let go of|lets go of it first).*"));
     }
 
     /**

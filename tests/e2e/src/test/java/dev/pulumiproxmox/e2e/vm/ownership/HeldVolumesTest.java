@@ -204,12 +204,12 @@ class HeldVolumesTest extends VmTest {
     void handsAVolumeOverInOneRun() {
         create(OWNER.replace("false", "true"));
 
-        Run run = stack.set("vm.started", false)
+        stack.set("vm.started", false)
                 .resource("db", "VirtualMachine", BORROWER)
-                .option("db", "dependsOn", List.of("${vm}"))
-                .up();
+                .option("db", "dependsOn", List.of("${vm}"));
 
-        assertThat(run.warnings()).isEmpty();
+        assertThat(stack.preview().warnings()).contains("must let go of " + DATA, "dependsOn");
+        assertThat(stack.up("--skip-preview").warnings()).isEmpty();
         assertThat(pve.status(101)).isEqualTo("running");
     }
 }

@@ -15,6 +15,20 @@ class ReplacementTest extends VmTest {
     private static final String ADDRESS = "cloudInit: {networks: {net0: {ipv4: 10.0.0.9/24}}}";
 
     @Test
+    void aRefreshOfAHalfMadeVmDoesNotSetOffReplaceOnChanges() {
+        pve.template(9000);
+        stack.resource("vm", "VirtualMachine", "{cloneFrom: {vmId: 9000}, tags: [green]}")
+                .option("vm", "replaceOnChanges", List.of("tags"));
+        simulator.faults().on(request -> request.params().containsKey("tags")).answer(400, "refused");
+        stack.failingUp();
+
+        assertThat(stack.up("--refresh").op("vm")).isEqualTo("update");
+
+        assertThat(config()).containsEntry("tags", "green");
+        stack.assertSettled();
+    }
+
+    @Test
     void previewsAClashOfACloneWhoseTemplateIsMadeInTheSameRun() {
         pve.vm(500, "name", "web", "net0", "virtio,bridge=vmbr0", "ipconfig0", "ip=192.0.2.10/24");
         pve.power(500, "start");
