@@ -20,6 +20,12 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- A folder with Proxmox's api.json and its recorded answers. The checks against them skip without it. -->
     <pve.reference>${maven.multiModuleProjectDirectory}/../shared/pve</pve.reference>
+    <!-- For the schema and the SDKs. Only a release knows the first three; see docs/releasing.md. -->
+    <package.publisher/>
+    <package.repository/>
+    <package.downloadUrl/>
+    <package.npmName>pulumi-proxmox</package.npmName>
+    <package.pythonName>pulumi_proxmox</package.pythonName>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <pulumi.version>1.36.1</pulumi.version>

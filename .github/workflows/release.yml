@@ -22,6 +22,22 @@ jobs:
           distribution: temurin
           java-version: 17
       - uses: pulumi/actions@v6
+      - name: Name the publisher and the packages
+        env:
+          NPM_NAME: ${{ vars.NPM_NAME }}
+          PYTHON_NAME: ${{ vars.PYTHON_NAME }}
+        run: |
+          repository=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY
+          {
+            echo "-Dpackage.publisher=$GITHUB_REPOSITORY_OWNER"
+            echo "-Dpackage.repository=$repository"
+            echo "-Dpackage.downloadUrl=$repository/releases/download/$GITHUB_REF_NAME"
+            if [ -n "$NPM_NAME" ]; then echo "-Dpackage.npmName=$NPM_NAME"; fi
+            if [ -n "$PYTHON_NAME" ]; then echo "-Dpackage.pythonName=$PYTHON_NAME"; fi
+          } >>.mvn/maven.config
+      - name: Put them in the schema and the SDKs
+        if: matrix.runner == 'ubuntu-24.04'
+        run: scripts/generate
       - run: scripts/package
       - name: Keep only this platform's archive
         if: matrix.runner != 'ubuntu-24.04'

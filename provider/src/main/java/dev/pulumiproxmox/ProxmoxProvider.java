@@ -18,14 +18,9 @@ import dev.pulumiproxmox.storage.Image;
 import dev.pulumiproxmox.vm.VirtualMachine;
 import dev.pulumiproxmox.vm.VmLocation;
 import dev.pulumiproxmox.volume.Volume;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import pulumirpc.ResourceProviderGrpc;
 
 /** Puts the provider together. */
@@ -57,15 +52,8 @@ public final class ProxmoxProvider {
         lookups.add(new GetStorages(connection));
         lookups.add(new GetVersion(connection));
         lookups.add(new RenderCloudInit());
+        PackageMetadata metadata = new PackageMetadata();
         return new Definition(
-                "proxmox", version(), STATE_FORMAT, PackageMetadata.entries(), connection, resources, lookups);
-    }
-
-    private static String version() {
-        try (InputStream file = ProxmoxProvider.class.getResourceAsStream("version.txt")) {
-            return new String(Objects.requireNonNull(file).readAllBytes(), StandardCharsets.UTF_8).strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+                "proxmox", metadata.version(), STATE_FORMAT, metadata.entries(), connection, resources, lookups);
     }
 }

@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
 import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
 import dev.pulumiproxmox.e2e.harness.Values;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,25 +29,68 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleaseTest extends ClusterTest {
     private static final String PLATFORM = "pulumi-resource-proxmox-v.*-(amd|arm)64.tar.gz";
 
+    /** Not the checkout's version, whose SDK in the Maven repository must not get this test's download URL. */
+    private static final String VERSION = "0.0.1";
+
     private static Path clone;
-    private static String version;
+    private static HttpServer downloads;
 
     @BeforeAll
     static void cloneAndPackage(@TempDir Path folder) throws IOException {
         assumeTrue(Files.exists(Project.ROOT.resolve(".git")), "needs a git checkout");
         clone = folder.resolve("a clone");
         Command.run(folder, Map.of(), "git", "clone", Project.ROOT.toUri().toString(), clone.toString());
+        downloads = serve(clone.resolve("dist"));
+        Files.write(
+                clone.resolve(".mvn/maven.config"),
+                List.of(
+                        "-Drevision=" + VERSION,
+                        "-Dpackage.publisher=example",
+                        "-Dpackage.repository=https://example.com/example/pulumi-proxmox",
+                        "-Dpackage.downloadUrl=" + downloadUrl()));
+        Command.run(clone, Map.of(), "scripts/generate");
         Command.run(clone, Map.of(), "scripts/package");
-        version = Values.json(Files.readString(clone.resolve("schema.json")))
-                .path("version")
-                .asText();
+    }
+
+    @AfterAll
+    static void removeWhatWasInstalled() {
+        if (downloads != null) {
+            downloads.stop(0);
+            Command.run(clone, Map.of(), "bash", "-c", "rm -rf ~/.m2/repository/dev/pulumiproxmox/*/" + VERSION);
+        }
+    }
+
+    @Test
+    void theSchemaNamesItsPublisher() throws IOException {
+        JsonNode schema = Values.json(Files.readString(released("schema-.*")));
+
+        assertThat(schema.path("publisher").asText()).isEqualTo("example");
+        assertThat(schema.path("repository").asText()).isEqualTo("https://example.com/example/pulumi-proxmox");
+        assertThat(schema.path("pluginDownloadURL").asText()).isEqualTo(downloadUrl());
+        assertThat(schema.at("/language/nodejs/packageName").asText()).isEqualTo("pulumi-proxmox");
+    }
+
+    @Test
+    void aJavaProgramDownloadsThePluginByItself(@TempDir Path folder) {
+        CliStack cli = example("java", folder);
+        Path home = folder.resolve("pulumi home");
+        // The plugin must be all that is missing, because Pulumi would look for a language host on the internet.
+        Command.run(clone, Map.of("PULUMI_HOME", home.toString()), "scripts/install");
+        cli.pulumi("plugin", "rm", "resource", "proxmox", "--yes");
+        assertThat(home.resolve("plugins/resource-proxmox-v" + VERSION)).doesNotExist();
+
+        cli.env("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "false").up("--skip-preview");
+
+        ExampleProgram.assertWorkerRuns(cli, pve);
+        assertThat(home.resolve("plugins/resource-proxmox-v" + VERSION + "/runtime"))
+                .isDirectory();
     }
 
     @Test
     void everyFileHasItsChecksumAndTheArchiveIsSmall() throws IOException {
         var verified = Command.run(clone.resolve("dist"), Map.of(), "sha256sum", "--check", "SHA256SUMS");
 
-        assertThat(verified.stdout().lines()).hasSize(7).allMatch(line -> line.contains(version));
+        assertThat(verified.stdout().lines()).hasSize(8).allMatch(line -> line.contains(VERSION));
         assertThat(Files.size(released(PLATFORM))).isLessThan(60_000_000);
     }
 
@@ -75,7 +122,7 @@ class ReleaseTest extends ClusterTest {
         assertThat(cli.printed()).doesNotContain("Exception", "WARNING");
         assertThat(cli.preview("--refresh").changes()).isEmpty();
         // With -Xshare:on, Java refuses to start unless the archive that the launcher made fits.
-        Path launcher = folder.resolve("pulumi home/plugins/resource-proxmox-v" + version + "/pulumi-resource-proxmox");
+        Path launcher = folder.resolve("pulumi home/plugins/resource-proxmox-v" + VERSION + "/pulumi-resource-proxmox");
         assertThat(launcher.resolveSibling("classes.jsa")).exists();
         Command.run(folder, Map.of("PULUMI_PROXMOX_JAVA_OPTS", "-Xshare:on"), launcher.toString(), "--schema");
     }
@@ -123,8 +170,25 @@ class ReleaseTest extends ClusterTest {
         return ExampleProgram.load(cli, clone.resolve("examples/" + language), imageUrl("debian.qcow2"));
     }
 
+    private static HttpServer serve(Path folder) throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                Path file = folder.resolve(exchange.getRequestURI().getPath().substring(1));
+                exchange.sendResponseHeaders(200, Files.size(file));
+                Files.copy(file, exchange.getResponseBody());
+            }
+        });
+        server.start();
+        return server;
+    }
+
+    private static String downloadUrl() {
+        return "http://127.0.0.1:" + downloads.getAddress().getPort();
+    }
+
     private static void install(CliStack cli, String archive) throws IOException {
-        cli.pulumi("plugin", "install", "resource", "proxmox", version, "--file=" + released(archive));
+        cli.pulumi("plugin", "install", "resource", "proxmox", VERSION, "--file=" + released(archive));
     }
 
     private static Path released(String pattern) throws IOException {
