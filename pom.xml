@@ -11,6 +11,7 @@
   <modules>
     <module>provider</module>
     <module>sdk/java</module>
+    <module>sdk/short-form</module>
     <module>simulator</module>
     <module>tests/e2e</module>
     <module>tests/benchmark</module>

@@ -48,7 +48,7 @@ install_sdk() {
   local installed=$HOME/.m2/repository/dev/pulumiproxmox/proxmox/$version
   mkdir -p "$installed"
   locked "$cache/sdk.lock" unless_current "$installed/sources.cksum" \
-    "$(fingerprint .mvn sdk/java/pom.xml sdk/java/src)" build_and_install_sdk
+    "$(fingerprint .mvn sdk/java/pom.xml sdk/java/src/main)" build_and_install_sdk
 }
 
 build_and_install_sdk() {

@@ -9,17 +9,13 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>proxmox</artifactId>
-  <description>The Java SDK of the Pulumi provider for Proxmox VE. scripts/generate writes its sources.</description>
+  <description>The Java SDK of the Pulumi provider for Proxmox VE. scripts/generate writes the package com.pulumi.proxmox.</description>
 
   <licenses>
     <license>
       <name>Apache-2.0</name>
     </license>
   </licenses>
-
-  <properties>
-    <spotless.skip>true</spotless.skip>
-  </properties>
 
   <dependencies>
     <dependency>
@@ -42,6 +38,17 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <excludes>
+              <exclude>src/main/java/com/**</exclude>
+            </excludes>
+          </java>
+        </configuration>
+      </plugin>
       <!-- This is how Error Prone reaches the examples. Each has a class of the same name, so each compiles alone. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

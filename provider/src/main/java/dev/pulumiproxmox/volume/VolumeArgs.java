@@ -6,6 +6,7 @@ import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
 import dev.pulumiproxmox.protocol.model.Required;
+import dev.pulumiproxmox.protocol.model.TakesNumber;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.Objects;
@@ -36,7 +37,10 @@ public record VolumeArgs(
                 @Matches(value = VolumeId.STORAGE_NAME, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
-        @Doc("Such as `20G` or `512M`; a bare number is GiB. It can grow but never shrink.") @Required @Nullable
+        @Doc("Such as `20G` or `512M`; a bare number is GiB. It can grow but never shrink.")
+                @Required
+                @TakesNumber
+                @Nullable
                 String size,
         @Doc(
                         "The node whose local storage holds it, which cannot be changed. Default: the one with most free space there.")

@@ -13,4 +13,7 @@ public @interface OneOf {
     String name();
 
     String[] values();
+
+    /** The names of the values in the SDKs. They are needed only if a value starts with a digit. */
+    String[] members() default {};
 }

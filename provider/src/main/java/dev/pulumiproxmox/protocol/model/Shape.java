@@ -19,7 +19,7 @@ public sealed interface Shape {
     }
 
     /** A closed set of texts: a Java enum, or a text under {@link OneOf}, which has no constants. */
-    record Choice(String name, List<String> values, List<?> constants) implements Shape {}
+    record Choice(String name, List<String> values, List<String> members, List<?> constants) implements Shape {}
 
     record ListOf(Shape item) implements Shape {}
 
@@ -35,7 +35,9 @@ public sealed interface Shape {
         }
         Class<?> raw = (Class<?>) type;
         if (raw == String.class) {
-            return oneOf == null ? Scalar.TEXT : new Choice(oneOf.name(), List.of(oneOf.values()), List.of());
+            return oneOf == null
+                    ? Scalar.TEXT
+                    : new Choice(oneOf.name(), List.of(oneOf.values()), List.of(oneOf.members()), List.of());
         } else if (raw == Integer.class || raw == int.class) {
             return Scalar.INTEGER;
         } else if (raw == Double.class || raw == double.class) {
@@ -47,7 +49,7 @@ public sealed interface Shape {
         } else if (raw.isEnum()) {
             List<?> constants = List.of(raw.getEnumConstants());
             return new Choice(
-                    raw.getSimpleName(), constants.stream().map(Shape::wireName).toList(), constants);
+                    raw.getSimpleName(), constants.stream().map(Shape::wireName).toList(), List.of(), constants);
         } else if (raw.isRecord()) {
             return new Nested(raw);
         }

@@ -18,11 +18,11 @@ import dev.pulumiproxmox.protocol.model.Hidden;
 import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.Secret;
 import dev.pulumiproxmox.protocol.model.Shape;
+import dev.pulumiproxmox.protocol.model.TakesNumber;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -101,6 +101,9 @@ public final class SchemaWriter {
             Doc doc = property.find(Doc.class)
                     .orElseThrow(() -> undescribed(type.getSimpleName() + "." + property.name()));
             ObjectNode spec = typeOf(property.shape()).put("description", doc.value());
+            if (property.has(TakesNumber.class)) {
+                spec.putObject("language").putObject("java").put("takesNumber", true);
+            }
             properties.set(property.name(), property.has(Secret.class) ? spec.put("secret", true) : spec);
             if (property.required()) {
                 holder.withArray(requiredKey).add(property.name());
@@ -157,20 +160,24 @@ public final class SchemaWriter {
         ArrayNode members = spec.put("type", "string")
                 .put("description", "One of: " + String.join(", ", choice.values()) + ".")
                 .putArray("enum");
-        for (String value : choice.values()) {
-            members.addObject().put("name", memberName(value)).put("value", value);
+        for (int i = 0; i < choice.values().size(); i++) {
+            String value = choice.values().get(i);
+            String name = choice.members().isEmpty()
+                    ? memberName(value)
+                    : choice.members().get(i);
+            members.addObject().put("name", name).put("value", value);
         }
     }
 
-    /** A name that every SDK language takes as it is: no leading digit, and no word that Java reserves. */
+    /** {@code io_uring} is {@code IoUring}. Two numbers stay apart: {@code v2.0} is {@code V2_0}. */
     private static String memberName(String value) {
-        String name = Pattern.compile("(?:^|[^A-Za-z0-9])([A-Za-z0-9])")
+        if (Character.isDigit(value.charAt(0))) {
+            throw new IllegalStateException(value + " starts with a digit, so its @OneOf needs members");
+        }
+        String name = Pattern.compile("(?:^|[^A-Za-z0-9])([A-Za-z])")
                 .matcher(value)
                 .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
-        if (Character.isDigit(name.charAt(0))) {
-            return "Value" + name;
-        }
-        return Set.of("Native", "Import", "Default").contains(name) ? name + "Value" : name;
+        return name.replaceAll("[^A-Za-z0-9]", "_");
     }
 
     private static String describe(Class<?> type) {

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.args;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.protocol.model.TakesNumber;
 import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
@@ -69,6 +70,7 @@ public record Cpu(
         @Doc("The width of physical addresses: 8 to 64, or `host`.")
                 @Pve(value = "cpu.phys-bits", privilege = "VM.Config.CPU")
                 @Matches(value = "host|[89]|[1-5][0-9]|6[0-4]", fix = "Use 8 to 64, or host")
+                @TakesNumber
                 @Nullable
                 String physicalBits,
         @Doc("How many of those address bits the guest may use.")

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.protocol.model.TakesNumber;
 import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,8 @@ public record Disk(
                 @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
-        @Doc("Such as `20G` or `512M`; a bare number is GiB. A disk can grow but never shrink.") @Nullable String size,
+        @Doc("Such as `20G` or `512M`; a bare number is GiB. A disk can grow but never shrink.") @TakesNumber @Nullable
+                String size,
         @Doc("The image that a new disk is filled from. Used only when the disk is created.")
                 @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:import/debian.qcow2")
                 @Nullable

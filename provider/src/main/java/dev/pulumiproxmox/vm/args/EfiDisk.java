@@ -22,7 +22,8 @@ public record EfiDisk(
                 @Pve(value = ".efitype", unset = "2m", initial = "4m", fixed = true)
                 @OneOf(
                         name = "EfiType",
-                        values = {"2m", "4m"})
+                        values = {"2m", "4m"},
+                        members = {"TwoMb", "FourMb"})
                 @Nullable
                 String type,
         @Doc("Starts with the usual Secure Boot keys, and Secure Boot on. It cannot change later.")

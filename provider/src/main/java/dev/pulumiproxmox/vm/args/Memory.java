@@ -36,7 +36,8 @@ public record Memory(
                 @Pve("hugepages")
                 @OneOf(
                         name = "HugePages",
-                        values = {"any", "2", "1024"})
+                        values = {"any", "2", "1024"},
+                        members = {"Any", "TwoMb", "OneGb"})
                 @Nullable
                 String hugePages,
         @Doc("Keeps the huge pages reserved while the VM is stopped. Only `root@pam` may set it.")

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
+import dev.pulumiproxmox.protocol.model.TakesNumber;
 import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
@@ -50,6 +51,7 @@ public record Network(
         @Doc("VLANs that pass through tagged, such as `10` or `20-29`.")
                 @Pve(value = ".trunks", as = Meaning.Ranges.class)
                 @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
+                @TakesNumber
                 @Nullable
                 List<String> trunks,
         @Doc("Puts it behind Proxmox's firewall.") @Pve(value = ".firewall", unset = "0") @Nullable Boolean firewall,

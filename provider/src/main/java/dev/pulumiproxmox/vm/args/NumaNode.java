@@ -5,6 +5,7 @@ import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
 import dev.pulumiproxmox.protocol.model.Range;
 import dev.pulumiproxmox.protocol.model.Required;
+import dev.pulumiproxmox.protocol.model.TakesNumber;
 import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
@@ -16,12 +17,14 @@ public record NumaNode(
                 @Pve(value = ".cpus", as = Meaning.Ranges.class)
                 @Required
                 @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
+                @TakesNumber
                 @Nullable
                 List<String> cpus,
         @Doc("Its memory in MiB.") @Pve(".memory") @Range(min = 1) @Nullable Integer memoryMb,
         @Doc("The host's NUMA nodes that back it.")
                 @Pve(value = ".hostnodes", as = Meaning.Ranges.class)
                 @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
+                @TakesNumber
                 @Nullable
                 List<String> hostNodes,
         @Doc("How its memory is spread over those.")

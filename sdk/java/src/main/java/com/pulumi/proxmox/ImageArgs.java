@@ -8,6 +8,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.ImageContentType;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.String;
 import java.util.List;
 import java.util.Objects;
@@ -329,6 +330,49 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder url(String url) {
             return url(Output.of(url));
+        }
+
+        /**
+         * `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder contentType(Output<String> value, Void... none) {
+            $.contentType = ShortForm.convert(value, each -> Either.<String,ImageContentType>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder contentType(Output<ImageContentType> value, Void[]... none) {
+            $.contentType = ShortForm.convert(value, each -> Either.<String,ImageContentType>ofRight(each));
+            return this;
+        }
+
+        /**
+         * The nodes that need the file. Default: every online node that has the storage. A shared storage gets one copy. Changing it adds and removes copies in place.
+         */
+        @SafeVarargs
+        public final Builder nodes(Output<String> first, Output<String>... more) {
+            $.nodes = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code nodes}. The nodes that need the file. Default: every online node that has the storage. A shared storage gets one copy. Changing it adds and removes copies in place.
+         */
+        public Builder node(String value) {
+            $.nodes = ShortForm.append($.nodes, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code nodes}. The nodes that need the file. Default: every online node that has the storage. A shared storage gets one copy. Changing it adds and removes copies in place.
+         */
+        public Builder node(Output<String> value) {
+            $.nodes = ShortForm.append($.nodes, value);
+            return this;
         }
 
         public ImageArgs build() {

@@ -5,6 +5,7 @@ package com.pulumi.proxmox;
 
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Integer;
 import java.lang.String;
@@ -504,6 +505,72 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder username(String username) {
             return username(Output.of(username));
+        }
+
+        /**
+         * Other nodes of the same cluster, tried in order when `endpoint` cannot be reached.
+         */
+        @SafeVarargs
+        public final Builder fallbackEndpoints(Output<String> first, Output<String>... more) {
+            $.fallbackEndpoints = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code fallbackEndpoints}. Other nodes of the same cluster, tried in order when `endpoint` cannot be reached.
+         */
+        public Builder fallbackEndpoint(String value) {
+            $.fallbackEndpoints = ShortForm.append($.fallbackEndpoints, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code fallbackEndpoints}. Other nodes of the same cluster, tried in order when `endpoint` cannot be reached.
+         */
+        public Builder fallbackEndpoint(Output<String> value) {
+            $.fallbackEndpoints = ShortForm.append($.fallbackEndpoints, value);
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code headers}, and keeps the others. HTTP headers to send with every request, for a proxy in front of the API.
+         */
+        public Builder header(String key, String value) {
+            $.headers = ShortForm.put($.headers, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code headers}, and keeps the others. HTTP headers to send with every request, for a proxy in front of the API.
+         */
+        public Builder header(String key, Output<String> value) {
+            $.headers = ShortForm.put($.headers, key, value);
+            return this;
+        }
+
+        /**
+         * SHA-256 fingerprints of the TLS certificates to accept, whoever signed them and whatever names they hold. Each node has its own. Default: `PROXMOX_VE_TLS_FINGERPRINT`, separated by commas.
+         */
+        @SafeVarargs
+        public final Builder tlsFingerprints(Output<String> first, Output<String>... more) {
+            $.tlsFingerprints = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tlsFingerprints}. SHA-256 fingerprints of the TLS certificates to accept, whoever signed them and whatever names they hold. Each node has its own. Default: `PROXMOX_VE_TLS_FINGERPRINT`, separated by commas.
+         */
+        public Builder tlsFingerprint(String value) {
+            $.tlsFingerprints = ShortForm.append($.tlsFingerprints, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tlsFingerprints}. SHA-256 fingerprints of the TLS certificates to accept, whoever signed them and whatever names they hold. Each node has its own. Default: `PROXMOX_VE_TLS_FINGERPRINT`, separated by commas.
+         */
+        public Builder tlsFingerprint(Output<String> value) {
+            $.tlsFingerprints = ShortForm.append($.tlsFingerprints, value);
+            return this;
         }
 
         public ProviderArgs build() {

@@ -36,6 +36,7 @@ import com.pulumi.proxmox.outputs.UsbDevice;
 import com.pulumi.proxmox.outputs.Vga;
 import com.pulumi.proxmox.outputs.VirtiofsShare;
 import com.pulumi.proxmox.outputs.Watchdog;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Double;
 import java.lang.Integer;
@@ -1032,6 +1033,21 @@ public class VirtualMachine extends com.pulumi.resources.CustomResource {
      */
     public Output<Optional<Watchdog>> watchdog() {
         return Codegen.optional(this.watchdog);
+    }
+
+    /**
+     * @return The value of {@link #ipv4Address()}. If there is none, the output fails, and with it the run that uses it.
+     */
+    public Output<String> address() {
+        return ShortForm.address(this, ipv4Address());
+    }
+
+    /**
+     * @param slot A key of {@link #disks()}.
+     * @return The id of the volume in that slot. If there is none, the output fails, and with it the run that uses it.
+     */
+    public Output<String> volume(String slot) {
+        return ShortForm.volume(this, disks(), slot, Disk::volume);
     }
 
     /**

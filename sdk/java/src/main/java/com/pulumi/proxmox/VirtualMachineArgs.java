@@ -38,6 +38,9 @@ import com.pulumi.proxmox.inputs.UsbDeviceArgs;
 import com.pulumi.proxmox.inputs.VgaArgs;
 import com.pulumi.proxmox.inputs.VirtiofsShareArgs;
 import com.pulumi.proxmox.inputs.WatchdogArgs;
+import dev.pulumiproxmox.sdk.ShortForm;
+import java.util.Collection;
+import java.util.function.Consumer;
 import java.lang.Boolean;
 import java.lang.Double;
 import java.lang.Integer;
@@ -2525,6 +2528,640 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
          */
         public Builder watchdog(WatchdogArgs watchdog) {
             return watchdog(Output.of(watchdog));
+        }
+
+        /**
+         * The channel to the QEMU guest agent.
+         */
+        public Builder agent(Consumer<AgentArgs.Builder> settings) {
+            $.agent = Output.of(ShortForm.fill(AgentArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Memory encryption on AMD processors.
+         */
+        public Builder amdSev(Consumer<AmdSevArgs.Builder> settings) {
+            $.amdSev = Output.of(ShortForm.fill(AmdSevArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * The processor architecture, if not the host's. Only `root&#64;pam` may set it.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder arch(Output<String> value, Void... none) {
+            $.arch = ShortForm.convert(value, each -> Either.<String,Architecture>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The processor architecture, if not the host's. Only `root&#64;pam` may set it.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder arch(Output<Architecture> value, Void[]... none) {
+            $.arch = ShortForm.convert(value, each -> Either.<String,Architecture>ofRight(each));
+            return this;
+        }
+
+        /**
+         * A sound card.
+         */
+        public Builder audio(Consumer<AudioArgs.Builder> settings) {
+            $.audio = Output.of(ShortForm.fill(AudioArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * The firmware: `seabios`, or `ovmf` for UEFI.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder bios(Output<String> value, Void... none) {
+            $.bios = ShortForm.convert(value, each -> Either.<String,Bios>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The firmware: `seabios`, or `ovmf` for UEFI.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder bios(Output<Bios> value, Void[]... none) {
+            $.bios = ShortForm.convert(value, each -> Either.<String,Bios>ofRight(each));
+            return this;
+        }
+
+        /**
+         * The slots to boot from, first to last.
+         */
+        @SafeVarargs
+        public final Builder bootOrder(Output<String> first, Output<String>... more) {
+            $.bootOrder = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code bootOrder}. The slots to boot from, first to last.
+         */
+        public Builder addBootOrder(String value) {
+            $.bootOrder = ShortForm.append($.bootOrder, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code bootOrder}. The slots to boot from, first to last.
+         */
+        public Builder addBootOrder(Output<String> value) {
+            $.bootOrder = ShortForm.append($.bootOrder, value);
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code cdroms}, and keeps the others. CD-ROM drives by slot, such as `ide2`.
+         */
+        public Builder cdrom(String key, Consumer<CdromArgs.Builder> settings) {
+            $.cdroms = ShortForm.put($.cdroms, key, Output.of(ShortForm.fill(CdromArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code cdroms}, and keeps the others. CD-ROM drives by slot, such as `ide2`.
+         */
+        public Builder cdrom(String key, CdromArgs value) {
+            $.cdroms = ShortForm.put($.cdroms, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code cdroms}, and keeps the others. CD-ROM drives by slot, such as `ide2`.
+         */
+        public Builder cdrom(String key, Output<CdromArgs> value) {
+            $.cdroms = ShortForm.put($.cdroms, key, value);
+            return this;
+        }
+
+        /**
+         * The VM or template to copy. Used only when the VM is created.
+         */
+        public Builder cloneFrom(Consumer<CloneFromArgs.Builder> settings) {
+            $.cloneFrom = Output.of(ShortForm.fill(CloneFromArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * First-boot configuration. Without it no drive is added, and an inherited one is left alone.
+         */
+        public Builder cloudInit(Consumer<CloudInitArgs.Builder> settings) {
+            $.cloudInit = Output.of(ShortForm.fill(CloudInitArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Its processors.
+         */
+        public Builder cpu(Consumer<CpuArgs.Builder> settings) {
+            $.cpu = Output.of(ShortForm.fill(CpuArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code disks}, and keeps the others. Disks by slot, such as `scsi0` or `virtio0`.
+         */
+        public Builder disk(String key, Consumer<DiskArgs.Builder> settings) {
+            $.disks = ShortForm.put($.disks, key, Output.of(ShortForm.fill(DiskArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code disks}, and keeps the others. Disks by slot, such as `scsi0` or `virtio0`.
+         */
+        public Builder disk(String key, DiskArgs value) {
+            $.disks = ShortForm.put($.disks, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code disks}, and keeps the others. Disks by slot, such as `scsi0` or `virtio0`.
+         */
+        public Builder disk(String key, Output<DiskArgs> value) {
+            $.disks = ShortForm.put($.disks, key, value);
+            return this;
+        }
+
+        /**
+         * The disk for EFI variables.
+         */
+        public Builder efiDisk(Consumer<EfiDiskArgs.Builder> settings) {
+            $.efiDisk = Output.of(ShortForm.fill(EfiDiskArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code extraConfig}, and keeps the others. Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
+         */
+        public Builder extraConfig(String key, String value) {
+            $.extraConfig = ShortForm.put($.extraConfig, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code extraConfig}, and keeps the others. Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.
+         */
+        public Builder extraConfig(String key, Output<String> value) {
+            $.extraConfig = ShortForm.put($.extraConfig, key, value);
+            return this;
+        }
+
+        /**
+         * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         */
+        public Builder hotplug(String first, String... more) {
+            $.hotplug = Output.of(ShortForm.convertAll(ShortForm.list(first, more), each -> Either.<String,HotplugFeature>ofLeft(each)));
+            return this;
+        }
+
+        /**
+         * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hotplug(Collection<String> values, Void... none) {
+            $.hotplug = Output.of(ShortForm.convertAll(values, each -> Either.<String,HotplugFeature>ofLeft(each)));
+            return this;
+        }
+
+        /**
+         * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hotplug(Output<List<String>> values, Void... none) {
+            $.hotplug = ShortForm.convert(values, list -> ShortForm.convertAll(list, each -> Either.<String,HotplugFeature>ofLeft(each)));
+            return this;
+        }
+
+        /**
+         * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         */
+        public Builder hotplug(HotplugFeature first, HotplugFeature... more) {
+            $.hotplug = Output.of(ShortForm.convertAll(ShortForm.list(first, more), each -> Either.<String,HotplugFeature>ofRight(each)));
+            return this;
+        }
+
+        /**
+         * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hotplug(Collection<HotplugFeature> values, Void[]... none) {
+            $.hotplug = Output.of(ShortForm.convertAll(values, each -> Either.<String,HotplugFeature>ofRight(each)));
+            return this;
+        }
+
+        /**
+         * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hotplug(Output<List<HotplugFeature>> values, Void[]... none) {
+            $.hotplug = ShortForm.convert(values, list -> ShortForm.convertAll(list, each -> Either.<String,HotplugFeature>ofRight(each)));
+            return this;
+        }
+
+        /**
+         * The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         */
+        @SafeVarargs
+        public final Builder hotplug(Output<String> first, Output<String>... more) {
+            $.hotplug = ShortForm.convert(Output.all(ShortForm.list(first, more)), list -> ShortForm.convertAll(list, each -> Either.<String,HotplugFeature>ofLeft(each)));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hotplug}. The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         */
+        public Builder addHotplug(String value) {
+            $.hotplug = ShortForm.append($.hotplug, Output.of(Either.<String,HotplugFeature>ofLeft(value)));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hotplug}. The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         */
+        public Builder addHotplug(Output<String> value) {
+            $.hotplug = ShortForm.append($.hotplug, ShortForm.convert(value, each -> Either.<String,HotplugFeature>ofLeft(each)));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hotplug}. The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         */
+        public Builder addHotplug(HotplugFeature value) {
+            $.hotplug = ShortForm.append($.hotplug, Output.of(Either.<String,HotplugFeature>ofRight(value)));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hotplug}. The kinds of device that can be hot-plugged. By default `network`, `disk` and `usb`; an empty list turns it off.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder addHotplug(Output<HotplugFeature> value, Void... none) {
+            $.hotplug = ShortForm.append($.hotplug, ShortForm.convert(value, each -> Either.<String,HotplugFeature>ofRight(each)));
+            return this;
+        }
+
+        /**
+         * Memory encryption on Intel processors.
+         */
+        public Builder intelTdx(Consumer<IntelTdxArgs.Builder> settings) {
+            $.intelTdx = Output.of(ShortForm.fill(IntelTdxArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Options of the chipset.
+         */
+        public Builder machineOptions(Consumer<MachineOptionsArgs.Builder> settings) {
+            $.machineOptions = Output.of(ShortForm.fill(MachineOptionsArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Its memory.
+         */
+        public Builder memory(Consumer<MemoryArgs.Builder> settings) {
+            $.memory = Output.of(ShortForm.fill(MemoryArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * The longest pause that a live migration aims for.
+         */
+        public Builder migrateDowntimeSeconds(Integer value) {
+            $.migrateDowntimeSeconds = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * The longest pause that a live migration aims for.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder migrateDowntimeSeconds(Output<Integer> value, Void... none) {
+            $.migrateDowntimeSeconds = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. NICs by slot, from `net0`.
+         */
+        public Builder network(String key, Consumer<NetworkArgs.Builder> settings) {
+            $.networks = ShortForm.put($.networks, key, Output.of(ShortForm.fill(NetworkArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. NICs by slot, from `net0`.
+         */
+        public Builder network(String key, NetworkArgs value) {
+            $.networks = ShortForm.put($.networks, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. NICs by slot, from `net0`.
+         */
+        public Builder network(String key, Output<NetworkArgs> value) {
+            $.networks = ShortForm.put($.networks, key, value);
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code numaNodes}, and keeps the others. NUMA nodes by slot, from `numa0`.
+         */
+        public Builder numaNode(String key, Consumer<NumaNodeArgs.Builder> settings) {
+            $.numaNodes = ShortForm.put($.numaNodes, key, Output.of(ShortForm.fill(NumaNodeArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code numaNodes}, and keeps the others. NUMA nodes by slot, from `numa0`.
+         */
+        public Builder numaNode(String key, NumaNodeArgs value) {
+            $.numaNodes = ShortForm.put($.numaNodes, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code numaNodes}, and keeps the others. NUMA nodes by slot, from `numa0`.
+         */
+        public Builder numaNode(String key, Output<NumaNodeArgs> value) {
+            $.numaNodes = ShortForm.put($.numaNodes, key, value);
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code parallels}, and keeps the others. Parallel ports by slot, from `parallel0`.
+         */
+        public Builder parallel(String key, Consumer<ParallelPortArgs.Builder> settings) {
+            $.parallels = ShortForm.put($.parallels, key, Output.of(ShortForm.fill(ParallelPortArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code parallels}, and keeps the others. Parallel ports by slot, from `parallel0`.
+         */
+        public Builder parallel(String key, ParallelPortArgs value) {
+            $.parallels = ShortForm.put($.parallels, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code parallels}, and keeps the others. Parallel ports by slot, from `parallel0`.
+         */
+        public Builder parallel(String key, Output<ParallelPortArgs> value) {
+            $.parallels = ShortForm.put($.parallels, key, value);
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code pciDevices}, and keeps the others. PCI devices by slot, from `hostpci0`.
+         */
+        public Builder pciDevice(String key, Consumer<PciDeviceArgs.Builder> settings) {
+            $.pciDevices = ShortForm.put($.pciDevices, key, Output.of(ShortForm.fill(PciDeviceArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code pciDevices}, and keeps the others. PCI devices by slot, from `hostpci0`.
+         */
+        public Builder pciDevice(String key, PciDeviceArgs value) {
+            $.pciDevices = ShortForm.put($.pciDevices, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code pciDevices}, and keeps the others. PCI devices by slot, from `hostpci0`.
+         */
+        public Builder pciDevice(String key, Output<PciDeviceArgs> value) {
+            $.pciDevices = ShortForm.put($.pciDevices, key, value);
+            return this;
+        }
+
+        /**
+         * Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+         */
+        @SafeVarargs
+        public final Builder removeDevices(Output<String> first, Output<String>... more) {
+            $.removeDevices = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code removeDevices}. Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+         */
+        public Builder removeDevice(String value) {
+            $.removeDevices = ShortForm.append($.removeDevices, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code removeDevices}. Slots to remove from a clone or an imported VM, such as `ide2` or `net1`. A disk is detached, not deleted.
+         */
+        public Builder removeDevice(Output<String> value) {
+            $.removeDevices = ShortForm.append($.removeDevices, value);
+            return this;
+        }
+
+        /**
+         * A source of random numbers.
+         */
+        public Builder rng(Consumer<RngArgs.Builder> settings) {
+            $.rng = Output.of(ShortForm.fill(RngArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * The controller of the `scsi` slots. A VM that is not a clone starts with `virtio-scsi-single`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder scsiController(Output<String> value, Void... none) {
+            $.scsiController = ShortForm.convert(value, each -> Either.<String,ScsiController>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The controller of the `scsi` slots. A VM that is not a clone starts with `virtio-scsi-single`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder scsiController(Output<ScsiController> value, Void[]... none) {
+            $.scsiController = ShortForm.convert(value, each -> Either.<String,ScsiController>ofRight(each));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code serials}, and keeps the others. Serial ports by slot, from `serial0`. A VM that boots an image starts with one.
+         */
+        public Builder serial(String key, Consumer<SerialPortArgs.Builder> settings) {
+            $.serials = ShortForm.put($.serials, key, Output.of(ShortForm.fill(SerialPortArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code serials}, and keeps the others. Serial ports by slot, from `serial0`. A VM that boots an image starts with one.
+         */
+        public Builder serial(String key, SerialPortArgs value) {
+            $.serials = ShortForm.put($.serials, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code serials}, and keeps the others. Serial ports by slot, from `serial0`. A VM that boots an image starts with one.
+         */
+        public Builder serial(String key, Output<SerialPortArgs> value) {
+            $.serials = ShortForm.put($.serials, key, value);
+            return this;
+        }
+
+        /**
+         * Memory shared with the host or other VMs.
+         */
+        public Builder sharedMemory(Consumer<SharedMemoryArgs.Builder> settings) {
+            $.sharedMemory = Output.of(ShortForm.fill(SharedMemoryArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * The SMBIOS data that the guest reads, such as manufacturer and model.
+         */
+        public Builder smbios(Consumer<SmbiosArgs.Builder> settings) {
+            $.smbios = Output.of(ShortForm.fill(SmbiosArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Extras for a SPICE display.
+         */
+        public Builder spice(Consumer<SpiceArgs.Builder> settings) {
+            $.spice = Output.of(ShortForm.fill(SpiceArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * The order and delays with which its node starts and stops it.
+         */
+        public Builder startup(Consumer<StartupArgs.Builder> settings) {
+            $.startup = Output.of(ShortForm.fill(StartupArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Tags. Their order does not matter, nor does letter case unless the datacenter's `tag-style` says so.
+         */
+        @SafeVarargs
+        public final Builder tags(Output<String> first, Output<String>... more) {
+            $.tags = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Tags. Their order does not matter, nor does letter case unless the datacenter's `tag-style` says so.
+         */
+        public Builder tag(String value) {
+            $.tags = ShortForm.append($.tags, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Tags. Their order does not matter, nor does letter case unless the datacenter's `tag-style` says so.
+         */
+        public Builder tag(Output<String> value) {
+            $.tags = ShortForm.append($.tags, value);
+            return this;
+        }
+
+        /**
+         * A virtual TPM.
+         */
+        public Builder tpm(Consumer<TpmArgs.Builder> settings) {
+            $.tpm = Output.of(ShortForm.fill(TpmArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code usbDevices}, and keeps the others. USB devices by slot, from `usb0`.
+         */
+        public Builder usbDevice(String key, Consumer<UsbDeviceArgs.Builder> settings) {
+            $.usbDevices = ShortForm.put($.usbDevices, key, Output.of(ShortForm.fill(UsbDeviceArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code usbDevices}, and keeps the others. USB devices by slot, from `usb0`.
+         */
+        public Builder usbDevice(String key, UsbDeviceArgs value) {
+            $.usbDevices = ShortForm.put($.usbDevices, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code usbDevices}, and keeps the others. USB devices by slot, from `usb0`.
+         */
+        public Builder usbDevice(String key, Output<UsbDeviceArgs> value) {
+            $.usbDevices = ShortForm.put($.usbDevices, key, value);
+            return this;
+        }
+
+        /**
+         * The display adapter.
+         */
+        public Builder vga(Consumer<VgaArgs.Builder> settings) {
+            $.vga = Output.of(ShortForm.fill(VgaArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code virtiofsShares}, and keeps the others. Shared directories by slot, from `virtiofs0`.
+         */
+        public Builder virtiofsShare(String key, Consumer<VirtiofsShareArgs.Builder> settings) {
+            $.virtiofsShares = ShortForm.put($.virtiofsShares, key, Output.of(ShortForm.fill(VirtiofsShareArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code virtiofsShares}, and keeps the others. Shared directories by slot, from `virtiofs0`.
+         */
+        public Builder virtiofsShare(String key, VirtiofsShareArgs value) {
+            $.virtiofsShares = ShortForm.put($.virtiofsShares, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code virtiofsShares}, and keeps the others. Shared directories by slot, from `virtiofs0`.
+         */
+        public Builder virtiofsShare(String key, Output<VirtiofsShareArgs> value) {
+            $.virtiofsShares = ShortForm.put($.virtiofsShares, key, value);
+            return this;
+        }
+
+        /**
+         * What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder waitFor(Output<String> value, Void... none) {
+            $.waitFor = ShortForm.convert(value, each -> Either.<String,WaitFor>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * What to wait for after a start: `ip` with `installGuestAgent`, else `running`. `customTimeouts` bounds the wait, which is otherwise 15 minutes.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder waitFor(Output<WaitFor> value, Void[]... none) {
+            $.waitFor = ShortForm.convert(value, each -> Either.<String,WaitFor>ofRight(each));
+            return this;
+        }
+
+        /**
+         * A watchdog timer.
+         */
+        public Builder watchdog(Consumer<WatchdogArgs.Builder> settings) {
+            $.watchdog = Output.of(ShortForm.fill(WatchdogArgs.builder(), settings).build());
+            return this;
         }
 
         public VirtualMachineArgs build() {

@@ -8,6 +8,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
 import com.pulumi.proxmox.enums.DiskFormat;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Integer;
 import java.lang.String;
 import java.util.Objects;
@@ -245,6 +246,41 @@ public final class VolumeArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder storage(String storage) {
             return storage(Output.of(storage));
+        }
+
+        /**
+         * Its file format, which cannot be changed. Default: `raw`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<String> value, Void... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * Its file format, which cannot be changed. Default: `raw`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<DiskFormat> value, Void[]... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofRight(each));
+            return this;
+        }
+
+        /**
+         * Such as `20G` or `512M`; a bare number is GiB. It can grow but never shrink.
+         */
+        public Builder size(Integer value) {
+            $.size = Output.of(value.toString());
+            return this;
+        }
+
+        /**
+         * Such as `20G` or `512M`; a bare number is GiB. It can grow but never shrink.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder size(Output<Integer> value, Void... none) {
+            $.size = ShortForm.convert(value, each -> each.toString());
+            return this;
         }
 
         public VolumeArgs build() {

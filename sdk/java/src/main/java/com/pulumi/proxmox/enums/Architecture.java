@@ -14,7 +14,7 @@ import java.util.StringJoiner;
      */
     @EnumType
     public enum Architecture {
-        X8664("x86_64"),
+        X86_64("x86_64"),
         Aarch64("aarch64");
 
         private final String value;

@@ -14,7 +14,7 @@ import java.util.StringJoiner;
      */
     @EnumType
     public enum DiskAio {
-        NativeValue("native"),
+        Native("native"),
         Threads("threads"),
         IoUring("io_uring");
 

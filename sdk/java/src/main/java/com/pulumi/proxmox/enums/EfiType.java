@@ -14,8 +14,8 @@ import java.util.StringJoiner;
      */
     @EnumType
     public enum EfiType {
-        Value2m("2m"),
-        Value4m("4m");
+        TwoMb("2m"),
+        FourMb("4m");
 
         private final String value;
 

@@ -15,8 +15,8 @@ import java.util.StringJoiner;
     @EnumType
     public enum HugePages {
         Any("any"),
-        Value2("2"),
-        Value1024("1024");
+        TwoMb("2"),
+        OneGb("1024");
 
         private final String value;
 

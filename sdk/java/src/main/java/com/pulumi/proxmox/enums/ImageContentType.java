@@ -14,7 +14,7 @@ import java.util.StringJoiner;
      */
     @EnumType
     public enum ImageContentType {
-        ImportValue("import"),
+        Import("import"),
         Iso("iso");
 
         private final String value;

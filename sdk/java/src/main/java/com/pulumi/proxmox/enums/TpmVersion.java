@@ -14,8 +14,8 @@ import java.util.StringJoiner;
      */
     @EnumType
     public enum TpmVersion {
-        V12("v1.2"),
-        V20("v2.0");
+        V1_2("v1.2"),
+        V2_0("v2.0");
 
         private final String value;
 

@@ -7,6 +7,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.AgentType;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.Objects;
@@ -211,6 +212,24 @@ public final class AgentArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder type(AgentType type) {
             return type(Either.ofRight(type));
+        }
+
+        /**
+         * The kind of port that carries the channel.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<String> value, Void... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,AgentType>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The kind of port that carries the channel.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<AgentType> value, Void[]... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,AgentType>ofRight(each));
+            return this;
         }
 
         public AgentArgs build() {

@@ -7,6 +7,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.AmdSevType;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.Objects;
@@ -248,6 +249,24 @@ public final class AmdSevArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder type(AmdSevType type) {
             return type(Either.ofRight(type));
+        }
+
+        /**
+         * The generation of SEV; `std` by default.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<String> value, Void... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,AmdSevType>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The generation of SEV; `std` by default.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<AmdSevType> value, Void[]... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,AmdSevType>ofRight(each));
+            return this;
         }
 
         public AmdSevArgs build() {

@@ -8,6 +8,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.AudioDevice;
 import com.pulumi.proxmox.enums.AudioDriver;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.String;
 import java.util.Objects;
 import java.util.Optional;
@@ -157,6 +158,42 @@ public final class AudioArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder driver(AudioDriver driver) {
             return driver(Either.ofRight(driver));
+        }
+
+        /**
+         * The model that the guest sees; a new sound card is `ich9-intel-hda`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder device(Output<String> value, Void... none) {
+            $.device = ShortForm.convert(value, each -> Either.<String,AudioDevice>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The model that the guest sees; a new sound card is `ich9-intel-hda`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder device(Output<AudioDevice> value, Void[]... none) {
+            $.device = ShortForm.convert(value, each -> Either.<String,AudioDevice>ofRight(each));
+            return this;
+        }
+
+        /**
+         * Where its sound goes.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder driver(Output<String> value, Void... none) {
+            $.driver = ShortForm.convert(value, each -> Either.<String,AudioDriver>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * Where its sound goes.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder driver(Output<AudioDriver> value, Void[]... none) {
+            $.driver = ShortForm.convert(value, each -> Either.<String,AudioDriver>ofRight(each));
+            return this;
         }
 
         public AudioArgs build() {

@@ -5,6 +5,7 @@ package com.pulumi.proxmox.inputs;
 
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Double;
 import java.lang.Integer;
@@ -535,6 +536,65 @@ public final class CpuArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder vcpus(Integer vcpus) {
             return vcpus(Output.of(vcpus));
+        }
+
+        /**
+         * Features to add or take away, such as `+aes` or `-pcid`.
+         */
+        @SafeVarargs
+        public final Builder flags(Output<String> first, Output<String>... more) {
+            $.flags = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code flags}. Features to add or take away, such as `+aes` or `-pcid`.
+         */
+        public Builder flag(String value) {
+            $.flags = ShortForm.append($.flags, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code flags}. Features to add or take away, such as `+aes` or `-pcid`.
+         */
+        public Builder flag(Output<String> value) {
+            $.flags = ShortForm.append($.flags, value);
+            return this;
+        }
+
+        /**
+         * The most host CPU time that the VM gets, in cores; 0 for no limit.
+         */
+        public Builder limit(Integer value) {
+            $.limit = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * The most host CPU time that the VM gets, in cores; 0 for no limit.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder limit(Output<Integer> value, Void... none) {
+            $.limit = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * The width of physical addresses: 8 to 64, or `host`.
+         */
+        public Builder physicalBits(Integer value) {
+            $.physicalBits = Output.of(value.toString());
+            return this;
+        }
+
+        /**
+         * The width of physical addresses: 8 to 64, or `host`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder physicalBits(Output<Integer> value, Void... none) {
+            $.physicalBits = ShortForm.convert(value, each -> each.toString());
+            return this;
         }
 
         public CpuArgs build() {

@@ -12,6 +12,8 @@ import com.pulumi.proxmox.enums.DiskFormat;
 import com.pulumi.proxmox.enums.DiskReadErrorAction;
 import com.pulumi.proxmox.enums.DiskWriteErrorAction;
 import com.pulumi.proxmox.inputs.DiskLimitsArgs;
+import dev.pulumiproxmox.sdk.ShortForm;
+import java.util.function.Consumer;
 import java.lang.Boolean;
 import java.lang.Integer;
 import java.lang.String;
@@ -1148,6 +1150,121 @@ public final class DiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder wwn(String wwn) {
             return wwn(Output.of(wwn));
+        }
+
+        /**
+         * The way that QEMU does asynchronous I/O.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder aio(Output<String> value, Void... none) {
+            $.aio = ShortForm.convert(value, each -> Either.<String,DiskAio>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The way that QEMU does asynchronous I/O.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder aio(Output<DiskAio> value, Void[]... none) {
+            $.aio = ShortForm.convert(value, each -> Either.<String,DiskAio>ofRight(each));
+            return this;
+        }
+
+        /**
+         * How the host caches its data.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder cache(Output<String> value, Void... none) {
+            $.cache = ShortForm.convert(value, each -> Either.<String,DiskCache>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * How the host caches its data.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder cache(Output<DiskCache> value, Void[]... none) {
+            $.cache = ShortForm.convert(value, each -> Either.<String,DiskCache>ofRight(each));
+            return this;
+        }
+
+        /**
+         * The file format when the disk is created or moved. By default the storage chooses.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<String> value, Void... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The file format when the disk is created or moved. By default the storage chooses.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<DiskFormat> value, Void[]... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofRight(each));
+            return this;
+        }
+
+        /**
+         * Limits on its throughput.
+         */
+        public Builder limits(Consumer<DiskLimitsArgs.Builder> settings) {
+            $.limits = Output.of(ShortForm.fill(DiskLimitsArgs.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * What a failed read does to the VM.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder onReadError(Output<String> value, Void... none) {
+            $.onReadError = ShortForm.convert(value, each -> Either.<String,DiskReadErrorAction>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * What a failed read does to the VM.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder onReadError(Output<DiskReadErrorAction> value, Void[]... none) {
+            $.onReadError = ShortForm.convert(value, each -> Either.<String,DiskReadErrorAction>ofRight(each));
+            return this;
+        }
+
+        /**
+         * What a failed write does to the VM.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder onWriteError(Output<String> value, Void... none) {
+            $.onWriteError = ShortForm.convert(value, each -> Either.<String,DiskWriteErrorAction>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * What a failed write does to the VM.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder onWriteError(Output<DiskWriteErrorAction> value, Void[]... none) {
+            $.onWriteError = ShortForm.convert(value, each -> Either.<String,DiskWriteErrorAction>ofRight(each));
+            return this;
+        }
+
+        /**
+         * Such as `20G` or `512M`; a bare number is GiB. A disk can grow but never shrink.
+         */
+        public Builder size(Integer value) {
+            $.size = Output.of(value.toString());
+            return this;
+        }
+
+        /**
+         * Such as `20G` or `512M`; a bare number is GiB. A disk can grow but never shrink.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder size(Output<Integer> value, Void... none) {
+            $.size = ShortForm.convert(value, each -> each.toString());
+            return this;
         }
 
         public DiskArgs build() {

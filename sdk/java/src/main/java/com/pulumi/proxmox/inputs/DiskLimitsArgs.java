@@ -5,6 +5,7 @@ package com.pulumi.proxmox.inputs;
 
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Double;
 import java.lang.Integer;
 import java.util.Objects;
@@ -707,6 +708,108 @@ public final class DiskLimitsArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder writeMbpsBurstSeconds(Integer writeMbpsBurstSeconds) {
             return writeMbpsBurstSeconds(Output.of(writeMbpsBurstSeconds));
+        }
+
+        /**
+         * Limit for reads and writes together, in MB/s.
+         */
+        public Builder mbps(Integer value) {
+            $.mbps = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for reads and writes together, in MB/s.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder mbps(Output<Integer> value, Void... none) {
+            $.mbps = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for reads and writes together during a burst, in MB/s.
+         */
+        public Builder mbpsBurst(Integer value) {
+            $.mbpsBurst = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for reads and writes together during a burst, in MB/s.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder mbpsBurst(Output<Integer> value, Void... none) {
+            $.mbpsBurst = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for reads, in MB/s.
+         */
+        public Builder readMbps(Integer value) {
+            $.readMbps = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for reads, in MB/s.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder readMbps(Output<Integer> value, Void... none) {
+            $.readMbps = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for reads during a burst, in MB/s.
+         */
+        public Builder readMbpsBurst(Integer value) {
+            $.readMbpsBurst = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for reads during a burst, in MB/s.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder readMbpsBurst(Output<Integer> value, Void... none) {
+            $.readMbpsBurst = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for writes, in MB/s.
+         */
+        public Builder writeMbps(Integer value) {
+            $.writeMbps = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for writes, in MB/s.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder writeMbps(Output<Integer> value, Void... none) {
+            $.writeMbps = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for writes during a burst, in MB/s.
+         */
+        public Builder writeMbpsBurst(Integer value) {
+            $.writeMbpsBurst = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit for writes during a burst, in MB/s.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder writeMbpsBurst(Output<Integer> value, Void... none) {
+            $.writeMbpsBurst = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
         }
 
         public DiskLimitsArgs build() {

@@ -8,6 +8,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.DiskFormat;
 import com.pulumi.proxmox.enums.EfiType;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.Objects;
@@ -232,6 +233,42 @@ public final class EfiDiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder type(EfiType type) {
             return type(Either.ofRight(type));
+        }
+
+        /**
+         * The file format when it is created or moved.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<String> value, Void... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The file format when it is created or moved.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<DiskFormat> value, Void[]... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofRight(each));
+            return this;
+        }
+
+        /**
+         * The size of the firmware; a new disk is `4m`. It cannot change later.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<String> value, Void... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,EfiType>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The size of the firmware; a new disk is `4m`. It cannot change later.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<EfiType> value, Void[]... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,EfiType>ofRight(each));
+            return this;
         }
 
         public EfiDiskArgs build() {

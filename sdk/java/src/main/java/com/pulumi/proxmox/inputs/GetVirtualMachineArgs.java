@@ -5,6 +5,7 @@ package com.pulumi.proxmox.inputs;
 
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Integer;
 import java.lang.String;
@@ -271,6 +272,31 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
          */
         public Builder vmId(Integer vmId) {
             return vmId(Output.of(vmId));
+        }
+
+        /**
+         * Only VMs that have all of these tags, in any letter case.
+         */
+        @SafeVarargs
+        public final Builder tags(Output<String> first, Output<String>... more) {
+            $.tags = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         */
+        public Builder tag(String value) {
+            $.tags = ShortForm.append($.tags, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         */
+        public Builder tag(Output<String> value) {
+            $.tags = ShortForm.append($.tags, value);
+            return this;
         }
 
         public GetVirtualMachineArgs build() {

@@ -4,6 +4,7 @@
 package com.pulumi.proxmox.inputs;
 
 import com.pulumi.core.annotations.Import;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Integer;
 import java.lang.String;
@@ -209,6 +210,14 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
          */
         public Builder vmId(@Nullable Integer vmId) {
             $.vmId = vmId;
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         */
+        public Builder tag(String value) {
+            $.tags = ShortForm.append($.tags, value);
             return this;
         }
 

@@ -5,6 +5,7 @@ package com.pulumi.proxmox.inputs;
 
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
@@ -233,6 +234,31 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
          */
         public Builder template(Boolean template) {
             return template(Output.of(template));
+        }
+
+        /**
+         * Only VMs that have all of these tags, in any letter case.
+         */
+        @SafeVarargs
+        public final Builder tags(Output<String> first, Output<String>... more) {
+            $.tags = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         */
+        public Builder tag(String value) {
+            $.tags = ShortForm.append($.tags, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         */
+        public Builder tag(Output<String> value) {
+            $.tags = ShortForm.append($.tags, value);
+            return this;
         }
 
         public GetVirtualMachinesArgs build() {

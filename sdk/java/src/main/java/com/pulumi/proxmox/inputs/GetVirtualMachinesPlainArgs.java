@@ -4,6 +4,7 @@
 package com.pulumi.proxmox.inputs;
 
 import com.pulumi.core.annotations.Import;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
@@ -181,6 +182,14 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
          */
         public Builder template(@Nullable Boolean template) {
             $.template = template;
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         */
+        public Builder tag(String value) {
+            $.tags = ShortForm.append($.tags, value);
             return this;
         }
 

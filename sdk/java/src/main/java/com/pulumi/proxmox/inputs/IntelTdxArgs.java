@@ -7,6 +7,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.IntelTdxType;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Integer;
 import java.lang.String;
@@ -212,6 +213,24 @@ public final class IntelTdxArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder vsockPort(Integer vsockPort) {
             return vsockPort(Output.of(vsockPort));
+        }
+
+        /**
+         * The kind of trust domain.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<String> value, Void... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,IntelTdxType>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The kind of trust domain.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<IntelTdxType> value, Void[]... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,IntelTdxType>ofRight(each));
+            return this;
         }
 
         public IntelTdxArgs build() {

@@ -7,6 +7,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.Viommu;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Integer;
 import java.lang.String;
@@ -212,6 +213,24 @@ public final class MachineOptionsArgs extends com.pulumi.resources.ResourceArgs 
          */
         public Builder viommu(Viommu viommu) {
             return viommu(Either.ofRight(viommu));
+        }
+
+        /**
+         * Gives the guest an IOMMU of this kind.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder viommu(Output<String> value, Void... none) {
+            $.viommu = ShortForm.convert(value, each -> Either.<String,Viommu>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * Gives the guest an IOMMU of this kind.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder viommu(Output<Viommu> value, Void[]... none) {
+            $.viommu = ShortForm.convert(value, each -> Either.<String,Viommu>ofRight(each));
+            return this;
         }
 
         public MachineOptionsArgs build() {

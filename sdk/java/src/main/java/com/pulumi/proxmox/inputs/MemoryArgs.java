@@ -7,6 +7,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.HugePages;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.Integer;
 import java.lang.String;
@@ -286,6 +287,24 @@ public final class MemoryArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder sizeMb(Integer sizeMb) {
             return sizeMb(Output.of(sizeMb));
+        }
+
+        /**
+         * Backs the memory with huge pages of this many MiB. Only `root&#64;pam` may set it.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hugePages(Output<String> value, Void... none) {
+            $.hugePages = ShortForm.convert(value, each -> Either.<String,HugePages>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * Backs the memory with huge pages of this many MiB. Only `root&#64;pam` may set it.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hugePages(Output<HugePages> value, Void[]... none) {
+            $.hugePages = ShortForm.convert(value, each -> Either.<String,HugePages>ofRight(each));
+            return this;
         }
 
         public MemoryArgs build() {

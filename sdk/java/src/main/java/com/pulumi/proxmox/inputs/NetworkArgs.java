@@ -7,6 +7,8 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.NetworkModel;
+import dev.pulumiproxmox.sdk.ShortForm;
+import java.util.Collection;
 import java.lang.Boolean;
 import java.lang.Double;
 import java.lang.Integer;
@@ -446,6 +448,109 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder vlan(Integer vlan) {
             return vlan(Output.of(vlan));
+        }
+
+        /**
+         * The model that the guest sees; a new NIC is `virtio`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder model(Output<String> value, Void... none) {
+            $.model = ShortForm.convert(value, each -> Either.<String,NetworkModel>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The model that the guest sees; a new NIC is `virtio`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder model(Output<NetworkModel> value, Void[]... none) {
+            $.model = ShortForm.convert(value, each -> Either.<String,NetworkModel>ofRight(each));
+            return this;
+        }
+
+        /**
+         * Limit on its traffic, in megabytes a second.
+         */
+        public Builder rate(Integer value) {
+            $.rate = Output.of(value.doubleValue());
+            return this;
+        }
+
+        /**
+         * Limit on its traffic, in megabytes a second.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder rate(Output<Integer> value, Void... none) {
+            $.rate = ShortForm.convert(value, each -> each.doubleValue());
+            return this;
+        }
+
+        /**
+         * VLANs that pass through tagged, such as `10` or `20-29`.
+         */
+        public Builder trunks(Integer first, Integer... more) {
+            $.trunks = Output.of(ShortForm.convertAll(ShortForm.list(first, more), each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * VLANs that pass through tagged, such as `10` or `20-29`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder trunks(Collection<Integer> values, Void... none) {
+            $.trunks = Output.of(ShortForm.convertAll(values, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * VLANs that pass through tagged, such as `10` or `20-29`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder trunks(Output<List<Integer>> values, Void... none) {
+            $.trunks = ShortForm.convert(values, list -> ShortForm.convertAll(list, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * VLANs that pass through tagged, such as `10` or `20-29`.
+         */
+        @SafeVarargs
+        public final Builder trunks(Output<String> first, Output<String>... more) {
+            $.trunks = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code trunks}. VLANs that pass through tagged, such as `10` or `20-29`.
+         */
+        public Builder trunk(String value) {
+            $.trunks = ShortForm.append($.trunks, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code trunks}. VLANs that pass through tagged, such as `10` or `20-29`.
+         */
+        public Builder trunk(Output<String> value) {
+            $.trunks = ShortForm.append($.trunks, value);
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code trunks}. VLANs that pass through tagged, such as `10` or `20-29`.
+         */
+        public Builder trunk(Integer value) {
+            $.trunks = ShortForm.append($.trunks, Output.of(value.toString()));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code trunks}. VLANs that pass through tagged, such as `10` or `20-29`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder trunk(Output<Integer> value, Void... none) {
+            $.trunks = ShortForm.append($.trunks, ShortForm.convert(value, each -> each.toString()));
+            return this;
         }
 
         public NetworkArgs build() {

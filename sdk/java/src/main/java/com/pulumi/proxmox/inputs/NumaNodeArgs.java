@@ -8,6 +8,8 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
 import com.pulumi.proxmox.enums.NumaPolicy;
+import dev.pulumiproxmox.sdk.ShortForm;
+import java.util.Collection;
 import java.lang.Integer;
 import java.lang.String;
 import java.util.List;
@@ -233,6 +235,160 @@ public final class NumaNodeArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder policy(NumaPolicy policy) {
             return policy(Either.ofRight(policy));
+        }
+
+        /**
+         * Its virtual CPUs, such as `0-3`.
+         */
+        public Builder cpus(Integer first, Integer... more) {
+            $.cpus = Output.of(ShortForm.convertAll(ShortForm.list(first, more), each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * Its virtual CPUs, such as `0-3`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder cpus(Collection<Integer> values, Void... none) {
+            $.cpus = Output.of(ShortForm.convertAll(values, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * Its virtual CPUs, such as `0-3`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder cpus(Output<List<Integer>> values, Void... none) {
+            $.cpus = ShortForm.convert(values, list -> ShortForm.convertAll(list, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * Its virtual CPUs, such as `0-3`.
+         */
+        @SafeVarargs
+        public final Builder cpus(Output<String> first, Output<String>... more) {
+            $.cpus = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code cpus}. Its virtual CPUs, such as `0-3`.
+         */
+        public Builder cpu(String value) {
+            $.cpus = ShortForm.append($.cpus, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code cpus}. Its virtual CPUs, such as `0-3`.
+         */
+        public Builder cpu(Output<String> value) {
+            $.cpus = ShortForm.append($.cpus, value);
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code cpus}. Its virtual CPUs, such as `0-3`.
+         */
+        public Builder cpu(Integer value) {
+            $.cpus = ShortForm.append($.cpus, Output.of(value.toString()));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code cpus}. Its virtual CPUs, such as `0-3`.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder cpu(Output<Integer> value, Void... none) {
+            $.cpus = ShortForm.append($.cpus, ShortForm.convert(value, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * The host's NUMA nodes that back it.
+         */
+        public Builder hostNodes(Integer first, Integer... more) {
+            $.hostNodes = Output.of(ShortForm.convertAll(ShortForm.list(first, more), each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * The host's NUMA nodes that back it.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hostNodes(Collection<Integer> values, Void... none) {
+            $.hostNodes = Output.of(ShortForm.convertAll(values, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * The host's NUMA nodes that back it.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hostNodes(Output<List<Integer>> values, Void... none) {
+            $.hostNodes = ShortForm.convert(values, list -> ShortForm.convertAll(list, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * The host's NUMA nodes that back it.
+         */
+        @SafeVarargs
+        public final Builder hostNodes(Output<String> first, Output<String>... more) {
+            $.hostNodes = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hostNodes}. The host's NUMA nodes that back it.
+         */
+        public Builder hostNode(String value) {
+            $.hostNodes = ShortForm.append($.hostNodes, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hostNodes}. The host's NUMA nodes that back it.
+         */
+        public Builder hostNode(Output<String> value) {
+            $.hostNodes = ShortForm.append($.hostNodes, value);
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hostNodes}. The host's NUMA nodes that back it.
+         */
+        public Builder hostNode(Integer value) {
+            $.hostNodes = ShortForm.append($.hostNodes, Output.of(value.toString()));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code hostNodes}. The host's NUMA nodes that back it.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder hostNode(Output<Integer> value, Void... none) {
+            $.hostNodes = ShortForm.append($.hostNodes, ShortForm.convert(value, each -> each.toString()));
+            return this;
+        }
+
+        /**
+         * How its memory is spread over those.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder policy(Output<String> value, Void... none) {
+            $.policy = ShortForm.convert(value, each -> Either.<String,NumaPolicy>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * How its memory is spread over those.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder policy(Output<NumaPolicy> value, Void[]... none) {
+            $.policy = ShortForm.convert(value, each -> Either.<String,NumaPolicy>ofRight(each));
+            return this;
         }
 
         public NumaNodeArgs build() {

@@ -7,6 +7,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.PciDriver;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.Objects;
@@ -544,6 +545,24 @@ public final class PciDeviceArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder vendorId(String vendorId) {
             return vendorId(Output.of(vendorId));
+        }
+
+        /**
+         * Whether the host binds it to `vfio` or keeps its present driver.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder driver(Output<String> value, Void... none) {
+            $.driver = ShortForm.convert(value, each -> Either.<String,PciDriver>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * Whether the host binds it to `vfio` or keeps its present driver.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder driver(Output<PciDriver> value, Void[]... none) {
+            $.driver = ShortForm.convert(value, each -> Either.<String,PciDriver>ofRight(each));
+            return this;
         }
 
         public PciDeviceArgs build() {

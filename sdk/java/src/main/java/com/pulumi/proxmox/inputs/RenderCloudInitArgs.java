@@ -8,6 +8,8 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.SeedFormat;
 import com.pulumi.proxmox.inputs.GuestNetworkArgs;
+import dev.pulumiproxmox.sdk.ShortForm;
+import java.util.function.Consumer;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
@@ -694,6 +696,148 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
          */
         public Builder vendorData(String vendorData) {
             return vendorData(Output.of(vendorData));
+        }
+
+        /**
+         * Addresses of DNS servers.
+         */
+        @SafeVarargs
+        public final Builder dnsServers(Output<String> first, Output<String>... more) {
+            $.dnsServers = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code dnsServers}. Addresses of DNS servers.
+         */
+        public Builder dnsServer(String value) {
+            $.dnsServers = ShortForm.append($.dnsServers, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code dnsServers}. Addresses of DNS servers.
+         */
+        public Builder dnsServer(Output<String> value) {
+            $.dnsServers = ShortForm.append($.dnsServers, value);
+            return this;
+        }
+
+        /**
+         * The seed's layout. Defaults to `nocloud`, and to `configdrive` on a Windows VM.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<String> value, Void... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,SeedFormat>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The seed's layout. Defaults to `nocloud`, and to `configdrive` on a Windows VM.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<SeedFormat> value, Void[]... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,SeedFormat>ofRight(each));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. The guest's addresses, by the slot of the NIC (`net0`). Without any, the guest uses DHCP on its first interface; with some, it leaves the other interfaces down.
+         */
+        public Builder network(String key, Consumer<GuestNetworkArgs.Builder> settings) {
+            $.networks = ShortForm.put($.networks, key, Output.of(ShortForm.fill(GuestNetworkArgs.builder(), settings).build()));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. The guest's addresses, by the slot of the NIC (`net0`). Without any, the guest uses DHCP on its first interface; with some, it leaves the other interfaces down.
+         */
+        public Builder network(String key, GuestNetworkArgs value) {
+            $.networks = ShortForm.put($.networks, key, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. The guest's addresses, by the slot of the NIC (`net0`). Without any, the guest uses DHCP on its first interface; with some, it leaves the other interfaces down.
+         */
+        public Builder network(String key, Output<GuestNetworkArgs> value) {
+            $.networks = ShortForm.put($.networks, key, value);
+            return this;
+        }
+
+        /**
+         * Packages to install at first boot, besides those that `userData` lists.
+         */
+        @SafeVarargs
+        public final Builder packages(Output<String> first, Output<String>... more) {
+            $.packages = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code packages}. Packages to install at first boot, besides those that `userData` lists.
+         */
+        public Builder addPackage(String value) {
+            $.packages = ShortForm.append($.packages, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code packages}. Packages to install at first boot, besides those that `userData` lists.
+         */
+        public Builder addPackage(Output<String> value) {
+            $.packages = ShortForm.append($.packages, value);
+            return this;
+        }
+
+        /**
+         * Domains that the guest tries after a short name.
+         */
+        @SafeVarargs
+        public final Builder searchDomains(Output<String> first, Output<String>... more) {
+            $.searchDomains = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code searchDomains}. Domains that the guest tries after a short name.
+         */
+        public Builder searchDomain(String value) {
+            $.searchDomains = ShortForm.append($.searchDomains, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code searchDomains}. Domains that the guest tries after a short name.
+         */
+        public Builder searchDomain(Output<String> value) {
+            $.searchDomains = ShortForm.append($.searchDomains, value);
+            return this;
+        }
+
+        /**
+         * Public keys for the default user. An entry may be one key or a whole `authorized_keys` file.
+         */
+        @SafeVarargs
+        public final Builder sshKeys(Output<String> first, Output<String>... more) {
+            $.sshKeys = Output.all(ShortForm.list(first, more));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code sshKeys}. Public keys for the default user. An entry may be one key or a whole `authorized_keys` file.
+         */
+        public Builder sshKey(String value) {
+            $.sshKeys = ShortForm.append($.sshKeys, Output.of(value));
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code sshKeys}. Public keys for the default user. An entry may be one key or a whole `authorized_keys` file.
+         */
+        public Builder sshKey(Output<String> value) {
+            $.sshKeys = ShortForm.append($.sshKeys, value);
+            return this;
         }
 
         public RenderCloudInitArgs build() {

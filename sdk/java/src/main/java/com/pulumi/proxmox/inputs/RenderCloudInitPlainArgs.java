@@ -7,6 +7,8 @@ import com.pulumi.core.Either;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.SeedFormat;
 import com.pulumi.proxmox.inputs.GuestNetwork;
+import dev.pulumiproxmox.sdk.ShortForm;
+import java.util.function.Consumer;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
@@ -532,6 +534,54 @@ public final class RenderCloudInitPlainArgs extends com.pulumi.resources.InvokeA
          */
         public Builder vendorData(@Nullable String vendorData) {
             $.vendorData = vendorData;
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code dnsServers}. Addresses of DNS servers.
+         */
+        public Builder dnsServer(String value) {
+            $.dnsServers = ShortForm.append($.dnsServers, value);
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. The guest's addresses, by the slot of the NIC (`net0`). Without any, the guest uses DHCP on its first interface; with some, it leaves the other interfaces down.
+         */
+        public Builder network(String key, Consumer<GuestNetwork.Builder> settings) {
+            $.networks = ShortForm.put($.networks, key, ShortForm.fill(GuestNetwork.builder(), settings).build());
+            return this;
+        }
+
+        /**
+         * Sets one entry of {@code networks}, and keeps the others. The guest's addresses, by the slot of the NIC (`net0`). Without any, the guest uses DHCP on its first interface; with some, it leaves the other interfaces down.
+         */
+        public Builder network(String key, GuestNetwork value) {
+            $.networks = ShortForm.put($.networks, key, value);
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code packages}. Packages to install at first boot, besides those that `userData` lists.
+         */
+        public Builder addPackage(String value) {
+            $.packages = ShortForm.append($.packages, value);
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code searchDomains}. Domains that the guest tries after a short name.
+         */
+        public Builder searchDomain(String value) {
+            $.searchDomains = ShortForm.append($.searchDomains, value);
+            return this;
+        }
+
+        /**
+         * Adds one item to {@code sshKeys}. Public keys for the default user. An entry may be one key or a whole `authorized_keys` file.
+         */
+        public Builder sshKey(String value) {
+            $.sshKeys = ShortForm.append($.sshKeys, value);
             return this;
         }
 

@@ -7,6 +7,7 @@ import com.pulumi.core.Either;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.SpiceVideoStreaming;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.Objects;
@@ -137,6 +138,24 @@ public final class SpiceArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder videoStreaming(SpiceVideoStreaming videoStreaming) {
             return videoStreaming(Either.ofRight(videoStreaming));
+        }
+
+        /**
+         * Which moving parts of the screen are sent as video.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder videoStreaming(Output<String> value, Void... none) {
+            $.videoStreaming = ShortForm.convert(value, each -> Either.<String,SpiceVideoStreaming>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * Which moving parts of the screen are sent as video.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder videoStreaming(Output<SpiceVideoStreaming> value, Void[]... none) {
+            $.videoStreaming = ShortForm.convert(value, each -> Either.<String,SpiceVideoStreaming>ofRight(each));
+            return this;
         }
 
         public SpiceArgs build() {

@@ -8,6 +8,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.DiskFormat;
 import com.pulumi.proxmox.enums.TpmVersion;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.String;
 import java.util.Objects;
 import java.util.Optional;
@@ -194,6 +195,42 @@ public final class TpmArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder version(TpmVersion version) {
             return version(Either.ofRight(version));
+        }
+
+        /**
+         * The file format when it is created or moved.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<String> value, Void... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The file format when it is created or moved.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder format(Output<DiskFormat> value, Void[]... none) {
+            $.format = ShortForm.convert(value, each -> Either.<String,DiskFormat>ofRight(each));
+            return this;
+        }
+
+        /**
+         * A new TPM is `v2.0`. It cannot change later.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder version(Output<String> value, Void... none) {
+            $.version = ShortForm.convert(value, each -> Either.<String,TpmVersion>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * A new TPM is `v2.0`. It cannot change later.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder version(Output<TpmVersion> value, Void[]... none) {
+            $.version = ShortForm.convert(value, each -> Either.<String,TpmVersion>ofRight(each));
+            return this;
         }
 
         public TpmArgs build() {

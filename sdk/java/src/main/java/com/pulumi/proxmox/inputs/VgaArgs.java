@@ -8,6 +8,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.VgaClipboard;
 import com.pulumi.proxmox.enums.VgaType;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Integer;
 import java.lang.String;
 import java.util.Objects;
@@ -195,6 +196,42 @@ public final class VgaArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder type(VgaType type) {
             return type(Either.ofRight(type));
+        }
+
+        /**
+         * Shares the clipboard over this protocol.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder clipboard(Output<String> value, Void... none) {
+            $.clipboard = ShortForm.convert(value, each -> Either.<String,VgaClipboard>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * Shares the clipboard over this protocol.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder clipboard(Output<VgaClipboard> value, Void[]... none) {
+            $.clipboard = ShortForm.convert(value, each -> Either.<String,VgaClipboard>ofRight(each));
+            return this;
+        }
+
+        /**
+         * The adapter, or a serial port to show in its place.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<String> value, Void... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,VgaType>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The adapter, or a serial port to show in its place.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder type(Output<VgaType> value, Void[]... none) {
+            $.type = ShortForm.convert(value, each -> Either.<String,VgaType>ofRight(each));
+            return this;
         }
 
         public VgaArgs build() {

@@ -8,6 +8,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
 import com.pulumi.proxmox.enums.VirtiofsCache;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.Boolean;
 import java.lang.String;
 import java.util.Objects;
@@ -249,6 +250,24 @@ public final class VirtiofsShareArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder mapping(String mapping) {
             return mapping(Output.of(mapping));
+        }
+
+        /**
+         * How much the guest may cache.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder cache(Output<String> value, Void... none) {
+            $.cache = ShortForm.convert(value, each -> Either.<String,VirtiofsCache>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * How much the guest may cache.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder cache(Output<VirtiofsCache> value, Void[]... none) {
+            $.cache = ShortForm.convert(value, each -> Either.<String,VirtiofsCache>ofRight(each));
+            return this;
         }
 
         public VirtiofsShareArgs build() {

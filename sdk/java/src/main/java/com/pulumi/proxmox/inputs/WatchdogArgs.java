@@ -8,6 +8,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.proxmox.enums.WatchdogAction;
 import com.pulumi.proxmox.enums.WatchdogModel;
+import dev.pulumiproxmox.sdk.ShortForm;
 import java.lang.String;
 import java.util.Objects;
 import java.util.Optional;
@@ -157,6 +158,42 @@ public final class WatchdogArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder model(WatchdogModel model) {
             return model(Either.ofRight(model));
+        }
+
+        /**
+         * What happens when the timer runs out.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder action(Output<String> value, Void... none) {
+            $.action = ShortForm.convert(value, each -> Either.<String,WatchdogAction>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * What happens when the timer runs out.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder action(Output<WatchdogAction> value, Void[]... none) {
+            $.action = ShortForm.convert(value, each -> Either.<String,WatchdogAction>ofRight(each));
+            return this;
+        }
+
+        /**
+         * The device that the guest sees.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder model(Output<String> value, Void... none) {
+            $.model = ShortForm.convert(value, each -> Either.<String,WatchdogModel>ofLeft(each));
+            return this;
+        }
+
+        /**
+         * The device that the guest sees.
+         * @param none Leave it out. It only tells the overloads apart.
+         */
+        public Builder model(Output<WatchdogModel> value, Void[]... none) {
+            $.model = ShortForm.convert(value, each -> Either.<String,WatchdogModel>ofRight(each));
+            return this;
         }
 
         public WatchdogArgs build() {
