@@ -6,13 +6,6 @@ import com.pulumi.proxmox.Image;
 import com.pulumi.proxmox.ImageArgs;
 import com.pulumi.proxmox.VirtualMachine;
 import com.pulumi.proxmox.VirtualMachineArgs;
-import com.pulumi.proxmox.inputs.CloneFromArgs;
-import com.pulumi.proxmox.inputs.CloudInitArgs;
-import com.pulumi.proxmox.inputs.CpuArgs;
-import com.pulumi.proxmox.inputs.DiskArgs;
-import com.pulumi.proxmox.inputs.MemoryArgs;
-import com.pulumi.proxmox.inputs.NetworkArgs;
-import java.util.Map;
 
 /** A cloud image, a template made from it, and a worker cloned from that. */
 public final class App {
@@ -37,32 +30,27 @@ public final class App {
         var url = ctx.config().get("imageUrl").orElse(DEBIAN);
         var debian = new Image("debian", ImageArgs.builder().url(url).build());
 
-        var root =
-                DiskArgs.builder().storage("local-lvm").fileId(debian.fileId()).build();
-        var nic = NetworkArgs.builder().bridge("vmbr0").build();
         var template = new VirtualMachine(
                 "template",
                 VirtualMachineArgs.builder()
                         .template(true)
-                        .disks(Map.of("scsi0", root))
-                        .networks(Map.of("net0", nic))
+                        .disk("scsi0", disk -> disk.storage("local-lvm").fileId(debian.fileId()))
+                        .network("net0", nic -> nic.bridge("vmbr0"))
                         .build());
 
         var worker = new VirtualMachine(
                 "worker",
                 VirtualMachineArgs.builder()
-                        .cloneFrom(CloneFromArgs.builder().vmId(template.vmId()).build())
-                        .cpu(CpuArgs.builder().cores(4).build())
-                        .memory(MemoryArgs.builder().sizeMb(8192).build())
-                        .disks(Map.of("scsi0", DiskArgs.builder().size("40G").build()))
-                        .cloudInit(CloudInitArgs.builder()
-                                .user("debian")
-                                .sshKeys(ctx.config().require("sshKey"))
+                        .cloneFrom(from -> from.vmId(template.vmId()))
+                        .cpu(cpu -> cpu.cores(4))
+                        .memory(memory -> memory.sizeMb(8192))
+                        .disk("scsi0", disk -> disk.size(40))
+                        .cloudInit(init -> init.user("debian")
+                                .sshKey(ctx.config().require("sshKey"))
                                 .installGuestAgent(true)
-                                .userData(USER_DATA)
-                                .build())
+                                .userData(USER_DATA))
                         .build());
 
-        ctx.export("address", worker.ipv4Address());
+        ctx.export("address", worker.address());
     }
 }

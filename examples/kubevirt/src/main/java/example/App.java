@@ -4,7 +4,6 @@ import com.pulumi.Context;
 import com.pulumi.Pulumi;
 import com.pulumi.proxmox.ProxmoxFunctions;
 import com.pulumi.proxmox.enums.SeedFormat;
-import com.pulumi.proxmox.inputs.GuestNetworkArgs;
 import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
 import com.pulumi.proxmox.outputs.RenderCloudInitResult;
 import java.io.IOException;
@@ -31,11 +30,10 @@ public final class App {
         var configDrive = ctx.config().getBoolean("configDrive").orElse(false);
         var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
                 .format(configDrive ? SeedFormat.Configdrive : SeedFormat.Nocloud)
-                .sshKeys(ctx.config().require("sshKey"))
+                .sshKey(ctx.config().require("sshKey"))
                 .installGuestAgent(true)
                 .packages("nfs-common")
-                .networks(Map.of(
-                        "net0", GuestNetworkArgs.builder().ipv4("dhcp").mac(MAC).build()))
+                .network("net0", nic -> nic.ipv4("dhcp").mac(MAC))
                 .userData(userData)
                 .build());
         ctx.export(
