@@ -89,7 +89,6 @@ public final class ShortForm {
         });
     }
 
-    /** Pulumi prints this kind of exception without a stack trace. */
     private static RunException missing(Resource guest, String problem) {
         String type = guest.pulumiResourceType().replaceFirst(".*:", "");
         return new RunException(type + " \"" + guest.pulumiResourceName() + "\" " + problem);

@@ -72,10 +72,22 @@ class PlainOutputsTest {
                                 + " report one (waitFor: ip). If it may have none, use ipv4Address() instead of address().");
     }
 
+    @Test
+    void exportingAMissingAddressFailsTheProgram() {
+        var result = PulumiTest.withMocks(mocks(Map.of()))
+                .runTest(ctx -> ctx.export("address", new VirtualMachine("web").address()));
+
+        assertThat(result.exitCode()).isNotZero();
+        assertThat(result.errors()).anyMatch(error -> error.contains("has no IPv4 address"));
+    }
+
+    private static Mocks mocks(Map<String, Object> outputs) {
+        return args -> CompletableFuture.completedFuture(Mocks.ResourceResult.of(Optional.of("100"), outputs));
+    }
+
     private static VirtualMachine vm(boolean preview, Map<String, Object> outputs) {
         var vm = new AtomicReference<VirtualMachine>();
-        PulumiTest.withMocks(
-                        args -> CompletableFuture.completedFuture(Mocks.ResourceResult.of(Optional.of("100"), outputs)))
+        PulumiTest.withMocks(mocks(outputs))
                 .withOptions(TestOptions.builder().preview(preview).build())
                 .runTest(ctx -> vm.set(new VirtualMachine("web")))
                 .throwOnError();

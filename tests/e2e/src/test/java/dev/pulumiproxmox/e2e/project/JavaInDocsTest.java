@@ -31,6 +31,7 @@ class JavaInDocsTest {
             import com.pulumi.asset.*;
             import com.pulumi.core.*;
             import com.pulumi.proxmox.*;
+            import com.pulumi.proxmox.Volume;
             import com.pulumi.proxmox.enums.*;
             import com.pulumi.proxmox.inputs.*;
             import com.pulumi.proxmox.outputs.*;
