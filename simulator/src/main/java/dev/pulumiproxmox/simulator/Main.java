@@ -1,11 +1,16 @@
 package dev.pulumiproxmox.simulator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pulumiproxmox.simulator.core.Json;
 import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.core.Row;
+import dev.pulumiproxmox.simulator.export.ClusterExport;
+import dev.pulumiproxmox.simulator.export.RemoteApi;
 import dev.pulumiproxmox.simulator.qemu.Accelerator;
 import dev.pulumiproxmox.simulator.qemu.QemuHypervisor;
 import dev.pulumiproxmox.simulator.replay.Replay;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -17,7 +22,10 @@ import java.util.concurrent.CountDownLatch;
 /** The command {@code proxmox-simulator}, which {@code scripts/simulator} runs. */
 public final class Main {
     private static final String USAGE =
-            "usage: proxmox-simulator [--port N] [--pve8] [--guests [--kvm]] | --replay FOLDER";
+            """
+            usage: proxmox-simulator [--cluster FILE] [--port N] [--pve8] [--guests [--kvm]]
+                   proxmox-simulator --export FILE [--ca-certificate FILE]
+                   proxmox-simulator --replay FOLDER""";
 
     private Main() {}
 
@@ -33,12 +41,18 @@ public final class Main {
     private static void run(Deque<String> args) throws IOException, InterruptedException {
         SimulatorBuilder builder = Simulator.builder();
         boolean guests = false;
+        boolean pve8 = false;
+        Path exportTo = null;
+        Path caCertificate = null;
         Accelerator accelerator = Accelerator.SOFTWARE;
         while (!args.isEmpty()) {
             String flag = args.pop();
             switch (flag) {
                 case "--port" -> builder.port(port(value(flag, args)));
-                case "--pve8" -> builder.release(Release.PVE_8);
+                case "--cluster" -> builder.cluster(Path.of(value(flag, args)));
+                case "--export" -> exportTo = Path.of(value(flag, args));
+                case "--ca-certificate" -> caCertificate = Path.of(value(flag, args));
+                case "--pve8" -> pve8 = true;
                 case "--guests" -> guests = true;
                 case "--kvm" -> accelerator = Accelerator.KVM;
                 case "--replay" -> {
@@ -52,10 +66,25 @@ public final class Main {
                 default -> throw new IllegalArgumentException("unknown option " + flag + "\n" + USAGE);
             }
         }
+        if (exportTo != null) {
+            export(new RemoteApi(System.getenv(), caCertificate), exportTo);
+            return;
+        }
+        if (pve8) {
+            builder.release(Release.PVE_8);
+        }
         if (guests) {
             builder.hypervisor(new QemuHypervisor(accelerator));
         }
         serve(builder.start());
+    }
+
+    /** The file is opened only after the last read, so a failed export leaves an older file as it was. */
+    private static void export(RemoteApi api, Path file) throws IOException {
+        String yaml = new ClusterExport(api, warning -> System.err.println("warning: " + warning)).yaml();
+        try (var out = new FileOutputStream(file.toFile())) {
+            out.write(yaml.getBytes(UTF_8));
+        }
     }
 
     private static void serve(Simulator simulator) throws InterruptedException {

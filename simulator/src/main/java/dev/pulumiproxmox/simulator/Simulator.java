@@ -50,7 +50,7 @@ public final class Simulator implements AutoCloseable {
     private final Map<String, HttpServer> servers = new ConcurrentHashMap<>();
     private final HttpServer setupServer;
     private final HttpsClient setupClient;
-    private final String password = UUID.randomUUID().toString();
+    private final String password;
     private final String apiToken;
     private final @Nullable SSLContext tls;
 
@@ -59,6 +59,7 @@ public final class Simulator implements AutoCloseable {
 
     Simulator(Settings settings, @Nullable Hypervisor hypervisor, int port) throws IOException {
         tls = settings.tls ? Tls.SHARED.context() : null;
+        password = settings.password == null ? UUID.randomUUID().toString() : settings.password;
         var timeline = new Timeline(settings.clockSpeed);
         guests = new MadeUpGuests(timeline::millis);
         cluster = new Cluster(settings, timeline, hypervisor == null ? guests : hypervisor);

@@ -2,12 +2,14 @@ package dev.pulumiproxmox.simulator;
 
 import dev.pulumiproxmox.simulator.cluster.NodeSpec;
 import dev.pulumiproxmox.simulator.cluster.Settings;
+import dev.pulumiproxmox.simulator.clusterfile.ClusterFile;
 import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.storage.StorageType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SimulatorBuilder {
     private final Settings settings = new Settings();
     private @Nullable Hypervisor hypervisor;
+    private @Nullable ClusterFile file;
     private int port;
 
     SimulatorBuilder() {
@@ -27,6 +30,16 @@ public final class SimulatorBuilder {
                 StorageSpec.dir("local", "iso,import,snippets"),
                 StorageSpec.of("local-lvm", StorageType.LVMTHIN),
                 StorageSpec.dir("shared", "images,iso,import").shared());
+    }
+
+    /**
+     * Takes the release, nodes, storages, pools, templates and root password from a YAML file. This method or {@link
+     * #start} refuses a bad one with an {@link IllegalArgumentException} that names its line.
+     */
+    public SimulatorBuilder cluster(Path yaml) {
+        file = ClusterFile.read(yaml);
+        file.configure(settings);
+        return this;
     }
 
     /** Replaces all nodes. The first is the usual endpoint. */
@@ -144,10 +157,20 @@ public final class SimulatorBuilder {
     }
 
     public Simulator start() {
+        Simulator simulator;
         try {
-            return new Simulator(settings, hypervisor, port);
+            simulator = new Simulator(settings, hypervisor, port);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+        try {
+            if (file != null) {
+                file.populate(simulator, settings);
+            }
+            return simulator;
+        } catch (RuntimeException e) {
+            simulator.close();
+            throw e;
         }
     }
 }

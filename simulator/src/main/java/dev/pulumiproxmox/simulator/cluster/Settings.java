@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What a simulator is started with. {@code SimulatorBuilder} sets and explains these. */
 public final class Settings {
@@ -16,6 +17,7 @@ public final class Settings {
     public final Map<String, StorageSpec> storages = new LinkedHashMap<>();
     public List<String> dnsServers = List.of("192.0.2.1");
     public String searchDomain = "lab.example";
+    public @Nullable String password;
     public boolean tls = true;
     public double clockSpeed = 1;
     public Duration latency = Duration.ZERO;

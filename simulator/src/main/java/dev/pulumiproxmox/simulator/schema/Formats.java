@@ -47,7 +47,7 @@ public final class Formats {
 
     static final Field TAGS = listOf(regex("(?i)[a-z0-9_][a-z0-9_+.-]*", "invalid characters in tag"));
     static final Field URL_ENCODED = formatted(regex("[-%a-zA-Z0-9_.!~*'()]*", "invalid urlencoded string: %s"));
-    static final Field BRIDGE = formatted(regex("[-_.\\w]+", "invalid bridge ID '%s'"));
+    public static final Field BRIDGE = formatted(regex("[-_.\\w]+", "invalid bridge ID '%s'"));
     static final Field MAC = formatted(
             regex("(?i)[a-f0-9][02468ace](:[a-f0-9]{2}){5}", "value does not look like a valid unicast MAC address"));
     static final Field DISK_SIZE = formatted(Sizes::parse);

@@ -12,6 +12,7 @@ import java.util.Set;
  */
 public record StorageSpec(
         String id, StorageType type, List<String> content, boolean isShared, Set<String> nodes, long capacityGib) {
+    public static final List<String> CONTENT_TYPES = Text.list("images rootdir vztmpl iso backup snippets import");
 
     /** A directory with the given content types, such as {@code "iso,import"}. */
     public static StorageSpec dir(String id, String content) {
