@@ -58,6 +58,12 @@ public record ProviderConfig(
                 @Nullable
                 Boolean skipUnreachableNodes) {
 
+    /** Without the keys that say which cluster to reach, and how. */
+    ProviderConfig withoutConnection() {
+        return new ProviderConfig(
+                null, null, null, null, null, null, null, null, null, maxTasksPerNode, preflight, skipUnreachableNodes);
+    }
+
     /** Without the values, some of which are secret. */
     @Override
     public String toString() {

@@ -28,6 +28,15 @@ record SettingsReader(ProviderConfig config, Map<String, String> environment) {
     /** @throws dev.pulumiproxmox.protocol.model.UserError with everything that is wrong or missing */
     ClientSettings read() {
         var problems = new Problems();
+        boolean environmentOnly = ConfigValue.find("endpoint", null, environment, "PROXMOX_VE_ENVIRONMENT_ONLY")
+                .flatMap(setting -> setting.asBoolean(problems))
+                .orElse(false);
+        problems.throwIfErrors();
+        return new SettingsReader(environmentOnly ? config.withoutConnection() : config, environment).readAll();
+    }
+
+    private ClientSettings readAll() {
+        var problems = new Problems();
         if (endpoint().isEmpty()) {
             problems.error(
                     PropertyPath.of("endpoint"),
