@@ -14,6 +14,7 @@
     <module>sdk/short-form</module>
     <module>simulator</module>
     <module>tests/e2e</module>
+    <module>tests/junit</module>
     <module>tests/benchmark</module>
   </modules>
 
@@ -146,7 +147,7 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
-              <include>examples/*/src/main/java/**/*.java</include>
+              <include>examples/*/src/*/java/**/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.71.0</version>

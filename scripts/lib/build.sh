@@ -43,6 +43,15 @@ assemble_module() {
 build_plugin() { build_module provider "$plugin_dir"; }
 build_simulator() { build_module simulator "$simulator_dir"; }
 
+install_simulator() {
+  local installed=$HOME/.m2/repository/dev/pulumiproxmox/proxmox-simulator/$version
+  build_simulator
+  mkdir -p "$installed"
+  locked "$cache/simulator.lock" unless_current "$installed/sources.cksum" "$(cat "$simulator_dir.built")" \
+    maven --non-recursive org.apache.maven.plugins:maven-install-plugin:3.1.4:install-file \
+    "-Dfile=$simulator_dir/lib/proxmox-simulator.jar" "-DpomFile=$simulator_dir/lib/proxmox-simulator.pom"
+}
+
 # The stamp lies beside the installed jar, because every checkout shares one Maven repository.
 install_sdk() {
   local installed=$HOME/.m2/repository/dev/pulumiproxmox/proxmox/$version

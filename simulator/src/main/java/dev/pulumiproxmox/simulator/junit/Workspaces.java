@@ -21,6 +21,8 @@ import java.util.stream.Stream;
  * only the installed plugins with the user.
  */
 final class Workspaces implements AutoCloseable {
+    private static final String NAME = "test";
+
     /** Variables that may name the user's own cluster, login or stack. The exceptions only tune the tools. */
     private static final Pattern USERS_OWN =
             Pattern.compile("(?i)PROXMOX_VE_.*|PM_.*|PULUMI_(?!PROXMOX_|DISABLE_(AUTOMATIC|REGISTRY)).*");
@@ -50,26 +52,20 @@ final class Workspaces implements AutoCloseable {
         // The Automation API cannot remove a variable. Pulumi and the provider take an empty one as unset.
         inherited.keySet().stream().filter(USERS_OWN.asMatchPredicate()).forEach(name -> environment.put(name, ""));
         environment.putAll(login);
-        environment.putAll(Map.of(
-                "PULUMI_HOME",
-                home.toString(),
-                "PULUMI_BACKEND_URL",
-                "file://" + own,
-                "PULUMI_CONFIG_PASSPHRASE",
-                "test",
-                "PULUMI_SKIP_UPDATE_CHECK",
-                "true",
-                "PROXMOX_VE_ENDPOINT",
-                simulator.endpoint(),
-                "PROXMOX_VE_TLS_FINGERPRINT",
-                simulator.tlsFingerprint(),
-                "PROXMOX_VE_ENVIRONMENT_ONLY",
-                "true"));
+        environment.put("PULUMI_HOME", home.toString());
+        environment.put("PULUMI_BACKEND_URL", "file://" + own);
+        environment.put("PULUMI_CONFIG_PASSPHRASE", "test");
+        // Empty, this one would select no stack at all.
+        environment.put("PULUMI_STACK", NAME);
+        environment.put("PULUMI_SKIP_UPDATE_CHECK", "true");
+        environment.put("PROXMOX_VE_ENDPOINT", simulator.endpoint());
+        environment.put("PROXMOX_VE_TLS_FINGERPRINT", simulator.tlsFingerprint());
+        environment.put("PROXMOX_VE_ENVIRONMENT_ONLY", "true");
         var options = LocalWorkspaceOptions.builder()
                 .workDir(Files.createDirectory(own.resolve("project")))
                 .environmentVariables(environment)
                 .build();
-        return LocalWorkspace.createStack("test", "test", program, options);
+        return LocalWorkspace.createStack(NAME, NAME, program, options);
     }
 
     /** The walk does not follow the link to the user's plugins. */

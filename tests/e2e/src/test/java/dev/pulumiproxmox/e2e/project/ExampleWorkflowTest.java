@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("cli")
 class ExampleWorkflowTest extends ClusterTest {
     @Test
-    void previewsGoesUpAndNoticesDrift(@TempDir Path runner) throws IOException {
+    void goesUpAndNoticesDrift(@TempDir Path runner) throws IOException {
         CliStack cli = cli();
         Path archive = runner.resolve("served.tar.gz");
         Command.run(Project.ROOT.resolve(".work/plugin"), Map.of(), "tar", "-czf", archive.toString(), ".");
@@ -35,9 +35,7 @@ class ExampleWorkflowTest extends ClusterTest {
             succeed(cli, "Install the plugin");
         }
 
-        assertThat(succeed(cli, "Preview")).contains("2 to create");
-        assertThat(pve.vmIds()).isEmpty();
-        succeed(cli, "Up");
+        assertThat(succeed(cli, "Up")).contains("2 created");
         succeed(cli, "Check for drift");
 
         pve.configure(100, "cores", 3);

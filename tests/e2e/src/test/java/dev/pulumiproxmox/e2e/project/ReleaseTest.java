@@ -90,7 +90,7 @@ class ReleaseTest extends ClusterTest {
     void everyFileHasItsChecksumAndTheArchiveIsSmall() throws IOException {
         var verified = Command.run(clone.resolve("dist"), Map.of(), "sha256sum", "--check", "SHA256SUMS");
 
-        assertThat(verified.stdout().lines()).hasSize(8).allMatch(line -> line.contains(VERSION));
+        assertThat(verified.stdout().lines()).hasSize(10).allMatch(line -> line.contains(VERSION));
         assertThat(Files.size(released(PLATFORM))).isLessThan(60_000_000);
     }
 
@@ -150,7 +150,11 @@ class ReleaseTest extends ClusterTest {
     @Test
     void theSimulatorRunsWithoutOurSources(@TempDir Path folder) throws IOException {
         Command.run(
-                folder, Map.of(), "tar", "-xzf", released("proxmox-simulator.*").toString());
+                folder,
+                Map.of(),
+                "tar",
+                "-xzf",
+                released("proxmox-simulator.*.tar.gz").toString());
         Process process = new ProcessBuilder(folder.resolve("proxmox-simulator").toString()).start();
         try {
             JsonNode cluster = Values.json(process.inputReader().readLine());

@@ -1,0 +1,43 @@
+package example;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.pulumi.automation.CommandException;
+import com.pulumi.automation.ConfigValue;
+import com.pulumi.automation.PreviewOptions;
+import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.junit.SimulatorExtension;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class AppTest {
+    @RegisterExtension
+    final SimulatorExtension proxmox =
+            new SimulatorExtension(Simulator.builder().cluster(Path.of("cluster.yaml")));
+
+    @Test
+    void theServerRunsAndTheNextPreviewIsEmpty() throws Exception {
+        var stack = proxmox.stack(App::stack);
+
+        var vmId = (Number) stack.up().outputs().get("vmId").value();
+
+        var api = proxmox.simulator().admin();
+        var status = api.get(api.vmPath(vmId.intValue()) + "/status/current");
+        assertEquals("running", status.path("status").asText());
+        assertEquals(2, status.path("cpus").asInt());
+        stack.preview(PreviewOptions.builder().expectNoChanges(true).build());
+    }
+
+    @Test
+    void aServerThatFitsNoNodeFailsInThePreview() throws Exception {
+        var stack = proxmox.stack(App::stack);
+        stack.setConfig("cores", new ConfigValue("16"));
+
+        var refused = assertThrows(CommandException.class, stack::preview);
+
+        assertTrue(refused.getMessage().contains("cpu.cores"), refused.getMessage());
+    }
+}
