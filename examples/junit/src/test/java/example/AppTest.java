@@ -22,10 +22,10 @@ class AppTest {
     void theServerRunsAndTheNextPreviewIsEmpty() throws Exception {
         var stack = proxmox.stack(App::stack);
 
-        var vmId = (Number) stack.up().outputs().get("vmId").value();
+        int vmId = Integer.parseInt(stack.up().outputs().get("vmId").value().toString());
 
         var api = proxmox.simulator().admin();
-        var status = api.get(api.vmPath(vmId.intValue()) + "/status/current");
+        var status = api.get(api.vmPath(vmId) + "/status/current");
         assertEquals("running", status.path("status").asText());
         assertEquals(2, status.path("cpus").asInt());
         stack.preview(PreviewOptions.builder().expectNoChanges(true).build());

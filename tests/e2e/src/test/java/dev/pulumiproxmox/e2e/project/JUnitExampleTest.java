@@ -40,7 +40,8 @@ class JUnitExampleTest extends ClusterTest {
                 "PULUMI_CONFIG_PASSPHRASE_FILE", user.resolve("absent").toString(),
                 "PM_API_URL", simulator.endpoint(),
                 "MAVEN_OPTS", "-XX:TieredStopAtLevel=1"));
-        environment.putAll(Map.of("PULUMI_ACCESS_TOKEN", "pul-0", "PULUMI_OPTION_REFRESH", "true", "PULUMI_PARALLEL", "2"));
+        environment.putAll(
+                Map.of("PULUMI_ACCESS_TOKEN", "pul-0", "PULUMI_OPTION_REFRESH", "true", "PULUMI_PARALLEL", "2"));
         Map<Path, String> before = files(user);
 
         var printed =
