@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -105,7 +106,8 @@ public final class ClusterFile {
         String type = storage.find("type")
                 .orElseThrow(() -> storage.error("it needs a type, one of " + String.join(", ", types)))
                 .oneOf(types);
-        StorageSpec usual = StorageSpec.of(storage.key(Formats.STORAGE_ID), StorageType.values()[types.indexOf(type)]);
+        StorageSpec usual =
+                StorageSpec.of(storage.key(Formats.STORAGE_ID), StorageType.valueOf(type.toUpperCase(Locale.ROOT)));
         List<String> nodes = storage.find("nodes")
                 .map(list -> choices(list, settings.nodes.keySet()))
                 .orElse(List.of());

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One entry under {@code templates} in a cluster file. */
+/** One template of a cluster file. */
 record TemplateEntry(Entry template, Settings settings) {
     void create(ApiClient api) {
         template.withKeys("node", "pool", "config");
