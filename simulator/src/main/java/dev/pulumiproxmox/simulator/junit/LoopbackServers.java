@@ -4,6 +4,7 @@ import io.grpc.ServerBuilder;
 import io.grpc.ServerProvider;
 import io.grpc.ServerRegistry;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /**
@@ -33,7 +34,7 @@ final class LoopbackServers extends ServerProvider implements AutoCloseable {
 
     @Override
     protected ServerBuilder<?> builderForPort(int port) {
-        return NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", port));
+        return NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     }
 
     @Override

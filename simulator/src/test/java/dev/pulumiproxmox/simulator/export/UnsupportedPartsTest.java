@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.core.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ class UnsupportedPartsTest {
     @Test
     void theFileStillLoads(@TempDir Path folder) throws IOException {
         JsonNode answers = Json.MAPPER.readTree(ANSWERS);
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/api2/json", exchange -> {
             try (exchange) {
                 String path = exchange.getRequestURI().getPath().substring("/api2/json".length());

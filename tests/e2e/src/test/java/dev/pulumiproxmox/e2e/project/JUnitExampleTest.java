@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.e2e.project;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
@@ -58,9 +59,11 @@ class JUnitExampleTest extends ClusterTest {
         try (Stream<Path> all = Files.walk(user)) {
             for (Path file : all.filter(path -> !path.startsWith(user.resolve("project/target")))
                     .toList()) {
-                contents.put(file, Files.isRegularFile(file) ? Files.readString(file) : "");
+                contents.put(file, Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "");
             }
         }
+        // The Automation API runs `pulumi version` in the JVM's own environment, and the CLI logs every command.
+        contents.keySet().removeIf(file -> file.toString().matches(".*/pulumi home/logs(/pulumi-.*-version.log)?"));
         return contents;
     }
 }
