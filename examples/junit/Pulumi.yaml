@@ -2,4 +2,4 @@
 # pulumi up    runs it on the real one
 name: web
 runtime: java
-description: Web servers that are cloned from a template, with tests that need no cluster.
+description: A web server that is cloned from a template, with a test that needs no cluster.

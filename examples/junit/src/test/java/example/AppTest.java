@@ -1,11 +1,7 @@
 package example;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.pulumi.automation.CommandException;
-import com.pulumi.automation.ConfigValue;
 import com.pulumi.automation.PreviewOptions;
 import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.junit.SimulatorExtension;
@@ -29,15 +25,5 @@ class AppTest {
         assertEquals("running", status.path("status").asText());
         assertEquals(2, status.path("cpus").asInt());
         stack.preview(PreviewOptions.builder().expectNoChanges(true).build());
-    }
-
-    @Test
-    void aServerThatFitsNoNodeFailsInThePreview() throws Exception {
-        var stack = proxmox.stack(App::stack);
-        stack.setConfig("cores", new ConfigValue("16"));
-
-        var refused = assertThrows(CommandException.class, stack::preview);
-
-        assertTrue(refused.getMessage().contains("cpu.cores"), refused.getMessage());
     }
 }

@@ -48,7 +48,7 @@ class JUnitExampleTest extends ClusterTest {
         var printed =
                 Command.run(project, environment, "mvn", "--batch-mode", "test", "-DargLine=-XX:TieredStopAtLevel=1");
 
-        assertThat(printed.stdout()).contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
+        assertThat(printed.stdout()).contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
         assertThat(simulator.requests().all()).isEmpty();
         assertThat(files(user)).isEqualTo(before);
         assertThat(plugins).isDirectoryContaining("glob:**/resource-proxmox-v*");
