@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.check;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.settings.Spellings;
 import dev.pulumiproxmox.vm.args.CloneFrom;
@@ -73,7 +74,9 @@ public final class VmCheck {
         if (Set.copyOf(order).size() < order.size()) {
             problems.error(PropertyPath.of("bootOrder"), "a slot stands in it twice", "Keep one");
         }
-        Objects.requireNonNullElse(args.extraConfig(), Map.<String, String>of())
+        // The record would leave out a key whose value is not known yet.
+        Objects.requireNonNullElse(inputs.at(PropertyPath.of("extraConfig")), Value.Fields.EMPTY)
+                .children()
                 .keySet()
                 .forEach(key -> checkRawKey(key, problems));
     }

@@ -167,6 +167,14 @@ class EditTest extends VmTest {
     }
 
     @Test
+    void refusesARawKeyWhileItsValueIsUnknown() {
+        stack.resource("other", "VirtualMachine", "{}");
+        stack.resource("vm", "VirtualMachine", "extraConfig: {lock: '${other.uuid}'}");
+
+        assertThat(stack.failingPreview().errors()).contains("extraConfig.lock: it cannot be set");
+    }
+
+    @Test
     void keepsAnEditThatAnAdminMakesAtTheSameMoment() {
         create(PLAIN);
         String net0 = config().get("net0");
