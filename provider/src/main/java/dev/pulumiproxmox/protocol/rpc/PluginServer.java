@@ -11,6 +11,8 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a provider as a plugin process of the engine. */
@@ -23,6 +25,8 @@ public final class PluginServer {
     /** Serves until the engine ends this process or exits. */
     public static void serve(Definition definition, @Nullable String engineAddress)
             throws IOException, InterruptedException {
+        // Pulumi shows standard error to the user. gRPC would note there each stream that an older engine resets.
+        Logger.getLogger("").setLevel(Level.WARNING);
         // The last argument makes the timer's own thread send, one line at a time.
         EngineLog log = new PacedLog(
                 new RemoteEngineLog(engineAddress),

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.e2e.project;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.CliStack;
@@ -7,10 +9,14 @@ import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Scanner;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +35,33 @@ class LauncherTest extends ClusterTest {
 
         assertThat(simulator.volumeBytes("pve1", cli.text("seed.fileId")).length)
                 .isGreaterThan(size);
+    }
+
+    /** Pulumi 3.125 resets a stream in every run, and shows the user whatever the plugin prints. */
+    @Test
+    void aStreamThatTheEngineResetsPrintsNothing(@TempDir Path folder) throws IOException {
+        Project.tools();
+        Path printed = folder.resolve("stderr");
+        Process plugin = new ProcessBuilder(Project.ROOT + "/.work/plugin/pulumi-resource-proxmox")
+                .redirectError(printed.toFile())
+                .start();
+        String settings = "000000" + "04" + "00" + "00000000";
+        String resetWithProtocolError = "000004" + "03" + "00" + "00000001" + "00000001";
+        String ping = "000008" + "06" + "00" + "00000000";
+        try (var engine =
+                new Socket("127.0.0.1", Integer.parseInt(plugin.inputReader().readLine()))) {
+            OutputStream frames = engine.getOutputStream();
+            frames.write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(US_ASCII));
+            frames.write(HexFormat.of().parseHex(settings + resetWithProtocolError + ping));
+            frames.write("pingpong".getBytes(US_ASCII));
+
+            assertThat(new Scanner(engine.getInputStream(), ISO_8859_1).findWithinHorizon("pingpong", 0))
+                    .as("the answer to the ping that followed the reset")
+                    .isNotNull();
+            assertThat(printed).content().isEmpty();
+        } finally {
+            plugin.destroyForcibly();
+        }
     }
 
     @Test
