@@ -122,6 +122,9 @@
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
       </resource>
+      <resource>
+        <directory>src/main/generated</directory>
+      </resource>
     </resources>
     <plugins>
       <plugin>

@@ -42,6 +42,7 @@ assemble_module() {
 
 build_plugin() { build_module provider "$plugin_dir"; }
 build_simulator() { build_module simulator "$simulator_dir"; }
+print_schema() { java -jar "$plugin_dir/lib/pulumi-resource-proxmox.jar" --schema; }
 
 install_simulator() {
   local installed=$HOME/.m2/repository/dev/pulumiproxmox/proxmox-simulator/$version

@@ -13,11 +13,11 @@ public record GetVersion(Connection connection) implements Lookup<GetVersion.Arg
     @Example(
             """
             variables:
-              proxmox:
+              server:
                 fn::invoke:
                   function: proxmox:getVersion
             outputs:
-              version: ${proxmox.version}
+              version: ${server.version}
             """)
     public record Arguments() {}
 

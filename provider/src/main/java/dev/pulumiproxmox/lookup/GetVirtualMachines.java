@@ -20,7 +20,7 @@ public record GetVirtualMachines(Connection connection)
                   function: proxmox:getVirtualMachines
                   arguments: { name: debian-*, template: true }
             outputs:
-              templates: ${templates.virtualMachines}
+              firstTemplate: ${templates.virtualMachines[0].name}
             """)
     public record Arguments(@Inline VmFilter filter) {}
 

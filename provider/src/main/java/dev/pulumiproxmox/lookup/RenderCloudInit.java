@@ -23,7 +23,8 @@ public final class RenderCloudInit implements Lookup<RenderCloudInit.Arguments, 
 
     @Doc("Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see"
             + " what a guest would get. With no VM to name it, the default instance id, and so the password's salt,"
-            + " follows from `hostname`. If any argument is secret, so is every result.")
+            + " follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call"
+            + " the form that returns an output: Java's plain form refuses a `password`, and the other SDKs have none.")
     @Example(
             """
             variables:

@@ -134,10 +134,7 @@ public final class ReferenceWriter {
     }
 
     private static String description(JsonNode spec) {
-        return spec.path("description")
-                .asText()
-                .replace("## Example Usage\n\n", "")
-                .strip();
+        return ExampleSection.withYamlAlone(spec.path("description").asText()).strip();
     }
 
     private static String link(String token) {

@@ -20,6 +20,7 @@ import dev.pulumiproxmox.protocol.model.Secret;
 import dev.pulumiproxmox.protocol.model.Shape;
 import dev.pulumiproxmox.protocol.model.TakesNumber;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -69,27 +70,33 @@ public final class SchemaWriter {
         for (Resource<?, ?> resource : definition.resources()) {
             ObjectNode spec = resources
                     .putObject(definition.token(resource.name()))
-                    .put("description", describe(resource.inputType()));
+                    .put("description", describe(resource.name(), resource.inputType()));
             addProperties(spec, resource.inputType(), "inputProperties", "requiredInputs");
             addProperties(spec, resource.outputType(), "properties", "required");
         }
         ObjectNode functions = schema.putObject("functions");
         for (Lookup<?, ?> lookup : definition.lookups()) {
-            ObjectNode spec = functions
-                    .putObject(definition.token(lookup.name()))
-                    .put("description", describe(lookup.argumentType()));
-            if (!Property.allOf(lookup.argumentType()).isEmpty()) {
-                addProperties(
-                        spec.putObject("inputs").put("type", "object"),
-                        lookup.argumentType(),
-                        "properties",
-                        "required");
-            }
-            addProperties(
-                    spec.putObject("outputs").put("type", "object"), lookup.resultType(), "properties", "required");
+            addFunction(functions.putObject(definition.token(lookup.name())), lookup);
         }
         schema.putObject("types").setAll(types);
         return schema;
+    }
+
+    private void addFunction(ObjectNode spec, Lookup<?, ?> lookup) {
+        spec.put("description", describe(lookup.name(), lookup.argumentType()));
+        Collection<Property> arguments = Property.allOf(lookup.argumentType()).values();
+        // The SDKs' plain form of a function cannot return a secret, and the provider cannot tell which form called it.
+        if (arguments.stream().anyMatch(argument -> argument.has(Secret.class))) {
+            spec.put("plain", false);
+        }
+        if (!arguments.isEmpty()) {
+            addProperties(
+                    spec.putObject("inputs").put("type", "object"), lookup.argumentType(), "properties", "required");
+        }
+        ObjectNode result = spec.putObject("outputs").put("type", "object");
+        addProperties(result, lookup.resultType(), "properties", "required");
+        // Python's generator takes "text or enum" in a result for a dict, and its SDK then refuses the text.
+        result.findParents("oneOf").forEach(union -> ((ObjectNode) union).remove("oneOf"));
     }
 
     private void addProperties(ObjectNode holder, Class<?> type, String propertiesKey, String requiredKey) {
@@ -185,11 +192,12 @@ public final class SchemaWriter {
         if (doc == null) {
             throw undescribed(type.getSimpleName());
         }
-        Example example = type.getAnnotation(Example.class);
-        return example == null
-                ? doc.value()
-                : doc.value() + "\n\n## Example Usage\n\n```yaml\n"
-                        + example.value().strip() + "\n```";
+        return doc.value();
+    }
+
+    private static String describe(String member, Class<?> inputs) {
+        Example example = inputs.getAnnotation(Example.class);
+        return describe(inputs) + (example == null ? "" : ExampleSection.of(member, example));
     }
 
     private static IllegalStateException undescribed(String what) {

@@ -17,6 +17,30 @@ import javax.annotation.Nullable;
  * A cloud-init seed, built as an ISO and uploaded through the API, for a VM to take as `cloudInit.fileId`. New content is a new file: it is made first, the VM swaps it in as an update, and then the old one goes. For a seed that serves one VM, `cloudInit` on the VM itself is shorter.
  * 
  * ## Example Usage
+ * <pre>
+ * {@code
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.proxmox.CloudInitDisk;
+ * import com.pulumi.proxmox.CloudInitDiskArgs;
+ * import com.pulumi.proxmox.VirtualMachine;
+ * import com.pulumi.proxmox.VirtualMachineArgs;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(ctx -> {
+ *             var seed = new CloudInitDisk("seed", CloudInitDiskArgs.builder()
+ *                     .hostname("web-1")
+ *                     .userData("#cloud-config\npackages: [nginx]\n")
+ *                     .build());
+ *             var web = new VirtualMachine("web", VirtualMachineArgs.builder()
+ *                     .cloneFrom(cloneFrom -> cloneFrom.name("debian-12"))
+ *                     .cloudInit(cloudInit -> cloudInit.fileId(seed.fileId()))
+ *                     .build());
+ *         });
+ *     }
+ * }
+ * }
+ * </pre>
  * 
  */
 @ResourceType(type="proxmox:index:CloudInitDisk")

@@ -18,6 +18,28 @@ import javax.annotation.Nullable;
  * A disk image or an installer ISO on a storage, from a URL or a local file. Stock images work as published: `.img` names, and `.gz`, `.xz`, `.zst` and `.bz2` files. Replacing an image never replaces the VMs that were made from it. To import one, give its file id, such as `local:import/debian.qcow2`, or `pve1/` and the file id for one node&#39;s copy.
  * 
  * ## Example Usage
+ * <pre>
+ * {@code
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.proxmox.Image;
+ * import com.pulumi.proxmox.ImageArgs;
+ * import com.pulumi.proxmox.VirtualMachine;
+ * import com.pulumi.proxmox.VirtualMachineArgs;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(ctx -> {
+ *             var debian = new Image("debian", ImageArgs.builder()
+ *                     .url("https://cloud.debian.org/images/cloud/bookworm/latest/debian-12-genericcloud-amd64.qcow2")
+ *                     .build());
+ *             var server = new VirtualMachine("server", VirtualMachineArgs.builder()
+ *                     .disk("scsi0", disk -> disk.storage("local-lvm").fileId(debian.fileId()))
+ *                     .build());
+ *         });
+ *     }
+ * }
+ * }
+ * </pre>
  * 
  */
 @ResourceType(type="proxmox:index:Image")

@@ -31,6 +31,21 @@ public final class ProxmoxFunctions {
      * The nodes of the cluster.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cluster = ProxmoxFunctions.getNodes();
+     *             ctx.export("firstNode", cluster.applyValue(result -> result.nodes().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetNodesResult> getNodes() {
@@ -40,6 +55,21 @@ public final class ProxmoxFunctions {
      * The nodes of the cluster.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cluster = ProxmoxFunctions.getNodes();
+     *             ctx.export("firstNode", cluster.applyValue(result -> result.nodes().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetNodesResult> getNodesPlain() {
@@ -49,6 +79,21 @@ public final class ProxmoxFunctions {
      * The nodes of the cluster.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cluster = ProxmoxFunctions.getNodes();
+     *             ctx.export("firstNode", cluster.applyValue(result -> result.nodes().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetNodesResult> getNodes(InvokeArgs args) {
@@ -58,6 +103,21 @@ public final class ProxmoxFunctions {
      * The nodes of the cluster.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cluster = ProxmoxFunctions.getNodes();
+     *             ctx.export("firstNode", cluster.applyValue(result -> result.nodes().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetNodesResult> getNodesPlain(InvokeArgs args) {
@@ -67,6 +127,21 @@ public final class ProxmoxFunctions {
      * The nodes of the cluster.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cluster = ProxmoxFunctions.getNodes();
+     *             ctx.export("firstNode", cluster.applyValue(result -> result.nodes().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetNodesResult> getNodes(InvokeArgs args, InvokeOptions options) {
@@ -76,6 +151,21 @@ public final class ProxmoxFunctions {
      * The nodes of the cluster.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cluster = ProxmoxFunctions.getNodes();
+     *             ctx.export("firstNode", cluster.applyValue(result -> result.nodes().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetNodesResult> getNodes(InvokeArgs args, InvokeOutputOptions options) {
@@ -85,6 +175,21 @@ public final class ProxmoxFunctions {
      * The nodes of the cluster.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cluster = ProxmoxFunctions.getNodes();
+     *             ctx.export("firstNode", cluster.applyValue(result -> result.nodes().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetNodesResult> getNodesPlain(InvokeArgs args, InvokeOptions options) {
@@ -94,6 +199,25 @@ public final class ProxmoxFunctions {
      * The storages that the token may see, once for each online node that has them.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetStoragesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var forDisks = ProxmoxFunctions.getStorages(GetStoragesArgs.builder()
+     *                     .node("pve1")
+     *                     .contentType("images")
+     *                     .build());
+     *             ctx.export("storage", forDisks.applyValue(result -> result.storages().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetStoragesResult> getStorages() {
@@ -103,6 +227,25 @@ public final class ProxmoxFunctions {
      * The storages that the token may see, once for each online node that has them.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetStoragesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var forDisks = ProxmoxFunctions.getStorages(GetStoragesArgs.builder()
+     *                     .node("pve1")
+     *                     .contentType("images")
+     *                     .build());
+     *             ctx.export("storage", forDisks.applyValue(result -> result.storages().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetStoragesResult> getStoragesPlain() {
@@ -112,6 +255,25 @@ public final class ProxmoxFunctions {
      * The storages that the token may see, once for each online node that has them.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetStoragesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var forDisks = ProxmoxFunctions.getStorages(GetStoragesArgs.builder()
+     *                     .node("pve1")
+     *                     .contentType("images")
+     *                     .build());
+     *             ctx.export("storage", forDisks.applyValue(result -> result.storages().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetStoragesResult> getStorages(GetStoragesArgs args) {
@@ -121,6 +283,25 @@ public final class ProxmoxFunctions {
      * The storages that the token may see, once for each online node that has them.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetStoragesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var forDisks = ProxmoxFunctions.getStorages(GetStoragesArgs.builder()
+     *                     .node("pve1")
+     *                     .contentType("images")
+     *                     .build());
+     *             ctx.export("storage", forDisks.applyValue(result -> result.storages().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetStoragesResult> getStoragesPlain(GetStoragesPlainArgs args) {
@@ -130,6 +311,25 @@ public final class ProxmoxFunctions {
      * The storages that the token may see, once for each online node that has them.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetStoragesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var forDisks = ProxmoxFunctions.getStorages(GetStoragesArgs.builder()
+     *                     .node("pve1")
+     *                     .contentType("images")
+     *                     .build());
+     *             ctx.export("storage", forDisks.applyValue(result -> result.storages().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetStoragesResult> getStorages(GetStoragesArgs args, InvokeOptions options) {
@@ -139,6 +339,25 @@ public final class ProxmoxFunctions {
      * The storages that the token may see, once for each online node that has them.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetStoragesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var forDisks = ProxmoxFunctions.getStorages(GetStoragesArgs.builder()
+     *                     .node("pve1")
+     *                     .contentType("images")
+     *                     .build());
+     *             ctx.export("storage", forDisks.applyValue(result -> result.storages().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetStoragesResult> getStorages(GetStoragesArgs args, InvokeOutputOptions options) {
@@ -148,6 +367,25 @@ public final class ProxmoxFunctions {
      * The storages that the token may see, once for each online node that has them.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetStoragesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var forDisks = ProxmoxFunctions.getStorages(GetStoragesArgs.builder()
+     *                     .node("pve1")
+     *                     .contentType("images")
+     *                     .build());
+     *             ctx.export("storage", forDisks.applyValue(result -> result.storages().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetStoragesResult> getStoragesPlain(GetStoragesPlainArgs args, InvokeOptions options) {
@@ -157,6 +395,21 @@ public final class ProxmoxFunctions {
      * The version of Proxmox VE on the node that answers.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var server = ProxmoxFunctions.getVersion();
+     *             ctx.export("version", server.applyValue(result -> result.version()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVersionResult> getVersion() {
@@ -166,6 +419,21 @@ public final class ProxmoxFunctions {
      * The version of Proxmox VE on the node that answers.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var server = ProxmoxFunctions.getVersion();
+     *             ctx.export("version", server.applyValue(result -> result.version()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVersionResult> getVersionPlain() {
@@ -175,6 +443,21 @@ public final class ProxmoxFunctions {
      * The version of Proxmox VE on the node that answers.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var server = ProxmoxFunctions.getVersion();
+     *             ctx.export("version", server.applyValue(result -> result.version()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVersionResult> getVersion(InvokeArgs args) {
@@ -184,6 +467,21 @@ public final class ProxmoxFunctions {
      * The version of Proxmox VE on the node that answers.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var server = ProxmoxFunctions.getVersion();
+     *             ctx.export("version", server.applyValue(result -> result.version()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVersionResult> getVersionPlain(InvokeArgs args) {
@@ -193,6 +491,21 @@ public final class ProxmoxFunctions {
      * The version of Proxmox VE on the node that answers.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var server = ProxmoxFunctions.getVersion();
+     *             ctx.export("version", server.applyValue(result -> result.version()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVersionResult> getVersion(InvokeArgs args, InvokeOptions options) {
@@ -202,6 +515,21 @@ public final class ProxmoxFunctions {
      * The version of Proxmox VE on the node that answers.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var server = ProxmoxFunctions.getVersion();
+     *             ctx.export("version", server.applyValue(result -> result.version()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVersionResult> getVersion(InvokeArgs args, InvokeOutputOptions options) {
@@ -211,6 +539,21 @@ public final class ProxmoxFunctions {
      * The version of Proxmox VE on the node that answers.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var server = ProxmoxFunctions.getVersion();
+     *             ctx.export("version", server.applyValue(result -> result.version()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVersionResult> getVersionPlain(InvokeArgs args, InvokeOptions options) {
@@ -220,6 +563,25 @@ public final class ProxmoxFunctions {
      * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var debian = ProxmoxFunctions.getVirtualMachine(GetVirtualMachineArgs.builder()
+     *                     .name("debian-12")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("templateId", debian.applyValue(result -> result.vmId()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachineResult> getVirtualMachine() {
@@ -229,6 +591,25 @@ public final class ProxmoxFunctions {
      * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var debian = ProxmoxFunctions.getVirtualMachine(GetVirtualMachineArgs.builder()
+     *                     .name("debian-12")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("templateId", debian.applyValue(result -> result.vmId()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVirtualMachineResult> getVirtualMachinePlain() {
@@ -238,6 +619,25 @@ public final class ProxmoxFunctions {
      * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var debian = ProxmoxFunctions.getVirtualMachine(GetVirtualMachineArgs.builder()
+     *                     .name("debian-12")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("templateId", debian.applyValue(result -> result.vmId()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachineResult> getVirtualMachine(GetVirtualMachineArgs args) {
@@ -247,6 +647,25 @@ public final class ProxmoxFunctions {
      * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var debian = ProxmoxFunctions.getVirtualMachine(GetVirtualMachineArgs.builder()
+     *                     .name("debian-12")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("templateId", debian.applyValue(result -> result.vmId()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVirtualMachineResult> getVirtualMachinePlain(GetVirtualMachinePlainArgs args) {
@@ -256,6 +675,25 @@ public final class ProxmoxFunctions {
      * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var debian = ProxmoxFunctions.getVirtualMachine(GetVirtualMachineArgs.builder()
+     *                     .name("debian-12")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("templateId", debian.applyValue(result -> result.vmId()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachineResult> getVirtualMachine(GetVirtualMachineArgs args, InvokeOptions options) {
@@ -265,6 +703,25 @@ public final class ProxmoxFunctions {
      * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var debian = ProxmoxFunctions.getVirtualMachine(GetVirtualMachineArgs.builder()
+     *                     .name("debian-12")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("templateId", debian.applyValue(result -> result.vmId()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachineResult> getVirtualMachine(GetVirtualMachineArgs args, InvokeOutputOptions options) {
@@ -274,6 +731,25 @@ public final class ProxmoxFunctions {
      * Finds one VM or template, by its VMID or by filters. It fails unless exactly one matches.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var debian = ProxmoxFunctions.getVirtualMachine(GetVirtualMachineArgs.builder()
+     *                     .name("debian-12")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("templateId", debian.applyValue(result -> result.vmId()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVirtualMachineResult> getVirtualMachinePlain(GetVirtualMachinePlainArgs args, InvokeOptions options) {
@@ -283,6 +759,25 @@ public final class ProxmoxFunctions {
      * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var templates = ProxmoxFunctions.getVirtualMachines(GetVirtualMachinesArgs.builder()
+     *                     .name("debian-*")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("firstTemplate", templates.applyValue(result -> result.virtualMachines().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachinesResult> getVirtualMachines() {
@@ -292,6 +787,25 @@ public final class ProxmoxFunctions {
      * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var templates = ProxmoxFunctions.getVirtualMachines(GetVirtualMachinesArgs.builder()
+     *                     .name("debian-*")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("firstTemplate", templates.applyValue(result -> result.virtualMachines().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVirtualMachinesResult> getVirtualMachinesPlain() {
@@ -301,6 +815,25 @@ public final class ProxmoxFunctions {
      * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var templates = ProxmoxFunctions.getVirtualMachines(GetVirtualMachinesArgs.builder()
+     *                     .name("debian-*")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("firstTemplate", templates.applyValue(result -> result.virtualMachines().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachinesResult> getVirtualMachines(GetVirtualMachinesArgs args) {
@@ -310,6 +843,25 @@ public final class ProxmoxFunctions {
      * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var templates = ProxmoxFunctions.getVirtualMachines(GetVirtualMachinesArgs.builder()
+     *                     .name("debian-*")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("firstTemplate", templates.applyValue(result -> result.virtualMachines().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVirtualMachinesResult> getVirtualMachinesPlain(GetVirtualMachinesPlainArgs args) {
@@ -319,6 +871,25 @@ public final class ProxmoxFunctions {
      * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var templates = ProxmoxFunctions.getVirtualMachines(GetVirtualMachinesArgs.builder()
+     *                     .name("debian-*")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("firstTemplate", templates.applyValue(result -> result.virtualMachines().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachinesResult> getVirtualMachines(GetVirtualMachinesArgs args, InvokeOptions options) {
@@ -328,6 +899,25 @@ public final class ProxmoxFunctions {
      * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var templates = ProxmoxFunctions.getVirtualMachines(GetVirtualMachinesArgs.builder()
+     *                     .name("debian-*")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("firstTemplate", templates.applyValue(result -> result.virtualMachines().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<GetVirtualMachinesResult> getVirtualMachines(GetVirtualMachinesArgs args, InvokeOutputOptions options) {
@@ -337,72 +927,234 @@ public final class ProxmoxFunctions {
      * Lists the VMs and templates that the token may audit and that pass every filter. Containers are left out.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var templates = ProxmoxFunctions.getVirtualMachines(GetVirtualMachinesArgs.builder()
+     *                     .name("debian-*")
+     *                     .template(true)
+     *                     .build());
+     *             ctx.export("firstTemplate", templates.applyValue(result -> result.virtualMachines().get(0).name()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<GetVirtualMachinesResult> getVirtualMachinesPlain(GetVirtualMachinesPlainArgs args, InvokeOptions options) {
         return Deployment.getInstance().invokeAsync("proxmox:index:getVirtualMachines", TypeShape.of(GetVirtualMachinesResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
+     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call the form that returns an output: Java&#39;s plain form refuses a `password`, and the other SDKs have none.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
+     *                     .hostname("web-1")
+     *                     .user("debian")
+     *                     .packages("nginx")
+     *                     .build());
+     *             ctx.export("userData", seed.applyValue(result -> result.userData()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<RenderCloudInitResult> renderCloudInit() {
         return renderCloudInit(RenderCloudInitArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
+     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call the form that returns an output: Java&#39;s plain form refuses a `password`, and the other SDKs have none.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
+     *                     .hostname("web-1")
+     *                     .user("debian")
+     *                     .packages("nginx")
+     *                     .build());
+     *             ctx.export("userData", seed.applyValue(result -> result.userData()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<RenderCloudInitResult> renderCloudInitPlain() {
         return renderCloudInitPlain(RenderCloudInitPlainArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
+     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call the form that returns an output: Java&#39;s plain form refuses a `password`, and the other SDKs have none.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
+     *                     .hostname("web-1")
+     *                     .user("debian")
+     *                     .packages("nginx")
+     *                     .build());
+     *             ctx.export("userData", seed.applyValue(result -> result.userData()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<RenderCloudInitResult> renderCloudInit(RenderCloudInitArgs args) {
         return renderCloudInit(args, InvokeOptions.Empty);
     }
     /**
-     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
+     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call the form that returns an output: Java&#39;s plain form refuses a `password`, and the other SDKs have none.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
+     *                     .hostname("web-1")
+     *                     .user("debian")
+     *                     .packages("nginx")
+     *                     .build());
+     *             ctx.export("userData", seed.applyValue(result -> result.userData()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<RenderCloudInitResult> renderCloudInitPlain(RenderCloudInitPlainArgs args) {
         return renderCloudInitPlain(args, InvokeOptions.Empty);
     }
     /**
-     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
+     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call the form that returns an output: Java&#39;s plain form refuses a `password`, and the other SDKs have none.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
+     *                     .hostname("web-1")
+     *                     .user("debian")
+     *                     .packages("nginx")
+     *                     .build());
+     *             ctx.export("userData", seed.applyValue(result -> result.userData()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<RenderCloudInitResult> renderCloudInit(RenderCloudInitArgs args, InvokeOptions options) {
         return Deployment.getInstance().invoke("proxmox:index:renderCloudInit", TypeShape.of(RenderCloudInitResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
+     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call the form that returns an output: Java&#39;s plain form refuses a `password`, and the other SDKs have none.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
+     *                     .hostname("web-1")
+     *                     .user("debian")
+     *                     .packages("nginx")
+     *                     .build());
+     *             ctx.export("userData", seed.applyValue(result -> result.userData()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static Output<RenderCloudInitResult> renderCloudInit(RenderCloudInitArgs args, InvokeOutputOptions options) {
         return Deployment.getInstance().invoke("proxmox:index:renderCloudInit", TypeShape.of(RenderCloudInitResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. If any argument is secret, so is every result.
+     * Checks and renders cloud-init content without a cluster or credentials: for KubeVirt or Harvester, or to see what a guest would get. With no VM to name it, the default instance id, and so the password&#39;s salt, follows from `hostname`. With a `password`, or if any argument is secret, every result is secret. So call the form that returns an output: Java&#39;s plain form refuses a `password`, and the other SDKs have none.
      * 
      * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var seed = ProxmoxFunctions.renderCloudInit(RenderCloudInitArgs.builder()
+     *                     .hostname("web-1")
+     *                     .user("debian")
+     *                     .packages("nginx")
+     *                     .build());
+     *             ctx.export("userData", seed.applyValue(result -> result.userData()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
      * 
      */
     public static CompletableFuture<RenderCloudInitResult> renderCloudInitPlain(RenderCloudInitPlainArgs args, InvokeOptions options) {
+        if (args != null && args.password().isPresent()) {
+            throw new IllegalArgumentException("password: renderCloudInitPlain cannot keep its hash secret. Use renderCloudInit.");
+        }
         return Deployment.getInstance().invokeAsync("proxmox:index:renderCloudInit", TypeShape.of(RenderCloudInitResult.class), args, Utilities.withVersion(options));
     }
 }

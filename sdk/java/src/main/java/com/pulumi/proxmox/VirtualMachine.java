@@ -50,6 +50,26 @@ import javax.annotation.Nullable;
  * A virtual machine or template. Only what the program declares is managed: anything else that a template or an administrator set stays as it is. Only a change of `vmId` replaces it. Import it by `100`, `pve1/100` or `pve1/qemu/100`.
  * 
  * ## Example Usage
+ * <pre>
+ * {@code
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.proxmox.VirtualMachine;
+ * import com.pulumi.proxmox.VirtualMachineArgs;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(ctx -> {
+ *             var web = new VirtualMachine("web", VirtualMachineArgs.builder()
+ *                     .cpu(cpu -> cpu.cores(2))
+ *                     .memory(memory -> memory.sizeMb(4096))
+ *                     .disk("scsi0", disk -> disk.storage("local-lvm").size("20G"))
+ *                     .network("net0", network -> network.bridge("vmbr0"))
+ *                     .build());
+ *         });
+ *     }
+ * }
+ * }
+ * </pre>
  * 
  */
 @ResourceType(type="proxmox:index:VirtualMachine")

@@ -17,6 +17,30 @@ import javax.annotation.Nullable;
  * A VM disk with a life of its own. A VM attaches it as `disks.SLOT.volume`, and can be destroyed or replaced while the data stays. No edit replaces it. It is deleted only when it leaves the program, and never while a guest holds it.
  * 
  * ## Example Usage
+ * <pre>
+ * {@code
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.proxmox.VirtualMachine;
+ * import com.pulumi.proxmox.VirtualMachineArgs;
+ * import com.pulumi.proxmox.Volume;
+ * import com.pulumi.proxmox.VolumeArgs;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(ctx -> {
+ *             var data = new Volume("data", VolumeArgs.builder()
+ *                     .storage("local-lvm")
+ *                     .size("100G")
+ *                     .build());
+ *             var db = new VirtualMachine("db", VirtualMachineArgs.builder()
+ *                     .cloneFrom(cloneFrom -> cloneFrom.name("debian-12"))
+ *                     .disk("scsi1", disk -> disk.volume(data.volumeId()))
+ *                     .build());
+ *         });
+ *     }
+ * }
+ * }
+ * </pre>
  * 
  */
 @ResourceType(type="proxmox:index:Volume")

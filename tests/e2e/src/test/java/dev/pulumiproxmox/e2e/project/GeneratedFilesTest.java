@@ -2,14 +2,18 @@ package dev.pulumiproxmox.e2e.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
+import dev.pulumiproxmox.e2e.harness.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("cli")
 class GeneratedFilesTest {
@@ -23,6 +27,25 @@ class GeneratedFilesTest {
         var check = Command.run(Project.ROOT, Project.tools(), "env", "pulumi", "schema", "check", "schema.json");
 
         assertThat(check.output()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"typescript", "python", "go", "java", "yaml"})
+    void everyResourceAndFunctionHasAnExampleIn(String language) throws IOException {
+        JsonNode schema = Values.json(Files.readString(Project.ROOT.resolve("schema.json")));
+
+        assertThat(Stream.of("resources", "functions")
+                        .flatMap(kind -> schema.get(kind).valueStream()))
+                .allSatisfy(
+                        spec -> assertThat(spec.path("description").asText()).contains("```" + language + "\n"));
+    }
+
+    @Test
+    void theJavadocShowsTheJavaExample() {
+        assertThat(Project.ROOT.resolve("sdk/java/src/main/java/com/pulumi/proxmox/Volume.java"))
+                .content()
+                .contains("new Volume(\"data\"")
+                .doesNotContain("{{%", "type: proxmox:Volume");
     }
 
     /** The generator appends an underscore to a name that Java reserves. */
