@@ -9,10 +9,7 @@ defaults:
     shell: bash
 jobs:
   package:
-    strategy:
-      matrix:
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
-    runs-on: ${{ matrix.runner }}
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
       - name: Check that the tag names the version
@@ -21,6 +18,13 @@ jobs:
         with:
           distribution: temurin
           java-version: 17
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.26"
+          cache: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - uses: pulumi/actions@v6
       - name: Name the publisher and the packages
         env:
@@ -36,24 +40,46 @@ jobs:
             if [ -n "$PYTHON_NAME" ]; then echo "-Dpackage.pythonName=$PYTHON_NAME"; fi
           } >>.mvn/maven.config
       - name: Put them in the schema and the SDKs
-        if: matrix.runner == 'ubuntu-24.04'
-        run: scripts/generate
+        run: scripts/generate && git diff >names.patch
       - run: scripts/package
-      - name: Keep only this platform's archive
-        if: matrix.runner != 'ubuntu-24.04'
-        run: find dist -type f ! -name '*-amd64.tar.gz' ! -name '*-arm64.tar.gz' -delete
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.runner }}
+          name: dist-common
+          path: dist/
+      - uses: actions/upload-artifact@v4
+        with:
+          name: names
+          path: names.patch
+  other-platforms:
+    needs: package
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04-arm, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+      - uses: pulumi/actions@v6
+      - uses: actions/download-artifact@v4
+        with:
+          name: names
+      - run: git apply names.patch && scripts/package --platform
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist-${{ matrix.runner }}
           path: dist/
   publish:
-    needs: package
+    needs: other-platforms
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: dist-*
           merge-multiple: true
       - name: Draft the release
         env:

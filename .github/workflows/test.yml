@@ -19,12 +19,17 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"
-          cache: false
+          cache-dependency-path: sdk/generators/*/go.sum
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - uses: actions/cache@v4
         with:
           # Not the guest image: it holds files that only root can read, which would fail the whole archive.
           path: |
             ~/.cache/pulumi-proxmox/pulumi-*
             ~/.cache/pulumi-proxmox/actionlint-*
-          key: tools-${{ hashFiles('scripts/lib/paths.sh', 'scripts/lib/pulumi-tools.sh', '.ci/run') }}
+            ~/.cache/pulumi-proxmox/generator-*
+            ~/.cache/pulumi-proxmox/*-tools-*
+          key: tools-${{ hashFiles('scripts/lib/paths.sh', 'scripts/lib/pulumi-tools.sh', '.ci/run', 'sdk/generators/**', 'sdk/tools/*') }}
       - run: .ci/run

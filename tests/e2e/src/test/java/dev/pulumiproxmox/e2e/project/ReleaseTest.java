@@ -13,6 +13,8 @@ import dev.pulumiproxmox.e2e.harness.Values;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -71,6 +73,23 @@ class ReleaseTest extends ClusterTest {
     }
 
     @Test
+    void theOtherLanguagesSdksNameTheRepositoryAndWhereThePluginIs() throws IOException {
+        assumeTrue(Language.toolsAreInstalled(), "needs go, npm and python3");
+        Path go = released("proxmox-go-.*");
+
+        assertThat(inArchive(go, "go.mod")).startsWith("module example.com/example/pulumi-proxmox/sdk\n");
+        assertThat(inArchive(go, "go/proxmox/volume.go"))
+                .contains("\"example.com/example/pulumi-proxmox/sdk/go/proxmox\"")
+                .doesNotContain("example.com/pulumi-proxmox");
+        assertThat(inArchive(go, "go/proxmox/pulumi-plugin.json")).contains(downloadUrl());
+        assertThat(inArchive(released(".*\\.tgz"), "package/package.json")).contains(downloadUrl());
+        try (FileSystem wheel = FileSystems.newFileSystem(released(".*\\.whl"))) {
+            assertThat(Files.readString(wheel.getPath("pulumi_proxmox/pulumi-plugin.json")))
+                    .contains(downloadUrl());
+        }
+    }
+
+    @Test
     void aJavaProgramDownloadsThePluginByItself(@TempDir Path folder) {
         CliStack cli = example("java", folder);
         Path home = folder.resolve("pulumi home");
@@ -90,7 +109,7 @@ class ReleaseTest extends ClusterTest {
     void everyFileHasItsChecksumAndTheArchiveIsSmall() throws IOException {
         var verified = Command.run(clone.resolve("dist"), Map.of(), "sha256sum", "--check", "SHA256SUMS");
 
-        assertThat(verified.stdout().lines()).hasSize(10).allMatch(line -> line.contains(VERSION));
+        assertThat(verified.stdout().lines()).hasSize(10 + (Language.toolsAreInstalled() ? 3 : 0)).allMatch(line -> line.contains(VERSION));
         assertThat(Files.size(released(PLATFORM))).isLessThan(60_000_000);
     }
 
@@ -193,6 +212,11 @@ class ReleaseTest extends ClusterTest {
 
     private static void install(CliStack cli, String archive) throws IOException {
         cli.pulumi("plugin", "install", "resource", "proxmox", VERSION, "--file=" + released(archive));
+    }
+
+    private static String inArchive(Path archive, String file) {
+        return Command.run(clone, Map.of(), "tar", "-xzOf", archive.toString(), file)
+                .stdout();
     }
 
     private static Path released(String pattern) throws IOException {
