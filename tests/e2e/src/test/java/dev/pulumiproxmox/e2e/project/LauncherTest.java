@@ -10,6 +10,7 @@ import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,8 +49,9 @@ class LauncherTest extends ClusterTest {
         String settings = "000000" + "04" + "00" + "00000000";
         String resetWithProtocolError = "000004" + "03" + "00" + "00000001" + "00000001";
         String ping = "000008" + "06" + "00" + "00000000";
-        try (var engine =
-                new Socket("127.0.0.1", Integer.parseInt(plugin.inputReader().readLine()))) {
+        try (var engine = new Socket(
+                InetAddress.getLoopbackAddress(),
+                Integer.parseInt(plugin.inputReader().readLine()))) {
             OutputStream frames = engine.getOutputStream();
             frames.write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(US_ASCII));
             frames.write(HexFormat.of().parseHex(settings + resetWithProtocolError + ping));

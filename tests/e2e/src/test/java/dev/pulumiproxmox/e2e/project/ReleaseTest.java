@@ -109,7 +109,9 @@ class ReleaseTest extends ClusterTest {
     void everyFileHasItsChecksumAndTheArchiveIsSmall() throws IOException {
         var verified = Command.run(clone.resolve("dist"), Map.of(), "sha256sum", "--check", "SHA256SUMS");
 
-        assertThat(verified.stdout().lines()).hasSize(10 + (Language.toolsAreInstalled() ? 3 : 0)).allMatch(line -> line.contains(VERSION));
+        assertThat(verified.stdout().lines())
+                .hasSize(10 + (Language.toolsAreInstalled() ? 3 : 0))
+                .allMatch(line -> line.contains(VERSION));
         assertThat(Files.size(released(PLATFORM))).isLessThan(60_000_000);
     }
 
