@@ -4,6 +4,9 @@ on:
     tags: ["v*"]
 permissions:
   contents: read
+env:
+  # As in scripts/lib/paths.sh, so that the released SDKs come from the generators that were tested.
+  PULUMI_VERSION: 3.277.0
 defaults:
   run:
     shell: bash
@@ -26,6 +29,8 @@ jobs:
         with:
           node-version: 22
       - uses: pulumi/actions@v6
+        with:
+          pulumi-version: ${{ env.PULUMI_VERSION }}
       - name: Name the publisher and the packages
         env:
           NPM_NAME: ${{ vars.NPM_NAME }}
@@ -63,6 +68,8 @@ jobs:
           distribution: temurin
           java-version: 17
       - uses: pulumi/actions@v6
+        with:
+          pulumi-version: ${{ env.PULUMI_VERSION }}
       - uses: actions/download-artifact@v4
         with:
           name: names

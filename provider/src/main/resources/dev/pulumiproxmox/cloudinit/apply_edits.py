@@ -4,6 +4,7 @@ cloud-init runs this as a boot hook at every boot, and the guest agent runs it f
 compares the seed's settings with a record of those that it last applied, so it applies each edit
 once. It runs on cloud-init's own Python, which may be as old as 3.6.
 """
+
 import glob
 import hashlib
 import json
@@ -138,7 +139,8 @@ def apply_keys():
     if is_edited("sshKeys"):
         # A key whose options or comment changed is taken out too, and comes back as its new line.
         remove = {
-            key for key, line in record["keys"].items()
+            key
+            for key, line in record["keys"].items()
             if wanted["keys"].get(key) != line and (key in wanted["keys"] or key not in edit["userDataKeys"])
         }
         account = find_account(create=bool(edit["sshKeys"]) and not first_boot)
@@ -159,7 +161,7 @@ def apply_password():
         ours = record["passwordSalt"]
         if new and not first_boot:
             init.distro.set_passwd(account, new, hashed=True)
-        elif account and ours and not new and "\n%s:%s" % (account, ours) in "\n" + read("/etc/shadow"):
+        elif account and ours and not new and f"\n{account}:{ours}" in "\n" + read("/etc/shadow"):
             # Unlike a lock, this lets keys work on every system.
             init.distro.set_passwd(account, "*", hashed=True)
         remember_account(account)
@@ -231,8 +233,8 @@ failures = []
 for part in parts:
     try:
         part()
-    except Exception as failure:
-        failures.append("%s: %s" % (part.__name__, " ".join(str(failure).split())))
+    except Exception as failure:  # noqa: BLE001 One part that fails must not stop the others.
+        failures.append(part.__name__ + ": " + " ".join(str(failure).split()))
 if first_boot:
     remember_account(wanted["user"] or default_user()[0])
 if json.dumps(record) != read(record_file):

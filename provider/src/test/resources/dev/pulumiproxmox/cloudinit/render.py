@@ -2,6 +2,7 @@
 
 Prints JSON: for each seed, the text that each renderer wrote to a scratch directory, and all warnings.
 """
+
 import json
 import logging
 import pathlib
@@ -18,11 +19,12 @@ network_state.get_interfaces_by_mac = dict
 netplan.netplan_api_write_yaml_file = lambda content: False
 
 
-class Warnings(logging.Handler):
-    seen = []
+warnings = []
 
+
+class Warnings(logging.Handler):
     def emit(self, record):
-        self.seen.append(record.getMessage())
+        warnings.append(record.getMessage())
 
 
 def render(module, config):
@@ -37,11 +39,11 @@ handler = CloudConfigPartHandler(helpers.Paths({}))
 logging.getLogger().addHandler(Warnings(logging.WARNING))
 results = {}
 for seed in pathlib.Path("/seed").iterdir():
-    Warnings.seen = []
+    warnings.clear()
     result = {}
     if (seed / "network-config").exists():
         config = (seed / "network-config").read_text()
         result = {module.__name__.split(".")[-1]: render(module, config) for module in (eni, netplan, network_manager)}
     handler.handle_part(None, "text/cloud-config", "user-data", (seed / "user-data").read_text(), "always", {})
-    results[seed.name] = dict(result, warnings=Warnings.seen)
+    results[seed.name] = dict(result, warnings=list(warnings))
 print(json.dumps(results))

@@ -824,7 +824,7 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder dnsServers(Output<String> first, Output<String>... more) {
-            $.dnsServers = Output.all(ShortForm.list(first, more));
+            $.dnsServers = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -891,7 +891,7 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder nodes(Output<String> first, Output<String>... more) {
-            $.nodes = Output.all(ShortForm.list(first, more));
+            $.nodes = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -916,7 +916,7 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder packages(Output<String> first, Output<String>... more) {
-            $.packages = Output.all(ShortForm.list(first, more));
+            $.packages = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -941,7 +941,7 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder searchDomains(Output<String> first, Output<String>... more) {
-            $.searchDomains = Output.all(ShortForm.list(first, more));
+            $.searchDomains = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -966,7 +966,7 @@ public final class CloudInitDiskArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder sshKeys(Output<String> first, Output<String>... more) {
-            $.sshKeys = Output.all(ShortForm.list(first, more));
+            $.sshKeys = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

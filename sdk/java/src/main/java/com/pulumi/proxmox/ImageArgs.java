@@ -355,7 +355,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder nodes(Output<String> first, Output<String>... more) {
-            $.nodes = Output.all(ShortForm.list(first, more));
+            $.nodes = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

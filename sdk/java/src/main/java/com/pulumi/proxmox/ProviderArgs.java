@@ -512,7 +512,7 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder fallbackEndpoints(Output<String> first, Output<String>... more) {
-            $.fallbackEndpoints = Output.all(ShortForm.list(first, more));
+            $.fallbackEndpoints = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -553,7 +553,7 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder tlsFingerprints(Output<String> first, Output<String>... more) {
-            $.tlsFingerprints = Output.all(ShortForm.list(first, more));
+            $.tlsFingerprints = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

@@ -2595,7 +2595,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
          */
         @SafeVarargs
         public final Builder bootOrder(Output<String> first, Output<String>... more) {
-            $.bootOrder = Output.all(ShortForm.list(first, more));
+            $.bootOrder = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -2768,7 +2768,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
          */
         @SafeVarargs
         public final Builder hotplug(Output<String> first, Output<String>... more) {
-            $.hotplug = ShortForm.convert(Output.all(ShortForm.list(first, more)), list -> ShortForm.convertAll(list, each -> Either.<String,HotplugFeature>ofLeft(each)));
+            $.hotplug = ShortForm.convert(ShortForm.all(ShortForm.list(first, more)), list -> ShortForm.convertAll(list, each -> Either.<String,HotplugFeature>ofLeft(each)));
             return this;
         }
 
@@ -2947,7 +2947,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
          */
         @SafeVarargs
         public final Builder removeDevices(Output<String> first, Output<String>... more) {
-            $.removeDevices = Output.all(ShortForm.list(first, more));
+            $.removeDevices = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -3054,7 +3054,7 @@ public final class VirtualMachineArgs extends com.pulumi.resources.ResourceArgs 
          */
         @SafeVarargs
         public final Builder tags(Output<String> first, Output<String>... more) {
-            $.tags = Output.all(ShortForm.list(first, more));
+            $.tags = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

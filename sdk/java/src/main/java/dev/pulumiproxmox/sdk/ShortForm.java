@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -37,6 +38,12 @@ public final class ShortForm {
     /** An output that holds no value leaves its property unset, as it does in Pulumi's own setters. */
     public static <T, R> Output<R> convert(Output<T> output, Function<T, R> conversion) {
         return output.apply(value -> Output.ofNullable(value == null ? null : conversion.apply(value)));
+    }
+
+    /** An output that holds no value adds no item. */
+    public static <T> Output<List<T>> all(List<Output<T>> items) {
+        return Output.all(items)
+                .applyValue(values -> values.stream().filter(Objects::nonNull).toList());
     }
 
     public static <T, R> List<R> convertAll(Collection<T> values, Function<T, R> conversion) {

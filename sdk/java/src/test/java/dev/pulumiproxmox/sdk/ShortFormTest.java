@@ -154,6 +154,7 @@ class ShortFormTest {
                 .extraConfig("b", nothing);
 
         assertThat(Sent.of(args.build())).isEqualTo(Map.of("tags", List.of("a"), "extraConfig", Map.of("a", "1")));
+        assertThat(Sent.of(vm().tags(Output.of("a"), nothing).build())).isEqualTo(Map.of("tags", List.of("a")));
     }
 
     @Test

@@ -88,7 +88,7 @@ final class BuilderMethods {
         }
         if (takesOutputs && !value.forms().isEmpty()) {
             Form form = value.forms().get(0);
-            String all = "Output.all(ShortForm.list(first, more))";
+            String all = "ShortForm.all(ShortForm.list(first, more))";
             add(
                     description,
                     "@SafeVarargs\npublic final Builder %1$s(Output<%2$s> first, Output<%2$s>... more)"

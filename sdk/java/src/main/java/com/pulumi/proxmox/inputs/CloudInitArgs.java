@@ -969,7 +969,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder dnsServers(Output<String> first, Output<String>... more) {
-            $.dnsServers = Output.all(ShortForm.list(first, more));
+            $.dnsServers = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -1036,7 +1036,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder packages(Output<String> first, Output<String>... more) {
-            $.packages = Output.all(ShortForm.list(first, more));
+            $.packages = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -1061,7 +1061,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder searchDomains(Output<String> first, Output<String>... more) {
-            $.searchDomains = Output.all(ShortForm.list(first, more));
+            $.searchDomains = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -1094,7 +1094,7 @@ public final class CloudInitArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder sshKeys(Output<String> first, Output<String>... more) {
-            $.sshKeys = Output.all(ShortForm.list(first, more));
+            $.sshKeys = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

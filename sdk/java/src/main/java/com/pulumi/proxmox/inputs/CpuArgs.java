@@ -543,7 +543,7 @@ public final class CpuArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder flags(Output<String> first, Output<String>... more) {
-            $.flags = Output.all(ShortForm.list(first, more));
+            $.flags = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

@@ -279,7 +279,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
          */
         @SafeVarargs
         public final Builder tags(Output<String> first, Output<String>... more) {
-            $.tags = Output.all(ShortForm.list(first, more));
+            $.tags = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

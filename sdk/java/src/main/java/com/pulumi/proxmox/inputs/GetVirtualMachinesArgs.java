@@ -241,7 +241,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
          */
         @SafeVarargs
         public final Builder tags(Output<String> first, Output<String>... more) {
-            $.tags = Output.all(ShortForm.list(first, more));
+            $.tags = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

@@ -516,7 +516,7 @@ public final class NetworkArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder trunks(Output<String> first, Output<String>... more) {
-            $.trunks = Output.all(ShortForm.list(first, more));
+            $.trunks = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

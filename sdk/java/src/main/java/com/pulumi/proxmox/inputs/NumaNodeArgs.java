@@ -268,7 +268,7 @@ public final class NumaNodeArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder cpus(Output<String> first, Output<String>... more) {
-            $.cpus = Output.all(ShortForm.list(first, more));
+            $.cpus = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -336,7 +336,7 @@ public final class NumaNodeArgs extends com.pulumi.resources.ResourceArgs {
          */
         @SafeVarargs
         public final Builder hostNodes(Output<String> first, Output<String>... more) {
-            $.hostNodes = Output.all(ShortForm.list(first, more));
+            $.hostNodes = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 

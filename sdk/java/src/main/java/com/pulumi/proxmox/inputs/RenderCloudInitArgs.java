@@ -703,7 +703,7 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
          */
         @SafeVarargs
         public final Builder dnsServers(Output<String> first, Output<String>... more) {
-            $.dnsServers = Output.all(ShortForm.list(first, more));
+            $.dnsServers = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -770,7 +770,7 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
          */
         @SafeVarargs
         public final Builder packages(Output<String> first, Output<String>... more) {
-            $.packages = Output.all(ShortForm.list(first, more));
+            $.packages = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -795,7 +795,7 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
          */
         @SafeVarargs
         public final Builder searchDomains(Output<String> first, Output<String>... more) {
-            $.searchDomains = Output.all(ShortForm.list(first, more));
+            $.searchDomains = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
@@ -820,7 +820,7 @@ public final class RenderCloudInitArgs extends com.pulumi.resources.InvokeArgs {
          */
         @SafeVarargs
         public final Builder sshKeys(Output<String> first, Output<String>... more) {
-            $.sshKeys = Output.all(ShortForm.list(first, more));
+            $.sshKeys = ShortForm.all(ShortForm.list(first, more));
             return this;
         }
 
