@@ -13,8 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps two running guests from writing to one volume. */
 public final class Writers {
-    /** The URN of the resource that this run lets write to each volume, by volume and node. */
-    private final Map<String, String> planned = new ConcurrentHashMap<>();
+    /** The first resource that this run lets write to each volume, by volume and node. */
+    private final Map<String, Claim> planned = new ConcurrentHashMap<>();
 
     private final Map<Integer, Set<String>> afterUpdate = new ConcurrentHashMap<>();
 
@@ -26,6 +26,9 @@ public final class Writers {
      */
     public record Target(String volume, String node, boolean onEveryNode) {}
 
+    /** A resource that will write to a disk, and whether it must be the only one. */
+    public record Claim(String urn, boolean exclusive) {}
+
     public void notePlanned(int vmId, Set<String> volumes) {
         afterUpdate.put(vmId, volumes);
     }
@@ -35,15 +38,12 @@ public final class Writers {
         return Optional.ofNullable(afterUpdate.get(hold.guest().id())).map(volumes -> volumes.contains(hold.volume()));
     }
 
-    /**
-     * Records that this call's resource will write to the disk. Returns the URN of another resource that did so earlier
-     * in this run.
-     */
-    public Optional<String> claim(Gate gate, Target disk) {
+    /** Records that this call's resource will write to the disk. Returns another resource's claim from earlier in this run. */
+    public Optional<Claim> claim(Gate gate, Target disk, boolean exclusive) {
         String place = isShared(gate, disk) ? "" : disk.node();
-        return Optional.ofNullable(planned.putIfAbsent(
-                        disk.volume() + "@" + place, gate.call().urn()))
-                .filter(urn -> !urn.equals(gate.call().urn()));
+        String urn = gate.call().urn();
+        return Optional.ofNullable(planned.putIfAbsent(disk.volume() + "@" + place, new Claim(urn, exclusive)))
+                .filter(first -> !first.urn().equals(urn));
     }
 
     /** The other guests that run and write to each disk, once this run has finished changing them. */

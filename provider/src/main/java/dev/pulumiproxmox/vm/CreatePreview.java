@@ -122,8 +122,11 @@ record CreatePreview(VmOperation operation, CreatedInRun createdInRun, Predecess
                 && preflight.cluster().vms().get(preflight.context()).containsKey(args.vmId())) {
             checkTakenId(preflight, call, args.vmId(), old == null ? CreatePlan.nameOf(identity, args) : null);
         }
-        // A preview is not told of the option deleteBeforeReplace, so a clash with what may be the old VM is a warning.
         String name = CreatePlan.nameOf(identity, args);
+        if (args.vmId() != null && old == null) {
+            UnfinishedVms.preview(operation, predecessors, name, args.vmId(), preflight.problems());
+        }
+        // A preview is not told of the option deleteBeforeReplace, so a clash with what may be the old VM is a warning.
         Problems found = createPlan.problems();
         // The volumes that the program attaches are the same whatever the clone source turns out to be.
         (guessing ? preflight.problems() : found)

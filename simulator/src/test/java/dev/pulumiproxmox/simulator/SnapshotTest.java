@@ -22,6 +22,17 @@ class SnapshotTest extends SimulatorFixture {
     }
 
     @Test
+    void rollingBackFreesANewerCloudInitDrive() {
+        create("scsi0=local-lvm:1");
+        admin.post(VM + "/snapshot", "snapname", "before");
+        update("ide2=local-lvm:cloudinit");
+
+        admin.post(VM + "/snapshot/before/rollback");
+
+        assertThat(volumes("pve1", "local-lvm")).containsExactly("local-lvm:vm-100-disk-0");
+    }
+
+    @Test
     void needsAFormatThatHasSnapshots() {
         create("scsi0=shared:1");
 

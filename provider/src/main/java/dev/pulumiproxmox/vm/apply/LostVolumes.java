@@ -8,6 +8,7 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
+import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.step.FreedVolumes;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,9 @@ public final class LostVolumes {
 
     /** Whether this call has just made the VM, so that no one else can hold its volumes. */
     static boolean isNew(DesiredState desired) {
-        return desired.stage().isCreate() && desired.memory().unfinished() == null;
+        return desired.stage().isCreate()
+                && desired.stage() != Stage.RESUMED
+                && desired.memory().unfinished() == null;
     }
 
     private static Stream<Drive> all(LiveVm vm) {

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public record SharedDisks(VmOperation operation) {
     /** For a plan that is about to run. */
     public Problems check(DesiredState desired, LiveVm vm, Plan plan) {
-        return check(desired, vm, plan, hold -> false, 0);
+        return check(desired, vm, plan, hold -> false, 0, false);
     }
 
     /**
@@ -43,6 +43,11 @@ public record SharedDisks(VmOperation operation) {
      * @param gone a VM that the run is known to delete first, or 0
      */
     public Problems check(DesiredState desired, LiveVm vm, Plan plan, Predicate<Holders.Hold> mayLetGo, int gone) {
+        return check(desired, vm, plan, mayLetGo, gone, true);
+    }
+
+    private Problems check(
+            DesiredState desired, LiveVm vm, Plan plan, Predicate<Holders.Hold> mayLetGo, int gone, boolean preview) {
         Problems problems = new Problems();
         Gate gate = operation.gate();
         Writers writers = operation.memory().shared(Writers.class, Writers::new);
@@ -51,15 +56,19 @@ public record SharedDisks(VmOperation operation) {
         for (Drive drive : newlyWritten(desired, vm, plan)) {
             var target = new Writers.Target(
                     drive.file(), node, Spellings.isTrue(drive.options().get("shared")));
-            Optional<String> first = writers.claim(gate, target);
-            if (!isMultiAttach(desired.inputs(), drive.slot())) {
+            boolean alone = !isMultiAttach(desired.inputs(), drive.slot());
+            if (alone) {
                 exclusive.put(target, drive);
-                first.ifPresent(urn -> problems.error(
-                        path(desired, drive),
-                        "the resource " + urn.substring(urn.lastIndexOf("::") + 2) + " writes to " + drive.file()
-                                + " too, and two writers corrupt a disk",
-                        "Attach it to one running VM at a time. " + sharing(drive)));
             }
+            // The update may start the two in either order, so its preview needs multiAttach on both.
+            writers.claim(gate, target, alone)
+                    .filter(first -> alone || (preview && first.exclusive()))
+                    .map(Writers.Claim::urn)
+                    .ifPresent(urn -> problems.error(
+                            path(desired, drive),
+                            "the resource " + urn.substring(urn.lastIndexOf("::") + 2) + " writes to " + drive.file()
+                                    + " too, and two writers corrupt a disk",
+                            "Attach it to one running VM at a time. " + sharing(drive) + " on both"));
         }
         // Until it exists, a VM is planned under its source's id.
         Writers.running(gate, desired.stage() == Stage.NOT_CREATED ? 0 : vm.id(), exclusive.keySet())

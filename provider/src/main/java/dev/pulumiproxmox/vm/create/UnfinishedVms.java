@@ -3,8 +3,8 @@ package dev.pulumiproxmox.vm.create;
 import dev.pulumiproxmox.guest.Marker;
 import dev.pulumiproxmox.guest.Predecessors;
 import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.vm.apply.VmOperation;
@@ -38,13 +38,9 @@ public final class UnfinishedVms {
         Optional<LiveVm> ours =
                 marked.stream().filter(vm -> isBegunBy(call, vm)).findFirst();
         if (vmId != null && ours.isPresent() && ours.get().id() != vmId) {
-            int begun = ours.get().id();
-            throw new UserError(
-                    PropertyPath.of("vmId"),
-                    "a run that was killed has made this resource as VM %d, so VM %d would be its twin"
-                            .formatted(begun, vmId),
-                    "Finish it with vmId: %d, and change the id in a later run. Or delete that VM in Proxmox"
-                            .formatted(begun));
+            Problems problems = new Problems();
+            refuseTwin(ours.get().id(), vmId, problems);
+            problems.throwIfErrors();
         }
         if (ours.isEmpty()) {
             marked.forEach(vm -> call.warn(
@@ -53,6 +49,31 @@ public final class UnfinishedVms {
                             .formatted(vm.id())));
         }
         return ours;
+    }
+
+    /** Foresees the refusal of {@link #find} from the list that a preview shares. */
+    public static void preview(
+            VmOperation operation, Predecessors<VmState> known, String name, int vmId, Problems problems) {
+        operation.cluster().vms().get(operation.context()).entrySet().stream()
+                .filter(listed -> listed.getKey() != vmId)
+                // A VM that was made seconds ago is listed without its name.
+                .filter(listed ->
+                        name.equals(Objects.requireNonNullElse(listed.getValue().name(), name)))
+                .flatMap(listed -> operation.reader().find(listed.getKey()).stream())
+                .filter(vm -> vm.config().hasMarker(Marker::showsCreate)
+                        && isBegunBy(operation.call(), vm)
+                        && !isInState(known, vm))
+                .forEach(vm -> refuseTwin(vm.id(), vmId, problems));
+    }
+
+    private static void refuseTwin(int begun, int vmId, Problems problems) {
+        problems.error(
+                PropertyPath.of("vmId"),
+                "a run that was killed has made this resource as VM %d, so VM %d would be its twin"
+                        .formatted(begun, vmId),
+                ("Finish it with vmId: %d, and change the id in a later run. Or delete that VM in Proxmox. "
+                                + "If it is the one that --replace is to replace, add --refresh")
+                        .formatted(begun));
     }
 
     /** State format 1 made a marker of the URN alone. */

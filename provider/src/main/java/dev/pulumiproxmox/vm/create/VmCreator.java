@@ -97,10 +97,11 @@ public final class VmCreator {
         }
         createdInRun.record(
                 vm, CreatePlan.nameOf(createPlan.desired().identity(), args), Boolean.TRUE.equals(args.template()));
+        DesiredState desired = desiredStateOf(createPlan, vm);
         return new Created<>(
                 Integer.toString(vm.id()),
                 new Reconciler(operation, Reconciler.Marking.KEEP)
-                        .run(desiredStateOf(createPlan, vm), vm, GuestAddresses.NONE));
+                        .run(unfinished == null ? desired : desired.resumed(), vm, GuestAddresses.NONE));
     }
 
     /** A half-made clone stands in for a source that has gone since. */

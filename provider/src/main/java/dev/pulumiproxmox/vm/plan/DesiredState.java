@@ -148,6 +148,11 @@ public record DesiredState(
     }
 
     /** With what this run has found out about the guest and its seed. */
+    public DesiredState resumed() {
+        return new DesiredState(
+                identity, Stage.RESUMED, inputs, declared, previous, owned, memory, frozen, node, untouched);
+    }
+
     public DesiredState withSeed(@Nullable SeedMemory seed) {
         return new DesiredState(
                 identity, stage, inputs, declared, previous, owned, memory.withSeed(seed), frozen, node, untouched);

@@ -6,11 +6,13 @@ public enum Stage {
     NOT_CREATED,
     /** It exists, and its create has not finished. */
     JUST_CREATED,
+    /** A killed run began its create, so others have had time to use it. */
+    RESUMED,
     /** An update of it failed. */
     UNFINISHED,
     COMPLETE;
 
     public boolean isCreate() {
-        return this == NOT_CREATED || this == JUST_CREATED;
+        return this == NOT_CREATED || this == JUST_CREATED || this == RESUMED;
     }
 }

@@ -94,7 +94,7 @@ public record Snapshots(Cluster cluster, String node, int vmId) {
             restored.computeIfPresent("vmgenid", (key, id) -> id.equals("0") ? id : ConfigValues.newUuid());
             restored.put("parent", name);
             List<Drive> newer = Drive.allIn(vm.config).stream()
-                    .filter(drive -> !drive.isCdrom())
+                    .filter(drive -> !drive.isRemovable())
                     .filter(drive -> Drive.allIn(restored).stream()
                             .noneMatch(old -> old.file().equals(drive.file())))
                     .toList();

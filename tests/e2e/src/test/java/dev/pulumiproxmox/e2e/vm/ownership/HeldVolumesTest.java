@@ -167,6 +167,28 @@ class HeldVolumesTest extends VmTest {
     }
 
     @Test
+    void twoVmsThatStartInOneRunBothNeedMultiAttach() {
+        create(OWNER);
+        stack.resource("first", "VirtualMachine", BORROWER)
+                .resource("second", "VirtualMachine", BORROWER)
+                .set("second.disks.scsi1.multiAttach", true)
+                .option("second", "dependsOn", List.of("${first}"));
+
+        assertThat(stack.failingPreview().errors()).contains("the resource first writes to " + DATA, "on both");
+    }
+
+    @Test
+    void aResumedVmIsNotStartedOnADiskThatAnotherGuestHasTakenSince() {
+        stack.resource("vm", "VirtualMachine", OWNER.replace("false", "true"));
+        upKilledAfter(stack, 1, request -> request.isWrite() && request.path().endsWith("/qemu"));
+        pve.vm(500, "scsi1", DATA);
+        pve.power(500, "start");
+
+        assertThat(stack.failingUp().errors()).contains(DATA, "running VM 500");
+        assertThat(pve.status(ID)).isEqualTo("stopped");
+    }
+
+    @Test
     void startsASecondWriterOnlyIfItsDiskSaysMultiAttach() {
         create(OWNER.replace("false", "true"));
         stack.resource("db", "VirtualMachine", BORROWER);

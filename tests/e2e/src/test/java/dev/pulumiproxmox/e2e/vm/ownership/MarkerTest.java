@@ -10,6 +10,15 @@ import org.junit.jupiter.api.Test;
 /** A create is resumed after a kill at any instant, by its own stack alone, and its marker is never a diff. */
 class MarkerTest extends VmTest {
     @Test
+    void previewsThatANewIdWouldTwinTheVmOfAKilledRun() {
+        stack.resource("template", "VirtualMachine", "{template: true}").up();
+        stack.resource("vm", "VirtualMachine", "{started: false}");
+        upKilledBeforeSaving(stack, "vm");
+
+        assertThat(stack.set("vm.vmId", 300).failingPreview().errors()).contains("VM 300 would be its twin");
+    }
+
+    @Test
     void resumesAVmThatWasFinishedButNotSaved() {
         declare(PLAIN + "description: notes");
         upKilledBeforeSaving(stack, "vm");
