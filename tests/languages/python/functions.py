@@ -25,6 +25,6 @@ def call_all() -> None:
             "getNodes": proxmox.get_nodes_output().nodes[0].name,
             "getStorages": proxmox.get_storages_output(node="pve1", content_type="iso").storages[0].name,
             "getVersion": proxmox.get_version_output().version,
-            "renderCloudInit": seed.format,
+            "renderCloudInit": seed.apply(lambda result: result.format),
         },
     )

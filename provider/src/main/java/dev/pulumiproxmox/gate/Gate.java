@@ -25,6 +25,10 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
     /** The engine starts the deletes that do not depend on each other together, but they arrive one by one. */
     private static final Duration SIBLING_DELAY = Duration.ofMillis(250);
 
+    private static final String KEEP_DISK =
+            "To keep the data on it, copy the disk with Move Storage in Proxmox without deleting the source, "
+                    + "remove the unused disk that this leaves, and take the volume out of its declaration";
+
     /**
      * The volumes that a request frees or renames.
      *
@@ -87,7 +91,10 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
                     ? "%s cannot be %s, since it".formatted(volume, loss.action())
                     : "VM %d cannot be %s, since its volume %s".formatted(loss.vmId(), loss.action(), volume);
             if (!its.isEmpty()) {
-                problems.error(loss.property(), refusal + " is held by " + describe(its), wayOut(its.get(0), volume));
+                problems.error(
+                        loss.property(),
+                        refusal + " is held by " + describe(its),
+                        wayOut(its.get(0), volume, loss.vmId() != 0));
             }
             call.keepersOf(objectName(volume, isShared(loss.node(), volume) ? null : loss.node()))
                     .forEach(urn -> problems.error(
@@ -163,7 +170,7 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         return storage == null || storage.shared();
     }
 
-    private static String wayOut(Holders.Hold hold, VolumeId volume) {
+    private static String wayOut(Holders.Hold hold, VolumeId volume, boolean ofVm) {
         if (hold.snapshot() != null) {
             return "Delete that snapshot first";
         } else if (hold.volume().startsWith(volume + "/")) {
@@ -175,8 +182,7 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         }
         return ("Take %1$s off guest %2$d first, in a run of its own; if it runs and cannot unplug the disk, stop it too. "
                         + "If that guest is to go as well, destroy it first with --target. "
-                        + "To keep the data on it, copy the disk with Move Storage in Proxmox without deleting the source, "
-                        + "remove the unused disk that this leaves, and take the volume out of its declaration")
+                        + (ofVm ? KEEP_DISK : "To keep the disk on that guest, set the retainOnDelete option first"))
                 .formatted(hold.key(), hold.guest().id());
     }
 }

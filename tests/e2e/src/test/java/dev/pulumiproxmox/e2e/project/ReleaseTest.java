@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -90,13 +91,21 @@ class ReleaseTest extends ClusterTest {
     }
 
     @Test
-    void aJavaProgramDownloadsThePluginByItself(@TempDir Path folder) {
+    void aJavaProgramDownloadsThePluginByItself(@TempDir Path folder) throws IOException {
         CliStack cli = example("java", folder);
         Path home = folder.resolve("pulumi home");
-        // The plugin must be all that is missing, because Pulumi would look for a language host on the internet.
         Command.run(clone, Map.of("PULUMI_HOME", home.toString()), "scripts/install");
         cli.pulumi("plugin", "rm", "resource", "proxmox", "--yes");
         assertThat(home.resolve("plugins/resource-proxmox-v" + VERSION)).doesNotExist();
+
+        // Once it may download, Pulumi fetches its own choice of Java host from the internet, unless one is on PATH.
+        try (Stream<Path> plugins = Files.list(home.resolve("plugins"))) {
+            Stream<String> folders = plugins.filter(Files::isDirectory).map(Path::toString);
+            cli.env(
+                    "PATH",
+                    Stream.concat(folders, Stream.of(Project.tools().get("PATH")))
+                            .collect(Collectors.joining(":")));
+        }
 
         cli.env("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "false").up("--skip-preview");
 
