@@ -75,11 +75,11 @@ class BootedGuestTest extends QemuGuestTest {
                               userData: |
                                 #cloud-config
                                 bootcmd:
-                                  - blkid /dev/disk/by-id/virtio-data || mkfs.ext4 /dev/disk/by-id/virtio-data
+                                  - blkid /dev/disk/by-id/virtio-data || busybox mke2fs /dev/disk/by-id/virtio-data
                                 mounts:
-                                  - [/dev/disk/by-id/virtio-data, /srv]
+                                  - [/dev/disk/by-id/virtio-data, /data]
                                 runcmd:
-                                  - cat /sys/class/dmi/id/product_uuid >>/srv/machines
+                                  - cat /sys/class/dmi/id/product_uuid >>/data/machines
                             """)
                     .set("vm.cloudInit.sshKeys", List.of(SSH_KEY))
                     .option("vm", "customTimeouts", PATIENCE);
@@ -102,7 +102,7 @@ class BootedGuestTest extends QemuGuestTest {
         showingConsoles(
                 stack.set("vm.description", "Rebuilt").option("vm", "replaceOnChanges", List.of("description"))::up);
 
-        assertThat(read(stack.number("vm.vmId"), "/srv/machines").lines())
+        assertThat(read(stack.number("vm.vmId"), "/data/machines").lines())
                 .containsExactly(predecessor, stack.text("vm.uuid"))
                 .doesNotHaveDuplicates();
     }
