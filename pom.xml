@@ -28,6 +28,8 @@
     <package.downloadUrl/>
     <package.npmName>pulumi-proxmox</package.npmName>
     <package.pythonName>pulumi_proxmox</package.pythonName>
+    <!-- A short test run never earns back the optimising compiler. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <pulumi.version>1.36.1</pulumi.version>
@@ -101,7 +103,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.3</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>${test.jit} -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>

@@ -10,6 +10,11 @@
   </parent>
   <artifactId>proxmox-e2e</artifactId>
 
+  <properties>
+    <!-- Only the optimising compiler uses the CPU's AES and SHA instructions, and every seed upload needs them. -->
+    <test.jit>-XX:TieredStopAtLevel=4</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.pulumiproxmox</groupId>

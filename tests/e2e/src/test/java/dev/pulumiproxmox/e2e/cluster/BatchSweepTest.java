@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Kills a run of several resources after each of its writes in turn, so the others are caught wherever they are. */
+@Tag("long")
 class BatchSweepTest extends PlainHttpClusterTest {
     private static final String PROGRAM =
             """

@@ -10,10 +10,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Breaks each job at every request in turn. The run after must leave the cluster as a run with no fault does. */
+@Tag("long")
 class SweepTest {
     /** A case spends most of its time in the pauses between retries. */
     private static final int CASES_AT_ONCE = 8;

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a fleet costs the cluster. Times are for the benchmark. */
+@Tag("long")
 class RequestCountTest extends ClusterTest {
     private static final String CLONE =
             """

@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Random lives of two stacks on one cluster, judged by rules that share no code with the provider. Lives are numbered:
  * the system properties {@code lives.first} and {@code lives.count} choose them.
  */
+@Tag("long")
 class ClusterLivesTest {
     /** A life spends much of its time waiting for replies. */
     private static final int LIVES_AT_ONCE = 4;

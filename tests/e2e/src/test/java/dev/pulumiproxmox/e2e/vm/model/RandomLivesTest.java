@@ -9,6 +9,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.RandomDistribution;
+import net.jqwik.api.Tag;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.AroundPropertyHook;
@@ -21,6 +22,7 @@ import net.jqwik.api.statistics.Statistics;
  * Random templates, programs, edits and changes by hand, judged by an oracle that shares no code with the provider. The
  * system properties {@code lives.count} and {@code lives.seed} choose the sequences.
  */
+@Tag("long")
 class RandomLivesTest {
     /** A simulator keeps every task that it has run, and lists them ever more slowly. */
     private static final int LIVES_PER_LAB = 40;
