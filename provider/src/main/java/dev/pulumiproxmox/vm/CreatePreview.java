@@ -23,6 +23,7 @@ import dev.pulumiproxmox.vm.preflight.LiveCopies;
 import dev.pulumiproxmox.vm.preflight.PreviewChecks;
 import dev.pulumiproxmox.vm.preflight.Privileges;
 import dev.pulumiproxmox.vm.state.VmState;
+import dev.pulumiproxmox.vm.step.Start;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -123,8 +124,11 @@ record CreatePreview(VmOperation operation, CreatedInRun createdInRun, Predecess
             checkTakenId(preflight, call, args.vmId(), old == null ? CreatePlan.nameOf(identity, args) : null);
         }
         String name = CreatePlan.nameOf(identity, args);
-        if (args.vmId() != null && old == null) {
-            UnfinishedVms.preview(operation, predecessors, name, args.vmId(), preflight.problems());
+        if (old == null) {
+            UnfinishedVms.preview(operation, predecessors, name, args.vmId(), preflight.problems())
+                    .filter(vm -> createPlan.plan().has(Start.class))
+                    .ifPresent(vm ->
+                            new SharedDisks(operation).checkResume(createPlan.desired(), vm, preflight.problems()));
         }
         // A preview is not told of the option deleteBeforeReplace, so a clash with what may be the old VM is a warning.
         Problems found = createPlan.problems();

@@ -74,8 +74,7 @@ public record SharedDisks(VmOperation operation) {
         Writers.running(gate, desired.stage() == Stage.NOT_CREATED ? 0 : vm.id(), exclusive.keySet())
                 .forEach((target, hold) -> {
                     Drive drive = Objects.requireNonNull(exclusive.get(target));
-                    String cause = "%s is in use by the running %s, and two writers corrupt a disk"
-                            .formatted(drive.file(), hold.describe());
+                    String cause = inUse(drive, hold);
                     String fix =
                             "Stop that guest or take the disk off it; if this VM replaces it, set the option deleteBeforeReplace. "
                                     + sharing(drive);
@@ -99,6 +98,28 @@ public record SharedDisks(VmOperation operation) {
                     }
                 });
         return problems;
+    }
+
+    /** For the preview of a create that will start the VM of a killed run, whose disks others may have taken since. */
+    public void checkResume(DesiredState desired, LiveVm vm, Problems problems) {
+        Map<Writers.Target, Drive> own = new LinkedHashMap<>();
+        writable(vm.config())
+                .filter(drive -> drive.isOwnedBy(vm.id()) && !isMultiAttach(desired.inputs(), drive.slot()))
+                .forEach(drive -> own.put(new Writers.Target(drive.file(), vm.node(), false), drive));
+        Map<Writers.Target, Holders.Hold> writers = Writers.running(operation.gate(), vm.id(), own.keySet());
+        if (writers.isEmpty() || operation.reader().withPower(vm).running()) return;
+        writers.forEach((target, hold) -> {
+            Drive drive = Objects.requireNonNull(own.get(target));
+            problems.error(
+                    path(desired, drive),
+                    inUse(drive, hold),
+                    "Stop that guest or take the disk off it. " + sharing(drive));
+        });
+    }
+
+    private static String inUse(Drive drive, Holders.Hold hold) {
+        return "%s is in use by the running %s, and two writers corrupt a disk"
+                .formatted(drive.file(), hold.describe());
     }
 
     public static boolean isMultiAttach(Props<VmArgs> inputs, String slot) {

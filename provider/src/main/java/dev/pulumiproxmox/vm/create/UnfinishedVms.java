@@ -51,19 +51,25 @@ public final class UnfinishedVms {
         return ours;
     }
 
-    /** Foresees the refusal of {@link #find} from the list that a preview shares. */
-    public static void preview(
-            VmOperation operation, Predecessors<VmState> known, String name, int vmId, Problems problems) {
-        operation.cluster().vms().get(operation.context()).entrySet().stream()
-                .filter(listed -> listed.getKey() != vmId)
+    /** Foresees what {@link #find} will return or refuse, from the list that a preview shares. */
+    public static Optional<LiveVm> preview(
+            VmOperation operation,
+            Predecessors<VmState> known,
+            String name,
+            @Nullable Integer vmId,
+            Problems problems) {
+        Optional<LiveVm> ours = operation.cluster().vms().get(operation.context()).values().stream()
                 // A VM that was made seconds ago is listed without its name.
-                .filter(listed ->
-                        name.equals(Objects.requireNonNullElse(listed.getValue().name(), name)))
-                .flatMap(listed -> operation.reader().find(listed.getKey()).stream())
+                .filter(listed -> name.equals(Objects.requireNonNullElse(listed.name(), name)))
+                .flatMap(listed -> operation.reader().find(listed.id()).stream())
                 .filter(vm -> vm.config().hasMarker(Marker::showsCreate)
                         && isBegunBy(operation.call(), vm)
                         && !isInState(known, vm))
-                .forEach(vm -> refuseTwin(vm.id(), vmId, problems));
+                .findFirst();
+        if (vmId != null && ours.isPresent() && ours.get().id() != vmId) {
+            refuseTwin(ours.get().id(), vmId, problems);
+        }
+        return ours;
     }
 
     private static void refuseTwin(int begun, int vmId, Problems problems) {

@@ -184,7 +184,8 @@ class HeldVolumesTest extends VmTest {
         pve.vm(500, "scsi1", DATA);
         pve.power(500, "start");
 
-        assertThat(stack.failingUp().errors()).contains(DATA, "running VM 500");
+        assertThat(stack.failingPreview().errors()).contains(DATA, "running VM 500");
+        assertThat(stack.failingUp("--skip-preview").errors()).contains(DATA, "running VM 500");
         assertThat(pve.status(ID)).isEqualTo("stopped");
     }
 
