@@ -18,7 +18,6 @@ import dev.pulumiproxmox.vm.create.CreatedInRun;
 import dev.pulumiproxmox.vm.create.NodeChooser;
 import dev.pulumiproxmox.vm.create.UnfinishedVms;
 import dev.pulumiproxmox.vm.plan.DesiredState;
-import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.LiveCopies;
 import dev.pulumiproxmox.vm.preflight.PreviewChecks;
 import dev.pulumiproxmox.vm.preflight.Privileges;
@@ -148,8 +147,6 @@ record CreatePreview(VmOperation operation, CreatedInRun createdInRun, Predecess
                     .find(oldId)
                     .forEach(clash -> preflight.problems().warning(clash.path(), clash.cause(), clash.fix()));
         }
-        new AttachedVolumes(preflight, createPlan.desired(), createPlan.start(), createPlan.plan())
-                .notePlanned(call.name());
         PreviewChecks.checkPlan(
                 preflight, createPlan.desired(), createPlan.start(), createPlan.plan(), found, guessing);
     }

@@ -18,7 +18,6 @@ import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
-import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.PreviewChecks;
 import dev.pulumiproxmox.vm.seed.SeedPlanner;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -52,7 +51,6 @@ record UpdatePreview(VmOperation operation, Predecessors<VmState> predecessors) 
                 desired, vm, plan, hold -> predecessors.isChanging(hold.guest().id()), 0));
         LostVolumes.ofPlan(operation.gate(), desired, vm, plan)
                 .forEach(loss -> PlannedLosses.of(operation.memory()).lose(loss, found));
-        new AttachedVolumes(preflight, desired, vm, plan).notePlanned(call.name());
         PreviewChecks.checkPlan(preflight, desired, vm, plan, found, false);
         sharedDisks.notePlanned(vm, plan);
         preflight.report(call);

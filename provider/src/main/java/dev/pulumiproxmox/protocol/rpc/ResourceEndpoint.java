@@ -80,7 +80,6 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                     .setProperties(state(created.outputs(), inputs))
                     .build();
         } catch (PartialFailure failure) {
-            call.declared().failed(call.urn());
             throw initFailed(failure, inputs, inputs, call);
         }
     }
@@ -127,7 +126,6 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                     .setProperties(state(outputs, edit.inputs()))
                     .build();
         } catch (PartialFailure failure) {
-            call.declared().failed(call.urn());
             // The outputs may hold values from both the old and the new inputs.
             throw initFailed(
                     failure,
@@ -194,6 +192,7 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
 
     private RuntimeException initFailed(
             PartialFailure failure, Props<I> inputs, Props<I> secretsFrom, EngineCall call) {
+        call.declared().failed(call.urn());
         keep(failure.outputs(), call);
         String reason = call.explain(failure);
         ErrorResourceInitFailed detail = ErrorResourceInitFailed.newBuilder()

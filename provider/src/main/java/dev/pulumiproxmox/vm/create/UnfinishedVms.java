@@ -33,15 +33,13 @@ public final class UnfinishedVms {
         List<LiveVm> marked = Stream.concat(declared, candidates.stream())
                 .distinct()
                 .flatMap(id -> operation.reader().find(id).stream())
-                .filter(vm -> vm.config().hasMarker(Marker::showsCreate) && !isInState(known, vm))
+                .filter(vm -> isUnfinished(known, vm))
                 .toList();
         Optional<LiveVm> ours =
                 marked.stream().filter(vm -> isBegunBy(call, vm)).findFirst();
-        if (vmId != null && ours.isPresent() && ours.get().id() != vmId) {
-            Problems problems = new Problems();
-            refuseTwin(ours.get().id(), vmId, problems);
-            problems.throwIfErrors();
-        }
+        Problems problems = new Problems();
+        ours.ifPresent(vm -> refuseTwin(vm.id(), vmId, problems));
+        problems.throwIfErrors();
         if (ours.isEmpty()) {
             marked.forEach(vm -> call.warn(
                     ("VM %d has this name and is marked as unfinished, but by another stack or an earlier version of the provider, "
@@ -62,17 +60,14 @@ public final class UnfinishedVms {
                 // A VM that was made seconds ago is listed without its name.
                 .filter(listed -> name.equals(Objects.requireNonNullElse(listed.name(), name)))
                 .flatMap(listed -> operation.reader().find(listed.id()).stream())
-                .filter(vm -> vm.config().hasMarker(Marker::showsCreate)
-                        && isBegunBy(operation.call(), vm)
-                        && !isInState(known, vm))
+                .filter(vm -> isUnfinished(known, vm) && isBegunBy(operation.call(), vm))
                 .findFirst();
-        if (vmId != null && ours.isPresent() && ours.get().id() != vmId) {
-            refuseTwin(ours.get().id(), vmId, problems);
-        }
+        ours.ifPresent(vm -> refuseTwin(vm.id(), vmId, problems));
         return ours;
     }
 
-    private static void refuseTwin(int begun, int vmId, Problems problems) {
+    private static void refuseTwin(int begun, @Nullable Integer vmId, Problems problems) {
+        if (vmId == null || vmId == begun) return;
         problems.error(
                 PropertyPath.of("vmId"),
                 "a run that was killed has made this resource as VM %d, so VM %d would be its twin"
@@ -110,7 +105,8 @@ public final class UnfinishedVms {
     }
 
     /** If state holds the VM, its marker is only late. */
-    private static boolean isInState(Predecessors<VmState> known, LiveVm vm) {
-        return known.withId(vm.id()).filter(state -> state.isMachine(vm)).isPresent();
+    private static boolean isUnfinished(Predecessors<VmState> known, LiveVm vm) {
+        return vm.config().hasMarker(Marker::showsCreate)
+                && known.withId(vm.id()).filter(state -> state.isMachine(vm)).isEmpty();
     }
 }

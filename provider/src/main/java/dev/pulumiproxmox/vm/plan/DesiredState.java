@@ -147,12 +147,12 @@ public record DesiredState(
         return new DesiredState(identity, stage, inputs, declared, previous, owned, now, frozen, node, untouched);
     }
 
-    /** With what this run has found out about the guest and its seed. */
     public DesiredState resumed() {
         return new DesiredState(
                 identity, Stage.RESUMED, inputs, declared, previous, owned, memory, frozen, node, untouched);
     }
 
+    /** With what this run has found out about the guest and its seed. */
     public DesiredState withSeed(@Nullable SeedMemory seed) {
         return new DesiredState(
                 identity, stage, inputs, declared, previous, owned, memory.withSeed(seed), frozen, node, untouched);

@@ -24,12 +24,14 @@ public final class PreviewChecks {
      */
     public static void checkPlan(
             Preflight preflight, DesiredState desired, LiveVm vm, Plan plan, Problems found, boolean guessing) {
+        AttachedVolumes attached = new AttachedVolumes(preflight, desired, vm, plan);
+        attached.notePlanned(desired.identity().name());
         Requirements needs = new Requirements(preflight, desired, vm, plan);
         needs.storages();
         needs.files();
 
         needs.bridges(!guessing);
-        new AttachedVolumes(preflight, desired, vm, plan).check();
+        attached.check();
         PlanChecks.run(preflight, new PlannedVm(desired, vm, plan));
         new Privileges(preflight, desired, vm).toRun(plan);
         if (!guessing) {

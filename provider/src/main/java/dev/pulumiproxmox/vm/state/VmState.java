@@ -59,9 +59,7 @@ public record VmState(
     }
 
     public boolean isKnownByMarker() {
-        return uuid.isEmpty()
-                && memory.unfinished() != null
-                && memory.unfinished().birth();
+        return uuid.isEmpty() && memory.isBeingCreated();
     }
 
     /** The addresses, unless the VM has no agent and they can only be declared ones. */
