@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a simulator. Untouched, it gives nodes pve1 to pve3 with {@code local}, {@code local-lvm} and {@code shared}. */
@@ -27,7 +28,7 @@ public final class SimulatorBuilder {
     SimulatorBuilder() {
         nodes("pve1", "pve2", "pve3");
         storages(
-                StorageSpec.dir("local", "iso,import,snippets"),
+                StorageSpec.dir("local", "iso,import,snippets,backup"),
                 StorageSpec.of("local-lvm", StorageType.LVMTHIN),
                 StorageSpec.dir("shared", "images,iso,import").shared());
     }
@@ -141,6 +142,12 @@ public final class SimulatorBuilder {
     /** How long HA takes to act on a request. */
     public SimulatorBuilder haDelay(Duration delay) {
         settings.haDelay = delay;
+        return this;
+    }
+
+    /** Which PCI addresses, USB ids or ports, and directories the nodes have for mappings. By default, all. */
+    public SimulatorBuilder hostHas(Predicate<String> deviceOrDirectory) {
+        settings.hostHas = deviceOrDirectory;
         return this;
     }
 

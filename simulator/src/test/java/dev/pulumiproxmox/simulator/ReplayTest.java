@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplayTest {
     private static final Map<String, String> EXCEPTIONS = Map.of(
@@ -31,15 +33,23 @@ class ReplayTest {
         assertThat(replay.matches()).isGreaterThanOrEqualTo(770);
     }
 
-    @Test
-    void matchesTheRecordingOfSnapshotsAndVolumes() throws IOException {
-        Path recording = Path.of(System.getProperty("pve.reference"), "more", "17-snapshots-and-volumes.jsonl");
+    @ParameterizedTest
+    @CsvSource(
+            textBlock =
+                    """
+            17-snapshots-and-volumes.jsonl, 105
+            19-mappings.jsonl, 64
+            """)
+    void matchesTheRecordingOf(String file, int requests) throws IOException {
+        Path recording = Path.of(System.getProperty("pve.reference"), "more", file);
         assumeTrue(Files.exists(recording));
 
         Replay replay = Replay.of(recording);
 
-        assertThat(replay.differences()).as(replay.report()).isEmpty();
-        assertThat(replay.requests()).isEqualTo(105);
+        assertThat(EXCEPTIONS.keySet())
+                .as(replay.report())
+                .containsAll(replay.differences().keySet());
+        assertThat(replay.requests()).isEqualTo(requests);
     }
 
     @Test

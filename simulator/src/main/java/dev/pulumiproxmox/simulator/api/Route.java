@@ -111,6 +111,10 @@ final class Route {
                         "type check ('%s') failed - got ARRAY"
                                 .formatted(Text.lower(field.type().name())));
             }
+            if (field != null && field.type() == Field.Type.ARRAY) {
+                problems.remove(name);
+                problems.putAll(field.itemProblems(name, values));
+            }
         });
         if (call.cluster().isPve8()) {
             problems.putAll(NewInVersion9.problems(call.params()));

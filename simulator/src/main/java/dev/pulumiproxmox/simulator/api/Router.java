@@ -16,6 +16,7 @@ final class Router {
             LoginApi::register,
             AccountApi::register,
             PoolApi::register,
+            MappingApi::register,
             ClusterApi::register,
             HaApi::register,
             NodeApi::register,

@@ -33,6 +33,7 @@ public final class Cluster {
     public final Vms vms = new Vms();
     public final ResourceStatistics statistics = new ResourceStatistics();
     public final DatacenterOptions options = new DatacenterOptions();
+    public final Mappings mappings = new Mappings();
     public final HaResources ha = new HaResources();
 
     /** How many disk copies are under way, by storage id, or by {@code ID@NODE} for a local storage. */

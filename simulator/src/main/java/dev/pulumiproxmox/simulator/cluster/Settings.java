@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a simulator is started with. {@code SimulatorBuilder} sets and explains these. */
@@ -27,5 +28,6 @@ public final class Settings {
     public Duration cloneLeadTime = Duration.ZERO;
     public Duration rebootGap = Duration.ofMillis(250);
     public Duration haDelay = Duration.ofSeconds(1);
+    public Predicate<String> hostHas = deviceOrDirectory -> true;
     public Comparator<String> keyOrder = Comparator.naturalOrder();
 }

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.simulator.core;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,22 @@ public final class Row extends LinkedHashMap<String, Object> {
     public Row withAll(Map<String, ?> values) {
         values.forEach(this::with);
         return this;
+    }
+
+    /** A value as text; empty if it is unset. */
+    public String text(String key) {
+        return getOrDefault(key, "").toString();
+    }
+
+    public boolean isOn(String key) {
+        return text(key).equals("1");
+    }
+
+    /** The items of an array; none if it is unset. */
+    public List<String> items(String key) {
+        return get(key) instanceof List<?> items
+                ? items.stream().map(String::valueOf).toList()
+                : List.of();
     }
 
     /** Adds figures that the simulator does not measure. */

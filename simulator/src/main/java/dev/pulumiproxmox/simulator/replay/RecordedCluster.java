@@ -35,36 +35,42 @@ final class RecordedCluster implements AutoCloseable {
             "vmdisk", VM_AND_DISK,
             "vmfull", VM_AND_DISK + " /sdn PVESDNUser",
             "upload", "/storage Upload",
-            "download", "/storage Upload /nodes Network",
+            "download", "/storage Upload /nodes Download",
             "dsadmin", "/storage PVEDatastoreAdmin");
 
-    final Simulator simulator = Simulator.builder()
-            .nodes()
-            .node(NodeSpec.named("pve1").withCpus(2).withoutKvm())
-            .node(NodeSpec.named("pve2").withCpus(2).withoutKvm())
-            .storages(
-                    StorageSpec.dir("local", "iso,import,vztmpl,backup,snippets"),
-                    StorageSpec.dir("data", "images"),
-                    StorageSpec.dir("shared", "images,iso,import").shared())
-            .dns("")
-            .clockSpeed(0)
-            // Chance decided these two in the recorded run: when pvestatd reported, and Perl's order of hash keys.
-            .resourceCycle(Duration.ofDays(1))
-            .keyOrder(Comparator.reverseOrder())
-            .cloneLeadTime(SHORT_DELAY)
-            .rebootGap(SHORT_DELAY)
-            .start();
+    final Simulator simulator;
 
     private final Map<String, Map<String, String>> headers = new HashMap<>();
     private final Map<String, HttpsClient> clients = new HashMap<>();
 
-    RecordedCluster() {
+    /** The recordings from number 12 on were made with storages that also hold containers. */
+    RecordedCluster(String recording) {
+        String rootdir = recording.matches("(0\\d|1[01])-.*") ? "" : ",rootdir";
+        simulator = Simulator.builder()
+                .nodes()
+                .node(NodeSpec.named("pve1").withCpus(2).withoutKvm())
+                .node(NodeSpec.named("pve2").withCpus(2).withoutKvm())
+                .storages(
+                        StorageSpec.dir("local", "iso,import,vztmpl,backup,snippets"),
+                        StorageSpec.dir("data", "images" + rootdir),
+                        StorageSpec.dir("shared", "images,iso,import" + rootdir).shared())
+                .hostHas(
+                        path -> path.matches("/(mnt(/data|/shared)?|etc|home|opt|root|srv|tmp|usr|var(/lib(/vz)?)?)/*"))
+                .dns("")
+                .clockSpeed(0)
+                // Chance decided these two in the recorded run: when pvestatd reported, and Perl's order of hash keys.
+                .resourceCycle(Duration.ofDays(1))
+                .keyOrder(Comparator.reverseOrder())
+                .cloneLeadTime(SHORT_DELAY)
+                .rebootGap(SHORT_DELAY)
+                .start();
         simulator.pveum("pveum user add " + USER + " --password " + PASSWORD);
         simulator.pveum("pveum acl modify / --roles Administrator --users " + USER);
         simulator.pveum("pveum role add Upload --privs Datastore.AllocateTemplate,Datastore.Audit");
-        simulator.pveum("pveum role add Network --privs Sys.AccessNetwork");
+        simulator.pveum("pveum role add Download --privs Sys.AccessNetwork");
+        addToken("admin", Accounts.ROOT, false);
+        headers.put("roottoken", headersOf("admin"));
         addToken("admin", USER, false);
-        addToken("roottoken", Accounts.ROOT, false);
         RIGHTS.forEach((name, rights) -> {
             addToken(name, USER, true);
             for (var words = Text.list(rights).iterator(); words.hasNext(); ) {

@@ -33,7 +33,7 @@ public record Replay(int requests, Map<String, String> differences) {
         var differences = new LinkedHashMap<String, String>();
         for (Path file : files) {
             try (var fixtures = new Fixtures();
-                    var cluster = new RecordedCluster()) {
+                    var cluster = new RecordedCluster(file.getFileName().toString())) {
                 List<ObjectNode> lines = fixtures.adapt(Files.readString(file));
                 List<Optional<String>> results = new Playback(cluster, lines).differences();
                 for (int i = 0; i < results.size(); i++) {

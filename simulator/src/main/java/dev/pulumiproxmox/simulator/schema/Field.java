@@ -2,7 +2,9 @@ package dev.pulumiproxmox.simulator.schema;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -45,6 +47,11 @@ public record Field(Type type, List<Check> checks, boolean isRequired, @Nullable
 
     public static Field array() {
         return of(Type.ARRAY);
+    }
+
+    /** A repeated parameter, each of whose values {@code item} checks. */
+    public static Field arrayOf(Field item) {
+        return new Field(Type.ARRAY, item.checks, false, null);
     }
 
     public static Field oneOf(String choices) {
@@ -113,6 +120,19 @@ public record Field(Type type, List<Check> checks, boolean isRequired, @Nullable
             }
         }
         return null;
+    }
+
+    /** What is wrong with the values of an array, each under a name such as {@code map[0]}. */
+    public Map<String, String> itemProblems(String name, List<String> values) {
+        var problems = new HashMap<String, String>();
+        for (int i = 0; i < values.size(); i++) {
+            String item = name + "[" + i + "]";
+            String problem = problem(values.get(i));
+            if (problem != null) {
+                problems.put(item, problem.replace("\n" + name + ".", "\n" + item + "."));
+            }
+        }
+        return problems;
     }
 
     private boolean hasType(String value) {

@@ -67,11 +67,11 @@ public final class Formats {
     private Formats() {}
 
     /** A format whose message may show the value as {@code %s}. */
-    static Consumer<String> regex(String regex, String message) {
+    public static Consumer<String> regex(String regex, String message) {
         return rule(Pattern.compile(regex).asMatchPredicate(), message);
     }
 
-    static Field listOf(Consumer<String> format) {
+    public static Field listOf(Consumer<String> format) {
         return formatted(items -> Text.list(items).forEach(format));
     }
 

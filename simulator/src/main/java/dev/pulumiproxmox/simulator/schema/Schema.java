@@ -63,8 +63,9 @@ public final class Schema {
         return with(name, field);
     }
 
-    /** Also accepts the fields of a schema that requires none. */
+    /** Also accepts the fields of another schema. Of two fields with one name, the earlier counts. */
     public Schema including(Schema other) {
+        other.required.stream().filter(name -> field(name) == null).forEach(required::add);
         included.add(other);
         return this;
     }

@@ -41,10 +41,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             ApiError.failIf(
                     !preconditions.localDevices().isEmpty(),
                     "can't migrate VM which uses local devices: " + String.join(", ", preconditions.localDevices()));
-            List<String> mapped = preconditions.mappedDevices();
-            ApiError.failIf(
-                    vm.isRunning() && !mapped.isEmpty(),
-                    "can't migrate running VM which uses mapped devices: " + String.join(", ", mapped));
+            preconditions.checkMappedDevices(target);
             vm.config.put("lock", "migrate");
         });
         try {

@@ -1,11 +1,12 @@
 package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.MappingType;
+import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -23,20 +24,33 @@ public record MigrationPreconditions(Cluster cluster, Vm vm) {
                     .map(StorageSpec::id)
                     .distinct()
                     .toList();
+            List<String> unmapped = unmappedOn(node);
             if (!node.equals(vm.node())) {
-                notAllowed.with(node, Row.of("unavailable_storages", missing.isEmpty() ? null : missing));
-                if (missing.isEmpty()) {
+                Row reasons = Row.of("unavailable_storages", missing.isEmpty() ? null : missing)
+                        .with("unavailable-resources", unmapped.isEmpty() ? null : unmapped);
+                notAllowed.with(node, reasons);
+                if (reasons.isEmpty()) {
                     allowed.add(node);
                 }
+            }
+        }
+        var mapped = new Row();
+        var local = new ArrayList<>(localDevices());
+        for (MappedDevice device : MappedDevice.allOf(cluster, vm)) {
+            mapped.with(
+                    device.key(),
+                    Row.of("name", device.name()).with("live-migration", device.migratesLive() ? 1 : null));
+            if (device.type() != MappingType.PCI || (vm.isRunning() && !device.migratesLive())) {
+                local.add(device.key());
             }
         }
         return Row.of("running", vm.isRunning())
                 .with("allowed_nodes", allowed)
                 .with("not_allowed_nodes", notAllowed)
                 .with("local_disks", localDrives().stream().map(this::describe).toList())
-                .with("local_resources", localDevices())
-                .with("mapped-resources", mappedDevices())
-                .with("mapped-resource-info", Map.of())
+                .with("local_resources", local)
+                .with("mapped-resources", List.copyOf(mapped.keySet()))
+                .with("mapped-resource-info", mapped)
                 .with("has-dbus-vmstate", cluster.isPve8() ? null : true);
     }
 
@@ -62,10 +76,24 @@ public record MigrationPreconditions(Cluster cluster, Vm vm) {
                 .toList();
     }
 
-    List<String> mappedDevices() {
-        return vm.config.keySet().stream()
-                .filter(key -> key.startsWith("virtiofs")
-                        || (key.matches("(usb|hostpci)\\d+") && vm.value(key).contains("mapping=")))
+    void checkMappedDevices(String target) {
+        List<String> unmapped = unmappedOn(target);
+        ApiError.failIf(
+                !unmapped.isEmpty(),
+                "can't migrate to '" + target + "': missing mapped devices " + String.join(", ", unmapped));
+        List<String> fixed = MappedDevice.allOf(cluster, vm).stream()
+                .filter(device -> vm.isRunning() && !device.migratesLive())
+                .map(device -> device.key() + ":" + device.name())
+                .toList();
+        ApiError.failIf(
+                !fixed.isEmpty(),
+                "can't live migrate running VM which uses following mapped devices: " + String.join(", ", fixed));
+    }
+
+    private List<String> unmappedOn(String node) {
+        return MappedDevice.allOf(cluster, vm).stream()
+                .filter(device -> device.isMissingOn(node))
+                .map(MappedDevice::key)
                 .toList();
     }
 

@@ -23,6 +23,7 @@ public record Start(Cluster cluster, Task task) {
             cloudInit.regenerate();
             cloudInit.drive().ifPresent(drive -> task.log("generating cloud-init ISO"));
             checkProcessor(vm);
+            MappedDevice.allOf(cluster, vm).forEach(device -> device.checkStart(node));
             Drive.allIn(vm.config).forEach(drive -> checkDrive(vm, drive));
             checkBridges(cluster, vm, node);
             if (vm.value("bios").equals("ovmf") && !vm.config.containsKey("efidisk0")) {
