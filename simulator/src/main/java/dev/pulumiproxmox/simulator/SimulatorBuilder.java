@@ -139,6 +139,12 @@ public final class SimulatorBuilder {
         return this;
     }
 
+    /** Applying a node's network changes its file, but brings no interface up or down. */
+    public SimulatorBuilder withoutNetworkReload() {
+        settings.reloadsNetwork = false;
+        return this;
+    }
+
     /** How long HA takes to act on a request. */
     public SimulatorBuilder haDelay(Duration delay) {
         settings.haDelay = delay;

@@ -37,6 +37,7 @@ class ReplayTest {
     @CsvSource(
             textBlock =
                     """
+            14-firewall.jsonl, 130
             17-snapshots-and-volumes.jsonl, 105
             19-mappings.jsonl, 64
             """)
@@ -50,6 +51,20 @@ class ReplayTest {
                 .as(replay.report())
                 .containsAll(replay.differences().keySet());
         assertThat(replay.requests()).isEqualTo(requests);
+    }
+
+    /** The lines after 38 are about SDN, which the simulator leaves out. */
+    @Test
+    void matchesTheRecordingOfNodeNetworks() throws IOException {
+        Path recording = Path.of(System.getProperty("pve.reference"), "more", "18-network.jsonl");
+        assumeTrue(Files.exists(recording));
+
+        Replay replay = Replay.of(recording);
+
+        assertThat(replay.differences().keySet())
+                .as(replay.report())
+                .allMatch(place -> Integer.parseInt(place.substring(place.indexOf(':') + 1)) > 38);
+        assertThat(replay.requests()).isEqualTo(94);
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
+import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.task.Task;
 import dev.pulumiproxmox.simulator.vm.Vm;
 import java.nio.file.Path;
@@ -33,6 +34,15 @@ record Call(
     /** A parameter that the route requires. */
     String get(String name) {
         return find(name).orElseThrow(() -> ApiError.badParameter(name, "property is missing and it is not optional"));
+    }
+
+    /** A required parameter that is checked here, as those in the path are not checked by the route. */
+    String checked(String name, Field field) {
+        String problem = field.problem(get(name));
+        if (problem != null) {
+            throw ApiError.badParameter(name, problem);
+        }
+        return get(name);
     }
 
     Optional<String> find(String name) {

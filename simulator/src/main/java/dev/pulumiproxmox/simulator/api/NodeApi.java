@@ -1,19 +1,14 @@
 package dev.pulumiproxmox.simulator.api;
 
-import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
-
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.cluster.NodeSpec;
 import dev.pulumiproxmox.simulator.cluster.Settings;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.http.Tls;
-import dev.pulumiproxmox.simulator.schema.Schema;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** Nodes, with their networks and certificates. */
+/** Nodes, with their certificates. */
 final class NodeApi {
     private NodeApi() {}
 
@@ -31,12 +26,6 @@ final class NodeApi {
                 .returns(NodeApi::status);
         router.on("GET", Router.NODE + "/dns").needs(Router.NODE, "Sys.Audit").returns(NodeApi::dns);
         router.on("GET", Router.NODE + "/certificates/info").returns(NodeApi::certificates);
-        router.on("GET", Router.NODE + "/network")
-                .takes(Schema.of(
-                        "type",
-                        oneOf("bridge bond eth alias vlan fabric OVSBridge OVSBond OVSPort OVSIntPort vnet any_bridge"
-                                + " any_local_bridge include_sdn")))
-                .returns(NodeApi::interfaces);
     }
 
     /** The row of a node. Its CPU and memory figures need Sys.Audit on the node. */
@@ -91,51 +80,5 @@ final class NodeApi {
             row.with("dns" + (i + 1), settings.dnsServers.get(i));
         }
         return row;
-    }
-
-    private static List<Row> interfaces(Call call) {
-        String type = call.find("type").orElse("include_sdn");
-        var rows = new ArrayList<Row>();
-        if (type.matches("eth|include_sdn")) {
-            rows.add(device("eno1", "eth", 3));
-        }
-        List<String> bridges = call.cluster().nodes.get(call.node()).bridges();
-        for (int i = 0; i < bridges.size(); i++) {
-            Row bridge = device(bridges.get(i), "bridge", 4 + i)
-                    .with("autostart", true)
-                    .with("bridge_ports", i == 0 ? "eno1" : "")
-                    .with("bridge_stp", "off")
-                    .with("bridge_fd", "0");
-            if (i == 0) {
-                String address = call.cluster().nodes.address(call.node());
-                bridge.with("method", "static")
-                        .with("address", address)
-                        .with("netmask", "24")
-                        .with("cidr", address + "/24");
-            }
-            if (type.matches("(any_|any_local_)?bridge|include_sdn") && maySee(call, bridges.get(i))) {
-                rows.add(bridge);
-            }
-        }
-        return rows;
-    }
-
-    /** A privilege on one of the bridge's VLANs is enough to see the bridge. */
-    private static boolean maySee(Call call, String bridge) {
-        String path = "/sdn/zones/localnetwork/" + bridge;
-        return Stream.concat(
-                        Stream.of(path),
-                        call.cluster().access.acl().paths().stream().filter(other -> other.startsWith(path + "/")))
-                .anyMatch(other -> call.caller().hasAny(other, "SDN.Audit SDN.Use"));
-    }
-
-    private static Row device(String name, String type, int priority) {
-        return Row.of("iface", name)
-                .with("type", type)
-                .with("priority", priority)
-                .with("active", true)
-                .with("families", List.of("inet"))
-                .with("method", "manual")
-                .with("method6", "manual");
     }
 }

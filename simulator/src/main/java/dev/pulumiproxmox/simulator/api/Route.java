@@ -15,9 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One endpoint: who may call it, what it takes, and what it does. */
 final class Route {
+    private static final List<String> OPEN_ENDED = List.of("{volume}", "{cidr}");
+
     private final String method;
     private final List<String> segments;
     private Consumer<Call> guard = call -> {};
+    private boolean isProxied = true;
     private Schema schema = new Schema();
     private Handler handler = call -> null;
 
@@ -27,7 +30,7 @@ final class Route {
         Object handle(Call call);
     }
 
-    /** {@code {name}} in the path stands for one segment, and {@code {volume}} for all that are left. */
+    /** {@code {name}} in the path stands for one segment, and {@code {volume}} or {@code {cidr}} for all that are left. */
     Route(String method, String path) {
         this.method = method;
         this.segments = segmentsOf(path);
@@ -59,6 +62,12 @@ final class Route {
         return needs("/vms/{vmid}", privileges);
     }
 
+    /** The node that takes the request answers it, whichever node the path names. */
+    Route onAnyNode() {
+        isProxied = false;
+        return this;
+    }
+
     Route takes(Schema parameters) {
         schema = parameters;
         return this;
@@ -76,7 +85,7 @@ final class Route {
     }
 
     Optional<Map<String, String>> match(String requestMethod, List<String> path) {
-        boolean openEnded = segments.get(segments.size() - 1).equals("{volume}");
+        boolean openEnded = OPEN_ENDED.contains(segments.get(segments.size() - 1));
         if (!method.equals(requestMethod)
                 || (openEnded ? path.size() < segments.size() : path.size() != segments.size())) {
             return Optional.empty();
@@ -99,7 +108,7 @@ final class Route {
     Object serve(Call call) {
         guard.accept(call);
         String node = call.pathParams().get("node");
-        if (node != null) {
+        if (node != null && isProxied) {
             call.cluster().nodes.reach(node);
         }
         var problems = schema.problems(call.params());

@@ -20,6 +20,8 @@ final class Router {
             ClusterApi::register,
             HaApi::register,
             NodeApi::register,
+            NetworkApi::register,
+            FirewallApi::register,
             TaskApi::register,
             StorageApi::register,
             ContentApi::register,

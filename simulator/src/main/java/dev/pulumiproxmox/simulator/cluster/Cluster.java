@@ -7,6 +7,7 @@ import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
+import dev.pulumiproxmox.simulator.firewall.Firewalls;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.task.Tasks;
@@ -30,6 +31,7 @@ public final class Cluster {
     public final Tasks tasks;
     public final FileLocks locks;
     public final Faults faults = new Faults();
+    public final Firewalls firewalls = new Firewalls();
     public final Vms vms = new Vms();
     public final ResourceStatistics statistics = new ResourceStatistics();
     public final DatacenterOptions options = new DatacenterOptions();

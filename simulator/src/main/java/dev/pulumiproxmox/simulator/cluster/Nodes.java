@@ -1,6 +1,8 @@
 package dev.pulumiproxmox.simulator.cluster;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.network.NodeNetwork;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The members of the cluster, and which of them are up. */
 public final class Nodes {
     private final Map<String, NodeSpec> specs;
+    private final Map<String, NodeNetwork> networks = new HashMap<>();
     private final Set<String> down = ConcurrentHashMap.newKeySet();
 
     Nodes(Map<String, NodeSpec> specs) {
@@ -32,6 +35,10 @@ public final class Nodes {
 
     public String address(String name) {
         return "192.0.2." + (10 + number(name));
+    }
+
+    public NodeNetwork network(String name) {
+        return networks.computeIfAbsent(name, node -> new NodeNetwork(get(node).bridges(), address(node)));
     }
 
     public boolean isUp(String name) {

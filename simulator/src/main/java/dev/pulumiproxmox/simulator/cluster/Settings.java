@@ -20,6 +20,7 @@ public final class Settings {
     public String searchDomain = "lab.example";
     public @Nullable String password;
     public boolean tls = true;
+    public boolean reloadsNetwork = true;
     public double clockSpeed = 1;
     public Duration latency = Duration.ZERO;
     public Function<String, Duration> taskTime = type -> Duration.ZERO;

@@ -16,7 +16,13 @@ public final class Replies {
     /** A list that says how long it is without its paging. */
     public record Page(List<?> data, int total) {}
 
+    /** A whole answer, for one that has other keys beside {@code data}. */
+    public record Envelope(Row body) {}
+
     public static Response data(@Nullable Object data) throws IOException {
+        if (data instanceof Envelope envelope) {
+            return json(200, "OK", envelope.body());
+        }
         return json(
                 200,
                 "OK",

@@ -22,9 +22,14 @@ final class Comparison {
     private static final Pattern GENERATED =
             Pattern.compile("(?i)bc:24:11(:\\p{XDigit}{2}){3}|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Map<Pattern, String> MASKS = Map.of(
-            Pattern.compile("(UPID:[^:]+)(:\\p{XDigit}+){3}"), "$1",
-            Pattern.compile("ctime=\\d+|\\b\\p{XDigit}{40}\\b|\\$5\\$\\S+"), "*",
-            Pattern.compile("(pveupload-|tmp_dwnl\\.)\\p{XDigit}+"), "$1");
+            Pattern.compile("(/etc/network/interfaces\\S*)\t.*"),
+            "$1",
+            Pattern.compile("(UPID:[^:]+)(:\\p{XDigit}+){3}"),
+            "$1",
+            Pattern.compile("ctime=\\d+|\\b\\p{XDigit}{40}\\b|\\$5\\$\\S+"),
+            "*",
+            Pattern.compile("(pveupload-|tmp_dwnl\\.)\\p{XDigit}+"),
+            "$1");
 
     private final String sent;
 

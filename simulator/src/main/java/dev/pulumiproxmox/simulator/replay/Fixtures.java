@@ -19,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 
@@ -26,6 +27,9 @@ import java.util.zip.GZIPOutputStream;
 final class Fixtures implements AutoCloseable {
     static final int GUEST_SIZE = 32 * 1024 * 1024;
     private static final int SEED_SIZE = 374_784;
+    /** The simulator's nodes call their NIC {@code eno1}, and some recorded ones {@code eth0}. */
+    private static final Pattern NETWORK_REQUEST = Pattern.compile("(?md)^.*\"path\": ?\"/nodes/[^/]+/network.*");
+
     private static final Pattern LOOPBACK_URL = Pattern.compile("http://(127\\.0\\.0\\.1|localhost)(:\\d+)?/");
     private static final Pattern MISMATCH = Pattern.compile("checksum mismatch: got '(\\w+)' != expect '\\w+'");
 
@@ -57,6 +61,9 @@ final class Fixtures implements AutoCloseable {
     /** Reads a recording, with the substitutes' checksums and web server in place of the originals'. */
     List<ObjectNode> adapt(String recording) throws IOException {
         String adapted = LOOPBACK_URL.matcher(recording).replaceAll("http://127.0.0.1:" + web.port() + "/");
+        adapted = NETWORK_REQUEST
+                .matcher(adapted)
+                .replaceAll(line -> Matcher.quoteReplacement(line.group().replace("eth0", "eno1")));
         for (JsonNode line : parse(recording)) {
             JsonNode params = line.path("params");
             Optional<String> original = provenChecksum(line);

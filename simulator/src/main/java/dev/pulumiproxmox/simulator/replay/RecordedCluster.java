@@ -57,6 +57,8 @@ final class RecordedCluster implements AutoCloseable {
                 .hostHas(
                         path -> path.matches("/(mnt(/data|/shared)?|etc|home|opt|root|srv|tmp|usr|var(/lib(/vz)?)?)/*"))
                 .dns("")
+                // On the recorded nodes, ifreload did nothing.
+                .withoutNetworkReload()
                 .clockSpeed(0)
                 // Chance decided these two in the recorded run: when pvestatd reported, and Perl's order of hash keys.
                 .resourceCycle(Duration.ofDays(1))

@@ -29,6 +29,11 @@ public final class Formats {
 
     static final Consumer<String> VOLUME_FORMAT = regex(STORAGE + ":.+", "unable to parse volume ID '%s'");
 
+    private static final Consumer<String> INTERFACE_FORMAT =
+            regex("(?i)[a-z][a-z0-9_]{1,20}([:.]\\d+)?", "invalid network interface name '%s'");
+
+    public static final Field INTERFACE = formatted(INTERFACE_FORMAT).maxLength(20);
+    public static final Field INTERFACES = listOf(INTERFACE_FORMAT);
     public static final Field VMID = integer().inFormat(VMID_FORMAT);
     public static final Field VMIDS = listOf(VMID_FORMAT);
     public static final Field CONFIG_ID = formatted(CONFIG_ID_FORMAT);
@@ -51,8 +56,8 @@ public final class Formats {
     static final Field MAC = formatted(
             regex("(?i)[a-f0-9][02468ace](:[a-f0-9]{2}){5}", "value does not look like a valid unicast MAC address"));
     static final Field DISK_SIZE = formatted(Sizes::parse);
-    static final Field IPV4 = formatted(regex(V4, "value does not look like a valid IPv4 address"));
-    static final Field IPV6 = formatted(rule(Formats::isIpv6, "value does not look like a valid IPv6 address"));
+    public static final Field IPV4 = formatted(regex(V4, "value does not look like a valid IPv4 address"));
+    public static final Field IPV6 = formatted(rule(Formats::isIpv6, "value does not look like a valid IPv6 address"));
     static final Field IPV4_CONFIG = formatted(regex(
             "dhcp|manual|" + V4 + "/([89]|[12]\\d|3[0-2])",
             "value does not look like a valid ipv4 network configuration"));

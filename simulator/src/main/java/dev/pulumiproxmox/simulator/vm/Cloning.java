@@ -69,6 +69,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
         task.log("creating a clone of VM " + sourceId + " with ID " + newId());
         NavigableMap<String, String> config = inherited(source);
         Vm clone = cluster.vms.add(newId(), node, "clone");
+        cluster.firewalls.cloneGuest(sourceId, newId());
         clone.config.put("description", " qmclone temporary file");
         Runnable write = () -> {
             clone.config.clear();
@@ -93,6 +94,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
             task.simulateWork();
         } catch (ApiError e) {
             disks.undo();
+            cluster.firewalls.removeGuest(newId());
             cluster.vms.remove(clone);
             throw e.prefixed("clone failed: ");
         }

@@ -39,6 +39,7 @@ public record Destruction(
                     .filter(spec -> unreferenced && spec.isOn(node) && spec.holds("images"))
                     .flatMap(spec -> cluster.storages.store(node, spec.id()).ownedBy(vmId).stream())
                     .forEach(volume -> free(task, volume.id()));
+            cluster.firewalls.removeGuest(vmId);
             cluster.access.pools().assign(vmId, null);
             cluster.access.acl().forget("/vms/" + vmId);
             if (purge) {

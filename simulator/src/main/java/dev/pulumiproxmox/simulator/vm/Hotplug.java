@@ -86,7 +86,7 @@ record Hotplug(Cluster cluster, Vm vm, List<String> features) {
         }
         String bridge = nic.get("bridge");
         ApiError.failIf(
-                bridge != null && !cluster.nodes.get(vm.node()).bridges().contains(bridge),
+                bridge != null && !cluster.nodes.network(vm.node()).isActive(bridge),
                 sameDevice
                         ? "bridge '" + bridge + "' does not exist"
                         : "VM " + vm.id() + " qmp command 'netdev_add' failed - network script"

@@ -38,7 +38,7 @@ public record Start(Cluster cluster, Task task) {
         ConfigValues.nicsIn(vm.config).values().forEach(nic -> {
             String bridge = DeviceSchemas.NET.parse(nic).get("bridge");
             ApiError.failIf(
-                    bridge != null && !cluster.nodes.get(node).bridges().contains(bridge),
+                    bridge != null && !cluster.nodes.network(node).isActive(bridge),
                     cluster.isPve8()
                             ? "start failed: QEMU exited with code 1"
                             : "bridge '" + bridge + "' does not exist");
