@@ -137,9 +137,9 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         }
     }
 
-    /** The guests that need this node's copy of a file. An import image has none, because no drive can hold one. */
+    /** The guests that need this node's copy of a file. A disk image or a container template has none: it is copied. */
     public List<Holders.Hold> holdersOf(String node, VolumeId file) {
-        return file.content().equals("import")
+        return List.of("import", "vztmpl").contains(file.content())
                 ? List.of()
                 : cluster.holders().find(context, guest -> true, true, hold -> isOn(hold, node, file));
     }

@@ -102,6 +102,13 @@ public final class Cluster {
                         Listed.Storage::name));
     }
 
+    /** A node's appliance list by file name. Each node updates its own, once a day. */
+    public SharedRead<SortedMap<String, Appliance>> appliances(String node) {
+        return shared(
+                ApiRequest.get("read the appliance list of node " + node, ApiPath.node(node, "aplinfo")),
+                list -> index(list, Appliance::of, Appliance::file));
+    }
+
     /** A node's bridges and SDN vnets, except those that we may not see. */
     public SharedRead<SortedMap<String, Listed.Bridge>> bridges(String node) {
         return shared(

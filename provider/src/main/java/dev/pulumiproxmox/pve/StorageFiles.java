@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ISOs and import images on storages. When the reply to a write is lost, it reads the storage before it tries
+ * The ISOs, import images and container templates on storages. When the reply to a write is lost, it reads the storage before it tries
  * again.
  */
 public final class StorageFiles {

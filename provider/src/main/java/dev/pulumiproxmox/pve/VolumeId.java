@@ -32,7 +32,7 @@ public record VolumeId(String storage, String name) {
     /**
      * A file that no VM owns.
      *
-     * @param content {@code iso} or {@code import}
+     * @param content {@code iso}, {@code import} or {@code vztmpl}
      */
     public static VolumeId file(String storage, String content, String fileName) {
         return new VolumeId(storage, content + "/" + fileName);

@@ -23,7 +23,8 @@ public final class FileNames {
     private static final String HASHES = "-([0-9a-f]{8}|[0-9a-f]{12})-([0-9a-f]{12})\\.";
     private static final Pattern SEED = Pattern.compile(".+-seed-vm(\\d{1,9})" + HASHES + "(?:iso|raw)");
     private static final Pattern CLOUD_INIT_DISK = Pattern.compile(".+-cidata" + HASHES + "iso");
-    private static final Pattern GENERATED = Pattern.compile(".+-(?:image|cidata|seed-vm\\d+)" + HASHES + "\\w+");
+    private static final Pattern GENERATED =
+            Pattern.compile(".+-(?:image|cidata|seed-vm\\d+)" + HASHES + "(?:tar\\.)?\\w+");
 
     /** The parts of the file name of a VM's seed. */
     public record Seed(int vmId, String owner, String contentHash) {}

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param outdated whether a failed run has left some copies with other content than the program declares
  */
 public record FileState(
-        @Doc("The file's id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.") String fileId,
+        @Doc("The file's id in Proxmox, such as `local:iso/debian.iso`: what a guest takes as `fileId`.") String fileId,
         @Doc("The file's name on the storage.") String fileName,
         @Doc("The storage that holds the file.") String storage,
-        @Doc("The nodes where VMs can use the file.") List<String> nodes,
+        @Doc("The nodes where guests can use the file.") List<String> nodes,
         @Hidden boolean shared,
         @Hidden Map<String, Double> sizes,
         @Hidden boolean incomplete,

@@ -12,6 +12,7 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.Appliance;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.PveException;
@@ -21,8 +22,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A disk image or an ISO on a storage. */
+/** A disk image, an ISO or a container's OS template on a storage. */
 public final class Image implements Resource<ImageInputs, ImageOutputs> {
+    private static final String APPLIANCE_FILE = "applianceFile";
+
     private final Connection connection;
 
     public Image(Connection connection) {
@@ -52,7 +55,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
     @Override
     public Changes diff(Edit<ImageInputs, ImageOutputs> edit, Call call) {
         ImageOutputs old = edit.old().outputs().value();
-        Changes changes = ImageRules.diff(edit.old().inputs().value(), old.file(), edit.inputs());
+        Changes changes = ImageRules.diff(edit.old().inputs().value(), old, edit.inputs());
         if (!changes.replaces().isEmpty()) {
             EarlierFiles.noteReplacement(connection, call, old.file(), old.earlierFiles());
         } else if (call.isDeclared()) {
@@ -80,9 +83,11 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         Optional<FileLocation> location = steps.previewLocation(inputs, content, image.placement(), null);
         String storage =
                 location.map(FileLocation::storage).orElse(image.placement().storage());
-        VolumeId file = image.extension()
+        Appliance listed = location.map(found -> lookUp(image, found, steps)).orElse(null);
+        ImageInputs fetched = image.from(listed);
+        VolumeId file = fetched.extension()
                 .filter(extension -> known)
-                .flatMap(extension -> storage == null ? Optional.empty() : fileFor(image, storage, extension, call))
+                .flatMap(extension -> storage == null ? Optional.empty() : fileFor(fetched, storage, extension, call))
                 .orElse(null);
         if (file != null && image.fileName() != null && location.isPresent()) {
             claim(call, location.get().objects(file), Set.of());
@@ -94,7 +99,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
                                     + FileCopies.takenFix(file) + "."));
         }
         Props<ImageOutputs> outputs = steps.preview(inputs.previewAs(outputType()), location, file, image.placement());
-        return FileOutputs.secretWith(inputs, FileOutputs.with(outputs, "contentType", content));
+        return secretWith(inputs, withAppliance(FileOutputs.with(outputs, "contentType", content), inputs, listed));
     }
 
     @Override
@@ -112,8 +117,13 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         if (location.isPresent() && edit.inputs().has(ImageRules.FILE_NAME))
             claim(call, location.get().objects(old.file().file()), old.file().objects());
         boolean rewrites = rewrites(edit);
-        if (rewrites) checkRewrite(edit, location.orElse(null), steps, call);
-        return FileOutputs.secretWith(
+        Appliance listed =
+                location.map(found -> applianceFor(edit, found, steps)).orElse(null);
+        if (rewrites) {
+            checkRewrite(edit, location.orElse(null), steps, call);
+            outputs = withAppliance(outputs, edit.inputs(), listed);
+        }
+        return secretWith(
                 edit.inputs(),
                 rewrites || old.sizeMb() == 0 ? outputs.with(PropertyPath.of("sizeMb"), Value.UNKNOWN) : outputs);
     }
@@ -121,16 +131,19 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
     @Override
     public Created<ImageOutputs> create(Props<ImageInputs> inputs, Call call) {
         requireSource(inputs);
-        ImageInputs image = inputs.value();
+        ImageInputs declared = inputs.value();
         var steps = new FileLifecycle(connection, call);
-        FileLocation location = steps.location(image.content(), image.placement(), null);
+        FileLocation location = steps.location(declared.content(), declared.placement(), null);
+        Appliance listed = lookUp(declared, location, steps);
+        ImageInputs image = declared.from(listed);
         Props<ImageOutputs> outputs;
-        try (var writer = new ImageWriter(inputs, location, connection, steps.gate())) {
-            var job = new Job(inputs, image.placement(), steps, location, writer, call);
+        try (var writer = new ImageWriter(inputs, listed, image.content(), location, connection, steps.gate())) {
+            var job = new Job(inputs, listed, image.placement(), steps, location, writer, call);
             try {
                 // Most images whose name shows no format are qcow2, and Proxmox refuses one that is not.
+                String guess = image.content().equals("vztmpl") ? "tar" : "qcow2";
                 outputs = job.create(
-                        fileFor(image, location.storage(), image.extension().orElse("qcow2"), call)
+                        fileFor(image, location.storage(), image.extension().orElse(guess), call)
                                 .orElseThrow());
             } catch (ImageWriter.WrongFormat actual) {
                 if (image.extension().isPresent()) throw actual;
@@ -151,7 +164,8 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         if (edit.inputs().has(ImageRules.FILE_NAME))
             claim(call, location.objects(file), old.file().objects());
         FileCopies copies = steps.copies(location, file, old.file());
-        try (var writer = new ImageWriter(edit.inputs(), location, connection, steps.gate())) {
+        Appliance listed = applianceFor(edit, location, steps);
+        try (var writer = new ImageWriter(edit.inputs(), listed, file.content(), location, connection, steps.gate())) {
             if (rewrites(edit)) {
                 checkRewrite(edit, location, steps, call);
                 String name = edit.inputs()
@@ -159,20 +173,63 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
                         .generatedName(
                                 call.name(),
                                 FileNames.owner(call).orElseThrow(),
-                                SourceName.of(file.fileName()).extension());
+                                SourceName.of(file.fileName()).storedExtension());
                 copies.replaceContent(writer.verify(
                         location.nodes().get(0), file, VolumeId.file(file.storage(), file.content(), name)));
             }
-            return new Job(edit.inputs(), placement, steps, location, writer, call)
+            return new Job(
+                            edit.inputs(),
+                            rewrites(edit) ? listed : old.listed(),
+                            placement,
+                            steps,
+                            location,
+                            writer,
+                            call)
                     .store(copies, old.sizeMb(), old.earlierFiles());
         }
     }
 
+    /** Null if the source is no appliance. */
+    private @Nullable Appliance lookUp(ImageInputs image, FileLocation location, FileLifecycle steps) {
+        if (image.appliance() == null) return null;
+        Appliance listed = ApplianceFinder.find(image.appliance(), location.nodes(), node -> connection
+                .cluster()
+                .appliances(node)
+                .get(steps.context())
+                .values());
+        var problems = new Problems();
+        ImageRules.checkFileName(image.from(listed), problems);
+        problems.throwIfErrors();
+        return listed;
+    }
+
+    /** The list is read only if the update must fetch a version that state does not record. */
+    private @Nullable Appliance applianceFor(
+            Edit<ImageInputs, ImageOutputs> edit, FileLocation location, FileLifecycle steps) {
+        ImageOutputs old = edit.old().outputs().value();
+        boolean fetches = rewrites(edit)
+                || old.file().incomplete()
+                || (!location.shared() && !old.file().nodes().containsAll(location.nodes()));
+        return ImageRules.keptAppliance(old, edit.inputs().value())
+                .orElseGet(() -> fetches ? lookUp(edit.inputs().value(), location, steps) : null);
+    }
+
+    private static Props<ImageOutputs> withAppliance(
+            Props<ImageOutputs> outputs, Props<ImageInputs> inputs, @Nullable Appliance listed) {
+        return inputs.has(ImageRules.APPLIANCE)
+                ? FileOutputs.with(outputs, APPLIANCE_FILE, listed == null ? null : listed.file())
+                : outputs.with(PropertyPath.of(APPLIANCE_FILE), null);
+    }
+
+    private static Props<ImageOutputs> secretWith(Props<ImageInputs> inputs, Props<ImageOutputs> outputs) {
+        return inputs.isSecret(ImageRules.APPLIANCE)
+                ? FileOutputs.secretWith(inputs, outputs, APPLIANCE_FILE, "__listed")
+                : FileOutputs.secretWith(inputs, outputs);
+    }
+
     private static boolean rewrites(Edit<ImageInputs, ImageOutputs> edit) {
         return !ImageRules.newContent(
-                        edit.old().inputs().value(),
-                        edit.old().outputs().value().file(),
-                        edit.inputs())
+                        edit.old().inputs().value(), edit.old().outputs().value(), edit.inputs())
                 .isEmpty();
     }
 
@@ -199,10 +256,10 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
                             "Give the new image another fileName, or none",
                             problems));
         }
-        if (old.file().content().equals("import")) {
+        if (!old.file().content().equals("iso")) {
             problems.warning(
                     ImageRules.FILE_NAME,
-                    "the new image has the same fileId, so templates and VMs that were made from the old one keep it, even under replaceOnChanges",
+                    "the new image has the same fileId, so templates and guests that were made from the old one keep it, even under replaceOnChanges",
                     "To rebuild one, run `pulumi up --replace` with its URN. To have replaceOnChanges see a new image, change fileName with it, or remove fileName");
         }
         call.report(problems);
@@ -215,7 +272,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         return new FileLifecycle(connection, call)
                 .refresh(old.file(), declared.nodes(), ImageRules.hasSource(stored.inputs()))
                 .map(live -> FileOutputs.refreshed(
-                        stored, ImageOutputs.of(live, old.sizeMb(), old.earlierFiles()), declared, live));
+                        stored, ImageOutputs.of(live, old.sizeMb(), old.listed(), old.earlierFiles()), declared, live));
     }
 
     @Override
@@ -224,7 +281,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         return ImageImport.find(id, steps.checks(), call).map(found -> {
             FileState state = found.state();
             int sizeMb = sizeMb(steps.context(), state.nodes().get(0), state);
-            return new Stored<>(id, Props.of(found.inputs()), Props.of(ImageOutputs.of(state, sizeMb, null)));
+            return new Stored<>(id, Props.of(found.inputs()), Props.of(ImageOutputs.of(state, sizeMb, null, null)));
         });
     }
 
@@ -265,7 +322,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
 
     private int sizeMb(CallContext context, String node, FileState state) {
         Long bytes = state.sizeOn(node);
-        DiskSize size = state.file().content().equals("iso") && bytes != null
+        DiskSize size = !state.file().content().equals("import") && bytes != null
                 ? new DiskSize(bytes)
                 : connection.cluster().files().virtualSize(context, node, state.file());
         return (int) size.mebibytes();
@@ -274,6 +331,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
     /** One create or update. */
     private final class Job {
         private final Props<ImageInputs> inputs;
+        private final @Nullable Appliance listed;
         private final FilePlacement placement;
         private final FileLifecycle steps;
         private final FileLocation location;
@@ -282,12 +340,14 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
 
         Job(
                 Props<ImageInputs> inputs,
+                @Nullable Appliance listed,
                 FilePlacement placement,
                 FileLifecycle steps,
                 FileLocation location,
                 ImageWriter writer,
                 Call call) {
             this.inputs = inputs;
+            this.listed = listed;
             this.placement = placement;
             this.steps = steps;
             this.location = location;
@@ -313,7 +373,7 @@ public final class Image implements Resource<ImageInputs, ImageOutputs> {
         }
 
         private Props<ImageOutputs> outputs(FileState state, int sizeMb, @Nullable List<String> earlier) {
-            return FileOutputs.secretWith(inputs, Props.of(ImageOutputs.of(state, sizeMb, earlier)));
+            return secretWith(inputs, Props.of(ImageOutputs.of(state, sizeMb, listed, earlier)));
         }
     }
 }

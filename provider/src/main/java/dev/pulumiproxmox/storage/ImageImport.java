@@ -13,14 +13,14 @@ import java.util.regex.Pattern;
 
 /** An image that is already on a storage, with the inputs that a person would write for it. */
 record ImageImport(ImageInputs inputs, FileState state) {
-    private static final Pattern ID = Pattern.compile("(?:([^/:]+)/)?([a-zA-Z][\\w.-]*):(iso|import)/([^/]+)");
+    private static final Pattern ID = Pattern.compile("(?:([^/:]+)/)?([a-zA-Z][\\w.-]*):(iso|import|vztmpl)/([^/]+)");
 
     static Optional<ImageImport> find(String id, Preflight checks, Call call) {
         Matcher parts = ID.matcher(id.strip());
         if (!parts.matches()) {
             throw new UserError(
-                    "\"" + id + "\" is not an image's id. Give its file id, such as local:import/debian.qcow2 "
-                            + "or local:iso/debian.iso, with pve1/ in front for the copy on one node.");
+                    "\"" + id + "\" is not an image's id. Give its file id, such as local:import/debian.qcow2, "
+                            + "local:iso/debian.iso or local:vztmpl/debian.tar.zst, with pve1/ in front for the copy on one node.");
         }
         VolumeId file = VolumeId.file(parts.group(2), parts.group(3), parts.group(4));
         String node = parts.group(1);
@@ -45,11 +45,11 @@ record ImageImport(ImageInputs inputs, FileState state) {
         if (shared) sizes = survey.copies(candidates);
         FileState state = FileState.of(file, shared, sizes, false);
         var placement = new FilePlacement(file.storage(), state.nodes().equals(candidates) ? null : state.nodes());
-        var plain = new ImageInputs(null, null, null, null, file.fileName(), placement);
+        var plain = new ImageInputs(null, null, null, null, null, file.fileName(), placement);
         return Optional.of(new ImageImport(
                 plain.content().equals(file.content())
                         ? plain
-                        : new ImageInputs(null, null, null, file.content(), file.fileName(), placement),
+                        : new ImageInputs(null, null, null, null, file.content(), file.fileName(), placement),
                 state));
     }
 }

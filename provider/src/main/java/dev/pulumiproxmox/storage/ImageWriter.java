@@ -4,6 +4,7 @@ import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.Appliance;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Payload;
 import dev.pulumiproxmox.pve.PveException;
@@ -38,13 +39,20 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
     private final CallContext context;
     private final StagedImage staged;
 
-    ImageWriter(Props<ImageInputs> inputs, FileLocation clusterFacts, Connection connection, Gate gate) {
+    /** @param listed the entry of the appliance list to fetch, if that is the source */
+    ImageWriter(
+            Props<ImageInputs> inputs,
+            @Nullable Appliance listed,
+            String content,
+            FileLocation clusterFacts,
+            Connection connection,
+            Gate gate) {
         this.gate = gate;
-        this.image = inputs.value();
-        this.secretUrl = inputs.isSecret(ImageRules.URL);
+        this.image = inputs.value().from(listed);
+        this.secretUrl = inputs.isSecret(image.originPath());
         this.files = connection.cluster().files();
         this.context = gate.context();
-        this.staged = new StagedImage(image, clusterFacts.room(), connection, context);
+        this.staged = new StagedImage(image, content, clusterFacts.room(), connection, context);
     }
 
     @Override
@@ -58,7 +66,7 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
             throw new UserError(
                     ImageRules.URL,
                     "node " + node + " lacks the file, and Proxmox cannot copy it from another node",
-                    "Give url or source");
+                    "Give url, source or appliance");
         }
         String url = urlForNodes(file);
         if (url != null) {
@@ -106,14 +114,14 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
 
     private Payload verified(VolumeId file) {
         Payload payload = staged.payload();
-        String named = SourceName.of(file.fileName()).extension();
-        if (file.content().equals("import") && !named.equals(staged.format())) refuseFormat(named);
+        String named = SourceName.of(file.fileName()).storedExtension();
+        if (!file.content().equals("iso") && !named.equals(staged.format())) refuseFormat(named);
         return payload;
     }
 
     /**
-     * Proxmox accepts any bytes as an ISO or a raw disk. Those consist of whole sectors, which a web page hardly ever
-     * does.
+     * Proxmox accepts any bytes as an ISO, a raw disk or an OS template. The first two consist of whole sectors, which a
+     * web page hardly ever does. A small OS template is inspected too.
      */
     private boolean mayBeWebPage(VolumeId file, long size) {
         return isUnchecked(file) && size < LARGEST_PAGE && (size == 0 || size % SECTOR != 0);
@@ -121,7 +129,7 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
 
     private boolean isUnchecked(VolumeId file) {
         return image.checksum() == null
-                && (file.content().equals("iso") || file.fileName().endsWith(".raw"));
+                && (!file.content().equals("import") || file.fileName().endsWith(".raw"));
     }
 
     /** Deletes what a node has just downloaded. */
@@ -140,7 +148,7 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
         String format = staged.format();
         throw new WrongFormat(
                 format,
-                (image.fileName() != null ? "fileName" : image.url() != null ? "url" : "source") + ": its name says "
+                (image.fileName() != null ? ImageRules.FILE_NAME : image.originPath()) + ": its name says "
                         + named + ", but the image's bytes are " + (format.equals("raw") ? "not" : format)
                         + ". Check the source, or give it a name that ends in ." + format + ".");
     }
@@ -149,9 +157,12 @@ final class ImageWriter implements FileCopies.Writer, AutoCloseable {
     private @Nullable String urlForNodes(VolumeId file) {
         String url = image.url();
         SourceName name = image.sourceName();
-        if (url == null || secretUrl || ImageRules.hasLogin(url) || name.compression() != null) return null;
-        boolean isWhatItSeems = name.diskFormat().isPresent()
+        if (url == null || secretUrl || ImageRules.hasLogin(url)) return null;
+        boolean isDisk = name.diskFormat().isPresent()
                 || (name.extension().equals("img") && !file.fileName().endsWith(".raw"));
+        boolean isWhatItSeems = file.content().equals("vztmpl")
+                ? name.tarFormat().equals(SourceName.of(file.fileName()).tarFormat())
+                : isDisk && name.compression() == null;
         return isWhatItSeems ? url.substring(0, 5).toLowerCase(Locale.ROOT) + url.substring(5) : null;
     }
 

@@ -50,7 +50,7 @@ public record LeftoverFiles(Gate gate) {
     /** Returns whether the file is gone. One that is held, or that the login may not delete, stays with a warning. */
     public boolean delete(FileCopy copy) {
         try {
-            if (copy.file().content().equals("import")) {
+            if (!copy.file().content().equals("iso")) {
                 // A run that died may still be uploading the same file, which would arrive after we deleted ours.
                 gate.cluster().files().awaitEarlierUploads(gate.context(), copy.node());
             }

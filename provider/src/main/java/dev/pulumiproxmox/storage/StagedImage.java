@@ -27,13 +27,17 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** An image's bytes on this machine: fetched, verified and unpacked once, on first use, however many nodes need them. */
+/** An image's bytes on this machine: fetched, verified and unpacked once, on first use, however many nodes need them. An OS template stays packed. */
 final class StagedImage implements AutoCloseable {
     /** How markup, a JSON answer and a Git LFS pointer begin, after any byte order mark. */
     private static final Pattern WEB_PAGE = Pattern.compile(
             "(?i)(\u00ef\u00bb\u00bf)?\\s*(<[!?a-z][\\p{Print}\\s]{3}|\\{\\s*\"|version https://git-lfs)");
 
+    /** Where a tar archive's first header has its magic number. */
+    private static final int TAR_MAGIC = 257;
+
     private final ImageInputs image;
+    private final boolean isTemplate;
     private final Connection connection;
     private final CallContext context;
     private final long room;
@@ -41,16 +45,17 @@ final class StagedImage implements AutoCloseable {
     private final List<SparseTempFile> spools = new ArrayList<>();
     private @Nullable Payload payload;
     private @Nullable RuntimeException failure;
-    private String start = "";
+    private String format = "";
     private boolean outOfReach;
 
     /** @param room the bytes that are free on the storage */
-    StagedImage(ImageInputs image, long room, Connection connection, CallContext context) {
+    StagedImage(ImageInputs image, String content, long room, Connection connection, CallContext context) {
         this.room = room;
         this.image = image;
         this.connection = connection;
         this.context = context;
-        this.path = image.url() != null ? ImageRules.URL : ImageRules.SOURCE;
+        this.path = image.originPath();
+        this.isTemplate = content.equals("vztmpl");
     }
 
     synchronized Payload payload() {
@@ -78,10 +83,10 @@ final class StagedImage implements AutoCloseable {
         return outOfReach;
     }
 
-    /** {@code qcow2}, {@code vmdk} or {@code raw}, by the first bytes. */
+    /** {@code qcow2}, {@code vmdk}, {@code raw}, or for an OS template its extension, by the first bytes. */
     synchronized String format() {
         payload();
-        return start.startsWith("QFI\u00fb") ? "qcow2" : start.startsWith("KDMV") ? "vmdk" : "raw";
+        return format;
     }
 
     private Payload stage() throws IOException {
@@ -93,20 +98,29 @@ final class StagedImage implements AutoCloseable {
         refuseWebPage(published);
         if (expected != null && !expected.equals(result.checksum())) {
             throw new UserError(
-                    ImageRules.CHECKSUM,
+                    image.appliance() == null ? ImageRules.CHECKSUM : path,
                     "checksum mismatch: the file has " + result.checksum() + ", not " + expected,
-                    "Use the checksum that is published for this very file, before any unpacking");
+                    image.appliance() == null
+                            ? "Use the checksum that is published for this very file, before any unpacking"
+                            : "Run `pveam update` on the nodes, and try again");
         }
         if (packing == null && named != null) {
             throw new UserError(
                     path, "its name ends in ." + named.extension + ", but it is not packed so", "Check the source");
         }
-        if (packing != null) {
+        if (packing != null && !isTemplate) {
             result = new Unpacker(context, path, packing, published, result.size(), room).into(spool());
             refuseWebPage(result.source());
         }
-        start = new String(firstBytes(result.source()), StandardCharsets.ISO_8859_1);
+        String start = new String(firstBytes(result.source()), StandardCharsets.ISO_8859_1);
         if (start.isEmpty()) throw new UserError(path, "the file is empty", "Check the source");
+        if (!isTemplate) {
+            format = start.startsWith("QFI\u00fb") ? "qcow2" : start.startsWith("KDMV") ? "vmdk" : "raw";
+        } else if (packing != null || start.startsWith("ustar", TAR_MAGIC)) {
+            format = SourceName.tarFormat(packing);
+        } else {
+            throw new UserError(path, "it is not a tar archive, as an OS template must be", "Check the source");
+        }
         return result;
     }
 

@@ -44,6 +44,6 @@ class FileNamesTest {
         "https://example.iso, '', "
     })
     void aUrlTellsWhatItsPathEndsIn(String url, String extension, Compression compression) {
-        assertThat(SourceName.ofUrl(url)).isEqualTo(new SourceName(extension, compression));
+        assertThat(SourceName.ofUrl(url)).isEqualTo(new SourceName(extension, compression, false));
     }
 }

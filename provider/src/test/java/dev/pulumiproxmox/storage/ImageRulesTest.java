@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,8 +26,8 @@ class ImageRulesTest {
     private static final String SUM = "ab".repeat(32);
     private static final FileState LIVE =
             FileState.of(VolumeId.file("local", "import", "a.qcow2"), false, Map.of("pve1", 9L, "pve2", 9L), false);
-    private static final Props<ImageInputs> BASE = Props.of(
-            new ImageInputs(URL, null, SUM, null, "a.qcow2", new FilePlacement("local", List.of("pve1", "pve2"))));
+    private static final Props<ImageInputs> BASE = Props.of(new ImageInputs(
+            URL, null, null, SUM, null, "a.qcow2", new FilePlacement("local", List.of("pve1", "pve2"))));
 
     static Stream<Arguments> edits() {
         return Stream.of(
@@ -57,7 +58,8 @@ class ImageRulesTest {
                     case "update" -> new Changes(Set.of(path), Set.of(), false);
                     default -> new Changes(Set.of(), Set.of(path), false);
                 };
-        assertThat(ImageRules.diff(BASE.value(), LIVE, BASE.with(path, value))).isEqualTo(expected);
+        assertThat(ImageRules.diff(BASE.value(), ImageOutputs.of(LIVE, 1, null, null), BASE.with(path, value)))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -67,6 +69,7 @@ class ImageRulesTest {
                     """
             url         | https://example.com/a.tar.xz | url: a .tar file is an archive, not an image.
             url         | https://example.com/a.vhdx   | url: Proxmox does not import .vhdx files through its API.
+            appliance   | debian-13-standard           | appliance: it excludes url.
             checksum    | sha256:abc                   | checksum: it is not a checksum
             fileName    | noble.img                    | fileName: Proxmox stores a disk image only as .qcow2, .raw or .vmdk.
             fileName    | a.raw                        | fileName: its extension is not that of the image
@@ -80,6 +83,67 @@ class ImageRulesTest {
                 .extracting(Problem::message)
                 .asString()
                 .startsWith(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+            rootfs.tar                          |        | vztmpl | tar
+            debian_13.1-2_amd64.tar.zst?x=a.iso |        | vztmpl | tar.zst
+            ROOTFS.TAR.XZ                       |        | vztmpl | tar.xz
+            rootfs.tgz                          |        | vztmpl | tar.gz
+            rootfs.tar.bz2                      |        | vztmpl | tar.bz2
+            disk.raw.tar.gz                     | vztmpl | vztmpl | tar.gz
+            download                            | vztmpl | vztmpl |
+            talos.raw.xz                        |        | import | raw
+            """)
+    void theNameTellsTheContentAndTheExtension(String name, String declared, String content, String extension) {
+        ImageInputs image = fromUrl(name, declared, null);
+        assertThat(errors(image)).isEmpty();
+        assertThat(image.content()).isEqualTo(content);
+        assertThat(image.extension().orElse(null)).isEqualTo(extension);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+            disk.raw.tar.gz                     |        |           | For a container's OS template, set contentType to vztmpl
+            debian-13-genericcloud-amd64.tar.xz |        |           | url: a .tar file is an archive, not an image.
+            rootfs.tar.gz                       | import |           | url: a .tar file is an archive, not an image.
+            disk.qcow2                          | vztmpl |           | url: a .qcow2 file is not a container's OS template.
+            rootfs.zip                          | vztmpl |           | url: a .zip file is not a container's OS template.
+            rootfs.tar.xz                       |        | a.tar.gz  | End the name in .tar.xz.
+            rootfs.tgz                          |        | a.tgz     | End the name in .tar.gz.
+            download                            |        | a.TAR.GZ  | fileName: Proxmox unpacks an OS template by its extension.
+            """)
+    void aDoubtfulArchiveIsRefused(String name, String declared, String fileName, String message) {
+        assertThat(errors(fromUrl(name, declared, fileName)))
+                .singleElement()
+                .asString()
+                .contains(message);
+    }
+
+    @Test
+    void anApplianceTakesNoChecksumAndNoOtherContentType() {
+        assertThat(errors(new ImageInputs(null, null, "a", SUM, "iso", null, new FilePlacement(null, null))))
+                .containsExactlyInAnyOrder(
+                        "checksum: the appliance list gives the checksum. Remove it. To fix the version, give appliance with its version.",
+                        "contentType: an appliance is a container's OS template. Set it to vztmpl, or remove it.");
+    }
+
+    private static ImageInputs fromUrl(String name, String contentType, String fileName) {
+        return new ImageInputs(
+                "https://example.com/" + name, null, null, null, contentType, fileName, new FilePlacement(null, null));
+    }
+
+    private static List<String> errors(ImageInputs image) {
+        var problems = new Problems();
+        ImageRules.check(Props.of(image), problems);
+        return problems.errors().stream().map(Problem::message).toList();
     }
 
     private static Value text(String value) {

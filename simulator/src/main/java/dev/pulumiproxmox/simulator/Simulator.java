@@ -157,6 +157,11 @@ public final class Simulator implements AutoCloseable {
                 .toList());
     }
 
+    /** Puts a file such as {@code debian-13-standard_13.7-1_amd64.tar.zst} on the appliance list, in place of its last version. */
+    public void publishAppliance(String file, byte[] content) {
+        cluster.appliances.publish(file, content);
+    }
+
     public Faults faults() {
         return cluster.faults;
     }
@@ -288,6 +293,7 @@ public final class Simulator implements AutoCloseable {
 
     @Override
     public void close() {
+        cluster.appliances.close();
         servers.values().forEach(HttpServer::close);
         setupServer.close();
         cluster.timeline.close();

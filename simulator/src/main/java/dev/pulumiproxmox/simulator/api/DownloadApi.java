@@ -25,13 +25,15 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 
-/** Downloads, which never overwrite. */
+/** Downloads, which never overwrite, and the appliance list. */
 final class DownloadApi {
     private static final Field URL = matching("https?://.*").required();
 
     private DownloadApi() {}
 
     static void register(Router router) {
+        router.on("GET", Router.NODE + "/aplinfo")
+                .returns(call -> call.cluster().appliances.list());
         router.on("GET", Router.NODE + "/query-url-metadata")
                 .guardedBy(DownloadApi::requireNetwork)
                 .takes(Schema.of("url", URL).flags("verify-certificates"))

@@ -9,6 +9,7 @@ import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
 import dev.pulumiproxmox.simulator.firewall.Firewalls;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
+import dev.pulumiproxmox.simulator.storage.Appliances;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.task.Tasks;
 import dev.pulumiproxmox.simulator.vm.FileLocks;
@@ -30,6 +31,7 @@ public final class Cluster {
     public final Storages storages;
     public final Tasks tasks;
     public final FileLocks locks;
+    public final Appliances appliances = new Appliances();
     public final Faults faults = new Faults();
     public final Firewalls firewalls = new Firewalls();
     public final Vms vms = new Vms();

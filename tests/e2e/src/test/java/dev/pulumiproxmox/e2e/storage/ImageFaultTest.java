@@ -41,7 +41,7 @@ class ImageFaultTest extends ImageFixture {
     @ValueSource(strings = {"", "fileName: a.qcow2"})
     void aNewImageNeedsASource(String properties) {
         assertThat(stack.resource("image", "Image", properties).failingPreview().errors())
-                .contains("url: an image needs something to be made from. Give url or source");
+                .contains("url: an image needs something to be made from. Give url, source or appliance");
     }
 
     @Test
