@@ -8,6 +8,7 @@ import dev.pulumiproxmox.lookup.GetVersion;
 import dev.pulumiproxmox.lookup.GetVirtualMachine;
 import dev.pulumiproxmox.lookup.GetVirtualMachines;
 import dev.pulumiproxmox.lookup.RenderCloudInit;
+import dev.pulumiproxmox.objects.access.AccessResources;
 import dev.pulumiproxmox.protocol.Definition;
 import dev.pulumiproxmox.protocol.EngineLog;
 import dev.pulumiproxmox.protocol.Lookup;
@@ -45,6 +46,7 @@ public final class ProxmoxProvider {
         resources.add(new SameCluster<>(
                 new CloudInitDisk(connection), connection, disk -> disk.file().nodes()));
         resources.add(new SameCluster<>(new Volume(connection), connection, volume -> List.of(volume.node())));
+        resources.addAll(AccessResources.all(connection));
         List<Lookup<?, ?>> lookups = new ArrayList<>();
         lookups.add(new GetVirtualMachine(connection));
         lookups.add(new GetVirtualMachines(connection));

@@ -41,6 +41,7 @@ class PackageBordersTest {
         "settings, config gate cloudinit storage vm volume lookup protocol.rpc",
         "gate, cloudinit storage vm volume lookup",
         "volume, cloudinit storage vm lookup",
+        "objects, cloudinit storage vm volume lookup",
         "vm.args, pve config storage vm.config vm.plan",
         "vm.config, config vm.plan vm.apply vm.create",
         "vm.plan, config vm.seed vm.apply vm.create vm.preflight vm.output",

@@ -75,6 +75,34 @@ public final class Preflight {
         }
     }
 
+    /** Whether an object that the cluster lacks is one that this run makes. See {@link PlannedObjects#willMake}. */
+    public boolean willMake(ObjectName object) {
+        return memory.objects().willMake(object, context);
+    }
+
+    /** Checks that the cluster has the pool, or that this run makes it. */
+    public void pool(PropertyPath path, String name) {
+        if (!permissions().has("/pool/" + name, "Pool.Audit")) return;
+        cluster.pools().ifAllowed(context).ifPresent(pools -> exists(path, ObjectName.pool(name), pools));
+    }
+
+    /**
+     * Checks that an object exists, or that this run makes it.
+     *
+     * @param existing the ids of all the objects of its kind
+     */
+    public void exists(PropertyPath path, ObjectName object, Collection<String> existing) {
+        if (!existing.contains(object.id()) && !willMake(object)) {
+            problems.error(
+                    path,
+                    "the cluster has no " + object.kind() + " \"" + object.id() + "\"",
+                    Spelling.suggest(
+                            object.id(),
+                            existing,
+                            "Create it first. If the program declares it, refer to that resource or add it to dependsOn"));
+        }
+    }
+
     /** Whether the node exists and is online. */
     public boolean node(PropertyPath path, String name) {
         Map<String, Listed.Node> nodes = cluster.nodes().get(context);
@@ -126,7 +154,9 @@ public final class Preflight {
         Map<String, Listed.Bridge> bridges =
                 cluster.bridges(node).ifAllowed(context).orElse(null);
         if (bridges == null) return;
-        if (!bridges.containsKey(name) && permissions().maySeeBridge(name)) {
+        if (!bridges.containsKey(name)
+                && permissions().maySeeBridge(name)
+                && !willMake(ObjectName.bridge(node, name))) {
             problems.error(path, "node " + node + " has no bridge \"" + name + "\"", hint(name, bridges.keySet()));
         } else {
             needBridge(node, name);

@@ -17,6 +17,12 @@ public final class RunMemory {
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
+    private final PlannedObjects objects = new PlannedObjects();
+
+    /** The pools, users, bridges, guests and other objects that this run is to make. */
+    public PlannedObjects objects() {
+        return objects;
+    }
 
     /** The run's one object of a type, for a part of the provider that keeps notes of its own. */
     public <T> T shared(Class<T> type, Supplier<T> first) {
@@ -44,7 +50,10 @@ public final class RunMemory {
 
     /** This preview will create a VM. */
     public void planVm(@Nullable Integer vmId, @Nullable String name) {
-        if (vmId != null) plannedVmIds.add(vmId);
+        if (vmId != null) {
+            plannedVmIds.add(vmId);
+            objects.made(ObjectName.guest(vmId));
+        }
         if (name != null) plannedVmNames.add(name.toLowerCase(Locale.ROOT));
     }
 

@@ -1,9 +1,11 @@
 package dev.pulumiproxmox.gate;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.config.ObjectName;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
@@ -13,6 +15,7 @@ import dev.pulumiproxmox.pve.VolumeId;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +71,28 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
     /** Clears a request that frees only the guest's own seed disks, which no other guest uses. */
     public ApiRequest clearSeedDisks(ApiRequest request) {
         return request.cleared();
+    }
+
+    /**
+     * Clears a request that deletes an object which has passed {@link #requireUnused}, or a part of an object that the
+     * program declared, such as one rule.
+     */
+    public ApiRequest clearObject(ApiRequest request) {
+        return request.cleared();
+    }
+
+    /**
+     * Refuses to delete an object that is in use. It first waits for the other deletes of this run.
+     *
+     * @param users reads them anew, each like {@code VM 101 (db)}
+     */
+    public void requireUnused(ObjectName object, Supplier<List<String>> users) {
+        List<String> lasting = activity.lastingUsers(call, context, SIBLING_DELAY, users);
+        if (!lasting.isEmpty()) {
+            throw new UserError(("The %s cannot be deleted, since it is used by %s. Remove or change %s first. "
+                            + "To leave the %s in the cluster, set the retainOnDelete option first.")
+                    .formatted(object, firstOf(lasting), lasting.size() == 1 ? "that" : "those", object.kind()));
+        }
     }
 
     /** Makes the check of {@link #clear} early, before any step that leads up to the request. */
@@ -145,8 +170,12 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
     }
 
     public static String describe(List<Holders.Hold> holds) {
-        String first = holds.stream().limit(5).map(Holders.Hold::describe).collect(Collectors.joining(", "));
-        return holds.size() > 5 ? first + " and " + (holds.size() - 5) + " more" : first;
+        return firstOf(holds.stream().map(Holders.Hold::describe).toList());
+    }
+
+    private static String firstOf(List<String> names) {
+        String first = names.stream().limit(5).collect(Collectors.joining(", "));
+        return names.size() > 5 ? first + " and " + (names.size() - 5) + " more" : first;
     }
 
     /**

@@ -18,6 +18,9 @@ public final class GuestActivity {
 
     private final Map<Call, Integer> busy = new HashMap<>();
     private final Map<Integer, Set<Integer>> waitsFor = new HashMap<>();
+    /** For each call that waits to delete an object, how many calls had ended when it last found the object in use. */
+    private final Map<Call, Long> foundInUse = new HashMap<>();
+
     private long ended;
 
     /** Runs one call's work on a guest. */
@@ -30,6 +33,7 @@ public final class GuestActivity {
         } finally {
             synchronized (this) {
                 busy.remove(call);
+                foundInUse.remove(call);
                 ended++;
             }
         }
@@ -73,6 +77,35 @@ public final class GuestActivity {
                 waitsFor.remove(asker);
             }
         }
+    }
+
+    /** Runs the delete of an object that is no guest, and that may be the last user of another. */
+    public void deleting(Call call, Runnable work) {
+        during(call, NO_GUEST, () -> {
+            work.run();
+            return call;
+        });
+    }
+
+    /** The users of an object that remain once no other call of this run can release it. */
+    List<String> lastingUsers(Call call, CallContext context, Duration delay, Supplier<List<String>> find) {
+        for (boolean first = true; ; first = false) {
+            long before = ended();
+            List<String> users = find.get();
+            if (users.isEmpty()) return users;
+            synchronized (this) {
+                foundInUse.put(call, before);
+            }
+            if (first) context.pause(delay, "the run's other deletes");
+            while (before == ended()) {
+                if (allAreWaiting(before)) return users;
+                context.pause(Duration.ofMillis(50), "this run to finish with " + users.get(0));
+            }
+        }
+    }
+
+    private synchronized boolean allAreWaiting(long since) {
+        return since == ended && busy.keySet().stream().allMatch(call -> foundInUse.getOrDefault(call, -1L) == since);
     }
 
     private synchronized long ended() {

@@ -8,18 +8,22 @@ import java.util.function.Supplier;
  * Lets a limited number of callers work at once, in order of arrival. With a semaphore, a caller would lose its place
  * each time it checks for cancellation.
  */
-final class FairLimiter {
+public final class FairLimiter {
     private final int atOnce;
 
     /** The callers that are working, followed by those that are waiting. */
     private final List<Object> queue = new ArrayList<>();
 
-    FairLimiter(int atOnce) {
+    public FairLimiter(int atOnce) {
         this.atOnce = atOnce;
     }
 
-    /** @param whenWaiting runs once if the caller has to wait */
-    <T> T take(CallContext context, String waitingFor, Runnable whenWaiting, Supplier<T> work) {
+    /**
+     * Runs the work once it is the caller's turn.
+     *
+     * @param whenWaiting runs once if the caller has to wait
+     */
+    public <T> T take(CallContext context, String waitingFor, Runnable whenWaiting, Supplier<T> work) {
         Object place = new Object();
         try {
             if (!join(place)) {

@@ -158,6 +158,7 @@ final class SingleAttempt {
         if (!request.hasBody()) return null;
         var form = new FormBody.Builder();
         request.parameters().forEach(form::add);
+        request.arrays().forEach((name, items) -> items.forEach(item -> form.add(name, item)));
         return form.build();
     }
 

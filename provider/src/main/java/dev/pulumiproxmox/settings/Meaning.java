@@ -162,6 +162,19 @@ public interface Meaning {
         }
     }
 
+    /** A parameter of Proxmox's type {@code array}, held as one item on each line. */
+    record Lines() implements Meaning {
+        @Override
+        public String write(Value value) {
+            return value.texts().collect(Collectors.joining("\n"));
+        }
+
+        @Override
+        public List<String> readItems(String text) {
+            return text.lines().toList();
+        }
+    }
+
     /** Numbers and ranges of numbers, in any order and grouping. */
     record Ranges() implements Meaning {
         @Override

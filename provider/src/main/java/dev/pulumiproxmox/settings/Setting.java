@@ -108,7 +108,11 @@ public record Setting(
             return shape instanceof Shape.ListOf ? new Value.Items(List.of()) : null;
         }
         String meant = orUnset(text);
-        if (shape instanceof Shape.ListOf) {
+        if (shape.equals(new Shape.ListOf(Shape.Scalar.INTEGER))) {
+            return new Value.Items(meaning.readItems(meant).stream()
+                    .<Value>flatMap(item -> Spellings.number(item).stream())
+                    .toList());
+        } else if (shape instanceof Shape.ListOf) {
             return Value.Items.ofTexts(meaning.readItems(meant));
         } else if (shape == Shape.Scalar.BOOLEAN) {
             return new Value.Bool(Spellings.isTrue(meant));

@@ -40,7 +40,9 @@ public final class Spellings {
     /** A boolean as 0 or 1, a number in its shortest form, and a list with semicolons between its items. */
     public static String plain(Value value) {
         if (value instanceof Value.Bool bool) return bool.value() ? "1" : "0";
-        return value instanceof Value.Num number ? number.text() : value.texts().collect(Collectors.joining(";"));
+        if (value instanceof Value.Num number) return number.text();
+        if (value instanceof Value.Text text) return text.value();
+        return value.children().values().stream().map(Spellings::plain).collect(Collectors.joining(";"));
     }
 
     public static String lowerCase(String text) {

@@ -3,13 +3,9 @@ package dev.pulumiproxmox.vm.preflight;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.protocol.model.Spelling;
-import dev.pulumiproxmox.pve.ApiPath;
-import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import java.util.List;
 import java.util.Objects;
 
 /** The checks that the preview of a create and that of an update share. */
@@ -48,22 +44,6 @@ public final class PreviewChecks {
     }
 
     public static void checkPool(Preflight preflight, String pool) {
-        if (preflight.permissions().has("/pool/" + pool, "Pool.Audit")) {
-            List<String> pools = preflight
-                    .cluster()
-                    .shared(ApiRequest.get("list the pools", ApiPath.of("pools")), json -> json.valueStream()
-                            .map(entry -> entry.path("poolid").asText())
-                            .toList())
-                    .ifAllowed(preflight.context())
-                    .orElse(List.of(pool));
-            if (!pools.contains(pool)) {
-                preflight
-                        .problems()
-                        .error(
-                                PropertyPath.of("pool"),
-                                "the cluster has no pool \"" + pool + "\"",
-                                Spelling.suggest(pool, pools, "Create it with `pveum pool add " + pool + "`"));
-            }
-        }
+        preflight.pool(PropertyPath.of("pool"), pool);
     }
 }

@@ -1,0 +1,28 @@
+package dev.pulumiproxmox.objects;
+
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a program asks of a whole object. {@link Part.Declaration} is the same for one part.
+ *
+ * @param ignored the paths of the resource's {@code ignoreChanges}
+ */
+public record Intent(Value declared, List<Value> earlier, ObjectConfig baseline, List<PropertyPath> ignored) {
+    /** Empty if the part is to stay as it is, because its value is unknown or its changes are ignored. */
+    Optional<Part.Declaration> about(PropertyPath path) {
+        Value value = declared.at(path);
+        if ((value != null && value.hasUnknown()) || ignored.stream().anyMatch(above -> above.covers(path))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Part.Declaration(
+                value,
+                earlier.stream()
+                        .flatMap(inputs -> Stream.ofNullable(inputs.at(path)))
+                        .toList(),
+                baseline));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.pulumiproxmox.objects;
+
+import dev.pulumiproxmox.config.ObjectName;
+import dev.pulumiproxmox.protocol.model.Inline;
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.Property;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Spellings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What is particular to one kind of object. {@link EndpointApi} implements it for those that follow Proxmox's usual
+ * pattern.
+ *
+ * <p>A write need not handle a lost reply or a stale digest, and {@link #update} need not do all of its work at once: the
+ * object is read again after each, until it has what the program declares.
+ */
+public interface ObjectApi<A extends Record> {
+    /** The record of the inputs. The resource has its name, less {@code Args}. */
+    Class<A> type();
+
+    /** The noun for messages and for {@link ObjectName}. */
+    String kind();
+
+    /** The object as it is now, never from a shared read; empty if it is gone. It must fail if the login may not see it. */
+    Optional<ObjectConfig> read(ObjectCall<A> call);
+
+    void create(ObjectCall<A> call, ObjectConfig target);
+
+    void update(ObjectCall<A> call, ObjectConfig live, ObjectConfig target);
+
+    void delete(ObjectCall<A> call, ObjectConfig live);
+
+    /** Adds what the cluster or the login lacks. It runs in a preview, and again before the first write of any call. */
+    void preflight(ObjectCall<A> call, ObjectChange change);
+
+    /** The id, which must be the same for all the spellings of one object. By default it joins the {@link Id} properties with slashes. */
+    default String id(A args) {
+        Value.Fields tree = Props.of(args).tree();
+        return Identity.propertiesOf(type()).stream()
+                .flatMap(property -> Stream.ofNullable(tree.fields().get(property.name())))
+                .map(Spellings::plain)
+                .collect(Collectors.joining("/"));
+    }
+
+    /** The {@link Id} properties of an id that a user typed, by name. They are checked as a program's are. */
+    default Map<String, String> parseId(String id) {
+        List<Property> properties = Identity.propertiesOf(type());
+        List<String> texts = List.of(id.replaceFirst("/+$", "").split("/", properties.size()));
+        return IntStream.range(0, texts.size())
+                .boxed()
+                .collect(Collectors.toMap(index -> properties.get(index).name(), texts::get));
+    }
+
+    /** Checks the inputs in ways that annotations cannot express, without the network. */
+    default void check(Props<A> inputs, Problems problems) {}
+
+    /** Parts that no annotation describes, such as an ordered list of rules. */
+    default List<Part> parts() {
+        return List.of();
+    }
+
+    /** Completes the configuration that the parts ask for, with what follows from several of them. It sends no request. */
+    default ObjectConfig adjust(A args, ObjectConfig target) {
+        return target;
+    }
+
+    /** What would break or be lost if the object were deleted, each like {@code VM 101 (db)}. Read it anew. */
+    default List<String> users(ObjectCall<A> call) {
+        return List.of();
+    }
+
+    /**
+     * True if the object comes with its owner, as a firewall does. The resource then owns only what it declares, and
+     * both its create and its delete are calls of {@link #update}.
+     */
+    default boolean alwaysExists() {
+        return false;
+    }
+
+    /** True if Proxmox deletes the object along with others, so that an update which finds it gone must create it again. */
+    default boolean isRecreatedByUpdate() {
+        return false;
+    }
+
+    /** The writes of one run that have the same lock take turns, each with the read before it. */
+    default String lock(A args) {
+        return kind();
+    }
+
+    /** The record of the outputs. If it is another than {@link #type}, it holds that one as an {@link Inline} component. */
+    default Class<? extends Record> outputType() {
+        return type();
+    }
+
+    /** The outputs that are not inputs too. In a preview of a create they are unknown. */
+    default Map<String, Value> outputs(ObjectCall<A> call, ObjectConfig live) {
+        return Map.of();
+    }
+}

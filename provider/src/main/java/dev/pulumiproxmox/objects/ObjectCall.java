@@ -1,0 +1,84 @@
+package dev.pulumiproxmox.objects;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.config.ObjectName;
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.gate.Gate;
+import dev.pulumiproxmox.protocol.Call;
+import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.pve.CallContext;
+import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.PveException;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What an {@link ObjectApi} works with during one call of the engine.
+ *
+ * @param inputs those of the program, or of state in a refresh or a delete. The {@link Id} properties are known
+ * @param notes values that Proxmox never shows, such as a password. They are kept in state, as a secret
+ */
+public record ObjectCall<A extends Record>(
+        ObjectName name, Props<A> inputs, Intent intent, Map<String, String> notes, Preflight preflight, Gate gate) {
+    public A args() {
+        return inputs.value();
+    }
+
+    public String id() {
+        return name.id();
+    }
+
+    public Call engine() {
+        return gate.call();
+    }
+
+    public Cluster cluster() {
+        return gate.cluster();
+    }
+
+    public CallContext context() {
+        return gate.context();
+    }
+
+    public JsonNode get(ApiRequest request) {
+        return cluster().api().get(context(), request);
+    }
+
+    /** Reads, and returns nothing if Proxmox answers that there is no such object. */
+    public Optional<JsonNode> find(ApiRequest request) {
+        try {
+            return Optional.of(get(request));
+        } catch (PveException.Refused refused) {
+            boolean missing = (refused.status() == 400 || refused.status() == 500)
+                    && refused.reason().matches("(?i).*(no such|does not exist|not found).*");
+            if (missing) return Optional.empty();
+            throw refused;
+        }
+    }
+
+    /** Writes, and follows the task if there is one. */
+    public JsonNode send(ApiRequest request) {
+        return cluster().api().run(context(), request);
+    }
+
+    /** Sends a DELETE of the object, or of a part of it that the program declared. */
+    public void remove(ApiRequest request) {
+        send(gate.clearObject(request));
+    }
+
+    ObjectCall<A> with(Intent other) {
+        return new ObjectCall<>(name, inputs, other, notes, preflight, gate);
+    }
+
+    /** For the writes that follow the end of a run. */
+    ObjectCall<A> uncancellable() {
+        return new ObjectCall<>(
+                name,
+                inputs,
+                intent,
+                notes,
+                new Preflight(cluster(), CallContext.NONE, preflight.memory()),
+                new Gate(cluster(), CallContext.NONE, engine(), gate.activity()));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.pulumiproxmox.objects;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a call is about to do to an object.
+ *
+ * @param before null if the object is to be created
+ * @param after null if it is to be deleted
+ */
+public record ObjectChange(@Nullable ObjectConfig before, @Nullable ObjectConfig after) {
+    public boolean creates() {
+        return before == null;
+    }
+
+    public boolean deletes() {
+        return after == null;
+    }
+
+    public ObjectConfig from() {
+        return Objects.requireNonNullElse(before, ObjectConfig.EMPTY);
+    }
+
+    public ObjectConfig to() {
+        return Objects.requireNonNullElse(after, ObjectConfig.EMPTY);
+    }
+
+    public boolean changes(String key) {
+        return !Objects.equals(from().get(key), to().get(key));
+    }
+
+    /** The items that a list gains. */
+    public List<String> added(String key) {
+        return to().words(key).stream()
+                .filter(item -> !from().words(key).contains(item))
+                .toList();
+    }
+
+    public List<String> removed(String key) {
+        return new ObjectChange(after, before).added(key);
+    }
+}

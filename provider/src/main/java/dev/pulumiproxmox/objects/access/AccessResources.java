@@ -1,0 +1,19 @@
+package dev.pulumiproxmox.objects.access;
+
+import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.objects.ObjectApi;
+import dev.pulumiproxmox.objects.ObjectResource;
+import dev.pulumiproxmox.protocol.Resource;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Pools, and who may do what. */
+public final class AccessResources {
+    private AccessResources() {}
+
+    public static List<Resource<?, ?>> all(Connection connection) {
+        return Stream.<ObjectApi<?>>of(new PoolApi())
+                .<Resource<?, ?>>map(api -> ObjectResource.of(connection, api))
+                .toList();
+    }
+}

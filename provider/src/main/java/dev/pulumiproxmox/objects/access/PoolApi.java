@@ -1,0 +1,129 @@
+package dev.pulumiproxmox.objects.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.objects.EndpointApi;
+import dev.pulumiproxmox.objects.ObjectCall;
+import dev.pulumiproxmox.objects.ObjectChange;
+import dev.pulumiproxmox.objects.ObjectConfig;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.settings.Spellings;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Pools are addressed by a parameter, because the path form cannot name a nested one. */
+final class PoolApi extends EndpointApi<PoolArgs> {
+    private static final String STORAGE = "storage";
+    private static final PropertyPath NAME = PropertyPath.of("name");
+
+    PoolApi() {
+        super(PoolArgs.class);
+    }
+
+    @Override
+    public Optional<ObjectConfig> read(ObjectCall<PoolArgs> call) {
+        return find(call).map(pool -> ObjectConfig.EMPTY
+                .with("comment", pool.path("comment").asText(""))
+                .with(STORAGE, Spellings.sorted(pool.path("members").findValuesAsText(STORAGE))));
+    }
+
+    @Override
+    public void create(ObjectCall<PoolArgs> call, ObjectConfig target) {
+        super.create(call, target.with(STORAGE, null));
+    }
+
+    @Override
+    public void update(ObjectCall<PoolArgs> call, ObjectConfig live, ObjectConfig target) {
+        ObjectChange change = new ObjectChange(live, target);
+        ApiRequest request =
+                ApiRequest.put("update the " + call.name(), collection(call)).with("poolid", call.id());
+        if (change.changes("comment"))
+            request = request.with("comment", target.values().getOrDefault("comment", ""));
+        if (!change.added(STORAGE).isEmpty()) {
+            request = request.with(STORAGE, String.join(",", change.added(STORAGE)));
+        } else if (!change.removed(STORAGE).isEmpty()) {
+            request = request.with(STORAGE, String.join(",", change.removed(STORAGE)))
+                    .with("delete", true);
+        }
+        call.send(request);
+    }
+
+    @Override
+    public void delete(ObjectCall<PoolArgs> call, ObjectConfig live) {
+        // Proxmox deletes only an empty pool.
+        if (live.has(STORAGE)) update(call, live, live.with(STORAGE, null));
+        call.remove(
+                ApiRequest.delete("delete the " + call.name(), collection(call)).with("poolid", call.id()));
+    }
+
+    @Override
+    public void preflight(ObjectCall<PoolArgs> call, ObjectChange change) {
+        super.preflight(call, change);
+        Preflight preflight = call.preflight();
+        preflight.need("/pool/" + call.id(), "Pool.Audit");
+        int slash = call.id().lastIndexOf('/');
+        if (change.creates() && slash > 0) preflight.pool(NAME, call.id().substring(0, slash));
+        // Pools from before Proxmox had this rule can still be imported.
+        if (change.creates() && !Character.isLetter(call.id().charAt(slash + 1))) {
+            preflight.problems().error(NAME, "the name of a new pool must start with a letter", "Put one in front");
+        }
+        Stream.concat(change.added(STORAGE).stream(), change.removed(STORAGE).stream())
+                .forEach(storage ->
+                        preflight.needAny("/storage/" + storage, "Datastore.Allocate", "Permissions.Modify"));
+        change.added(STORAGE).forEach(storage -> checkStorage(call, storage));
+    }
+
+    /** Proxmox takes a storage that does not exist, and then does not show it. */
+    private static void checkStorage(ObjectCall<PoolArgs> call, String storage) {
+        if (!call.preflight().permissions().maySeeStorage(storage)) return;
+        List<String> all = call.get(ApiRequest.get("list the storages", ApiPath.of(STORAGE)))
+                .findValuesAsText(STORAGE);
+        if (!all.contains(storage)) {
+            call.preflight()
+                    .problems()
+                    .error(
+                            PropertyPath.of("storages"),
+                            "the cluster has no storage \"" + storage + "\"",
+                            Preflight.hint(storage, all));
+        }
+    }
+
+    @Override
+    public List<String> users(ObjectCall<PoolArgs> call) {
+        Set<String> ours = Stream.concat(
+                        call.intent().earlier().stream(),
+                        Stream.of(call.inputs().tree()))
+                .flatMap(inputs -> Stream.ofNullable(inputs.at(PropertyPath.of("storages"))))
+                .flatMap(Value::texts)
+                .collect(Collectors.toSet());
+        Stream<String> members = find(call).stream()
+                .flatMap(pool -> pool.path("members").valueStream())
+                .filter(member -> !member.has(STORAGE)
+                        || !ours.contains(member.path(STORAGE).asText()))
+                .map(PoolApi::describe);
+        Stream<String> children = call.cluster().pools().fresh(call.context()).stream()
+                .filter(pool -> pool.startsWith(call.id() + "/"))
+                .map(pool -> "the pool " + pool);
+        return Stream.concat(members, children).toList();
+    }
+
+    private static String describe(JsonNode member) {
+        if (member.has(STORAGE)) return "the storage " + member.path(STORAGE).asText();
+        String name = member.path("name").asText("");
+        return (member.path("type").asText().equals("qemu") ? "VM " : "container ")
+                + member.path("vmid").asText()
+                + (name.isEmpty() ? "" : " (" + name + ")");
+    }
+
+    private Optional<JsonNode> find(ObjectCall<PoolArgs> call) {
+        return call.find(ApiRequest.get("read the " + call.name(), collection(call))
+                        .with("poolid", call.id()))
+                .map(list -> list.path(0));
+    }
+}

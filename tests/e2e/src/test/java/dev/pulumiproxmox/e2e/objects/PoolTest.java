@@ -1,0 +1,150 @@
+package dev.pulumiproxmox.e2e.objects;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pulumiproxmox.e2e.harness.ClusterTest;
+import dev.pulumiproxmox.e2e.harness.Run;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Pools, and through them the life cycle that all objects share. */
+class PoolTest extends ClusterTest {
+    @Test
+    void livesWithAVmInIt() {
+        stack.resource("pool", "Pool", "{name: team, comment: ' One ', storages: [local-lvm]}")
+                .resource("vm", "VirtualMachine", "{pool: '${pool.name}', started: false}");
+
+        assertThat(stack.preview().warnings()).isEmpty();
+        stack.up();
+
+        assertThat(comment("team")).isEqualTo("One");
+        assertThat(members("team")).containsExactly("100", "local-lvm");
+        stack.assertSettled();
+        stack.destroy();
+        assertThat(pools()).isEmpty();
+    }
+
+    @Test
+    void ownsOnlyTheStoragesThatItDeclares() {
+        stack.resource("pool", "Pool", "{name: team, comment: One, storages: [local-lvm]}")
+                .up();
+        pve.put("/pools", "poolid", "team", "storage", "local");
+        stack.assertSettled();
+
+        Run run = stack.remove("pool.storages").remove("pool.comment").up();
+
+        assertThat(run.diff("pool")).containsOnlyKeys("storages", "comment");
+        assertThat(members("team")).containsExactly("local");
+        assertThat(comment("team")).isEmpty();
+        assertThat(stack.remove("pool").failingUp().errors()).contains("used by the storage local");
+    }
+
+    @Test
+    void repairsDrift() {
+        stack.resource("pool", "Pool", "{name: team, comment: One, storages: [local-lvm, local]}")
+                .up();
+        pve.put("/pools", "poolid", "team", "comment", "Two", "storage", "local", "delete", 1);
+
+        assertThat(stack.up("--refresh").diff("pool")).containsOnlyKeys("comment", "storages");
+
+        assertThat(members("team")).containsExactly("local", "local-lvm");
+        assertThat(comment("team")).isEqualTo("One");
+    }
+
+    @Test
+    void nestsWithoutReferences() {
+        stack.resource("c", "Pool", "name: a/b/c")
+                .resource("b", "Pool", "name: a/b")
+                .resource("a", "Pool", "name: a")
+                .up();
+        assertThat(pools()).containsExactly("a", "a/b", "a/b/c");
+
+        stack.destroy();
+
+        assertThat(pools()).isEmpty();
+    }
+
+    @Test
+    void needsItsParentAndItsStorages() {
+        assertThat(stack.resource("b", "Pool", "{name: a/b, storages: [local-lmv]}")
+                        .failingPreview()
+                        .errors())
+                .contains("name: the cluster has no pool \"a\"", "Did you mean \"local-lvm\"?");
+    }
+
+    @Test
+    void staysWhileAnotherVmIsInIt() {
+        stack.resource("pool", "Pool", "{name: team, storages: [local]}").up();
+        pve.vm(500, "pool", "team");
+        simulator.requests().clear();
+
+        assertThat(stack.remove("pool").failingUp().errors())
+                .contains("The pool team cannot be deleted, since it is used by VM 500");
+
+        assertThat(simulator.requests().writes()).isEmpty();
+    }
+
+    @Test
+    void isImportedAndNeverAdopted() {
+        pve.post("/pools", "poolid", "team", "comment", "Theirs");
+        assertThat(stack.resource("pool", "Pool", "name: team").failingUp().errors())
+                .contains("pulumi import proxmox:index:Pool pool 'team'");
+
+        assertThat(stack.remove("pool").importResource("pool", "Pool", "team/").errors())
+                .isEmpty();
+
+        assertThat(stack.program().at("/resources/pool/properties/comment").asText())
+                .isEqualTo("Theirs");
+        stack.assertSettled();
+        assertThat(simulator.requests().writes()).isEmpty();
+        stack.set("pool.comment", "Ours").up();
+        stack.remove("pool.comment").up();
+        assertThat(comment("team")).isEqualTo("Theirs");
+    }
+
+    @Test
+    void isResumedAfterAKill() {
+        stack.resource("pool", "Pool", "{name: team, comment: One}");
+        upKilledBeforeSaving(stack, "pool");
+        assertThat(newStack().resource("pool", "Pool", "name: team").failingUp().errors())
+                .contains("already exists");
+
+        assertThat(stack.up().warnings()).isEmpty();
+
+        assertThat(comment("team")).isEqualTo("One");
+        stack.assertSettled();
+    }
+
+    @Test
+    void isReplacedUnderItsOwnNameOnlyIfItIsDeletedFirst() {
+        stack.resource("pool", "Pool", "name: team").up();
+        simulator.requests().clear();
+
+        assertThat(stack.failingUp("--replace=pool").errors()).contains("deleteBeforeReplace");
+        assertThat(simulator.requests().writes()).isEmpty();
+
+        stack.option("pool", "deleteBeforeReplace", true).up("--replace=pool");
+        assertThat(pools()).containsExactly("team");
+        assertThat(stack.set("pool.name", "other").up().op("pool")).isEqualTo("replace");
+        assertThat(pools()).containsExactly("other");
+    }
+
+    private List<String> pools() {
+        return pve.get("/pools").findValuesAsText("poolid");
+    }
+
+    private String comment(String pool) {
+        return pve.get("/pools", "poolid", pool).path(0).path("comment").asText();
+    }
+
+    private List<String> members(String pool) {
+        return pve.get("/pools", "poolid", pool)
+                .path(0)
+                .path("members")
+                .valueStream()
+                .map(member ->
+                        member.path(member.has("vmid") ? "vmid" : "storage").asText())
+                .sorted()
+                .toList();
+    }
+}
