@@ -29,7 +29,7 @@ final class Pveum {
                 List<String> sides = Text.split(word.replaceFirst("^-+", ""), '=');
                 // pveum takes any abbreviation, and these are the usual ones.
                 options.put(
-                        sides.get(0).replaceFirst("^(role|user|token|priv)$", "$1s"),
+                        sides.get(0).replaceFirst("^(role|user|group|token|priv)$", "$1s"),
                         sides.size() > 1 ? sides.get(1) : words.next());
             } else {
                 plain.add(word);
@@ -41,6 +41,7 @@ final class Pveum {
         }
         return switch (String.join(" ", plain.subList(0, plain.size() - 1))) {
             case "pveum user add" -> root.post("/access/users", with(options, "userid", last));
+            case "pveum group add" -> root.post("/access/groups", with(options, "groupid", last));
             case "pveum role add" -> root.post("/access/roles", with(options, "roleid", last));
             case "pveum role modify" -> root.put("/access/roles/" + last, options);
             case "pveum pool add" -> root.post("/pools", with(options, "poolid", last));

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** A Proxmox VE cluster on loopback, with the handles that tests need on it. Safe to use from many threads. */
 public final class Simulator implements AutoCloseable {
     /** An Administrator, and the owner of {@link #apiToken}. */
-    public static final String USER = "pulumi@pve";
+    public static final String USER = Settings.DEFAULT_USER;
 
     private final Cluster cluster;
     private final MadeUpGuests guests;
@@ -65,9 +65,9 @@ public final class Simulator implements AutoCloseable {
         cluster = new Cluster(settings, timeline, hypervisor == null ? guests : hypervisor);
         Accounts accounts = cluster.access.accounts();
         accounts.addUser(Accounts.ROOT, Optional.of(password));
-        accounts.addUser(USER, Optional.of(password));
-        cluster.access.acl().grant(new Acl.Entry("/", USER, "Administrator", true));
-        apiToken = USER + "!admin=" + accounts.addToken(USER + "!admin", false);
+        accounts.addUser(settings.user, Optional.of(password));
+        cluster.access.acl().grant(new Acl.Entry("/", settings.user, "Administrator", true));
+        apiToken = settings.user + "!admin=" + accounts.addToken(settings.user + "!admin", false);
         Nodes nodes = cluster.nodes;
         for (String node : nodes.names()) {
             listen(node, servers.isEmpty() ? port : 0);
@@ -134,7 +134,7 @@ public final class Simulator implements AutoCloseable {
 
     /** Makes a privilege-separated token of {@link #USER}, with each role on the path before it, and returns it whole. */
     public String token(String name, String... pathsAndRoles) {
-        JsonNode made = root().post("/access/users/" + USER + "/token/" + name);
+        JsonNode made = root().post("/access/users/" + cluster.settings.user + "/token/" + name);
         String id = made.path("full-tokenid").asText();
         for (int i = 0; i < pathsAndRoles.length; i += 2) {
             root().put("/access/acl", "path", pathsAndRoles[i], "roles", pathsAndRoles[i + 1], "tokens", id);

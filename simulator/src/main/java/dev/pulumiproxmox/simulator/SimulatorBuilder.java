@@ -151,6 +151,13 @@ public final class SimulatorBuilder {
         return this;
     }
 
+    /** The Administrator who owns the simulator's tokens, in place of {@link Simulator#USER}. Root gets the same password. */
+    public SimulatorBuilder user(String id, String password) {
+        settings.password = password;
+        settings.user = id;
+        return this;
+    }
+
     /** Which PCI addresses, USB ids or ports, and directories the nodes have for mappings. By default, all. */
     public SimulatorBuilder hostHas(Predicate<String> deviceOrDirectory) {
         settings.hostHas = deviceOrDirectory;

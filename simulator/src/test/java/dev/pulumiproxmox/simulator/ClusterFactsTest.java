@@ -82,7 +82,7 @@ class ClusterFactsTest extends SimulatorFixture {
 
     @Test
     void anAclNeedsAValidPath() {
-        assertThat(outcome(() -> simulator.token("a", "/bogus", "PVEAuditor"))).endsWith("invalid ACL path '/bogus'");
+        assertThat(outcome(() -> simulator.token("ci", "/bogus", "PVEAuditor"))).endsWith("invalid ACL path '/bogus'");
     }
 
     private Response upload(String node) throws IOException {

@@ -37,6 +37,7 @@ class ReplayTest {
     @CsvSource(
             textBlock =
                     """
+            13-access.jsonl, 117
             14-firewall.jsonl, 130
             17-snapshots-and-volumes.jsonl, 105
             19-mappings.jsonl, 64

@@ -59,11 +59,11 @@ class StrictnessTest extends SimulatorFixture {
     void onlyRootsLoginIsRoot() {
         create("");
         String secret = simulator
-                .pveum("pveum user token add root@pam t --privsep 0")
+                .pveum("pveum user token add root@pam ci --privsep 0")
                 .path("value")
                 .asText();
 
-        assertThat(outcome(() -> simulator.client("root@pam!t=" + secret).put(VM + "/config", "args", "-x")))
+        assertThat(outcome(() -> simulator.client("root@pam!ci=" + secret).put(VM + "/config", "args", "-x")))
                 .isEqualTo("only root can set 'args' config");
         simulator.root().put(VM + "/config", "args", "-x");
         assertThat(config(100, "args")).isEqualTo("-x");

@@ -1,21 +1,31 @@
 package dev.pulumiproxmox.simulator.access;
 
-import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.core.Row;
+import dev.pulumiproxmox.simulator.core.Timeline;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** Users and their API tokens. */
+/** Users, their groups and their API tokens. */
 public final class Accounts {
     public static final String ROOT = "root@pam";
 
-    private final Map<String, Optional<String>> passwords = new TreeMap<>();
-    private final Map<String, Token> tokens = new TreeMap<>();
+    /** The groups of a user are the array {@code groups} of its row. */
+    public final Map<String, Row> users = new TreeMap<>();
 
-    /** A separated token has only the rights that both it and its user were given. */
-    public record Token(String secret, boolean separated) {}
+    public final Map<String, Row> groups = new TreeMap<>();
+
+    private final Map<String, Map<String, Row>> tokensByUser = new HashMap<>();
+    private final Map<String, String> passwords = new HashMap<>();
+    private final Map<String, String> secrets = new HashMap<>();
+    private final Timeline timeline;
+
+    Accounts(Timeline timeline) {
+        this.timeline = timeline;
+    }
 
     /** The user in {@code user@realm} or {@code user@realm!token}. */
     public static String userOf(String id) {
@@ -23,44 +33,88 @@ public final class Accounts {
         return bang < 0 ? id : id.substring(0, bang);
     }
 
-    public Set<String> users() {
-        return passwords.keySet();
+    public static String realmOf(String user) {
+        return user.substring(user.lastIndexOf('@') + 1);
+    }
+
+    /** Text as it reads back from {@code user.cfg}, which trims spaces and takes {@code 0} for nothing. */
+    public static String asStored(String text) {
+        String trimmed = text.replaceAll("^ +| +\\z", "");
+        return trimmed.equals("0") ? "" : trimmed;
     }
 
     public void addUser(String user, Optional<String> password) {
-        ApiError.failIf(passwords.containsKey(user), "create user failed: user '" + user + "' already exists");
+        users.put(user, Row.of("enable", true).with("expire", 0));
+        password.ifPresent(text -> setPassword(user, text));
+    }
+
+    public void forgetPassword(String user) {
+        passwords.remove(user);
+    }
+
+    public void setPassword(String user, String password) {
         passwords.put(user, password);
     }
 
-    public void removeUser(String user) {
-        passwords.remove(user);
-        tokens.keySet().removeIf(id -> userOf(id).equals(user));
+    public boolean hasPassword(String user, String password) {
+        return password.equals(passwords.get(user));
     }
 
-    public boolean hasPassword(String user, String password) {
-        return Optional.of(password).equals(passwords.get(user));
+    /** True if the user exists, is enabled and has not expired. */
+    public boolean mayLogIn(String user) {
+        Row row = users.get(user);
+        return row != null && row.isOn("enable") && isCurrent(row);
+    }
+
+    public List<String> groupsOf(String user) {
+        Row row = users.get(user);
+        return row == null ? List.of() : row.items("groups");
+    }
+
+    public List<String> membersOf(String group) {
+        return users.keySet().stream()
+                .filter(user -> groupsOf(user).contains(group))
+                .toList();
+    }
+
+    /** A user's tokens, by the name after the exclamation mark. */
+    public Map<String, Row> tokensOf(String user) {
+        return tokensByUser.computeIfAbsent(user, key -> new TreeMap<>());
     }
 
     /** Returns the secret of the new token {@code user@realm!name}. */
     public String addToken(String id, boolean separated) {
-        ApiError.failIf(!passwords.containsKey(userOf(id)), "no such user ('" + userOf(id) + "')");
-        if (tokens.containsKey(id)) {
-            throw ApiError.badParameter("tokenid", "Token already exists.");
-        }
-        var token = new Token(UUID.randomUUID().toString(), separated);
-        tokens.put(id, token);
-        return token.secret();
+        tokensOf(userOf(id)).put(nameOf(id), Row.of("privsep", separated).with("expire", 0));
+        return renewSecret(id);
     }
 
-    public void removeToken(String id) {
-        tokens.remove(id);
+    public String renewSecret(String id) {
+        String secret = UUID.randomUUID().toString();
+        secrets.put(id, secret);
+        return secret;
     }
 
-    public Optional<Token> token(String id) {
-        return Optional.ofNullable(tokens.get(id));
+    public boolean acceptsToken(String id, String secret) {
+        return token(id).filter(this::isCurrent).isPresent() && secret.equals(secrets.get(id)) && mayLogIn(userOf(id));
     }
 
-    public boolean exists(String id) {
-        return passwords.containsKey(id) || tokens.containsKey(id);
+    /** A separated token has only the rights that both it and its user were given. */
+    boolean isSeparatedToken(String id) {
+        return token(id).filter(token -> token.isOn("privsep")).isPresent();
+    }
+
+    private Optional<Row> token(String id) {
+        return Optional.ofNullable(
+                tokensByUser.getOrDefault(userOf(id), Map.of()).get(nameOf(id)));
+    }
+
+    private boolean isCurrent(Row row) {
+        return !(row.get("expire") instanceof Number expire)
+                || expire.longValue() == 0
+                || expire.longValue() >= timeline.seconds();
+    }
+
+    private static String nameOf(String tokenId) {
+        return tokenId.substring(tokenId.indexOf('!') + 1);
     }
 }

@@ -5,10 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Which roles a user or token has on which paths. */
+/** Which roles a user, group or token has on which paths. */
 public final class Acl {
+    /** What comes before the name of a group in the id of an entry. */
+    public static final String GROUP_PREFIX = "@";
+
     /** Path, then user or token, then role, then whether the role propagates. */
     private final Map<String, Map<String, Map<String, Boolean>>> entries = new HashMap<>();
 
@@ -16,7 +20,7 @@ public final class Acl {
                     "|",
                     "/",
                     "/access(/(groups|realm)(/NAME)?)?",
-                    "/nodes(/NAME(/certificates)?)?",
+                    "/nodes(/NAME)?",
                     "/pool(/NAME){0,3}",
                     "/sdn(/(controllers|dns|fabrics|ipams|prefix-lists|route-maps)(/NAME)?)?",
                     "/sdn/zones(/NAME(/NAME(/[1-9]\\d{0,3})?)?)?",
@@ -45,6 +49,10 @@ public final class Acl {
         rolesAt(entry).remove(entry.role());
     }
 
+    public void revokeIf(Predicate<Entry> filter) {
+        entries().stream().filter(filter).forEach(this::revoke);
+    }
+
     public void forget(String path) {
         entries.remove(path);
     }
@@ -60,17 +68,30 @@ public final class Acl {
         return all;
     }
 
-    /** Roles that are given on a path replace all those that are given above it. */
-    Map<String, Boolean> roles(String id, String path) {
+    /** Roles that are given on a path replace all those above it, and a user's own replace those of its groups. */
+    Map<String, Boolean> roles(String id, List<String> groups, String path) {
         for (String at = path; ; at = at.substring(0, Math.max(1, at.lastIndexOf('/')))) {
-            var roles = new HashMap<>(entries.getOrDefault(at, Map.of()).getOrDefault(id, Map.of()));
-            if (!at.equals(path)) {
-                roles.values().removeIf(propagates -> !propagates);
+            Map<String, Boolean> roles = given(List.of(id), at, path);
+            if (roles.isEmpty() && !groups.isEmpty()) {
+                roles = given(groups.stream().map(GROUP_PREFIX::concat).toList(), at, path);
             }
             if (!roles.isEmpty() || at.equals("/")) {
                 return roles;
             }
         }
+    }
+
+    /** The roles that are given at one path and reach another. */
+    private Map<String, Boolean> given(List<String> ids, String at, String path) {
+        var roles = new HashMap<String, Boolean>();
+        for (String id : ids) {
+            entries.getOrDefault(at, Map.of()).getOrDefault(id, Map.of()).forEach((role, propagates) -> {
+                if (propagates || at.equals(path)) {
+                    roles.merge(role, propagates, Boolean::logicalOr);
+                }
+            });
+        }
+        return roles;
     }
 
     private Map<String, Boolean> rolesAt(Entry entry) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Release;
+import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Text;
 import java.util.Collection;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.function.Function;
 
 /** The built-in roles of a release, and those added since. */
 public final class Roles {
-    private final Map<String, Set<String>> privilegesByRole = new TreeMap<>();
+    private final Map<String, Row> privilegesByRole = new TreeMap<>();
     private final Set<String> all = new TreeSet<>(Set.of("Permissions.Modify"));
     private final Set<String> builtIn;
 
@@ -45,26 +46,26 @@ public final class Roles {
         builtIn = Set.copyOf(privilegesByRole.keySet());
     }
 
-    public Set<String> names() {
-        return privilegesByRole.keySet();
+    /** Each role as a row whose keys are its privileges. */
+    public Map<String, Row> all() {
+        return privilegesByRole;
     }
 
     public Set<String> privileges(String role) {
-        return privilegesByRole.getOrDefault(role, Set.of());
+        Row privileges = privilegesByRole.get(role);
+        return privileges == null ? Set.of() : privileges.keySet();
     }
 
     public boolean isBuiltIn(String role) {
         return builtIn.contains(role);
     }
 
-    public void define(String role, Collection<String> privileges) {
-        ApiError.failIf(isBuiltIn(role), "auto-generated role '" + role + "' cannot be modified");
+    public void checkPrivileges(Collection<String> privileges) {
         for (String privilege : privileges) {
             if (!all.contains(privilege)) {
                 throw ApiError.badParameter("privs", "invalid format - invalid privilege '" + privilege + "'\n");
             }
         }
-        privilegesByRole.put(role, new TreeSet<>(privileges));
     }
 
     /** Each level has the privileges of those below it. */
@@ -80,6 +81,7 @@ public final class Roles {
     }
 
     private void add(String role, Collection<String> privileges) {
-        privilegesByRole.computeIfAbsent(role, name -> new TreeSet<>()).addAll(privileges);
+        Row row = privilegesByRole.computeIfAbsent(role, name -> new Row());
+        privileges.forEach(privilege -> row.with(privilege, true));
     }
 }

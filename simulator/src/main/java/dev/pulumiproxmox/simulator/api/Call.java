@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.simulator.api;
 
+import dev.pulumiproxmox.simulator.access.Accounts;
 import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
@@ -60,6 +61,10 @@ record Call(
     /** True when the parameter was not sent, or has this value. */
     boolean allows(String name, String value) {
         return find(name).map(value::equals).orElse(true);
+    }
+
+    Accounts accounts() {
+        return cluster.access.accounts();
     }
 
     String node() {

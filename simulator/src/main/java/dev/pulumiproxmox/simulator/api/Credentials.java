@@ -20,6 +20,7 @@ final class Credentials {
         if (cookie.find()) {
             String user = access.tickets()
                     .valid(Text.unescape(cookie.group(1)))
+                    .filter(ticket -> access.accounts().mayLogIn(ticket.user()))
                     .orElseThrow(() -> ApiError.unauthorized(REFUSED))
                     .user();
             if (!request.method().equals("GET")
@@ -34,10 +35,9 @@ final class Credentials {
         }
         String token = Text.unescape(header.group(1));
         String id = token.substring(0, Math.max(0, token.lastIndexOf('=')));
-        return access.accounts()
-                .token(id)
-                .filter(known -> token.equals(id + "=" + known.secret()))
-                .map(known -> id)
-                .orElseThrow(() -> ApiError.unauthorized(REFUSED));
+        if (!access.accounts().acceptsToken(id, token.substring(token.lastIndexOf('=') + 1))) {
+            throw ApiError.unauthorized(REFUSED);
+        }
+        return id;
     }
 }

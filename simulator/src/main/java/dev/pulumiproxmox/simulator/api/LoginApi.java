@@ -53,7 +53,8 @@ final class LoginApi {
                 .valid(password)
                 .filter(old -> old.user().equals(user))
                 .isPresent();
-        if (!renews && !access.accounts().hasPassword(user, password)) {
+        if (!(renews || access.accounts().hasPassword(user, password))
+                || !access.accounts().mayLogIn(user)) {
             throw ApiError.unauthorized("authentication failure");
         }
         var capabilities = new Row();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 record ObjectApi(ObjectKind kind, Operation operation) {
     void register(Router router) {
         Route route = router.on(operation.method, kind.path + (operation.hasIdInPath ? "/{" + kind.idName + "}" : ""));
-        steps().guard.apply(route).takes(parameters()).returns(this::serve);
+        route.guardedBy(steps().guard).takes(parameters()).returns(this::serve);
     }
 
     /** Refuses a call that was sent another digest than this. */
@@ -98,7 +98,7 @@ record ObjectApi(ObjectKind kind, Operation operation) {
         }
         object.values().putAll(sent);
         steps().rules.accept(object);
-        if (kind.isSection) {
+        if (kind.dropsEmptyText) {
             object.values().values().removeIf(""::equals);
         }
         if (operation == Operation.DELETE) {

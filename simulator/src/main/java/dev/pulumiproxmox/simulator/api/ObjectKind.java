@@ -40,13 +40,14 @@ final class ObjectKind {
     boolean hasDigest;
     boolean hasDelete;
     boolean isSection;
+    boolean dropsEmptyText;
     private final Map<Operation, Steps> steps = new EnumMap<>(Operation.class);
 
     /** What is particular to one operation. */
     static final class Steps {
         final List<Schema> parameters = new ArrayList<>();
         final List<Function<String, ApiError>> missing = new ArrayList<>();
-        UnaryOperator<Route> guard = route -> route;
+        Consumer<Call> guard = call -> {};
         UnaryOperator<ApiError> wording = error -> error;
         Consumer<Call> checks = call -> {};
         Consumer<ObjectCall> rules = object -> {};
@@ -95,11 +96,11 @@ final class ObjectKind {
 
     /** Any one of the privileges, as in {@link Route#needs}. */
     ObjectKind needs(String aclPath, String privileges, Operation... operations) {
-        return each(operations, step -> step.guard = route -> route.needs(aclPath, privileges));
+        return guardedBy(Route.needing(aclPath, privileges), operations);
     }
 
     ObjectKind guardedBy(Consumer<Call> guard, Operation... operations) {
-        return each(operations, step -> step.guard = route -> route.guardedBy(guard));
+        return each(operations, step -> step.guard = step.guard.andThen(guard));
     }
 
     /** Leaves objects out of the list, silently. */
@@ -108,7 +109,7 @@ final class ObjectKind {
         return this;
     }
 
-    /** The answer for a missing id. A read and an update need one; a delete without one succeeds. */
+    /** The answer for a missing id. Without one, a read is empty, an update creates, and a delete succeeds. */
     ObjectKind missing(Function<String, ApiError> error, Operation... operations) {
         return each(operations, step -> step.missing.add(error));
     }
@@ -149,6 +150,12 @@ final class ObjectKind {
     /** Stored by {@code PVE::SectionConfig}: a line break is refused, text is trimmed, and empty text is dropped. */
     ObjectKind asSection() {
         isSection = true;
+        return withoutEmptyText();
+    }
+
+    /** A field whose text is empty is not stored, so sending that clears it. */
+    ObjectKind withoutEmptyText() {
+        dropsEmptyText = true;
         return this;
     }
 

@@ -3,14 +3,18 @@ package dev.pulumiproxmox.simulator.api;
 import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 import static dev.pulumiproxmox.simulator.schema.Field.text;
 
+import dev.pulumiproxmox.simulator.access.Accounts;
 import dev.pulumiproxmox.simulator.access.Pools;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Text;
+import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.Schema;
+import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -23,11 +27,14 @@ final class PoolApi {
                 .with("vms", Formats.VMIDS)
                 .with("storage", Formats.STORAGE_IDS)
                 .flags("allow-move delete");
-        Schema filter = Schema.of("type", oneOf("qemu lxc storage"));
+        Field type = oneOf("qemu lxc storage");
         router.on("GET", "/pools")
-                .takes(Schema.of("poolid", Formats.POOL_ID).including(filter))
+                .takes(Schema.of("poolid", Formats.POOL_ID).with("type", type.requiring("poolid")))
                 .returns(PoolApi::list);
-        router.on("GET", "/pools/{poolid}").takes(filter).returns(PoolApi::read);
+        router.on("GET", "/pools/{poolid}")
+                .needs("/pool/{poolid}", "Pool.Audit")
+                .takes(Schema.of("type", type))
+                .returns(PoolApi::read);
         change(router, "POST", "/pools")
                 .takes(named().with("comment", text()))
                 .runs(failing("create pool", PoolApi::create));
@@ -39,6 +46,7 @@ final class PoolApi {
         change(router, "DELETE", "/pools/{poolid}").runs(failing("delete pool", PoolApi::delete));
     }
 
+    /** Proxmox checks for Pool.Audit on a pool that is asked for by name, but ignores the result. */
     private static List<Row> list(Call call) {
         if (call.find("poolid").isPresent()) {
             return List.of(read(call));
@@ -51,14 +59,22 @@ final class PoolApi {
 
     private static Row read(Call call) {
         Cluster cluster = call.cluster();
-        call.caller().require("/pool/" + call.get("poolid"), "Pool.Audit");
         Pools.Pool pool = pools(call).get(call.get("poolid"));
         cluster.statistics.catchUp(cluster);
         Stream<Row> vms = pool.vms.stream()
                 .flatMap(id -> cluster.vms.find(id).stream())
                 .map(vm -> cluster.statistics.row(cluster, vm));
         Stream<Row> storages = pool.storages.stream()
-                .map(id -> ClusterApi.storageRow(cluster, call.entryNode(), cluster.storages.spec(id)));
+                .flatMap(id -> storage(call, id).stream())
+                .map(spec -> ClusterApi.storageRow(
+                        cluster,
+                        spec.isOn(call.entryNode())
+                                ? call.entryNode()
+                                : cluster.nodes.names().stream()
+                                        .filter(spec::isOn)
+                                        .findFirst()
+                                        .orElse(call.entryNode()),
+                        spec));
         return Row.of("poolid", call.get("poolid"))
                 .with("comment", pool.comment)
                 .with(
@@ -75,8 +91,9 @@ final class PoolApi {
         ApiError.failIf(
                 !parent.isEmpty() && !pools(call).all().containsKey(parent),
                 "parent '" + parent + "' of pool '" + id + "' does not exist");
+        ApiError.failIf(!id.matches("(.*/)?[A-Za-z][^/]*"), "pool name must start with a letter");
         var pool = new Pools.Pool();
-        pool.comment = call.params().get("comment");
+        setComment(call, pool);
         pools(call).all().put(id, pool);
     }
 
@@ -88,13 +105,24 @@ final class PoolApi {
                 .toList();
         List<String> storages = Text.list(call.params().get("storage"));
         vms.forEach(vmId -> checkMembership(call, vmId));
-        storages.forEach(storage -> call.caller()
-                .requireAny(
-                        "/storage/" + call.cluster().storages.spec(storage).id(),
-                        "Permissions.Modify Datastore.Allocate"));
+        for (String storage : storages) {
+            call.caller().requireAny("/storage/" + storage, "Permissions.Modify Datastore.Allocate");
+            ApiError.failIf(
+                    pool.storages.contains(storage) != call.isOn("delete"),
+                    "Storage '" + storage + "' is " + (call.isOn("delete") ? "not" : "already") + " a pool member");
+        }
         vms.forEach(vmId -> pools(call).assign(vmId, call.isOn("delete") ? null : id));
         storages.forEach(call.isOn("delete") ? pool.storages::remove : pool.storages::add);
-        pool.comment = call.params().getOrDefault("comment", pool.comment);
+        setComment(call, pool);
+    }
+
+    private static void setComment(Call call, Pools.Pool pool) {
+        call.find("comment").map(Accounts::asStored).ifPresent(text -> pool.comment = text.isEmpty() ? null : text);
+    }
+
+    /** A pool may list a storage that does not exist. */
+    private static Optional<StorageSpec> storage(Call call, String id) {
+        return Optional.ofNullable(call.cluster().settings.storages.get(id));
     }
 
     private static void checkMembership(Call call, int vmId) {
@@ -122,7 +150,9 @@ final class PoolApi {
                         pool.vms.stream()
                                 .filter(vmId -> call.cluster().vms.find(vmId).isPresent())
                                 .map(vmId -> "VM " + vmId),
-                        pool.storages.stream().map(storage -> "storage '" + storage + "'"))
+                        pool.storages.stream()
+                                .filter(storage -> storage(call, storage).isPresent())
+                                .map(storage -> "storage '" + storage + "'"))
                 .flatMap(members -> members)
                 .findFirst()
                 .ifPresent(member -> {
@@ -130,7 +160,10 @@ final class PoolApi {
                 });
         List.copyOf(pool.vms).forEach(vmId -> pools(call).assign(vmId, null));
         pools(call).all().remove(id);
-        call.cluster().access.acl().forget("/pool/" + id);
+        // Proxmox removes the ACLs at and below a pool of the top level, and overlooks those of a nested one.
+        if (!id.contains("/")) {
+            call.cluster().access.acl().revokeIf(entry -> (entry.path() + "/").startsWith("/pool/" + id + "/"));
+        }
     }
 
     private static Route change(Router router, String method, String path) {

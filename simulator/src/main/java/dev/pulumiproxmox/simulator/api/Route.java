@@ -49,13 +49,17 @@ final class Route {
 
     /** Any one of the privileges on a path, whose last segment may be a placeholder. */
     Route needs(String path, String privileges) {
+        return guardedBy(needing(path, privileges));
+    }
+
+    static Consumer<Call> needing(String path, String privileges) {
         int brace = path.indexOf('{');
-        return guardedBy(call -> call.caller()
+        return call -> call.caller()
                 .requireAny(
                         brace < 0
                                 ? path
                                 : path.substring(0, brace) + call.get(path.substring(brace + 1, path.length() - 1)),
-                        privileges));
+                        privileges);
     }
 
     Route needsOnVm(String privileges) {

@@ -14,7 +14,11 @@ final class Router {
 
     static final Router ALL = new Router(List.of(
             LoginApi::register,
-            AccountApi::register,
+            UserApi::register,
+            GroupApi::register,
+            RoleApi::register,
+            TokenApi::register,
+            AclApi::register,
             PoolApi::register,
             MappingApi::register,
             ClusterApi::register,

@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What a simulator is started with. {@code SimulatorBuilder} sets and explains these. */
 public final class Settings {
+    public static final String DEFAULT_USER = "pulumi@pve";
+
     public Release release = Release.PVE_9;
     public final Map<String, NodeSpec> nodes = new LinkedHashMap<>();
     public final Map<String, StorageSpec> storages = new LinkedHashMap<>();
     public List<String> dnsServers = List.of("192.0.2.1");
     public String searchDomain = "lab.example";
+    public String user = DEFAULT_USER;
     public @Nullable String password;
     public boolean tls = true;
     public boolean reloadsNetwork = true;

@@ -58,7 +58,7 @@ final class Comparison {
         if (!node.isObject()) {
             return node.isTextual() ? new TextNode(masked(node.asText())).toString() : node.toString();
         }
-        boolean ofHost = node.path("type").asText().equals("node") || node.has("avail");
+        boolean ofHost = node.path("type").asText().matches("node|storage") || node.has("avail");
         var members = new TreeMap<String, String>();
         node.forEachEntry((key, value) -> {
             // The key cpu is a load in lists, and a setting in a configuration.

@@ -56,6 +56,7 @@ final class RecordedCluster implements AutoCloseable {
                         StorageSpec.dir("shared", "images,iso,import" + rootdir).shared())
                 .hostHas(
                         path -> path.matches("/(mnt(/data|/shared)?|etc|home|opt|root|srv|tmp|usr|var(/lib(/vz)?)?)/*"))
+                .user(USER, PASSWORD)
                 .dns("")
                 // On the recorded nodes, ifreload did nothing.
                 .withoutNetworkReload()
@@ -66,13 +67,11 @@ final class RecordedCluster implements AutoCloseable {
                 .cloneLeadTime(SHORT_DELAY)
                 .rebootGap(SHORT_DELAY)
                 .start();
-        simulator.pveum("pveum user add " + USER + " --password " + PASSWORD);
-        simulator.pveum("pveum acl modify / --roles Administrator --users " + USER);
         simulator.pveum("pveum role add Upload --privs Datastore.AllocateTemplate,Datastore.Audit");
         simulator.pveum("pveum role add Download --privs Sys.AccessNetwork");
         addToken("admin", Accounts.ROOT, false);
         headers.put("roottoken", headersOf("admin"));
-        addToken("admin", USER, false);
+        headers.put("admin", token(simulator.apiToken()));
         RIGHTS.forEach((name, rights) -> {
             addToken(name, USER, true);
             for (var words = Text.list(rights).iterator(); words.hasNext(); ) {
@@ -82,7 +81,7 @@ final class RecordedCluster implements AutoCloseable {
             }
         });
         logIn("ticket", USER, PASSWORD);
-        logIn("root", Accounts.ROOT, simulator.password());
+        logIn("root", Accounts.ROOT, PASSWORD);
         headers.put("anonymous", Map.of());
         headers.put("wrong-secret", token(USER + "!admin=" + UUID.randomUUID()));
         headers.put("unknown-token", token(USER + "!nosuch=" + UUID.randomUUID()));

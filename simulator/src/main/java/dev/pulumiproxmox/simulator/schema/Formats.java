@@ -42,8 +42,9 @@ public final class Formats {
     public static final Field STORAGE_IDS = listOf(STORAGE_FORMAT);
     public static final Field VOLUME_ID = formatted(VOLUME_FORMAT);
     public static final Field NODE = formatted(regex(LABEL, "value does not look like a valid node name"));
-    public static final Field POOL_ID =
-            formatted(regex("[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", "pool name '%s' contains invalid characters"));
+    public static final Field POOL_ID = formatted(regex(
+                    "[^/]*(/[^/]*){0,2}/*", "pool name '%s' nested too deeply (max levels = 3)")
+            .andThen(regex("[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", "pool name '%s' contains invalid characters")));
     public static final Field DNS_NAME =
             formatted(regex("(" + LABEL + "\\.)*" + LABEL, "value does not look like a valid DNS name"));
     public static final Field CONTENTS =

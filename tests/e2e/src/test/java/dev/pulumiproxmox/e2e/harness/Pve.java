@@ -109,6 +109,18 @@ public final class Pve {
                 .toList();
     }
 
+    /** Makes a resource mapping of the type pci, usb or dir, with a made-up device or directory on each of the nodes. */
+    public void mapping(String type, String name, List<String> nodes) {
+        String device = Map.of("pci", "id=10de:1b80,path=0000:01:00", "usb", "id=046d:c52b", "dir", "path=/srv")
+                .get(type);
+        post(
+                "/cluster/mapping/" + type,
+                "id",
+                name,
+                "map",
+                nodes.stream().map(node -> "node=" + node + "," + device).toList());
+    }
+
     private List<JsonNode> vms() {
         return get("/cluster/resources", "type", "vm").valueStream().toList();
     }

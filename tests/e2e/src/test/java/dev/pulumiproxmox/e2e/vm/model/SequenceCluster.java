@@ -43,6 +43,8 @@ final class SequenceCluster implements AutoCloseable {
         simulator.putFile("pve1", "shared:iso/tools.iso", new byte[2048]);
         NODES.forEach(node -> simulator.putFile(node, "local:iso/install.iso", new byte[2048]));
         Stream.of("red", "blue").forEach(pool -> pve.post("/pools", "poolid", pool));
+        Map.of("gpu", "pci", "stick", "usb", "files", "dir", "media", "dir")
+                .forEach((name, type) -> pve.mapping(type, name, NODES));
         pve.vm(9999, "scsi0", "shared:1");
         fixtures = volumes();
     }

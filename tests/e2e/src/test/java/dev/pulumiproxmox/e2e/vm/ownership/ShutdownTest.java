@@ -155,8 +155,9 @@ class ShutdownTest extends VmTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"hostpci0, mapping=gpu", "usb0, mapping=backup-drive", "virtiofs0, share"})
-    void doesNotCutOffAGuestWithADeviceOfTheHost(String key, String value) {
+    @CsvSource({"pci, hostpci0, mapping=device", "usb, usb0, mapping=device", "dir, virtiofs0, device"})
+    void doesNotCutOffAGuestWithADeviceOfTheHost(String type, String key, String value) {
+        pve.mapping(type, "device", List.of("pve1"));
         simulator.guests().vm(ID).ignoresShutdown();
         create(PLAIN + "started: false");
         pve.configure(ID, key, value);
