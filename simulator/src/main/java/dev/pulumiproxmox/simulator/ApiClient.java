@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.ClusterGuest;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Json;
 import dev.pulumiproxmox.simulator.http.Form;
@@ -12,7 +13,6 @@ import dev.pulumiproxmox.simulator.http.MultipartBody;
 import dev.pulumiproxmox.simulator.http.Response;
 import dev.pulumiproxmox.simulator.task.Task;
 import dev.pulumiproxmox.simulator.task.Upid;
-import dev.pulumiproxmox.simulator.vm.Vm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -75,12 +75,12 @@ public final class ApiClient {
         return storage + ":" + content + "/" + fileName;
     }
 
-    /** {@code /nodes/NODE/qemu/ID}, for the node that the VM is on now. */
+    /** {@code /nodes/NODE/qemu/ID}, or {@code /nodes/NODE/lxc/ID}, for the node that the guest is on now. */
     public String vmPath(int vmId) {
-        Vm vm = cluster.timeline
-                .get(() -> cluster.vms.find(vmId))
+        ClusterGuest guest = cluster.timeline
+                .get(() -> cluster.vms.findGuest(vmId))
                 .orElseThrow(() -> ApiError.failure("there is no VM " + vmId));
-        return "/nodes/" + vm.node() + "/qemu/" + vmId;
+        return "/nodes/" + guest.node() + "/" + guest.kind().apiName() + "/" + vmId;
     }
 
     /** Returns the exit status of a task that succeeded. */

@@ -7,9 +7,10 @@ import dev.pulumiproxmox.simulator.access.Accounts;
 import dev.pulumiproxmox.simulator.access.Acl;
 import dev.pulumiproxmox.simulator.api.NodeProxy;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
-import dev.pulumiproxmox.simulator.cluster.Container;
+import dev.pulumiproxmox.simulator.cluster.ClusterGuest;
 import dev.pulumiproxmox.simulator.cluster.Nodes;
 import dev.pulumiproxmox.simulator.cluster.Settings;
+import dev.pulumiproxmox.simulator.container.Container;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
@@ -23,9 +24,9 @@ import dev.pulumiproxmox.simulator.http.Tls;
 import dev.pulumiproxmox.simulator.storage.Blob;
 import dev.pulumiproxmox.simulator.task.Upid;
 import dev.pulumiproxmox.simulator.vm.Inventory;
-import dev.pulumiproxmox.simulator.vm.Vm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,6 +49,10 @@ public final class Simulator implements AutoCloseable {
     private final MadeUpGuests guests;
     private final RequestLog requests = new RequestLog();
     private final Map<String, HttpServer> servers = new ConcurrentHashMap<>();
+
+    /** For each node that is down, a socket that keeps others off its port. It does not listen, so it refuses connections. */
+    private final Map<String, Socket> reservedPorts = new ConcurrentHashMap<>();
+
     private final HttpServer setupServer;
     private final HttpsClient setupClient;
     private final String password;
@@ -62,7 +67,7 @@ public final class Simulator implements AutoCloseable {
         password = settings.password == null ? UUID.randomUUID().toString() : settings.password;
         var timeline = new Timeline(settings.clockSpeed);
         guests = new MadeUpGuests(timeline::millis);
-        cluster = new Cluster(settings, timeline, hypervisor == null ? guests : hypervisor);
+        cluster = new Cluster(settings, timeline, hypervisor == null ? guests : hypervisor, guests);
         Accounts accounts = cluster.access.accounts();
         accounts.addUser(Accounts.ROOT, Optional.of(password));
         accounts.addUser(settings.user, Optional.of(password));
@@ -174,10 +179,12 @@ public final class Simulator implements AutoCloseable {
     public void nodeDown(String node) {
         cluster.nodes.setUp(node, false);
         server(node).close();
+        reservedPorts.computeIfAbsent(node, name -> server(name).reservePort());
     }
 
     public void nodeUp(String node) {
         try {
+            requireNonNull(reservedPorts.remove(node), node + " is not down").close();
             listen(node, server(node).port());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -200,33 +207,41 @@ public final class Simulator implements AutoCloseable {
         cluster.timeline.run(() -> cluster.caFingerprint = fingerprint);
     }
 
-    /** Adds a stopped container. Give it volumes with {@link Container#set}. */
+    /** Adds a stopped container that has only a host name. Give it volumes with {@link Container#set}. */
     public Container addContainer(int id, String node) {
-        return cluster.timeline.get(
-                () -> cluster.vms.addContainer(id, cluster.nodes.get(node).name()));
+        var container =
+                new Container(cluster.timeline, id, cluster.nodes.get(node).name()).set("hostname", "CT" + id);
+        cluster.timeline.run(() -> cluster.vms.add(container));
+        return container;
     }
 
     /** Frees a container's id, and leaves its volumes. */
     public void removeContainer(int id) {
-        cluster.timeline.run(() -> cluster.vms.removeContainer(id));
+        cluster.timeline.run(() -> cluster.vms.findContainer(id).ifPresent(cluster.vms::remove));
+    }
+
+    /** What went into a container's root file system when it was created, or when the source of its clone was. */
+    public Container.Origin origin(int id) {
+        return cluster.timeline.get(
+                () -> cluster.vms.findContainer(id).orElseThrow().origin());
     }
 
     public void expireTickets() {
         cluster.timeline.run(cluster.access.tickets()::expireAll);
     }
 
-    /** Puts a VM on another node at once, as HA's recovery does. Local volumes stay behind. */
+    /** Puts a guest on another node at once, as HA's recovery does. Local volumes stay behind. */
     public void haMove(int vmId, String node) {
         cluster.timeline.run(() -> cluster.vms
-                .find(vmId)
+                .findGuest(vmId)
                 .orElseThrow()
                 .moveTo(cluster.nodes.get(node).name()));
     }
 
-    /** Gives a VM a replication job, which lets it migrate live with snapshots on ZFS. The job copies nothing. */
+    /** Gives a guest a replication job, which lets a VM migrate live with snapshots on ZFS. The job copies nothing. */
     public void replicate(int vmId, String node) {
         cluster.timeline.run(
-                () -> cluster.vms.find(vmId).orElseThrow().replicatedTo().add(node));
+                () -> cluster.vms.findGuest(vmId).orElseThrow().replicatedTo().add(node));
     }
 
     /** Ends the lag of {@code /cluster/resources} for now, and begins a new cycle. */
@@ -262,10 +277,10 @@ public final class Simulator implements AutoCloseable {
         return cluster.timeline.get(() -> Inventory.of(cluster));
     }
 
-    /** Names the data in a VM's slot. It stays the same through moves, resizes, migrations and detaching. */
+    /** Names the data in a guest's slot. It stays the same through moves, resizes, migrations and detaching. */
     public String dataId(int vmId, String slot) {
         return cluster.timeline.get(() -> {
-            Vm vm = cluster.vms.find(vmId).orElseThrow();
+            ClusterGuest vm = cluster.vms.findGuest(vmId).orElseThrow();
             return volume(vm.node(), vm.drive(slot).orElseThrow().file()).dataId();
         });
     }
@@ -299,6 +314,9 @@ public final class Simulator implements AutoCloseable {
         cluster.timeline.close();
         cluster.hypervisor.close();
         try {
+            for (Socket reserved : reservedPorts.values()) {
+                reserved.close();
+            }
             setupClient.close();
             cluster.storages.close();
         } catch (IOException e) {

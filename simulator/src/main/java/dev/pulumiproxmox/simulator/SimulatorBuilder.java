@@ -28,9 +28,9 @@ public final class SimulatorBuilder {
     SimulatorBuilder() {
         nodes("pve1", "pve2", "pve3");
         storages(
-                StorageSpec.dir("local", "iso,import,snippets,backup"),
-                StorageSpec.of("local-lvm", StorageType.LVMTHIN),
-                StorageSpec.dir("shared", "images,iso,import").shared());
+                StorageSpec.dir("local", "iso,import,snippets,backup,vztmpl"),
+                StorageSpec.of("local-lvm", StorageType.LVMTHIN).withContent("images,rootdir"),
+                StorageSpec.dir("shared", "images,rootdir,iso,import,vztmpl").shared());
     }
 
     /**

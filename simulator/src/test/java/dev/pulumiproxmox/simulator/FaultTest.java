@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -61,6 +66,12 @@ class FaultTest extends SimulatorFixture {
                 .isEqualTo(595);
         assertThat(admin.get("/cluster/resources", "type", "vm").findValuesAsText("status"))
                 .containsExactly("unknown");
+        try (var other = new Socket()) {
+            var port = new InetSocketAddress(
+                    InetAddress.getLoopbackAddress(),
+                    URI.create(simulator.endpoint()).getPort());
+            assertThatThrownBy(() -> other.bind(port)).isInstanceOf(BindException.class);
+        }
         simulator.nodeUp("pve1");
         assertThat(send("GET", VM + "/config", "").status()).isEqualTo(200);
     }

@@ -8,7 +8,9 @@ import dev.pulumiproxmox.simulator.conformance.ApiSchema;
 import dev.pulumiproxmox.simulator.core.Json;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
+import dev.pulumiproxmox.simulator.schema.ContainerKeys;
 import dev.pulumiproxmox.simulator.schema.Field;
+import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.schema.VmKeys;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -61,25 +62,26 @@ class PublishedSchemaTest {
                 .isEqualTo(problem == null ? List.of() : List.of(method + " " + path + ": " + problem));
     }
 
-    @Test
-    void simulatorKnowsEveryKeyAndOptionWithItsLimits() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"qemu, 80", "lxc, 30"})
+    void simulatorKnowsEveryKeyAndOptionWithItsLimits(String kind, int least) throws IOException {
         JsonNode keys = Json.MAPPER.readTree(API.toFile()).findParents("path").stream()
                 .flatMap(PublishedSchemaTest::withDescendants)
-                .filter(node -> node.path("path").asText().equals("/nodes/{node}/qemu/{vmid}/config"))
+                .filter(node -> node.path("path").asText().equals("/nodes/{node}/" + kind + "/{vmid}/config"))
                 .findFirst()
                 .orElseThrow()
-                .at("/info/POST/parameters/properties");
-        assertThat(keys.size()).isGreaterThan(80);
+                .at("/info/PUT/parameters/properties");
+        assertThat(keys.size()).isGreaterThan(least);
 
         keys.forEachEntry((name, schema) -> {
             if (!NOT_CONFIGURATION.contains(name)) {
-                checkKey(name.replace("[n]", "0"), schema);
+                checkKey(kind.equals("lxc") ? ContainerKeys.ALL : VmKeys.ALL, name.replace("[n]", "0"), schema);
             }
         });
     }
 
-    private static void checkKey(String key, JsonNode schema) {
-        Field field = VmKeys.ALL.field(key);
+    private static void checkKey(Schema known, String key, JsonNode schema) {
+        Field field = known.field(key);
         assertThat(field).as(key).isNotNull();
         samples(schema).forEach((value, valid) -> assertThat(field.problem(value) == null)
                 .as("%s=%s", key, value)

@@ -18,7 +18,11 @@ class ReplayTest {
             "04-template-clone.jsonl:38",
             "pvestatd happened to report while VM 900 was half created; the simulator's create took no time",
             "08-power-agent.jsonl:77",
-            "a start task that had ended was still listed as running, as Proxmox had not yet noticed");
+            "a start task that had ended was still listed as running, as Proxmox had not yet noticed",
+            "12-containers.jsonl:12",
+            "pvestatd happened to report while container 101 was half created, before it had its host name",
+            "12-containers.jsonl:121",
+            "the total counts six tasks of earlier runs on the recorded node, which had used the same id");
 
     @Test
     void matchesWhatProxmoxAnswered() throws IOException {
@@ -37,6 +41,7 @@ class ReplayTest {
     @CsvSource(
             textBlock =
                     """
+            12-containers.jsonl, 126
             13-access.jsonl, 117
             14-firewall.jsonl, 130
             17-snapshots-and-volumes.jsonl, 105

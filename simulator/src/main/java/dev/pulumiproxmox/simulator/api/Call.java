@@ -3,6 +3,9 @@ package dev.pulumiproxmox.simulator.api;
 import dev.pulumiproxmox.simulator.access.Accounts;
 import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.ClusterGuest;
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
+import dev.pulumiproxmox.simulator.container.Container;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
@@ -77,6 +80,14 @@ record Call(
 
     Vm vm() {
         return cluster.vms.load(node(), vmId());
+    }
+
+    Container container() {
+        return cluster.vms.loadContainer(node(), vmId());
+    }
+
+    ClusterGuest guest(GuestKind kind) {
+        return cluster.vms.load(kind, node(), vmId());
     }
 
     void reserveForRoot(String names) {

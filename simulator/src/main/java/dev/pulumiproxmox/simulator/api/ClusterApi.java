@@ -3,6 +3,7 @@ package dev.pulumiproxmox.simulator.api;
 import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.ClusterGuest;
 import dev.pulumiproxmox.simulator.cluster.DatacenterOptions;
 import dev.pulumiproxmox.simulator.cluster.Nodes;
 import dev.pulumiproxmox.simulator.core.ApiError;
@@ -13,7 +14,6 @@ import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
-import dev.pulumiproxmox.simulator.vm.Vm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -116,10 +116,9 @@ final class ClusterApi {
         cluster.statistics.catchUp(cluster);
         var rows = new ArrayList<Row>();
         if (call.allows("type", "vm")) {
-            cluster.vms.all().stream()
+            cluster.vms.guests().stream()
                     .filter(vm -> call.caller().has("/vms/" + vm.id(), "VM.Audit"))
                     .forEach(vm -> rows.add(vmRow(call, vm)));
-            ContainerApi.visible(call).forEach(container -> rows.add(ContainerApi.resourceRow(cluster, container)));
         }
         for (String node : cluster.nodes.names()) {
             if (call.allows("type", "node")) {
@@ -134,7 +133,7 @@ final class ClusterApi {
     }
 
     /** The pool shows only to those who may audit it. */
-    private static Row vmRow(Call call, Vm vm) {
+    private static Row vmRow(Call call, ClusterGuest vm) {
         Cluster cluster = call.cluster();
         String pool = cluster.access.pools().of(vm.id());
         return cluster.statistics
@@ -147,7 +146,7 @@ final class ClusterApi {
 
     private static List<Row> replicationJobs(Call call) {
         List<Row> jobs = new ArrayList<>();
-        for (Vm vm : call.cluster().vms.all()) {
+        for (ClusterGuest vm : call.cluster().vms.guests()) {
             int number = 0;
             for (String target :
                     call.caller().has("/vms/" + vm.id(), "VM.Audit") ? vm.replicatedTo() : Set.<String>of()) {

@@ -1,120 +1,154 @@
 package dev.pulumiproxmox.simulator.api;
 
+import static dev.pulumiproxmox.simulator.schema.Field.flag;
+import static dev.pulumiproxmox.simulator.schema.Field.integer;
+import static dev.pulumiproxmox.simulator.schema.Field.number;
+import static dev.pulumiproxmox.simulator.schema.Field.text;
+
 import dev.pulumiproxmox.simulator.cluster.Cluster;
-import dev.pulumiproxmox.simulator.cluster.Container;
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
+import dev.pulumiproxmox.simulator.container.Container;
+import dev.pulumiproxmox.simulator.container.ContainerCloning;
+import dev.pulumiproxmox.simulator.container.ContainerCreation;
+import dev.pulumiproxmox.simulator.container.ContainerDestruction;
+import dev.pulumiproxmox.simulator.container.ContainerMigration;
+import dev.pulumiproxmox.simulator.container.ContainerStatus;
+import dev.pulumiproxmox.simulator.container.ContainerTemplating;
 import dev.pulumiproxmox.simulator.core.ApiError;
-import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Row;
+import dev.pulumiproxmox.simulator.schema.ContainerKeys;
+import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.Schema;
-import java.util.ArrayList;
-import java.util.List;
+import dev.pulumiproxmox.simulator.task.Task;
+import dev.pulumiproxmox.simulator.task.TaskContext;
+import dev.pulumiproxmox.simulator.vm.HaManager;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
-/** Reading containers. Nothing in the API makes or changes one. */
+/** Listing, creating, cloning, templating, migrating and destroying containers. */
 final class ContainerApi {
-    private static final String CONTAINER = Router.NODE + "/lxc/{vmid}";
-
     private ContainerApi() {}
 
     static void register(Router router) {
-        router.on("GET", Router.NODE + "/lxc").returns(call -> visible(call)
-                .filter(container -> container.node().equals(call.node()))
-                .map(ContainerApi::status)
+        router.on("GET", Router.NODE + "/lxc").returns(call -> call.cluster().vms.guests().stream()
+                .filter(guest -> guest instanceof Container
+                        && guest.node().equals(call.node())
+                        && call.caller().has("/vms/" + guest.id(), "VM.Audit"))
+                .map(guest -> ContainerStatus.listed(call.cluster(), (Container) guest))
                 .toList());
-        router.on("GET", CONTAINER + "/config")
-                .needsOnVm("VM.Audit")
-                .takes(Schema.of("snapshot", SnapshotApi.NAME).flags("current"))
-                .returns(ContainerApi::config);
-        router.on("GET", CONTAINER + "/pending").needsOnVm("VM.Audit").returns(ContainerApi::pending);
-        router.on("GET", CONTAINER + "/snapshot").needsOnVm("VM.Audit").returns(ContainerApi::snapshots);
-        router.on("GET", CONTAINER + "/snapshot/{snapname}/config")
-                .needsOnVm(SnapshotApi.MAY_READ)
-                .returns(call -> snapshot(call, call.get("snapname")));
+        router.on("POST", Router.NODE + "/lxc")
+                .takes(Schema.of("vmid", Formats.VMID.required())
+                        .with("ostemplate", text().maxLength(255).required())
+                        .with("password", text().minLength(5))
+                        .with("ssh-public-keys", text())
+                        .with("pool", Formats.POOL_ID)
+                        .with("storage", Formats.STORAGE_ID)
+                        .with("bwlimit", number().min(0))
+                        .with("unique", flag().requiring("restore"))
+                        .flags("force restore ignore-unpack-errors start ha-managed")
+                        .including(ContainerKeys.ALL))
+                .returns(ContainerApi::create);
+        router.on("POST", Router.CONTAINER + "/clone")
+                .guardedBy(VmApi::requireCloneRights)
+                .takes(Schema.of("newid", Formats.VMID.required())
+                        .with("hostname", Formats.DNS_NAME)
+                        .with("description", text())
+                        .with("pool", Formats.POOL_ID)
+                        .with("snapname", SnapshotApi.NAME)
+                        .with("storage", Formats.STORAGE_ID)
+                        .with("target", Formats.NODE)
+                        .with("bwlimit", number().min(0))
+                        .flags("full"))
+                .returns(call -> call.forkForVm(
+                        "vzclone",
+                        new ContainerCloning(call.cluster(), call.caller(), call.node(), call.vmId(), call.params())
+                                .prepare()));
+        router.on("POST", Router.CONTAINER + "/template")
+                .needsOnVm("VM.Allocate")
+                .runs(ContainerApi::makeTemplate);
+        router.on("GET", Router.CONTAINER + "/migrate")
+                .needsOnVm("VM.Migrate")
+                .takes(Schema.of("target", Formats.NODE))
+                .returns(ContainerApi::migrationTargets);
+        router.on("POST", Router.CONTAINER + "/migrate")
+                .needsOnVm("VM.Migrate")
+                .takes(Schema.of("target", Formats.NODE.required())
+                        .with("target-storage", text())
+                        .with("timeout", integer())
+                        .with("bwlimit", number().min(0))
+                        .flags("online restart"))
+                .returns(ContainerApi::migrate);
+        router.on("DELETE", Router.CONTAINER)
+                .needsOnVm("VM.Allocate")
+                .takes(new Schema().flags("force purge destroy-unreferenced-disks"))
+                .returns(ContainerApi::destroy);
     }
 
-    static Stream<Container> visible(Call call) {
-        return call.cluster().vms.containers().stream()
-                .filter(container -> call.caller().has("/vms/" + container.id(), "VM.Audit"));
+    private static String create(Call call) {
+        Consumer<Task> build =
+                new ContainerCreation(call.cluster(), call.caller(), call.node(), call.vmId(), call.params()).prepare();
+        return call.forkForVm("vzcreate", build.andThen(task -> {
+            if (call.isOn("start")) {
+                // A task of its own, whose failure this one does not report.
+                ContainerPowerApi.start(call);
+            }
+            if (call.isOn("ha-managed")) {
+                new HaManager(call.cluster()).request(call.vmId(), call.isOn("start") ? "started" : "stopped");
+            }
+        }));
     }
 
-    /** The row of a container in {@code /cluster/resources}. */
-    static Row resourceRow(Cluster cluster, Container container) {
-        var row = Row.of("id", "lxc/" + container.id())
-                .with("type", "lxc")
-                .with("vmid", container.id())
-                .with("node", container.node())
-                .with("status", "unknown");
-        return cluster.nodes.isUp(container.node())
-                ? row.withAll(status(container)).with("template", false)
-                : row;
+    /** A task does the work, but the answer does not name it. */
+    private static void makeTemplate(Call call) {
+        var templating = new ContainerTemplating(call.cluster(), call.node(), call.vmId());
+        call.cluster().locks.hold(TaskContext.REQUEST, GuestKind.CONTAINER, call.vmId(), templating::check);
+        call.forkForVm("vztemplate", templating::run);
     }
 
-    private static Row status(Container container) {
-        return Row.of("vmid", container.id())
-                .with("type", "lxc")
-                .with("name", container.config().get("hostname"))
-                .with("tags", container.config().get("tags"))
-                .with("status", "stopped")
-                .withZeros("cpu mem disk uptime");
-    }
-
-    private static Row config(Call call) {
-        if (call.find("snapshot").isPresent()) {
-            return snapshot(call, call.get("snapshot")).with("digest", digest(load(call)));
+    /** Unlike a VM's, this answer says nothing of storages. */
+    private static Row migrationTargets(Call call) {
+        if (call.cluster().isPve8()) {
+            throw new ApiError(
+                    501,
+                    "Method 'GET /nodes/%s/lxc/%d/migrate' not implemented".formatted(call.node(), call.vmId()),
+                    Map.of());
         }
-        Container container = load(call);
-        return Row.of("digest", digest(container))
-                .withAll(container.config())
-                .withAll(call.isOn("current") ? Map.of() : container.pending());
+        call.container().checkLock();
+        return Row.of("running", call.container().isRunning())
+                .with(
+                        "allowed-nodes",
+                        call.cluster().nodes.names().stream()
+                                .filter(node -> !node.equals(call.node()))
+                                .toList())
+                .with("not-allowed-nodes", Map.of());
     }
 
-    private static List<Row> pending(Call call) {
-        Container container = load(call);
-        var rows = new TreeMap<String, Row>();
-        Row.of("digest", digest(container))
-                .withAll(container.config())
-                .forEach((key, value) -> rows.put(key, Row.of("key", key).with("value", value)));
-        container.pending().forEach((key, value) -> rows.computeIfAbsent(key, name -> Row.of("key", name))
-                .with("pending", value));
-        return List.copyOf(rows.values());
+    private static String migrate(Call call) {
+        Cluster cluster = call.cluster();
+        String target = MigrationApi.target(call);
+        Container container = call.container();
+        ApiError.failIf(
+                container.isRunning() && !call.isOn("online") && !call.isOn("restart"),
+                "can't migrate running container without --online or --restart");
+        UnaryOperator<String> storageMap = MigrationApi.storageMap(call, GuestKind.CONTAINER, target);
+        if (cluster.ha.manages(container.id())) {
+            return MigrationApi.viaHa(call, container, target);
+        }
+        long timeout = call.findNumber("timeout").orElse(ContainerMigration.DEFAULT_TIMEOUT);
+        return call.forkForVm("vzmigrate", task -> new ContainerMigration(cluster, task, container, target, storageMap)
+                .run(call.isOn("online"), call.isOn("restart"), timeout));
     }
 
-    private static List<Row> snapshots(Call call) {
-        Container container = load(call);
-        var rows = new ArrayList<Row>();
-        container
-                .snapshots()
-                .forEach((name, kept) -> rows.add(Row.of("name", name)
-                        .with("description", "")
-                        .with("snaptime", 0)
-                        .with("parent", kept.get("parent"))));
-        rows.add(Row.of("name", "current")
-                .with("description", "You are here!")
-                .with("digest", digest(container))
-                .with("running", false)
-                .with("parent", container.config().get("parent")));
-        return rows;
-    }
-
-    private static Row snapshot(Call call, String name) {
-        return new Row()
-                .withAll(Optional.ofNullable(load(call).snapshots().get(name))
-                        .orElseThrow(() -> ApiError.failure("snapshot '" + name + "' does not exist")));
-    }
-
-    private static String digest(Container container) {
-        return Digests.sha1("" + container.config() + container.pending() + container.snapshots());
-    }
-
-    private static Container load(Call call) {
-        return call.cluster()
-                .vms
-                .findContainer(call.vmId())
-                .filter(container -> container.node().equals(call.node()))
-                .orElseThrow(() -> ApiError.failure(
-                        "Configuration file 'nodes/" + call.node() + "/lxc/" + call.vmId() + ".conf' does not exist"));
+    private static String destroy(Call call) {
+        var destruction = new ContainerDestruction(
+                call.cluster(),
+                call.node(),
+                call.vmId(),
+                call.isOn("purge"),
+                call.isOn("destroy-unreferenced-disks"),
+                call.isOn("force"));
+        destruction.check();
+        return call.forkForVm("vzdestroy", destruction::run);
     }
 }

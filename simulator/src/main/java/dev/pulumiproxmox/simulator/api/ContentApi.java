@@ -17,7 +17,6 @@ import dev.pulumiproxmox.simulator.storage.Volume;
 import dev.pulumiproxmox.simulator.storage.VolumeName;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +64,16 @@ final class ContentApi {
         VolumeName name = volume.name();
         var row = Row.of("volid", volume.id()).with("ctime", volume.created());
         if (!name.isImage()) {
-            String format = Map.of("iso", "iso", "snippets", "snippet").getOrDefault(name.content(), name.format());
+            String format =
+                    switch (name.content()) {
+                        case "iso" -> "iso";
+                        case "snippets" -> "snippet";
+                        case "vztmpl" ->
+                            name.name()
+                                    .replaceFirst(".*\\.tar\\.(?=\\w+$)", "t")
+                                    .replaceFirst(".*\\.", "");
+                        default -> name.format();
+                    };
             return row.with("format", format).with("size", volume.used());
         }
         row.with("format", name.format()).with("size", volume.size()).with("vmid", name.owner());

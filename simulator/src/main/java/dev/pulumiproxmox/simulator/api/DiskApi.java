@@ -43,7 +43,8 @@ final class DiskApi {
                 .returns(DiskApi::move);
     }
 
-    private static String move(Call call) {
+    /** Refuses a move that names both a storage and a guest, or neither. */
+    static boolean movesToStorage(Call call) {
         boolean toStorage = call.find("storage").isPresent();
         if (toStorage == call.find("target-vmid").isPresent()) {
             String problem = toStorage
@@ -51,8 +52,12 @@ final class DiskApi {
                     : "both 'storage' and 'target-vmid' missing, either needs to be set";
             throw ApiError.badParameters(Map.of("storage", problem, "target-vmid", problem));
         }
+        return toStorage;
+    }
+
+    private static String move(Call call) {
         DiskChange change = change(call);
-        if (toStorage) {
+        if (movesToStorage(call)) {
             change.checkMove();
             return call.forkForVm("qmmove", change::move);
         }

@@ -5,6 +5,8 @@ import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 import static dev.pulumiproxmox.simulator.schema.Field.text;
 
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.ClusterGuest;
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Formats;
@@ -42,15 +44,12 @@ final class MigrationApi {
 
     private static String migrate(Call call) {
         Cluster cluster = call.cluster();
-        if (call.get("target").equals(call.node())) {
-            throw ApiError.badParameter("target", "target is local node.");
-        }
-        String target = cluster.nodes.get(call.get("target")).name();
+        String target = target(call);
         call.reserveForRoot("force migration_type migration_network");
         Vm vm = call.vm();
         vm.checkLock();
         ApiError.failIf(vm.isRunning() && !call.isOn("online"), "can't migrate running VM without --online");
-        UnaryOperator<String> storageMap = storageMap(call, target);
+        UnaryOperator<String> storageMap = storageMap(call, GuestKind.VM, target);
         for (Drive drive : vm.allDrives()) {
             if (drive.hasVolume()) {
                 StorageSpec spec = cluster.storages.specOf(drive.file());
@@ -58,26 +57,40 @@ final class MigrationApi {
             }
         }
         if (cluster.ha.manages(vm.id())) {
-            return call.forkForVm("hamigrate", task -> {
-                task.log("Requesting HA migration for VM " + vm.id() + " to node " + target);
-                task.simulateWork();
-                new HaManager(cluster).migrate(vm.id(), target);
-            });
+            return viaHa(call, vm, target);
         }
         return call.forkForVm("qmigrate", task -> new Migration(cluster, task, vm, target, storageMap)
                 .run(call.isOn("with-local-disks")));
     }
 
-    /** {@code targetstorage} lists {@code from:to} pairs, and perhaps one storage for the rest; 1 keeps each name. */
-    private static UnaryOperator<String> storageMap(Call call, String target) {
+    static String target(Call call) {
+        if (call.get("target").equals(call.node())) {
+            throw ApiError.badParameter("target", "target is local node.");
+        }
+        return call.cluster().nodes.get(call.get("target")).name();
+    }
+
+    static String viaHa(Call call, ClusterGuest guest, String target) {
+        return call.forkForVm("hamigrate", task -> {
+            task.log("Requesting HA migration for " + guest.label() + " to node " + target);
+            task.simulateWork();
+            new HaManager(call.cluster()).migrate(guest.id(), target);
+        });
+    }
+
+    /** The parameter lists {@code from:to} pairs, and perhaps one storage for the rest; 1 keeps each name. */
+    static UnaryOperator<String> storageMap(Call call, GuestKind kind, String target) {
+        boolean isVm = kind == GuestKind.VM;
         var targets = new HashMap<String, String>();
-        for (String entry : Text.list(call.params().get("targetstorage"))) {
+        for (String entry : Text.list(call.params().get(isVm ? "targetstorage" : "target-storage"))) {
             if (!entry.equals("1")) {
                 String to = entry.substring(entry.indexOf(':') + 1);
                 call.caller().require("/vms/" + call.vmId(), "VM.Config.Disk");
                 StorageSpec spec = call.cluster().storages.store(target, to).spec();
                 call.caller().requireSpace(to);
-                ApiError.failIf(!spec.holds("images"), "storage '" + to + "' does not support vm images");
+                ApiError.failIf(
+                        !spec.holds(isVm ? "images" : "rootdir"),
+                        "storage '" + to + "' does not support " + (isVm ? "vm images" : "CT rootdirs"));
                 targets.put(entry.substring(0, Math.max(0, entry.indexOf(':'))), to);
             }
         }

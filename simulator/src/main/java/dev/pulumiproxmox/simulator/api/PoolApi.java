@@ -62,7 +62,7 @@ final class PoolApi {
         Pools.Pool pool = pools(call).get(call.get("poolid"));
         cluster.statistics.catchUp(cluster);
         Stream<Row> vms = pool.vms.stream()
-                .flatMap(id -> cluster.vms.find(id).stream())
+                .flatMap(id -> cluster.vms.findGuest(id).stream())
                 .map(vm -> cluster.statistics.row(cluster, vm));
         Stream<Row> storages = pool.storages.stream()
                 .flatMap(id -> storage(call, id).stream())
@@ -148,7 +148,8 @@ final class PoolApi {
                                 .filter(other -> other.startsWith(id + "/"))
                                 .map(other -> "pool '" + other + "'"),
                         pool.vms.stream()
-                                .filter(vmId -> call.cluster().vms.find(vmId).isPresent())
+                                .filter(vmId ->
+                                        call.cluster().vms.findGuest(vmId).isPresent())
                                 .map(vmId -> "VM " + vmId),
                         pool.storages.stream()
                                 .filter(storage -> storage(call, storage).isPresent())

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.simulator.api;
 
 import static dev.pulumiproxmox.simulator.schema.Field.integer;
 
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.task.Task;
@@ -45,29 +46,39 @@ final class PowerApi {
     }
 
     static String start(Call call) {
+        return start(call, GuestKind.VM, task -> new Start(call.cluster(), task)
+                .run(call.node(), call.vmId(), call.isOn("skiplock")));
+    }
+
+    /** Runs the work in a task, unless HA manages the guest. */
+    static String start(Call call, GuestKind kind, Consumer<Task> work) {
         return call.cluster().ha.manages(call.vmId())
-                ? viaHa(call, "start", ha -> ha.request(call.vmId(), "started"))
-                : call.forkForVm("qmstart", task -> new Start(call.cluster(), task)
-                        .run(call.node(), call.vmId(), call.isOn("skiplock")));
+                ? viaHa(call, kind, "start", ha -> ha.request(call.vmId(), "started"))
+                : call.forkForVm(kind.task("start"), work);
     }
 
     private static String stop(Call call) {
+        return stop(call, GuestKind.VM, task -> new Stop(call.cluster(), task)
+                .stop(call.node(), call.vmId(), call.isOn("skiplock")));
+    }
+
+    static String stop(Call call, GuestKind kind, Consumer<Task> work) {
         if (call.cluster().ha.manages(call.vmId())) {
             if (call.isOn("overrule-shutdown")) {
                 throw ApiError.badParameter("overrule-shutdown", "Not applicable for HA resources.");
             }
-            return viaHa(call, "stop", ha -> ha.stop(call.vmId(), 0));
+            return viaHa(call, kind, "stop", ha -> ha.stop(call.vmId(), 0));
         }
-        return call.forkForVm("qmstop", task -> {
+        return call.forkForVm(kind.task("stop"), task -> {
             for (Task other : call.cluster().tasks.about(call.vmId())) {
                 if (call.isOn("overrule-shutdown")
                         && other.isRunning()
-                        && other.upid().type().equals("qmshutdown")) {
-                    task.log("overruled qmshutdown tasks: " + other.upid());
+                        && other.upid().type().equals(kind.task("shutdown"))) {
+                    task.log("overruled " + kind.task("shutdown") + " tasks: " + other.upid());
                     other.interrupt();
                 }
             }
-            new Stop(call.cluster(), task).stop(call.node(), call.vmId(), call.isOn("skiplock"));
+            work.accept(task);
         });
     }
 
@@ -75,13 +86,16 @@ final class PowerApi {
         boolean paused =
                 call.cluster().vms.find(call.vmId()).filter(Vm::isPaused).isPresent();
         ApiError.failIf(paused && !call.isOn("forceStop"), "VM is paused - cannot shutdown");
-        if (call.cluster().ha.manages(call.vmId())) {
-            long seconds = call.findNumber("timeout").orElse(HaManager.DEFAULT_TIMEOUT);
-            return viaHa(call, "stop", ha -> ha.stop(call.vmId(), seconds));
-        }
         Optional<Long> timeout = paused ? Optional.of(0L) : call.findNumber("timeout");
-        return call.forkForVm("qmshutdown", task -> new Stop(call.cluster(), task)
+        return shutDown(call, GuestKind.VM, task -> new Stop(call.cluster(), task)
                 .shutDown(call.node(), call.vmId(), call.isOn("skiplock"), timeout, call.isOn("forceStop")));
+    }
+
+    static String shutDown(Call call, GuestKind kind, Consumer<Task> work) {
+        long seconds = call.findNumber("timeout").orElse(HaManager.DEFAULT_TIMEOUT);
+        return call.cluster().ha.manages(call.vmId())
+                ? viaHa(call, kind, "stop", ha -> ha.stop(call.vmId(), seconds))
+                : call.forkForVm(kind.task("shutdown"), work);
     }
 
     private static String reboot(Call call) {
@@ -107,16 +121,20 @@ final class PowerApi {
         return vm;
     }
 
-    private static String viaHa(Call call, String verb, Consumer<HaManager> request) {
+    private static String viaHa(Call call, GuestKind kind, String verb, Consumer<HaManager> request) {
         return call.forkForVm("ha" + verb, task -> {
-            task.log("Requesting HA " + verb + " for VM " + call.vmId());
+            task.log("Requesting HA " + verb + " for " + kind.label() + " " + call.vmId());
             task.simulateWork();
             request.accept(new HaManager(call.cluster()));
         });
     }
 
     private static void action(Router router, String name, Schema parameters, Function<Call, String> handler) {
-        router.on("POST", Router.VM + "/status/" + name)
+        action(router, GuestKind.VM, name, parameters, handler);
+    }
+
+    static void action(Router router, GuestKind kind, String name, Schema parameters, Function<Call, String> handler) {
+        router.on("POST", Router.guest(kind) + "/status/" + name)
                 .needsOnVm("VM.PowerMgmt")
                 .takes(parameters)
                 .returns(call -> {

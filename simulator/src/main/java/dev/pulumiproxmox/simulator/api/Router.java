@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.simulator.api;
 
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.function.Consumer;
 final class Router {
     static final String NODE = "/nodes/{node}";
     static final String VM = NODE + "/qemu/{vmid}";
+    static final String CONTAINER = NODE + "/lxc/{vmid}";
     static final String STORAGE = NODE + "/storage/{storage}";
 
     static final Router ALL = new Router(List.of(
@@ -33,6 +35,8 @@ final class Router {
             DownloadApi::register,
             VmApi::register,
             ContainerApi::register,
+            ContainerConfigApi::register,
+            ContainerPowerApi::register,
             ConfigApi::register,
             DiskApi::register,
             SnapshotApi::register,
@@ -46,6 +50,10 @@ final class Router {
 
     private Router(List<Consumer<Router>> parts) {
         parts.forEach(part -> part.accept(this));
+    }
+
+    static String guest(GuestKind kind) {
+        return kind == GuestKind.VM ? VM : CONTAINER;
     }
 
     Route on(String method, String path) {

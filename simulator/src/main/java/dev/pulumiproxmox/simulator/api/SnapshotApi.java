@@ -2,6 +2,7 @@ package dev.pulumiproxmox.simulator.api;
 
 import static dev.pulumiproxmox.simulator.schema.Field.text;
 
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.Field;
@@ -9,62 +10,67 @@ import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.vm.ConfigViews;
 import dev.pulumiproxmox.simulator.vm.Snapshots;
+import java.util.function.Consumer;
 
 /** Snapshots. Most refusals come from the task, not from the request. */
 final class SnapshotApi {
     static final Field NAME = Formats.CONFIG_ID.maxLength(40);
     static final String MAY_READ = "VM.Snapshot VM.Snapshot.Rollback VM.Audit";
-    private static final String SNAPSHOTS = Router.VM + "/snapshot";
 
     private SnapshotApi() {}
 
     static void register(Router router) {
-        router.on("GET", SNAPSHOTS).needsOnVm("VM.Audit").returns(call -> snapshots(call)
+        register(router, GuestKind.VM, Schema.of("snapname", NAME.required()).flags("vmstate"), PowerApi::start);
+        register(router, GuestKind.CONTAINER, Schema.of("snapname", NAME.required()), ContainerPowerApi::start);
+    }
+
+    private static void register(Router router, GuestKind kind, Schema taking, Consumer<Call> start) {
+        String path = Router.guest(kind) + "/snapshot";
+        router.on("GET", path).needsOnVm("VM.Audit").returns(call -> snapshots(kind, call)
                 .list());
-        router.on("GET", Router.VM + "/feature")
+        router.on("GET", Router.guest(kind) + "/feature")
                 .needsOnVm("VM.Audit")
                 .takes(Schema.of("feature", Field.oneOf("snapshot clone copy").required()))
-                .returns(call -> snapshots(call).feature(call.get("feature")));
-        router.on("POST", SNAPSHOTS)
+                .returns(call -> snapshots(kind, call).feature(call.get("feature")));
+        router.on("POST", path)
                 .needsOnVm("VM.Snapshot")
-                .takes(Schema.of("snapname", NAME.required())
-                        .with("description", text())
-                        .flags("vmstate"))
-                .returns(SnapshotApi::take);
-        router.on("GET", SNAPSHOTS + "/{snapname}/config")
+                .takes(taking.with("description", text()))
+                .returns(call -> take(kind, call));
+        router.on("GET", path + "/{snapname}/config")
                 .needsOnVm(MAY_READ)
-                .returns(call -> ConfigViews.snapshot(call.vm(), call.get("snapname")));
-        router.on("PUT", SNAPSHOTS + "/{snapname}/config")
+                .returns(call -> ConfigViews.snapshot(call.guest(kind), call.get("snapname")));
+        router.on("PUT", path + "/{snapname}/config")
                 .needsOnVm("VM.Snapshot")
                 .takes(Schema.of("description", text()))
                 .runs(call -> call.find("description")
-                        .ifPresent(text -> snapshots(call).describe(call.get("snapname"), text)));
-        router.on("DELETE", SNAPSHOTS + "/{snapname}")
+                        .ifPresent(text -> snapshots(kind, call).describe(call.get("snapname"), text)));
+        router.on("DELETE", path + "/{snapname}")
                 .needsOnVm("VM.Snapshot")
                 .takes(new Schema().flags("force"))
-                .returns(call ->
-                        call.forkForVm("qmdelsnapshot", task -> snapshots(call).delete(task, call.get("snapname"))));
-        router.on("POST", SNAPSHOTS + "/{snapname}/rollback")
+                .returns(call -> call.forkForVm(
+                        kind.task("delsnapshot"), task -> snapshots(kind, call).delete(task, call.get("snapname"))));
+        router.on("POST", path + "/{snapname}/rollback")
                 .needsOnVm("VM.Snapshot VM.Snapshot.Rollback")
                 .takes(new Schema().flags("start"))
-                .returns(call -> call.forkForVm("qmrollback", task -> {
-                    snapshots(call).rollBack(task, call.get("snapname"));
+                .returns(call -> call.forkForVm(kind.task("rollback"), task -> {
+                    snapshots(kind, call).rollBack(task, call.get("snapname"));
                     if (call.isOn("start")) {
-                        PowerApi.start(call);
+                        start.accept(call);
                     }
                 }));
     }
 
-    private static String take(Call call) {
+    private static String take(GuestKind kind, Call call) {
         String name = call.get("snapname");
         ApiError.failIf(
-                name.equals("current") || name.equalsIgnoreCase("pending"),
+                name.equals("current")
+                        || (kind == GuestKind.VM ? name.equalsIgnoreCase("pending") : name.equals("vzdump")),
                 "unable to use snapshot name '" + Text.lower(name) + "' (reserved name)");
-        return call.forkForVm("qmsnapshot", task -> snapshots(call)
+        return call.forkForVm(kind.task("snapshot"), task -> snapshots(kind, call)
                 .take(task, name, call.find("description").orElse("")));
     }
 
-    private static Snapshots snapshots(Call call) {
-        return new Snapshots(call.cluster(), call.node(), call.vmId());
+    private static Snapshots snapshots(GuestKind kind, Call call) {
+        return new Snapshots(call.cluster(), kind, call.node(), call.vmId());
     }
 }

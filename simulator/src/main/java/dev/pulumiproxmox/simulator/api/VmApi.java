@@ -111,7 +111,7 @@ final class VmApi {
         }));
     }
 
-    private static void requireCloneRights(Call call) {
+    static void requireCloneRights(Call call) {
         call.caller().require("/vms/" + call.get("vmid"), "VM.Clone");
         if (!call.caller().mayAllocate(call.get("newid"), call.params().get("pool"))) {
             throw ApiError.forbidden("");

@@ -9,6 +9,7 @@ import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
 import dev.pulumiproxmox.simulator.firewall.Firewalls;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
+import dev.pulumiproxmox.simulator.guest.MadeUpGuests;
 import dev.pulumiproxmox.simulator.storage.Appliances;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.task.Tasks;
@@ -26,6 +27,10 @@ public final class Cluster {
     public final Settings settings;
     public final Timeline timeline;
     public final Hypervisor hypervisor;
+
+    /** Containers are always made up, also where VMs boot in QEMU. */
+    public final MadeUpGuests madeUpGuests;
+
     public final Nodes nodes;
     public final Access access;
     public final Storages storages;
@@ -46,10 +51,12 @@ public final class Cluster {
     /** The SHA-256 fingerprint of {@code pve-root-ca.pem}, which is made when a cluster is installed. */
     public String caFingerprint = newCaFingerprint();
 
-    public Cluster(Settings settings, Timeline timeline, Hypervisor hypervisor) throws IOException {
+    public Cluster(Settings settings, Timeline timeline, Hypervisor hypervisor, MadeUpGuests madeUpGuests)
+            throws IOException {
         this.settings = settings;
         this.timeline = timeline;
         this.hypervisor = hypervisor;
+        this.madeUpGuests = madeUpGuests;
         this.nodes = new Nodes(settings.nodes);
         this.access = new Access(settings.release, timeline);
         this.storages = new Storages(settings.storages.values(), timeline, hypervisor);

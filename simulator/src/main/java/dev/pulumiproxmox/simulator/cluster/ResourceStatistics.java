@@ -2,8 +2,6 @@ package dev.pulumiproxmox.simulator.cluster;
 
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
-import dev.pulumiproxmox.simulator.vm.Vm;
-import dev.pulumiproxmox.simulator.vm.VmStatus;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,16 +24,16 @@ public final class ResourceStatistics {
         due = cluster.timeline.millis() + cluster.settings.resourceCycle.toMillis();
         vms.clear();
         guestMemory.clear();
-        for (Vm vm : cluster.vms.all()) {
-            vms.put(vm.id(), VmStatus.sample(cluster, vm));
+        for (ClusterGuest vm : cluster.vms.guests()) {
+            vms.put(vm.id(), vm.sample(cluster));
             guestMemory.merge(vm.node(), vm.isRunning() ? vm.memoryMb() * Sizes.MIB : 0, Long::sum);
         }
     }
 
-    /** The row of a VM in {@code /cluster/resources} and in a pool. */
-    public Row row(Cluster cluster, Vm vm) {
-        var row = Row.of("id", "qemu/" + vm.id())
-                .with("type", "qemu")
+    /** The row of a guest in {@code /cluster/resources} and in a pool. */
+    public Row row(Cluster cluster, ClusterGuest vm) {
+        var row = Row.of("id", vm.kind().apiName() + "/" + vm.id())
+                .with("type", vm.kind().apiName())
                 .with("vmid", vm.id())
                 .with("node", vm.node())
                 .with("status", "unknown");

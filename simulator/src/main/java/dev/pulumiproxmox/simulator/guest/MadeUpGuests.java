@@ -35,6 +35,11 @@ public final class MadeUpGuests implements Hypervisor {
         return byId.computeIfAbsent(vmId, id -> new GuestScript());
     }
 
+    /** Of a container's script, only the time of its shutdown and its addresses count. */
+    public GuestScript container(int id) {
+        return vm(id);
+    }
+
     public GuestScript named(String name) {
         return byName.computeIfAbsent(name, key -> new GuestScript());
     }
@@ -59,9 +64,13 @@ public final class MadeUpGuests implements Hypervisor {
         return new MadeUpGuest(machine, this::scriptFor, files, clock);
     }
 
+    public MadeUpContainer startContainer(Machine machine) {
+        return new MadeUpContainer(() -> scriptFor(machine), clock);
+    }
+
     private GuestScript scriptFor(Machine machine) {
         return Optional.ofNullable(byId.get(machine.vmId()))
-                .or(() -> Optional.ofNullable(byName.get(machine.config().getOrDefault("name", ""))))
+                .or(() -> Optional.ofNullable(byName.get(machine.name())))
                 .or(() -> rules.stream()
                         .filter(rule -> rule.matches().test(machine))
                         .map(Rule::script)

@@ -44,6 +44,12 @@ public final class NodeNetwork {
         return active.contains(name);
     }
 
+    /** The MTU that an interface was applied with. */
+    public int mtu(String name) {
+        HostInterface bridge = new InterfacesFile(applied).interfaces.get(name);
+        return bridge == null || bridge.get("mtu").isEmpty() ? 1500 : Integer.parseInt(bridge.get("mtu"));
+    }
+
     /** The interfaces with the staged changes. */
     public List<HostInterface> interfaces() {
         return new InterfacesFile(staged)

@@ -26,7 +26,7 @@ final class Comparison {
             "$1",
             Pattern.compile("(UPID:[^:]+)(:\\p{XDigit}+){3}"),
             "$1",
-            Pattern.compile("ctime=\\d+|\\b\\p{XDigit}{40}\\b|\\$5\\$\\S+"),
+            Pattern.compile("fe80::be24:11ff:fe[\\p{XDigit}:]+|ctime=\\d+|\\b\\p{XDigit}{40}\\b|\\$5\\$\\S+"),
             "*",
             Pattern.compile("(pveupload-|tmp_dwnl\\.)\\p{XDigit}+"),
             "$1");
@@ -59,11 +59,16 @@ final class Comparison {
             return node.isTextual() ? new TextNode(masked(node.asText())).toString() : node.toString();
         }
         boolean ofHost = node.path("type").asText().matches("node|storage") || node.has("avail");
+        // A running container reports what its file system has room for.
+        boolean isMounted = node.path("type").asText().equals("lxc")
+                && node.path("status").asText().equals("running");
         var members = new TreeMap<String, String>();
         node.forEachEntry((key, value) -> {
             // The key cpu is a load in lists, and a setting in a configuration.
             boolean isSetting = key.equals("cpu") && value.isTextual();
-            if ((VOLATILE.contains(key) && !isSetting) || (ofHost && HOST_SIZES.contains(key))) {
+            if ((VOLATILE.contains(key) && !isSetting)
+                    || (ofHost && HOST_SIZES.contains(key))
+                    || (isMounted && key.equals("maxdisk"))) {
                 members.put(key, "*");
             } else {
                 members.put(

@@ -26,6 +26,7 @@ import java.util.zip.GZIPOutputStream;
 /** Substitutes for the files that the recordings upload and download: the same sizes and formats, other bytes. */
 final class Fixtures implements AutoCloseable {
     static final int GUEST_SIZE = 32 * 1024 * 1024;
+    private static final int TEMPLATE_SIZE = 1_072_474;
     private static final int SEED_SIZE = 374_784;
     /** The simulator's nodes call their NIC {@code eno1}, and some recorded ones {@code eth0}. */
     private static final Pattern NETWORK_REQUEST = Pattern.compile("(?md)^.*\"path\": ?\"/nodes/[^/]+/network.*");
@@ -38,6 +39,9 @@ final class Fixtures implements AutoCloseable {
     Fixtures() throws IOException {}
 
     static Optional<byte[]> bytes(String name) {
+        if (name.equals("tiny.tar.gz")) {
+            return Optional.of(new byte[TEMPLATE_SIZE]);
+        }
         if (name.endsWith(".gz")) {
             return bytes(name.substring(0, name.length() - ".gz".length())).map(Fixtures::gzip);
         }

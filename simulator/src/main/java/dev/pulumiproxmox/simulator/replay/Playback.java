@@ -79,6 +79,7 @@ final class Playback {
         pauseBefore(together.get(0));
         var batch = new ArrayList<Step>();
         for (ObjectNode line : together) {
+            cluster.followOrderIn(line.at("/task/log").toString());
             ObjectNode answer = send(line);
             if (line.path("method").asText().equals("GET")
                     && difference(line, answer).isPresent()) {
@@ -160,7 +161,10 @@ final class Playback {
     }
 
     private Optional<String> difference(ObjectNode line, JsonNode answer) {
-        return comparison.difference(line.deepCopy().set("exitstatus", line.at("/task/exitstatus")), answer);
+        // The end of a task that nobody waited for may be missing from the recording.
+        JsonNode exitStatus =
+                line.has("nowait") && !line.has("task") ? answer.path("exitstatus") : line.at("/task/exitstatus");
+        return comparison.difference(line.deepCopy().set("exitstatus", exitStatus), answer);
     }
 
     private static boolean sentTogether(JsonNode one, JsonNode other) {

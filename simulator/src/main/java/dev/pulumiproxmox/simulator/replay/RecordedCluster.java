@@ -14,9 +14,11 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** The cluster that the recordings were made on, with its users. Its clock moves only when the replay moves it. */
 final class RecordedCluster implements AutoCloseable {
@@ -24,6 +26,7 @@ final class RecordedCluster implements AutoCloseable {
     static final Duration LINE_TIME = Duration.ofMillis(50);
 
     private static final Duration SHORT_DELAY = Duration.ofMillis(75);
+    private static final Pattern CLONED_SLOT = Pattern.compile("clone of mount ?point (\\w+)");
     private static final String USER = "prov@pve";
     private static final String PASSWORD = "dummy-password";
     private static final String VM_AND_DISK = "/vms PVEVMAdmin /storage PVEDatastoreUser";
@@ -42,6 +45,7 @@ final class RecordedCluster implements AutoCloseable {
 
     private final Map<String, Map<String, String>> headers = new HashMap<>();
     private final Map<String, HttpsClient> clients = new HashMap<>();
+    private volatile List<String> loggedSlots = List.of();
 
     /** The recordings from number 12 on were made with storages that also hold containers. */
     RecordedCluster(String recording) {
@@ -63,7 +67,9 @@ final class RecordedCluster implements AutoCloseable {
                 .clockSpeed(0)
                 // Chance decided these two in the recorded run: when pvestatd reported, and Perl's order of hash keys.
                 .resourceCycle(Duration.ofDays(1))
-                .keyOrder(Comparator.reverseOrder())
+                .keyOrder(Comparator.comparing((String key) -> loggedSlots.indexOf(key))
+                        .thenComparing(Comparator.reverseOrder()))
+                .taskTime(type -> type.matches("vzcreate|vztemplate") ? SHORT_DELAY : Duration.ZERO)
                 .cloneLeadTime(SHORT_DELAY)
                 .rebootGap(SHORT_DELAY)
                 .start();
@@ -87,12 +93,19 @@ final class RecordedCluster implements AutoCloseable {
         headers.put("unknown-token", token(USER + "!nosuch=" + UUID.randomUUID()));
         headers.put("malformed-token", token("nonsense"));
         headers.put("bad-ticket", Map.of("Cookie", "PVEAuthCookie=PVE:" + USER + ":00000000::wrong"));
+        simulator.guests().where(Machine::isContainer);
         simulator
                 .guests()
                 .where(RecordedCluster::hasNoOperatingSystem)
                 .agentAbsent()
                 .ignoresShutdown();
         simulator.guests().others().hostName("guest").addressesAfter(Duration.ZERO, "192.0.2.50/24");
+    }
+
+    /** Chance decides in which order a container's volumes are cloned, so that is taken from the task's recorded log. */
+    void followOrderIn(String log) {
+        loggedSlots =
+                CLONED_SLOT.matcher(log).results().map(slot -> slot.group(1)).toList();
     }
 
     Map<String, String> headersOf(String identity) {

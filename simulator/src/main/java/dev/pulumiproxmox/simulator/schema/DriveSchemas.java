@@ -65,7 +65,9 @@ public final class DriveSchemas {
     }
 
     public static Schema of(String slot) {
-        return requireNonNull(BY_FAMILY.get(Text.family(slot)), slot);
+        return ContainerKeys.isMount(slot)
+                ? ContainerKeys.AS_DRIVE
+                : requireNonNull(BY_FAMILY.get(Text.family(slot)), slot);
     }
 
     private static List<String> slots(String family, int count) {

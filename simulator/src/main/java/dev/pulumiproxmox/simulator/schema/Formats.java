@@ -45,8 +45,11 @@ public final class Formats {
     public static final Field POOL_ID = formatted(regex(
                     "[^/]*(/[^/]*){0,2}/*", "pool name '%s' nested too deeply (max levels = 3)")
             .andThen(regex("[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", "pool name '%s' contains invalid characters")));
-    public static final Field DNS_NAME =
-            formatted(regex("(" + LABEL + "\\.)*" + LABEL, "value does not look like a valid DNS name"));
+    static final Consumer<String> DNS_NAME_FORMAT =
+            regex("(" + LABEL + "\\.)*" + LABEL, "value does not look like a valid DNS name");
+    public static final Field DNS_NAME = formatted(DNS_NAME_FORMAT);
+    static final Field STARTUP =
+            formatted(regex("(?!0$)(,*(order=|up=|down=)?\\d+(,+|$))+", "unable to parse startup options"));
     public static final Field CONTENTS =
             listOf(regex("images|rootdir|vztmpl|iso|backup|snippets|import|none", "invalid content type '%s'"));
     public static final Field DIGEST = text().maxLength(40);

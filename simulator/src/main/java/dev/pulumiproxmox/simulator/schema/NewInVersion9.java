@@ -7,16 +7,27 @@ import java.util.Map;
 
 /** The parameters and options that Proxmox VE 8.4 does not know. */
 public final class NewInVersion9 {
-    /** Of VMs, of migration, of HA resources, and of the agent's {@code file-read}. */
-    private static final List<String> PARAMETERS =
-            Text.list("allow-ksm intel-tdx ha-managed with-conntrack-state failback count decode offset");
+    /** Of VMs, of containers, of migration, of HA resources, and of the agent's {@code file-read}. */
+    private static final List<String> PARAMETERS = Text.list(
+            "allow-ksm intel-tdx entrypoint env ha-managed with-conntrack-state failback count decode offset");
 
     private static final Map<String, String> OPTIONS = Map.of(
-            "agent", "freeze-fs guest-fsfreeze",
-            "cpu", "guest-phys-bits level",
-            "hostpci", "driver",
-            "machine", "aw-bits",
-            "tpmstate", "format");
+            "agent",
+            "freeze-fs guest-fsfreeze",
+            "cpu",
+            "guest-phys-bits level",
+            "hostpci",
+            "driver",
+            "machine",
+            "aw-bits",
+            "mp",
+            "idmap keepattrs",
+            "net",
+            "host-managed",
+            "rootfs",
+            "idmap",
+            "tpmstate",
+            "format");
 
     private NewInVersion9() {}
 

@@ -4,7 +4,9 @@ import static dev.pulumiproxmox.simulator.schema.Field.flag;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Text;
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,25 @@ public final class Schema {
     public Schema numbered(String family, int count, Field field) {
         IntStream.range(0, count).forEach(index -> fields.put(family + index, field));
         return this;
+    }
+
+    /** Adds keys that are numbered from 0, and whose values are property strings. */
+    Schema numberedProperties(String family, int count, Schema options) {
+        IntStream.range(0, count).forEach(index -> fields.put(family + index, options.asField(family + index)));
+        return this;
+    }
+
+    /** The key whose value is a property string with these options. */
+    Field asField(String key) {
+        return Field.formatted(value -> check(key, value));
+    }
+
+    /** A stored value as the API returns it: integers and booleans as numbers. */
+    public Object shown(String key, String value) {
+        Field field = field(key);
+        return field != null && (field.type() == Field.Type.INTEGER || field.type() == Field.Type.BOOLEAN)
+                ? new BigInteger(value)
+                : value;
     }
 
     /** Adds the option whose name may be left out. */
@@ -137,17 +159,14 @@ public final class Schema {
         return options;
     }
 
-    /** The leading option first and bare, then the others sorted. */
+    /** The leading option first and bare, then the required ones, then the others, each sorted. */
     public String print(Map<String, String> options) {
-        var parts = new ArrayList<String>();
-        new TreeMap<>(options).forEach((name, value) -> {
-            if (name.equals(defaultKey)) {
-                parts.add(0, value);
-            } else {
-                parts.add(name + "=" + value);
-            }
-        });
-        return String.join(",", parts);
+        return options.keySet().stream()
+                .sorted(Comparator.comparing((String name) -> !name.equals(defaultKey))
+                        .thenComparing(name -> !required.contains(name))
+                        .thenComparing(Comparator.naturalOrder()))
+                .map(name -> (name.equals(defaultKey) ? "" : name + "=") + options.get(name))
+                .collect(Collectors.joining(","));
     }
 
     private void put(Map<String, String> options, String name, String value) {

@@ -8,9 +8,7 @@ import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 import static dev.pulumiproxmox.simulator.schema.Field.text;
 
 import dev.pulumiproxmox.simulator.core.Text;
-import java.math.BigInteger;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Every key of a VM's configuration that a client may send. */
@@ -44,13 +42,10 @@ public final class VmKeys {
             .with("ostype", oneOf("other wxp w2k w2k3 w2k8 wvista win7 win8 win10 win11 l24 l26 solaris"))
             .with("scsihw", oneOf("lsi lsi53c810 virtio-scsi-pci virtio-scsi-single megasas pvscsi"))
             .with("shares", integer().min(0).max(50000))
-            .with("smbios1", properties("smbios1", DeviceSchemas.SMBIOS).maxLength(512))
+            .with("smbios1", DeviceSchemas.SMBIOS.asField("smbios1").maxLength(512))
             .with("sshkeys", Formats.URL_ENCODED)
             .with("startdate", matching("now|\\d{4}-\\d{1,2}-\\d{1,2}(T\\d{1,2}:\\d{1,2}:\\d{1,2})?"))
-            .with(
-                    "startup",
-                    formatted(Formats.regex(
-                            "(?!0$)(,*(order=|up=|down=)?\\d+(,+|$))+", "unable to parse startup options")))
+            .with("startup", Formats.STARTUP)
             .with("tags", Formats.TAGS)
             .with("vmgenid", matching(DeviceSchemas.UUID_PATTERN + "|[01]"))
             .with("vmstatestorage", Formats.STORAGE_ID)
@@ -72,12 +67,12 @@ public final class VmKeys {
         add("spice_enhancements", DeviceSchemas.SPICE);
         add("vga", DeviceSchemas.VGA);
         add("watchdog", DeviceSchemas.WATCHDOG);
-        addNumbered("hostpci", 16, DeviceSchemas.HOSTPCI);
-        addNumbered("ipconfig", 32, DeviceSchemas.IPCONFIG);
-        addNumbered("net", 32, DeviceSchemas.NET);
-        addNumbered("numa", 8, DeviceSchemas.NUMA);
-        addNumbered("usb", 14, DeviceSchemas.USB);
-        addNumbered("virtiofs", 10, DeviceSchemas.VIRTIOFS);
+        ALL.numberedProperties("hostpci", 16, DeviceSchemas.HOSTPCI);
+        ALL.numberedProperties("ipconfig", 32, DeviceSchemas.IPCONFIG);
+        ALL.numberedProperties("net", 32, DeviceSchemas.NET);
+        ALL.numberedProperties("numa", 8, DeviceSchemas.NUMA);
+        ALL.numberedProperties("usb", 14, DeviceSchemas.USB);
+        ALL.numberedProperties("virtiofs", 10, DeviceSchemas.VIRTIOFS);
         Stream.concat(DriveSchemas.SLOTS.stream(), DriveSchemas.UNUSED_SLOTS.stream())
                 .forEach(slot -> add(slot, DriveSchemas.of(slot)));
     }
@@ -88,30 +83,13 @@ public final class VmKeys {
         return ALL.field(key) != null;
     }
 
-    /** A stored value as the API returns it: integers and booleans as numbers, a password masked. */
-    public static Object shown(String key, String value) {
-        Field field = ALL.field(key);
-        if (field != null && (field.type() == Field.Type.INTEGER || field.type() == Field.Type.BOOLEAN)) {
-            return new BigInteger(value);
-        }
-        return key.equals("cipassword") ? "**********" : value;
-    }
-
     public static List<String> hotplugFeatures(String value) {
         var features = Text.list(value.equals("1") ? "network,disk,usb" : value.equals("0") ? "" : value);
         features.forEach(Formats.regex("network|disk|cpu|memory|usb|cloudinit", "invalid hotplug feature '%s'"));
         return features;
     }
 
-    private static Field properties(String key, Schema schema) {
-        return formatted(value -> schema.check(key, value));
-    }
-
     private static void add(String key, Schema schema) {
-        ALL.with(key, properties(key, schema));
-    }
-
-    private static void addNumbered(String family, int count, Schema schema) {
-        IntStream.range(0, count).forEach(index -> add(family + index, schema));
+        ALL.with(key, schema.asField(key));
     }
 }

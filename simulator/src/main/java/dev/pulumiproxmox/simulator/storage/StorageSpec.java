@@ -64,7 +64,8 @@ public record StorageSpec(
 
     public String path(VolumeName volume) {
         return switch (type) {
-            case DIR, NFS, CIFS, BTRFS -> root() + folder(volume.content()) + volume.key();
+            case DIR, NFS, CIFS, BTRFS ->
+                root() + folder(volume.content()) + volume.key().replaceFirst("^vztmpl/", "cache/");
             case LVM, LVMTHIN -> "/dev/" + id + "/" + volume.name();
             case ZFSPOOL -> "/dev/zvol/" + id + "/" + volume.name();
             case ISCSI, ESXI -> "/dev/disk/by-id/" + volume.name();
@@ -76,7 +77,7 @@ public record StorageSpec(
     private static String folder(String content) {
         return switch (content) {
             case "images" -> "/images/";
-            case "iso" -> "/template/";
+            case "iso", "vztmpl" -> "/template/";
             default -> "/";
         };
     }

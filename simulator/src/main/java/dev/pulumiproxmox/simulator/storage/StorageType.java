@@ -66,6 +66,20 @@ public enum StorageType {
         return allocates() && this != LVM && this != DRBD;
     }
 
+    public boolean allowsLinkedClone(VolumeName volume, boolean ofSnapshot) {
+        return this == BTRFS || (ofSnapshot ? this == LVMTHIN || this == RBD : volume.isBase());
+    }
+
+    /** A linked clone in a plain directory is a qcow2 file, which a container cannot mount. */
+    public boolean linksRawVolumes() {
+        return hasBases() && (this == BTRFS || !isDirectory());
+    }
+
+    /** The format of a container's new volume. A size of zero asks a directory for a plain folder. */
+    public String containerFormat(long size) {
+        return this == ZFSPOOL || (isDirectory() && size == 0) ? "subvol" : "raw";
+    }
+
     public boolean hasSnapshots(String format) {
         return format.equals("qcow2") || (allocates() && this != LVM && (this == BTRFS || !isDirectory()));
     }

@@ -55,7 +55,9 @@ public final class Store {
                     .filter(volume -> volume.name().owner() == vmId)
                     .toList();
         }
-        return (isDirectory() ? Stream.of(vmId + "/") : Stream.of("base-" + vmId + "-", "vm-" + vmId + "-"))
+        return (isDirectory()
+                        ? Stream.of(vmId + "/")
+                        : Stream.of("base", "basevol", "subvol", "vm").map(kind -> kind + "-" + vmId + "-"))
                 .flatMap(prefix -> volumes.subMap(prefix, prefix + Character.MAX_VALUE).values().stream())
                 .toList();
     }
@@ -63,8 +65,11 @@ public final class Store {
     /** A disk's name here, such as {@code 100/vm-100-disk-0.raw} for the label {@code disk-0}. */
     public VolumeName nameFor(int vmId, String label, String format) {
         requireAllocation();
-        ApiError.failIf(!isDirectory() && !format.equals("raw"), "unsupported format '" + format + "'");
-        String name = "vm-" + vmId + "-" + label;
+        boolean isFolder = format.equals("subvol");
+        ApiError.failIf(
+                !isDirectory() && !format.equals("raw") && !(isFolder && spec.type() == StorageType.ZFSPOOL),
+                "unsupported format '" + format + "'");
+        String name = (isFolder ? "subvol-" : "vm-") + vmId + "-" + label;
         return parse(isDirectory() ? vmId + "/" + name + "." + format : name);
     }
 
@@ -121,7 +126,7 @@ public final class Store {
     }
 
     public Volume linkedClone(Volume base, int vmId) {
-        VolumeName name = freeName(vmId, supportedFormat("qcow2"));
+        VolumeName name = freeName(vmId, base.name().format().equals("subvol") ? "subvol" : supportedFormat("qcow2"));
         return allocate(
                 spec.type().clonesNameBase() ? parse(base.name().key() + "/" + name.text()) : name,
                 base.size(),
@@ -131,7 +136,7 @@ public final class Store {
     /** Turns a disk into a base image, if the storage has those. */
     public Volume makeBase(Volume disk) {
         return spec.type().hasBases() && !disk.name().isBase()
-                ? rename(disk, parse(disk.name().text().replaceFirst("vm-(?=[^/]*$)", "base-")))
+                ? rename(disk, parse(disk.name().text().replaceFirst("(?:vm|sub(vol))-(?=[^/]*$)", "base$1-")))
                 : disk;
     }
 

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record VolumeName(
         String text, String key, String content, String name, int owner, @Nullable String base, String format) {
     private static final Pattern IMAGE_FILE =
-            Pattern.compile("(?:(\\d+/\\S+)/)?((\\d{1,9})/([^/\\s]+\\.(raw|qcow2|vmdk)))");
-    private static final Pattern BLOCK_DEVICE = Pattern.compile("(?:(base-\\d+-\\S+)/)?((?:vm|base)-(\\d{1,9})-\\S+)");
+            Pattern.compile("(?:(\\d+/\\S+)/)?((\\d{1,9})/([^/\\s]+\\.(raw|qcow2|vmdk|subvol)))");
+    private static final Pattern BLOCK_DEVICE =
+            Pattern.compile("(?:(base(?:vol)?-\\d+-\\S+)/)?((?:vm|base|subvol|basevol)-(\\d{1,9})-\\S+)");
     private static final Pattern OTHER_FILE = Pattern.compile("iso/[^/]+\\.(?i:iso|img)"
             + "|import/[\\w .+=-]+\\.(ova|ovf|qcow2|raw|vmdk)|vztmpl/[^/]+\\.tar(\\.(gz|xz|zst|bz2))?|snippets/[^/]+");
 
@@ -40,7 +41,16 @@ public record VolumeName(
         var device = BLOCK_DEVICE.matcher(text);
         ApiError.failIf(!device.matches() || (device.group(1) != null && !type.clonesNameBase()), unreadable);
         String name = device.group(2);
-        return new VolumeName(text, name, "images", name, Integer.parseInt(device.group(3)), device.group(1), "raw");
+        boolean isFolder = name.matches("(sub|base)vol-.*");
+        ApiError.failIf(isFolder && type != StorageType.ZFSPOOL, unreadable);
+        return new VolumeName(
+                text,
+                name,
+                "images",
+                name,
+                Integer.parseInt(device.group(3)),
+                device.group(1),
+                isFolder ? "subvol" : "raw");
     }
 
     private static VolumeName parseFile(String text) {
@@ -57,7 +67,7 @@ public record VolumeName(
     }
 
     public boolean isBase() {
-        return owner != 0 && name.startsWith("base-");
+        return owner != 0 && name.matches("base(vol)?-.*");
     }
 
     public boolean isImage() {

@@ -2,9 +2,9 @@ package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.GuestReferences;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
-import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Volume;
 import dev.pulumiproxmox.simulator.task.Task;
@@ -69,8 +69,9 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
         task.log("creating a clone of VM " + sourceId + " with ID " + newId());
         NavigableMap<String, String> config = inherited(source);
         Vm clone = cluster.vms.add(newId(), node, "clone");
-        cluster.firewalls.cloneGuest(sourceId, newId());
+
         clone.config.put("description", " qmclone temporary file");
+        new GuestReferences(cluster).cloned(source, clone);
         Runnable write = () -> {
             clone.config.clear();
             clone.config.putAll(config);
@@ -94,8 +95,7 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
             task.simulateWork();
         } catch (ApiError e) {
             disks.undo();
-            cluster.firewalls.removeGuest(newId());
-            cluster.vms.remove(clone);
+            new GuestReferences(cluster).abandoned(clone);
             throw e.prefixed("clone failed: ");
         }
         config.remove("lock");
@@ -145,11 +145,10 @@ public record Cloning(Cluster cluster, Caller caller, String node, int sourceId,
     }
 
     private boolean allowsLinkedClone(Drive drive) {
-        StorageType type = cluster.storages.specOf(drive.file()).type();
-        return type == StorageType.BTRFS
-                || (isOfSnapshot()
-                        ? type == StorageType.LVMTHIN || type == StorageType.RBD
-                        : cluster.storages.nameOf(drive.file()).isBase());
+        return cluster.storages
+                .specOf(drive.file())
+                .type()
+                .allowsLinkedClone(cluster.storages.nameOf(drive.file()), isOfSnapshot());
     }
 
     private Map<String, String> settingsOf(Vm source) {

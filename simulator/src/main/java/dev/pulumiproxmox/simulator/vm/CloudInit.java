@@ -6,7 +6,6 @@ import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
 import dev.pulumiproxmox.simulator.schema.DeviceSchemas;
-import dev.pulumiproxmox.simulator.schema.VmKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,16 +45,16 @@ public record CloudInit(Cluster cluster, Vm vm) {
             if (!vm.config.containsKey(key)) {
                 rows.add(Row.of("key", key).with("delete", 1));
             } else if (old.isEmpty()) {
-                rows.add(Row.of("key", key).with("pending", VmKeys.shown(key, vm.value(key))));
+                rows.add(Row.of("key", key).with("pending", vm.shown(key, vm.value(key))));
             } else if (KEYS.contains(key)) {
                 rows.add(Row.of("key", key)
-                        .with("value", VmKeys.shown(key, old.get()))
-                        .with("pending", VmKeys.shown(key, vm.value(key))));
+                        .with("value", vm.shown(key, old.get()))
+                        .with("pending", vm.shown(key, vm.value(key))));
             }
         });
         KEYS.stream()
                 .filter(key -> !vm.value(key).matches("0?") && !vm.inCloudInitDrive.containsKey(key))
-                .forEach(key -> rows.add(Row.of("key", key).with("value", VmKeys.shown(key, vm.value(key)))));
+                .forEach(key -> rows.add(Row.of("key", key).with("value", vm.shown(key, vm.value(key)))));
         return rows;
     }
 

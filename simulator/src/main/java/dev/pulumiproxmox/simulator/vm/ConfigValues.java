@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.Sha2Crypt;
 
 /** How Proxmox checks and rewrites single values on their way into a configuration. */
-final class ConfigValues {
+public final class ConfigValues {
     private static final Pattern SSH_KEY = Pattern.compile(
             "(.*\\s)?(ssh-(rsa|dss|ed25519)|(sk-)?ecdsa-sha2-nistp\\d+|sk-ssh-ed25519)\\S*\\s+AAAA[A-Za-z0-9+/]{40,}=*(\\s.*)?");
 
@@ -30,16 +30,25 @@ final class ConfigValues {
         if (cdrom != null) {
             settings.put("ide2", cdrom.contains("media=") ? cdrom : cdrom + ",media=cdrom");
         }
-        ApiError.failIf(
-                Text.unescape(settings.getOrDefault("sshkeys", ""))
-                        .lines()
-                        .anyMatch(line ->
-                                !line.isBlank() && !SSH_KEY.matcher(line).matches()),
-                "SSH public key validation error");
+        checkSshKeys(Text.unescape(settings.getOrDefault("sshkeys", "")));
         settings.computeIfPresent(
                 "cpuunits", (key, units) -> String.valueOf(Math.min(10_000, Integer.parseInt(units))));
         settings.replaceAll((key, value) -> Text.family(key).equals("net") ? nic(value, false) : value);
         return settings;
+    }
+
+    public static void checkSshKeys(String keys) {
+        ApiError.failIf(
+                keys.lines()
+                        .anyMatch(line ->
+                                !line.isBlank() && !SSH_KEY.matcher(line).matches()),
+                "SSH public key validation error");
+    }
+
+    public static String newMac() {
+        byte[] random = new byte[3];
+        ThreadLocalRandom.current().nextBytes(random);
+        return "BC:24:11:" + HexFormat.ofDelimiter(":").withUpperCase().formatHex(random);
     }
 
     /** With {@code model=MAC} first. A NIC without a MAC gets a new one. */
@@ -47,16 +56,14 @@ final class ConfigValues {
         var options = DeviceSchemas.NET.parse(value);
         String mac = options.remove("macaddr");
         if (mac == null || forceNewMac) {
-            byte[] random = new byte[3];
-            ThreadLocalRandom.current().nextBytes(random);
-            mac = "BC:24:11:" + HexFormat.ofDelimiter(":").withUpperCase().formatHex(random);
+            mac = newMac();
         }
         options.put("model", options.get("model") + "=" + mac);
         return DeviceSchemas.NET.print(options);
     }
 
     /** A live view of the {@code netN} keys: a colon sorts just after the digits. */
-    static Map<String, String> nicsIn(NavigableMap<String, String> config) {
+    public static Map<String, String> nicsIn(NavigableMap<String, String> config) {
         return config.subMap("net0", "net:");
     }
 

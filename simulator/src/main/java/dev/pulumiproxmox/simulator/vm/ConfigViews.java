@@ -1,7 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
+import dev.pulumiproxmox.simulator.cluster.ClusterGuest;
 import dev.pulumiproxmox.simulator.core.Row;
-import dev.pulumiproxmox.simulator.schema.VmKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,32 +11,32 @@ public final class ConfigViews {
     private ConfigViews() {}
 
     /** Unless {@code running}, pending values look as if they were applied. */
-    public static Row config(Vm vm, boolean running) {
-        var values = new TreeMap<>(vm.config);
+    public static Row config(ClusterGuest guest, boolean running) {
+        var values = new TreeMap<>(guest.config);
         if (!running) {
-            values.putAll(vm.pending);
-            values.keySet().removeAll(vm.pendingDeletes.keySet());
+            values.putAll(guest.pending);
+            values.keySet().removeAll(guest.pendingDeletes.keySet());
         }
-        var row = Row.of("digest", vm.digest());
-        values.forEach((key, value) -> row.with(key, VmKeys.shown(key, value)));
+        var row = Row.of("digest", guest.digest());
+        values.forEach((key, value) -> row.with(key, guest.shown(key, value)));
         return row;
     }
 
     /** The configuration that a snapshot kept. */
-    public static Row snapshot(Vm vm, String name) {
+    public static Row snapshot(ClusterGuest guest, String name) {
         var row = new Row();
-        Snapshots.kept(vm, name)
+        Snapshots.kept(guest, name)
                 .forEach((key, value) ->
-                        row.with(key, key.equals("snaptime") ? Long.valueOf(value) : VmKeys.shown(key, value)));
+                        row.with(key, key.equals("snaptime") ? Long.valueOf(value) : guest.shown(key, value)));
         row.remove("description", "");
         return row;
     }
 
-    public static List<Row> pending(Vm vm) {
+    public static List<Row> pending(ClusterGuest guest) {
         var rows = new TreeMap<String, Row>();
-        config(vm, true).forEach((key, value) -> rowOf(rows, key).with("value", value));
-        vm.pending.forEach((key, value) -> rowOf(rows, key).with("pending", VmKeys.shown(key, value)));
-        vm.pendingDeletes.forEach((key, force) -> rowOf(rows, key).with("delete", force ? 2 : 1));
+        config(guest, true).forEach((key, value) -> rowOf(rows, key).with("value", value));
+        guest.pending.forEach((key, value) -> rowOf(rows, key).with("pending", guest.shown(key, value)));
+        guest.pendingDeletes.forEach((key, force) -> rowOf(rows, key).with("delete", force ? 2 : 1));
         return List.copyOf(rows.values());
     }
 

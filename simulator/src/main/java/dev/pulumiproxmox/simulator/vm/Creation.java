@@ -2,6 +2,7 @@ package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.access.Caller;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.GuestReferences;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.task.Task;
@@ -33,7 +34,7 @@ public record Creation(Cluster cluster, Caller caller, String node, int vmId, @N
                 cluster.locks.hold(task, vmId, () -> build(vm, settings, disks, task));
             } catch (ApiError e) {
                 disks.undo();
-                cluster.vms.remove(vm);
+                new GuestReferences(cluster).abandoned(vm);
                 throw e.prefixed(failed);
             }
         };

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.cluster.GuestReferences;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.util.List;
@@ -11,9 +12,7 @@ public record Destruction(
     public Vm check() {
         Vm vm = cluster.vms.load(node, vmId);
         vm.checkProtection("can't remove VM " + vmId);
-        ApiError.failIf(
-                cluster.ha.isConfigured(vmId) && !purge,
-                "unable to remove VM " + vmId + " - used in HA resources and purge parameter not set.");
+        new GuestReferences(cluster).checkDestroy(vm, purge);
         ApiError.failIf(vm.isRunning(), "VM " + vmId + " is running - destroy failed");
         return vm;
     }
@@ -39,16 +38,7 @@ public record Destruction(
                     .filter(spec -> unreferenced && spec.isOn(node) && spec.holds("images"))
                     .flatMap(spec -> cluster.storages.store(node, spec.id()).ownedBy(vmId).stream())
                     .forEach(volume -> free(task, volume.id()));
-            cluster.firewalls.removeGuest(vmId);
-            cluster.access.pools().assign(vmId, null);
-            cluster.access.acl().forget("/vms/" + vmId);
-            if (purge) {
-                task.log("purging VM " + vmId + " from related configurations..");
-                if (cluster.ha.all().remove(vmId) != null) {
-                    task.log("NOTE: removed VM " + vmId + " from HA resource configuration.");
-                }
-            }
-            cluster.vms.remove(vm);
+            new GuestReferences(cluster).destroyed(task, vm, purge);
         });
     }
 

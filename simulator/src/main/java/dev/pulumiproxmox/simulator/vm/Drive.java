@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.simulator.vm;
 
 import dev.pulumiproxmox.simulator.core.Sizes;
+import dev.pulumiproxmox.simulator.schema.ContainerKeys;
 import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Volume;
@@ -10,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** The value of a drive's slot. */
+/** The value of a VM's drive, or of a container's mount point. */
 public record Drive(String slot, Map<String, String> options) {
     private static final Pattern NEW_DISK = Pattern.compile("([^/:\\s]+):(\\d+(?:\\.\\d+)?)");
     private static final Pattern CLOUD_INIT = Pattern.compile(".*[:/](vm-\\d+-)?cloudinit(\\.(raw|qcow2|vmdk))?");
@@ -22,10 +23,22 @@ public record Drive(String slot, Map<String, String> options) {
     /** The attached drives among some settings, sorted by slot. */
     public static List<Drive> allIn(Map<String, String> settings) {
         return settings.entrySet().stream()
-                .filter(entry -> DriveSchemas.isDrive(entry.getKey()))
+                .filter(entry -> isSlot(entry.getKey()))
                 .sorted(Map.Entry.comparingByKey())
                 .map(entry -> parse(entry.getKey(), entry.getValue()))
                 .toList();
+    }
+
+    /** The attached and the unused drives among some settings. */
+    public static List<Drive> withUnusedIn(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .filter(entry -> isSlot(entry.getKey()) || entry.getKey().startsWith("unused"))
+                .map(entry -> parse(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    private static boolean isSlot(String key) {
+        return DriveSchemas.isDrive(key) || ContainerKeys.isMount(key);
     }
 
     /** Empty when it is not set. */
@@ -63,7 +76,7 @@ public record Drive(String slot, Map<String, String> options) {
     }
 
     /** Whether it is written {@code STORAGE:GIB}. */
-    boolean requestsNewDisk() {
+    public boolean requestsNewDisk() {
         return NEW_DISK.matcher(file()).matches();
     }
 
@@ -72,11 +85,11 @@ public record Drive(String slot, Map<String, String> options) {
     }
 
     /** Rounded up to whole KiB. */
-    long requestedBytes() {
+    public long requestedBytes() {
         return (long) Math.ceil(Double.parseDouble(file().substring(file().indexOf(':') + 1)) * Sizes.MIB) * Sizes.KIB;
     }
 
-    Drive with(String name, String value) {
+    public Drive with(String name, String value) {
         var changed = new TreeMap<>(options);
         changed.put(name, value);
         return new Drive(slot, changed);
@@ -88,15 +101,15 @@ public record Drive(String slot, Map<String, String> options) {
         return new Drive(slot, changed);
     }
 
-    Drive withSize(long bytes) {
+    public Drive withSize(long bytes) {
         return isUnused() ? this : with("size", Sizes.print(bytes));
     }
 
-    Drive withVolume(Volume volume) {
+    public Drive withVolume(Volume volume) {
         return with("file", volume.id()).without("format").without("import-from");
     }
 
-    String print() {
+    public String print() {
         return DriveSchemas.of(slot).print(options);
     }
 }

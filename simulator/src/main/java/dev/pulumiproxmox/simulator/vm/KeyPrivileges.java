@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which privilege each key of a configuration needs, and which keys are for root alone. */
-record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
+public record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
     /** These depend on their value, so {@link #checkValue} decides. */
     private static final Pattern BY_VALUE = Pattern.compile(
             "cdrom|tags|(ide|sata|scsi|virtio|efidisk|tpmstate|unused|serial|usb|hostpci|virtiofs)\\d+");
@@ -92,7 +92,7 @@ record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
     }
 
     /** A pool does not help here, which is why a token with only a pool cannot set tags on create. */
-    void checkTags(Cluster cluster, String before, String after) {
+    public void checkTags(Cluster cluster, String before, String after) {
         caller.require("/vms/" + vmId, "VM.Config.Options");
         List<String> old = Text.list(before);
         List<String> wanted = Text.list(after);
@@ -123,7 +123,7 @@ record KeyPrivileges(Caller caller, int vmId, @Nullable String pool) {
         }
     }
 
-    private void checkBridge(Map<String, String> nic) {
+    public void checkBridge(Map<String, String> nic) {
         if (!nic.containsKey("bridge")) {
             return;
         }

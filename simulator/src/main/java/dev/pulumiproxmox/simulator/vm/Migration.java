@@ -8,12 +8,9 @@ import dev.pulumiproxmox.simulator.storage.StorageType;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Store;
 import dev.pulumiproxmox.simulator.storage.Volume;
-import dev.pulumiproxmox.simulator.storage.VolumeName;
+import dev.pulumiproxmox.simulator.storage.VolumeTransfer;
 import dev.pulumiproxmox.simulator.task.Task;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,12 +26,9 @@ import java.util.stream.Stream;
  * @param storageMap gives the storage on the target for a local one
  */
 public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryOperator<String> storageMap) {
-    private static final DateTimeFormatter STAMP =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
-
     /** Whatever goes wrong, the exit status says only that it was aborted. The cause is in the log. */
     public void run(boolean withLocalDisks) {
-        long began = cluster.timeline.seconds();
+        var log = new MigrationLog(cluster.timeline, task);
         var preconditions = new MigrationPreconditions(cluster, vm);
         cluster.locks.hold(task, vm.id(), () -> {
             cluster.vms.load(vm.node(), vm.id()).checkLock();
@@ -46,38 +40,35 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
         });
         try {
             ApiError.failIf(!cluster.nodes.isUp(target), "Can't connect to destination address using public key");
-            log("starting migration of VM %d to node '%s' (%s)"
+            log.add("starting migration of VM %d to node '%s' (%s)"
                     .formatted(vm.id(), target, cluster.nodes.address(target)));
             List<Drive> local = preconditions.localDrives();
             try {
-                scan(local, withLocalDisks);
+                scan(log, local, withLocalDisks);
             } catch (ApiError e) {
                 throw e.prefixed("Problem found while scanning volumes - ");
             }
             local.forEach(this::checkTransfer);
             if (vm.isRunning()) {
-                log("starting VM " + vm.id() + " on remote node '" + target + "'");
+                log.add("starting VM " + vm.id() + " on remote node '" + target + "'");
                 Start.checkBridges(cluster, vm, target);
             }
-            task.simulateWork(Duration.ZERO, done -> stamped(progress(done)));
-            transferAll(local);
+            task.simulateWork(Duration.ZERO, done -> log.stamped(progress(done)));
+            transferAll(log, local);
             vm.moveTo(target);
             vm.newProcess(cluster);
-            log("migration finished successfully " + duration(began));
+            log.finished();
         } catch (ApiError e) {
-            log("ERROR: " + e.describe());
-            log("aborting phase 1 - cleanup resources");
-            log("ERROR: migration aborted " + duration(began) + ": " + e.describe());
-            throw ApiError.failure("migration aborted");
+            throw log.aborted(e);
         } finally {
             vm.config.remove("lock");
         }
     }
 
-    private void scan(List<Drive> local, boolean withLocalDisks) {
+    private void scan(MigrationLog log, List<Drive> local, boolean withLocalDisks) {
         boolean blocked = false;
         for (Drive drive : local) {
-            log(
+            log.add(
                     isGenerated(drive)
                             ? "found generated disk '" + drive.file() + "' (in current VM config)"
                             : "found local disk '" + drive.file() + "' (" + (drive.isUnused() ? "unused" : "attached")
@@ -85,7 +76,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             try {
                 checkMovable(drive, withLocalDisks);
             } catch (ApiError e) {
-                log("can't migrate local disk '" + drive.file() + "': " + e.describe());
+                log.add("can't migrate local disk '" + drive.file() + "': " + e.describe());
                 blocked = true;
             }
         }
@@ -126,7 +117,6 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                 "can't live migrate attached local disks without with-local-disks option");
     }
 
-    /** A disk that is not mirrored travels as a stream, which both storages must understand. */
     private void checkTransfer(Drive drive) {
         var source = cluster.storages.locate(vm.node(), drive.file());
         Store store = destination(drive);
@@ -136,20 +126,7 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
             Mirror.checkSize(drive, source.volume(), store);
             return;
         }
-        StorageType from = source.store().spec().type();
-        StorageType to = store.spec().type();
-        String format = source.name().format();
-        String failed = "storage migration for '%s' to storage '%s' failed - "
-                .formatted(drive.file(), store.spec().id());
-        ApiError.failIf(
-                from != to && !to.formats().contains(format),
-                failed + "unsupported format '" + format + "' for storage type " + to.apiName());
-        boolean needsOwnStream = from == StorageType.ZFSPOOL
-                || to == StorageType.ZFSPOOL
-                || (from == StorageType.BTRFS && hasSnapshots(drive));
-        ApiError.failIf(
-                (from != to && needsOwnStream) || !to.allocates(),
-                failed + "cannot migrate from storage type '%s' to '%s'".formatted(from.apiName(), to.apiName()));
+        new VolumeTransfer(source, store).checkStream(hasSnapshots(drive));
     }
 
     private boolean hasSnapshots(Drive drive) {
@@ -158,13 +135,13 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
     }
 
     /** Streams come before mirrors. One volume may get another's old name, so all are renamed in one pass. */
-    private void transferAll(List<Drive> local) {
+    private void transferAll(MigrationLog log, List<Drive> local) {
         Map<String, Volume> arrived = new HashMap<>();
         Set<String> mirrored = new HashSet<>();
         for (Drive drive :
                 local.stream().sorted(Comparator.comparing(this::isMirrored)).toList()) {
             if (isMirrored(drive)) mirrored.add(drive.file());
-            arrived.put(drive.file(), transfer(drive));
+            arrived.put(drive.file(), transfer(log, drive));
         }
         Stream.concat(Stream.of(vm.config, vm.pending), vm.snapshots.values().stream())
                 .forEach(section -> section.replaceAll((key, value) -> {
@@ -179,21 +156,10 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                 }));
     }
 
-    private Volume transfer(Drive drive) {
-        var source = cluster.storages.locate(vm.node(), drive.file());
-        Volume old = source.volume();
-        Store store = destination(drive);
-        String format = isMirrored(drive)
-                ? store.supportedFormat(old.name().format())
-                : old.name().format();
-        VolumeName name = store.nameFor(vm.id(), old.name().name().replaceAll("^\\w+-\\d+-|\\.\\w+$", ""), format);
-        if (isMirrored(drive) || store.find(name).isPresent()) {
-            name = store.freeName(vm.id(), format);
-        }
-        Volume copy = store.inherit(store.allocate(name, old.size(), old.blob()), old);
-        Volume arrived = old.name().isBase() ? store.makeBase(copy) : copy;
-        source.free();
-        log("volume '" + drive.file() + "' is '" + arrived.id() + "' on the target");
+    private Volume transfer(MigrationLog log, Drive drive) {
+        Volume arrived = new VolumeTransfer(cluster.storages.locate(vm.node(), drive.file()), destination(drive))
+                .run(isMirrored(drive));
+        log.add("volume '" + drive.file() + "' is '" + arrived.id() + "' on the target");
         return arrived;
     }
 
@@ -215,18 +181,5 @@ public record Migration(Cluster cluster, Task task, Vm vm, String target, UnaryO
                 ? "migration active, transferred %s of %s VM-state, 100.0 MiB/s"
                         .formatted(Sizes.readable((long) (memory * done)), Sizes.readable(memory))
                 : done == 0 ? "copying local disk images" : "";
-    }
-
-    private String duration(long began) {
-        long seconds = cluster.timeline.seconds() - began;
-        return "(duration %02d:%02d:%02d)".formatted(seconds / 3600, seconds / 60 % 60, seconds % 60);
-    }
-
-    private void log(String line) {
-        task.log(stamped(line));
-    }
-
-    private String stamped(String line) {
-        return line.isEmpty() ? line : STAMP.format(Instant.ofEpochMilli(cluster.timeline.millis())) + " " + line;
     }
 }

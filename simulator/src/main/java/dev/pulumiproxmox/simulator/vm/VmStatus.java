@@ -7,6 +7,9 @@ import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 
 /** The figures that lists show of a VM. */
 public final class VmStatus {
+    public static final String PRESSURES =
+            "pressurecpufull pressurecpusome pressureiofull pressureiosome pressurememoryfull pressurememorysome";
+
     private VmStatus() {}
 
     /** For {@code /nodes/NODE/qemu}. */
@@ -23,9 +26,7 @@ public final class VmStatus {
                     .with("shares", Integer.parseInt(vm.config.getOrDefault("shares", "1000")));
         }
         if (vm.isRunning()) {
-            row.with("pid", vm.pid)
-                    .withZeros("pressurecpufull pressurecpusome pressureiofull pressureiosome pressurememoryfull"
-                            + " pressurememorysome");
+            row.with("pid", vm.pid).withZeros(PRESSURES);
         }
         return row;
     }
@@ -35,7 +36,12 @@ public final class VmStatus {
         return listed(cluster, vm)
                 .with("qmpstatus", !vm.isPaused() ? power(vm) : vm.neverRan ? "prelaunch" : "paused")
                 .with("agent", vm.hasAgent() ? true : null)
-                .with("ha", Row.of("managed", cluster.ha.manages(vm.id())).with("state", cluster.ha.state(vm.id())));
+                .with("ha", ha(cluster, vm.id()));
+    }
+
+    /** The part of a guest's {@code status/current} that is about HA. */
+    public static Row ha(Cluster cluster, int id) {
+        return Row.of("managed", cluster.ha.manages(id)).with("state", cluster.ha.state(id));
     }
 
     /** What pvestatd reports. */

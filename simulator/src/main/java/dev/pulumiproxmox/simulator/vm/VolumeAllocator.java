@@ -3,6 +3,7 @@ package dev.pulumiproxmox.simulator.vm;
 import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Sizes;
+import dev.pulumiproxmox.simulator.storage.Blob;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.storage.Store;
 import dev.pulumiproxmox.simulator.storage.Volume;
@@ -14,7 +15,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Allocates the volumes of one task, and frees them again if it fails. */
-final class VolumeAllocator {
+public final class VolumeAllocator {
 
     private static final long TPM_STATE_SIZE = 4 * Sizes.MIB;
 
@@ -27,7 +28,7 @@ final class VolumeAllocator {
     /** Where a copy goes. What is null stays as in the source; a limit of 0 KiB a second is none. */
     record Target(@Nullable String storage, @Nullable String format, long limit) {}
 
-    VolumeAllocator(Cluster cluster, TaskContext work, String node, int vmId) {
+    public VolumeAllocator(Cluster cluster, TaskContext work, String node, int vmId) {
         this.cluster = cluster;
         this.work = work;
         this.node = node;
@@ -55,7 +56,7 @@ final class VolumeAllocator {
         return created;
     }
 
-    Volume linkedClone(Drive drive) {
+    public Volume linkedClone(Drive drive) {
         work.log("create linked clone of drive " + drive.slot() + " (" + drive.file() + ")");
         var source = cluster.storages.locate(node, drive.file());
         Volume clone = freeOnUndo(source.store(), source.store().linkedClone(source.volume(), vmId));
@@ -84,7 +85,12 @@ final class VolumeAllocator {
                 : copy(source, store, format, target.limit());
     }
 
-    void undo() {
+    /** A new volume, which begins with the bytes of {@code content} if there are any. */
+    public Volume allocate(Store store, String format, long size, @Nullable Blob content) {
+        return freeOnUndo(store, store.allocate(store.freeName(vmId, format), size, content));
+    }
+
+    public void undo() {
         made.forEach(Storages.Location::free);
     }
 
@@ -122,10 +128,7 @@ final class VolumeAllocator {
                 };
         Volume volume = isImport
                 ? imported(drive, store)
-                : freeOnUndo(
-                        store,
-                        store.allocate(
-                                store.freeName(vmId, drive.options().getOrDefault("format", "raw")), asked, null));
+                : allocate(store, drive.options().getOrDefault("format", "raw"), asked, null);
         // A disk imported from a volume stays an ordinary one, even on a template.
         Volume kept = isTemplate && !isImport ? freeOnUndo(store, store.makeBase(volume)) : volume;
         return drive.withVolume(kept).withSize(isImport ? volume.size() : asked);
@@ -146,12 +149,10 @@ final class VolumeAllocator {
         }
     }
 
-    private Volume copy(Storages.Location source, Store store, String format, long limit) {
+    /** A limit of 0 KiB a second is none. */
+    public Volume copy(Storages.Location source, Store store, String format, long limit) {
         long size = source.volume().size();
-        Volume copy = freeOnUndo(
-                store,
-                store.allocate(
-                        store.freeName(vmId, format), size, source.volume().blob()));
+        Volume copy = allocate(store, format, size, source.volume().blob());
         work.log("allocated target volume '" + copy.id() + "'");
         try {
             underStorageLock(
