@@ -9,6 +9,7 @@ import dev.pulumiproxmox.lookup.GetVirtualMachine;
 import dev.pulumiproxmox.lookup.GetVirtualMachines;
 import dev.pulumiproxmox.lookup.RenderCloudInit;
 import dev.pulumiproxmox.objects.access.AccessResources;
+import dev.pulumiproxmox.objects.mapping.MappingResources;
 import dev.pulumiproxmox.protocol.Definition;
 import dev.pulumiproxmox.protocol.EngineLog;
 import dev.pulumiproxmox.protocol.Lookup;
@@ -47,6 +48,7 @@ public final class ProxmoxProvider {
                 new CloudInitDisk(connection), connection, disk -> disk.file().nodes()));
         resources.add(new SameCluster<>(new Volume(connection), connection, volume -> List.of(volume.node())));
         resources.addAll(AccessResources.all(connection));
+        resources.addAll(MappingResources.all(connection));
         List<Lookup<?, ?>> lookups = new ArrayList<>();
         lookups.add(new GetVirtualMachine(connection));
         lookups.add(new GetVirtualMachines(connection));

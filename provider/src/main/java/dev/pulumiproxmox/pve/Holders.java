@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the guests that hold a volume or a file: attached, detached, in a pending change or in a snapshot. It covers
+ * Finds the guests that hold a volume, a file or a mapping: attached, detached, in a pending change or in a snapshot. It covers
  * the VMs, templates and containers that the login may see. Each guest is read once in a run, and again after we write
  * to it.
  */
@@ -29,7 +29,7 @@ public final class Holders {
      * One mention of a volume in a guest's configuration.
      *
      * @param name the guest's, which the cluster's list shows only up to 10 s later
-     * @param volume a volume id or a host path
+     * @param volume a volume id, a host path, or a mapping as {@link MappingType#heldAs} spells it
      * @param snapshot null for the guest's own configuration
      * @param writes whether the guest writes to it while it runs, now or from its next start
      */
@@ -95,11 +95,15 @@ public final class Holders {
                 .toList();
     }
 
-    /** What the snapshots of one guest hold now. */
+    /** The volumes that the snapshots of one guest hold now. */
     public List<Hold> inSnapshots(CallContext context, int vmId) {
         Listed.Vm guest = cluster.vms().get(context).get(vmId);
         if (guest == null) guest = cluster.vms().fresh(context).get(vmId);
-        return guest == null ? List.of() : read(context, guest, true, true);
+        return guest == null
+                ? List.of()
+                : read(context, guest, true, true).stream()
+                        .filter(hold -> VOLUME_KEY.matcher(hold.key()).matches())
+                        .toList();
     }
 
     /** Always sends a request. */
@@ -188,7 +192,11 @@ public final class Holders {
 
     private static Optional<Hold> holdOf(
             Listed.Vm guest, String name, String key, String text, @Nullable String snapshot) {
-        if (!VOLUME_KEY.matcher(key).matches()) return Optional.empty();
+        if (!VOLUME_KEY.matcher(key).matches()) {
+            return MappingType.ofKey(key)
+                    .flatMap(type -> type.nameIn(text).map(type::heldAs))
+                    .map(mapping -> new Hold(guest, name, key, mapping, snapshot, false));
+        }
         PropertyString options = PropertyString.parse(text, "file");
         boolean writes = snapshot == null && !key.startsWith("unused") && isWritable(options.options());
         return options.get("file")

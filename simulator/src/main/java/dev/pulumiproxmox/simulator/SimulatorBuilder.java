@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.simulator;
 
 import dev.pulumiproxmox.simulator.cluster.NodeSpec;
+import dev.pulumiproxmox.simulator.cluster.PciDevice;
 import dev.pulumiproxmox.simulator.cluster.Settings;
 import dev.pulumiproxmox.simulator.clusterfile.ClusterFile;
 import dev.pulumiproxmox.simulator.core.Release;
@@ -155,6 +156,12 @@ public final class SimulatorBuilder {
     public SimulatorBuilder user(String id, String password) {
         settings.password = password;
         settings.user = id;
+        return this;
+    }
+
+    /** Adds a device to a node's list of hardware. A VM starts with it only if its mapping describes it rightly. */
+    public SimulatorBuilder pciDevice(PciDevice device) {
+        settings.pciDevices.add(device);
         return this;
     }
 

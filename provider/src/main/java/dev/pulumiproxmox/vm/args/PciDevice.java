@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 @Doc("A PCI device of the host, passed through.")
 public record PciDevice(
-        @Doc("The cluster-wide resource mapping to use. Give this or `host`.")
+        @Doc("The name of the `PciMapping` to use. Give this or `host`.")
                 @Pve(".mapping")
-                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a resource mapping")
+                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a PciMapping")
                 @Nullable
                 String mapping,
         @Doc("Its address, such as `0000:01:00.0`; several functions are joined by `;`. Only `root@pam` may "

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 @Doc("A USB device of the host, or a SPICE redirection port.")
 public record UsbDevice(
-        @Doc("The cluster-wide resource mapping to use. Give this or `host`.")
+        @Doc("The name of the `UsbMapping` to use. Give this or `host`.")
                 @Pve(".mapping")
-                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a resource mapping")
+                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a UsbMapping")
                 @Nullable
                 String mapping,
         @Doc("`spice`; or `vendor:product` or `bus-port`, which only `root@pam` may set.")

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 @Doc("A host directory shared with the guest.")
 public record VirtiofsShare(
-        @Doc("The directory mapping to share.")
+        @Doc("The name of the `DirectoryMapping` to share.")
                 @Pve(".dirid")
                 @Required
-                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a resource mapping")
+                @Matches(value = NamePatterns.CONFIG_ID, fix = "Give the name of a DirectoryMapping")
                 @Nullable
                 String mapping,
         @Doc("How much the guest may cache.")

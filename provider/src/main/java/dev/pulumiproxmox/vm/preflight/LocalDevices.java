@@ -22,7 +22,7 @@ final class LocalDevices {
                 .forEach(key -> problems.error(
                         PropertyPath.of("node"),
                         key + " is a device of node " + planned.vm().node() + ", which blocks a migration",
-                        "Take it off for this run, or pass it through with a resource mapping first"));
+                        "Take it off for this run, or pass it through with a PciMapping or UsbMapping first"));
     }
 
     private static boolean isLocal(String key, Map<String, String> options) {

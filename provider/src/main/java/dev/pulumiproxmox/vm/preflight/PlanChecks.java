@@ -21,6 +21,7 @@ public final class PlanChecks {
         new LiveCopies(preflight).checkMoves(planned.desired(), planned.vm(), planned.plan());
         new TemplateLimits(preflight, planned).check();
         new TagRights(preflight, planned).check();
+        new MappedDevices(preflight, planned).check();
         LocalDevices.check(preflight.problems(), planned);
     }
 

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.MappingType;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.agent.GuestWait;
@@ -126,8 +127,9 @@ public final class Privileges {
             preflight.needRoot(
                     path,
                     mappable
-                            ? "Pass " + key
-                                    + " through with a resource mapping, or log in with username root@pam and its password"
+                            ? "Pass " + key + " through with a "
+                                    + MappingType.ofKey(key).orElseThrow().resource()
+                                    + " resource, or log in with username root@pam and its password"
                             : AS_ROOT);
         } else if (mappable && options.containsKey("mapping")) {
             preflight.need("/mapping/" + family.replace("host", "") + "/" + options.get("mapping"), "Mapping.Use");

@@ -7,6 +7,7 @@ import static dev.pulumiproxmox.simulator.api.Operation.READ;
 import static dev.pulumiproxmox.simulator.api.Operation.UPDATE;
 
 import dev.pulumiproxmox.simulator.cluster.MappingType;
+import dev.pulumiproxmox.simulator.cluster.PciDevice;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.schema.Field;
@@ -17,12 +18,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** PCI, USB and directory mappings. */
+/** PCI, USB and directory mappings, and the hardware that they name. */
 record MappingApi(MappingType type) {
     static void register(Router router) {
         for (MappingType type : MappingType.values()) {
             new MappingApi(type).kind().register(router);
         }
+        router.on("GET", Router.NODE + "/hardware/pci")
+                .needs("/", "Sys.Audit Sys.Modify")
+                .returns(call -> call.cluster().settings.pciDevices.stream()
+                        .filter(device -> device.node().equals(call.node()))
+                        .map(PciDevice::describe)
+                        .toList());
     }
 
     private ObjectKind kind() {
@@ -75,7 +82,7 @@ record MappingApi(MappingType type) {
         for (String text : call.repeated().getOrDefault("map", List.of())) {
             Map<String, String> entry = type.entrySchema().parse(text);
             String node = entry.getOrDefault("node", "");
-            type.problem(entry, call.cluster().settings.hostHas)
+            type.problem(call.get("id"), entry, call.cluster().settings)
                     .ifPresent(problem -> ApiError.failIf(node.equals(call.entryNode()), problem));
             counts.merge(node, 1, Integer::sum);
         }
@@ -90,7 +97,7 @@ record MappingApi(MappingType type) {
             List<Row> findings = entries.isEmpty()
                     ? List.of(Row.of("severity", "warning").with("message", "No mapping for node " + node + "."))
                     : entries.stream()
-                            .flatMap(entry -> type.problem(entry, mapping.cluster().settings.hostHas).stream())
+                            .flatMap(entry -> type.problem(mapping.id(), entry, mapping.cluster().settings).stream())
                             .map(problem -> Row.of("severity", "error")
                                     .with("message", "Invalid configuration: " + problem + "\n"))
                             .toList();

@@ -7,7 +7,6 @@ import dev.pulumiproxmox.simulator.schema.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** What a resource mapping stands for. */
 public enum MappingType {
@@ -36,18 +35,29 @@ public enum MappingType {
                 .toList();
     }
 
-    /** Why an entry does not fit a host that has these devices and directories. */
-    public Optional<String> problem(Map<String, String> entry, Predicate<String> hostHas) {
+    /** Why an entry of a mapping does not fit its node. */
+    public Optional<String> problem(String mapping, Map<String, String> entry, Settings settings) {
         String path = entry.getOrDefault("path", entry.getOrDefault("id", ""));
+        Optional<String> missing = Optional.of(path).filter(settings.hostHas.negate());
         return switch (this) {
-            case PCI ->
-                Text.split(path, ';').stream()
-                        .map(address -> address.contains(".") ? address : address + ".0")
-                        .filter(hostHas.negate())
-                        .findFirst()
-                        .map("pci device '%s' not found"::formatted);
-            case USB -> Optional.of(path).filter(hostHas.negate()).map("usb device '%s' not found"::formatted);
-            case DIR -> Optional.of(path).filter(hostHas.negate()).map("Path %s does not exist"::formatted);
+            case PCI -> pciProblem(mapping, entry, settings);
+            case USB -> missing.map("usb device '%s' not found"::formatted);
+            case DIR -> missing.map("Path %s does not exist"::formatted);
         };
+    }
+
+    private static Optional<String> pciProblem(String mapping, Map<String, String> entry, Settings settings) {
+        List<String> addresses = Text.list(entry.get("path")).stream()
+                .map(address -> address.contains(".") ? address : address + ".0")
+                .toList();
+        return addresses.stream()
+                .filter(settings.hostHas.negate())
+                .findFirst()
+                .map("pci device '%s' not found"::formatted)
+                .or(() -> settings.pciDevices.stream()
+                        .filter(device -> device.node().equals(entry.get("node"))
+                                && device.address().equals(addresses.get(0)))
+                        .findFirst()
+                        .flatMap(device -> device.mismatch(mapping, entry)));
     }
 }

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.simulator.cluster;
 import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class Settings {
     public Duration cloneLeadTime = Duration.ZERO;
     public Duration rebootGap = Duration.ofMillis(250);
     public Duration haDelay = Duration.ofSeconds(1);
+    public final List<PciDevice> pciDevices = new ArrayList<>();
     public Predicate<String> hostHas = deviceOrDirectory -> true;
     public Comparator<String> keyOrder = Comparator.naturalOrder();
 }

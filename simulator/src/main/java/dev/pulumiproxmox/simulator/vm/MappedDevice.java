@@ -63,7 +63,7 @@ record MappedDevice(Cluster cluster, String key, MappingType type, String name) 
                     case DIR -> "directory mapping invalid: ";
                 };
         for (var entry : entries) {
-            type.problem(entry, cluster.settings.hostHas).ifPresent(problem -> {
+            type.problem(name, entry, cluster.settings).ifPresent(problem -> {
                 throw ApiError.failure(prefix + problem);
             });
         }

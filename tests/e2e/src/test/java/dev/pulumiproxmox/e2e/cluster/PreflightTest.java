@@ -130,7 +130,7 @@ class PreflightTest extends PlainHttpClusterTest {
                         "args: Proxmox lets only the root@pam login",
                         "usbDevices.usb0",
                         "disks.scsi1",
-                        "resource mapping");
+                        "UsbMapping resource");
 
         stack.remove("vm.disks")
                 .config("username", "root@pam")
