@@ -45,7 +45,7 @@ public final class Simulator implements AutoCloseable {
     /** An Administrator, and the owner of {@link #apiToken}. */
     public static final String USER = Settings.DEFAULT_USER;
 
-    private final Cluster cluster;
+    final Cluster cluster;
     private final MadeUpGuests guests;
     private final RequestLog requests = new RequestLog();
     private final Map<String, HttpServer> servers = new ConcurrentHashMap<>();

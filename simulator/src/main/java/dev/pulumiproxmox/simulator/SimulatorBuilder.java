@@ -192,7 +192,7 @@ public final class SimulatorBuilder {
         }
         try {
             if (file != null) {
-                file.populate(simulator, settings);
+                file.populate(simulator, simulator.cluster);
             }
             return simulator;
         } catch (RuntimeException e) {

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.simulator.clusterfile;
 
 import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.cluster.NodeSpec;
 import dev.pulumiproxmox.simulator.cluster.Settings;
 import dev.pulumiproxmox.simulator.core.Release;
@@ -52,10 +53,10 @@ public final class ClusterFile {
     }
 
     /** Creates the files, pools and templates. They go through the API, so its rules apply to them. */
-    public void populate(Simulator simulator, Settings settings) {
+    public void populate(Simulator simulator, Cluster cluster) {
         for (Entry node : section("nodes")) {
             for (Entry file : node.find("files").map(Entry::items).orElse(List.of())) {
-                requireContent(file, settings.storages);
+                requireContent(file, cluster.settings.storages);
                 file.attempt(() -> simulator.putFile(node.key(), file.text(), new byte[FILE_SIZE]));
             }
         }
@@ -67,7 +68,7 @@ public final class ClusterFile {
             pool.attempt(() -> simulator.root().post("/pools", "poolid", pool.text(Formats.POOL_ID)));
         }
         for (Entry template : section("templates")) {
-            new TemplateEntry(template, settings).create(simulator.root());
+            new TemplateEntry(template, cluster).create(simulator.root());
         }
         simulator.refreshResources();
     }

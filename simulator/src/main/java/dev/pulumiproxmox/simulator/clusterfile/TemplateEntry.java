@@ -1,25 +1,32 @@
 package dev.pulumiproxmox.simulator.clusterfile;
 
 import dev.pulumiproxmox.simulator.ApiClient;
-import dev.pulumiproxmox.simulator.cluster.Settings;
+import dev.pulumiproxmox.simulator.access.Accounts;
+import dev.pulumiproxmox.simulator.cluster.Cluster;
+import dev.pulumiproxmox.simulator.container.ContainerCreation;
+import dev.pulumiproxmox.simulator.container.ContainerTemplating;
 import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.schema.ContainerKeys;
 import dev.pulumiproxmox.simulator.schema.DriveSchemas;
 import dev.pulumiproxmox.simulator.schema.Field;
 import dev.pulumiproxmox.simulator.schema.Formats;
 import dev.pulumiproxmox.simulator.schema.VmKeys;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import dev.pulumiproxmox.simulator.storage.Storages;
+import dev.pulumiproxmox.simulator.task.Task;
 import dev.pulumiproxmox.simulator.vm.Drive;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** One template of a cluster file. */
-record TemplateEntry(Entry template, Settings settings) {
+record TemplateEntry(Entry template, Cluster cluster) {
     void create(ApiClient api) {
-        template.withKeys("node", "pool", "config");
+        template.withKeys("type", "node", "pool", "config");
         var params = new HashMap<>(Map.of("vmid", template.key(Formats.VMID)));
-        List<String> nodes = List.copyOf(settings.nodes.keySet());
+        List<String> nodes = cluster.nodes.names();
         String node = template.find("node").map(entry -> entry.oneOf(nodes)).orElse(nodes.get(0));
         template.find("pool").ifPresent(pool -> {
             pool.attempt(() -> api.get("/pools", "poolid", pool.text(Formats.POOL_ID)));
@@ -27,9 +34,13 @@ record TemplateEntry(Entry template, Settings settings) {
         });
         Map<String, Entry> config = template.find("config").map(Entry::map).orElse(Map.of());
         config.forEach((key, entry) -> params.put(key, value(entry, node)));
-        params.put("template", "1");
         try {
-            api.post("/nodes/" + node + "/qemu", params);
+            if (isContainer()) {
+                cluster.timeline.run(() -> createContainer(node, params));
+            } else {
+                params.put("template", "1");
+                api.post("/nodes/" + node + "/qemu", params);
+            }
         } catch (ApiError refused) {
             throw refused.errors().entrySet().stream()
                     .findFirst()
@@ -38,10 +49,30 @@ record TemplateEntry(Entry template, Settings settings) {
         }
     }
 
+    /** Not through the API, which would ask for an OS template. */
+    private void createContainer(String node, Map<String, String> params) {
+        int id = Integer.parseInt(template.key());
+        Consumer<Task> creation =
+                new ContainerCreation(cluster, cluster.access.caller(Accounts.ROOT), node, id, params).prepare();
+        Task task = cluster.tasks.fork(
+                node, "vzcreate", id, Accounts.ROOT, creation.andThen(new ContainerTemplating(cluster, node, id)::run));
+        ApiError.failIf(!task.awaitEnd(Duration.ofHours(1)) || task.failed(), String.valueOf(task.exitStatus()));
+    }
+
+    private boolean isContainer() {
+        return template.find("type")
+                .map(type -> type.oneOf(List.of("qemu", "lxc")))
+                .orElse("qemu")
+                .equals("lxc");
+    }
+
     private String value(Entry setting, String node) {
-        Field field = VmKeys.ALL.field(setting.key());
+        Field field = (isContainer() ? ContainerKeys.ALL : VmKeys.ALL).field(setting.key());
         if (field == null) {
-            throw setting.error("a VM has no such setting. Use the keys that `qm create` takes");
+            throw setting.error(
+                    isContainer()
+                            ? "a container has no such setting. Use the keys that `pct set` takes"
+                            : "a VM has no such setting. Use the keys that `qm create` takes");
         }
         if (field.type() == Field.Type.BOOLEAN) {
             return setting.flag() ? "1" : "0";
@@ -59,7 +90,7 @@ record TemplateEntry(Entry template, Settings settings) {
             return;
         }
         String id = Storages.storageOf(drive.file());
-        StorageSpec storage = settings.storages.get(id);
+        StorageSpec storage = cluster.settings.storages.get(id);
         if (storage == null || !storage.isOn(node)) {
             throw setting.error("node " + node + " has no storage '" + id + "'");
         }

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Makes a container from an OS template. The template is not unpacked, so its name stands for its contents. */
+/** Makes a container from an OS template, whose name stands for its contents. Without one, as in a cluster file, the root is blank. */
 public record ContainerCreation(Cluster cluster, Caller caller, String node, int id, Map<String, String> params) {
     private static final Pattern OS_TYPE =
             Pattern.compile("debian|devuan|ubuntu|centos|fedora|opensuse|archlinux|alpine|gentoo|nixos");
@@ -33,7 +33,7 @@ public record ContainerCreation(Cluster cluster, Caller caller, String node, int
         settings.keySet().removeIf(key -> ContainerKeys.ALL.field(key) == null || key.equals("unprivileged"));
         var privileges = new ContainerPrivileges(cluster, caller, id, params.get("pool"), isUnprivileged());
         settings.forEach((key, value) -> privileges.check(key, Map.of(), Optional.of(value)));
-        privileges.checkVolume(template(), "vztmpl");
+        template().ifPresent(file -> privileges.checkVolume(file, "vztmpl"));
         List<Drive> mounts = mounts(settings);
         settings.keySet().removeIf(key -> ContainerKeys.isMount(key) || key.startsWith("unused"));
 
@@ -55,7 +55,7 @@ public record ContainerCreation(Cluster cluster, Caller caller, String node, int
             }
             container.restore(draft.save());
             container.origin = new Container.Origin(
-                    template(),
+                    template().orElse(""),
                     params.getOrDefault("ssh-public-keys", ""),
                     Optional.ofNullable(params.get("password")));
             if (params.containsKey("pool")) {
@@ -106,10 +106,10 @@ public record ContainerCreation(Cluster cluster, Caller caller, String node, int
     }
 
     private void build(Task task, Container draft, List<Drive> mounts, ContainerVolumes volumes) {
-        var archive = cluster.storages.locate(node, template());
+        Optional<Volume> archive =
+                template().map(file -> cluster.storages.locate(node, file).volume());
         for (Drive mount : mounts) {
-            Blob content = archive.find()
-                    .filter(found -> mount.slot().equals("rootfs"))
+            Blob content = archive.filter(found -> mount.slot().equals("rootfs"))
                     .map(Volume::blob)
                     .orElse(null);
             Drive made = volumes.allocateIfRequested(mount, content);
@@ -119,8 +119,9 @@ public record ContainerCreation(Cluster cluster, Caller caller, String node, int
             }
             draft.config.put(mount.slot(), made.print());
         }
-        String name = archive.volume().name().name();
-        task.log("extracting archive '" + archive.path() + "'");
+        archive.ifPresent(file -> task.log("extracting archive '"
+                + cluster.storages.locate(node, file.id()).path() + "'"));
+        String name = archive.map(file -> file.name().name()).orElse(draft.value("ostype"));
         task.simulateWork();
         if (!draft.value("ostype").equals("unmanaged")) {
             draft.config.put("ostype", found(OS_TYPE, name.replaceAll("rocky|alma", "centos"), "alpine"));
@@ -143,7 +144,7 @@ public record ContainerCreation(Cluster cluster, Caller caller, String node, int
         return params.getOrDefault("unprivileged", cluster.isPve8() ? "0" : "1").equals("1");
     }
 
-    private String template() {
-        return params.getOrDefault("ostemplate", "");
+    private Optional<String> template() {
+        return Optional.ofNullable(params.get("ostemplate"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.simulator.export;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.core.Row;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Text;
@@ -120,14 +121,28 @@ public final class ClusterExport {
         var templates = new TreeMap<Integer, Row>();
         for (String node : nodes) {
             // Unlike /cluster/resources, a node's own list does not lag.
-            for (JsonNode vm : sorted(api.get("/nodes/" + node + "/qemu"), "vmid")) {
-                int id = vm.path("vmid").asInt();
-                if (vm.path("template").asInt() == 1) {
-                    var export = new TemplateExport(
-                            storages, node, release, warning -> warnings.accept("template " + id + ": " + warning));
-                    Map<String, Object> config = export.config(api.get("/nodes/" + node + "/qemu/" + id + "/config"));
-                    templates.put(
-                            id, Row.of("node", node).with("pool", pools.get(id)).with("config", config));
+            for (GuestKind kind : GuestKind.values()) {
+                String path = "/nodes/" + node + "/" + kind.apiName();
+                for (JsonNode guest : sorted(api.get(path), "vmid")) {
+                    int id = guest.path("vmid").asInt();
+                    if (guest.path("template").asInt() == 1) {
+                        Consumer<String> warn = warning -> warnings.accept("template " + id + ": " + warning);
+                        JsonNode real = api.get(path + "/" + id + "/config");
+                        boolean isVm = kind == GuestKind.VM;
+                        Map<String, Object> config = isVm
+                                ? new TemplateExport(storages, node, release, warn).config(real)
+                                : new ContainerExport(storages, node, warn).config(real);
+                        if (isVm || config.containsKey("rootfs")) {
+                            templates.put(
+                                    id,
+                                    Row.of("type", isVm ? null : kind.apiName())
+                                            .with("node", node)
+                                            .with("pool", pools.get(id))
+                                            .with("config", config));
+                        } else {
+                            warn.accept("it is left out with its rootfs");
+                        }
+                    }
                 }
             }
         }

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
  * definitions, which hold servers, users and paths.
  */
 final class StorageExport {
-    private static final List<String> FILE_CONTENT = List.of("iso", "import", "snippets");
+    private static final List<String> FILE_CONTENT = List.of("iso", "import", "snippets", "vztmpl");
 
     /** The provider's own files belong to a stack, and their names hold a hash of what may be a secret. */
     private static final Pattern MADE_BY_A_STACK =

@@ -47,13 +47,16 @@ record TemplateExport(StorageExport storages, String node, int release, Consumer
             if (COPIED.contains(Text.family(key))) {
                 copy(key, real.path(key).asText())
                         .ifPresentOrElse(
-                                value ->
-                                        config.put(key, value.matches("0|[1-9]\\d{0,8}") ? Long.valueOf(value) : value),
+                                value -> config.put(key, asYaml(value)),
                                 () -> warnings.accept(key + " is left out, because the simulator cannot copy it"));
             }
         }
         config.computeIfPresent("boot", (key, order) -> withoutMissingDevices(order.toString(), config));
         return config;
+    }
+
+    static Object asYaml(String value) {
+        return value.matches("0|[1-9]\\d{0,8}") ? Long.valueOf(value) : value;
     }
 
     private Optional<String> copy(String key, String value) {
@@ -108,7 +111,7 @@ record TemplateExport(StorageExport storages, String node, int release, Consumer
     }
 
     /** What follows the storage's name in the request for a new volume. */
-    private static Optional<String> allocation(Drive drive) {
+    static Optional<String> allocation(Drive drive) {
         if (drive.isCloudInit()) {
             return Optional.of("cloudinit");
         }

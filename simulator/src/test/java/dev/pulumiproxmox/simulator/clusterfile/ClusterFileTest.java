@@ -101,6 +101,8 @@ class ClusterFileTest {
                     templates: /   debian: | 2: templates.debian: type check ('integer') failed - got 'debian'
                     templates: /   900: /     pool: lab | 3: templates.900.pool: pool 'lab' does not exist
                     templates: /   900: /     config: /       start: 1 | 4: templates.900.config.start: a VM has no such setting. Use the keys that `qm create` takes
+                    templates: /   900: /     type: lxc /     config: {scsi0: 'shared:1'} | 4: templates.900.config.scsi0: a container has no such setting. Use the keys that `pct set` takes
+                    templates: /   900: /     type: lxc /     config: {rootfs: 'local:1'} | 2: templates.900: storage 'local' does not support container directories
                     templates: /   900: /     config: /       cores: 0 | 4: templates.900.config.cores: value must have a minimum value of 1
                     templates: /   900: /     config: /       scsi0: tank:8 | 4: templates.900.config.scsi0: node pve1 has no storage 'tank'
                     templates: /   900: /     config: /       scsi0: local:8 | 4: templates.900.config.scsi0: storage 'local' does not support vm images

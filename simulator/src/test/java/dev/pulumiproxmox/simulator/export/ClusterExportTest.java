@@ -227,6 +227,49 @@ class ClusterExportTest {
         assertThat(export()).contains("debian-12");
     }
 
+    @Test
+    void aContainerTemplateIsCopiedWithoutItsAddressesAndText() throws IOException {
+        try (Simulator source = Simulator.start()) {
+            source.putFile("pve1", "local:vztmpl/debian.tar.zst", new byte[1]);
+            source.root()
+                    .post(
+                            "/nodes/pve1/lxc",
+                            Map.of(
+                                    "vmid",
+                                    800,
+                                    "ostemplate",
+                                    "local:vztmpl/debian.tar.zst",
+                                    "unprivileged",
+                                    0,
+                                    "description",
+                                    "private",
+                                    "env",
+                                    "A=private",
+                                    "rootfs",
+                                    "local-lvm:2,acl=1",
+                                    "mp0",
+                                    "shared:0.5,mp=/srv",
+                                    "net0",
+                                    "name=eth0,bridge=vmbr0,ip=192.0.2.7/24,ip6=auto"));
+            source.root().post("/nodes/pve1/lxc/800/template");
+
+            String yaml = new ClusterExport(new RemoteApi(auditorOf(source), null), warnings::add).yaml();
+
+            assertThat(yaml).contains("local:vztmpl/debian.tar.zst").doesNotContain("private", "192.0.2.7", "BC:24");
+            try (Simulator copy = load(yaml)) {
+                assertThat(volumes(copy))
+                        .containsExactlyInAnyOrderElementsOf(volumes(source).stream()
+                                .map(row -> row.replace(".zst 512", ".zst 2048"))
+                                .toList());
+                assertThat(copy.inventory().containers().get(0).config())
+                        .containsEntry("template", "1")
+                        .containsEntry("ostype", "debian")
+                        .containsEntry("rootfs", "local-lvm:base-800-disk-0,acl=1,size=2G")
+                        .doesNotContainKey("unprivileged");
+            }
+        }
+    }
+
     private String export() throws IOException {
         return new ClusterExport(new RemoteApi(environment, null), warnings::add).yaml();
     }

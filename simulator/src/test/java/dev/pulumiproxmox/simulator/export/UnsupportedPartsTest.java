@@ -36,6 +36,7 @@ class UnsupportedPartsTest {
              "/pools": [{"poolid": "lab/web"}],
              "/cluster/resources": [],
              "/nodes/pve/qemu": [{"vmid": "900", "template": 1}, {"vmid": 100, "template": ""}],
+             "/nodes/pve/lxc": [],
              "/nodes/pve/qemu/900/config": {"template": 1, "cpu": "custom-fast", "future": "hunter2", "memory": "2048",
                "scsi0": "array:any-name,future=hunter2,size=3584M", "ide2": "old:iso/gone.iso,media=cdrom,size=1M",
                "unused0": "array:other", "lock": "backup"}}
