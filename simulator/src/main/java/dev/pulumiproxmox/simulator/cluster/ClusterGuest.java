@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class ClusterGuest {
     private final int id;
     private final GuestKind kind;
+    private final String identity = UUID.randomUUID().toString();
     private String node;
     private final Set<String> replicatedTo = new TreeSet<>();
 
@@ -77,6 +79,11 @@ public abstract class ClusterGuest {
 
     public int id() {
         return id;
+    }
+
+    /** Tells it from every other guest, also from a later one with its id. The API shows nothing like it. */
+    public String identity() {
+        return identity;
     }
 
     public GuestKind kind() {

@@ -17,6 +17,7 @@ public record Inventory(List<VmRow> guests, List<VolumeRow> volumes) {
     public record VmRow(
             int id,
             GuestKind kind,
+            String identity,
             String node,
             boolean running,
             Map<String, String> config,
@@ -84,6 +85,7 @@ public record Inventory(List<VmRow> guests, List<VolumeRow> volumes) {
         return new VmRow(
                 vm.id(),
                 vm.kind(),
+                vm.identity(),
                 vm.node(),
                 vm.isRunning(),
                 Map.copyOf(vm.config),

@@ -28,7 +28,7 @@ class UnsupportedPartsTest {
              "/nodes": [{"node": "pve", "status": "online", "maxcpu": 4, "maxmem": 8589934592}],
              "/nodes/pve/network": [{"iface": "guests", "type": "vnet", "comments": "hunter2"}],
              "/nodes/pve/storage": [
-               {"storage": "cephfs", "type": "cephfs", "content": "vztmpl,import", "shared": 1, "active": 1, "enabled": 1},
+               {"storage": "cephfs", "type": "cephfs", "content": "backup,import", "shared": 1, "active": 1, "enabled": 1},
                {"storage": "backups", "type": "pbs", "content": "backup", "shared": 1, "active": 1, "enabled": 1},
                {"storage": "array", "type": "vendor", "content": "images", "shared": 1, "active": 0, "enabled": 1},
                {"storage": "old", "type": "dir", "content": "iso", "shared": 0, "active": 0, "enabled": 0}],

@@ -62,9 +62,9 @@ public final class Pve {
         return vmId;
     }
 
-    /** The VM's path in the API, on the node where it is now. */
+    /** The path of a VM or a container in the API, on the node where it is now. */
     public String path(int vmId) {
-        return "/nodes/" + node(vmId) + "/qemu/" + vmId;
+        return api.vmPath(vmId);
     }
 
     public String node(int vmId) {
