@@ -40,6 +40,10 @@ record Identity<A extends Record>(ObjectApi<A> api) {
                 : Optional.of(new ObjectName(api.kind(), api.id(inputs.value())));
     }
 
+    boolean isSecret(Props<A> inputs) {
+        return paths().stream().anyMatch(inputs::isSecret);
+    }
+
     /** The inputs with the identity that the other properties have. */
     Props<A> withThatOf(Props<?> other, Props<A> inputs) {
         return copy(paths(), other, inputs);

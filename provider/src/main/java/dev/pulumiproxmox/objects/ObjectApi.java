@@ -40,6 +40,15 @@ public interface ObjectApi<A extends Record> {
     /** Adds what the cluster or the login lacks. It runs in a preview, and again before the first write of any call. */
     void preflight(ObjectCall<A> call, ObjectChange change);
 
+    /**
+     * Throws if a change must not be made, such as one that would cut off the provider. It runs after {@link #preflight},
+     * and again before each write while no other call has the {@link #lock}.
+     */
+    default void guard(ObjectCall<A> call, ObjectChange change) {}
+
+    /** Called when a create finds the object of a run that was killed, whose {@link ObjectCall#notes} are lost. It writes nothing. */
+    default void resumed(ObjectCall<A> call) {}
+
     /** The id, which must be the same for all the spellings of one object. By default it joins the {@link Id} properties with slashes. */
     default String id(A args) {
         Value.Fields tree = Props.of(args).tree();
@@ -99,7 +108,12 @@ public interface ObjectApi<A extends Record> {
         return type();
     }
 
-    /** The outputs that are not inputs too. In a preview of a create they are unknown. */
+    /** The outputs that follow from the {@link Id} properties alone, and so are known in a preview. */
+    default Map<String, Value> identityOutputs(A args) {
+        return Map.of();
+    }
+
+    /** The other outputs that are not inputs too. In a preview of a create they are unknown. */
     default Map<String, Value> outputs(ObjectCall<A> call, ObjectConfig live) {
         return Map.of();
     }

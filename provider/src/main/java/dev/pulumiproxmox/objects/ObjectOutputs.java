@@ -32,7 +32,7 @@ record ObjectOutputs<A extends Record, O extends Record>(ObjectApi<A> api, Class
         fields.values().removeIf(Objects::isNull);
         fields.putAll(others);
         fields.put(ObjectMemory.KEY.last(), memory.toValue());
-        return new Props<>(type, new Value.Fields(fields), secrets)
+        return withIdentityOutputs(new Props<>(type, new Value.Fields(fields), secrets), inputs)
                 .withSecrets(wholeProperties(inputs.secrets()))
                 .withSecrets(List.of(ObjectMemory.KEY))
                 .withDeclaredSecrets();
@@ -40,7 +40,7 @@ record ObjectOutputs<A extends Record, O extends Record>(ObjectApi<A> api, Class
 
     /** The outputs in the preview of a create. Only the identity is known, and the plain values that are declared. */
     Props<O> ofNew(Props<A> inputs, ObjectConfig target) {
-        Props<O> outputs = inputs.previewAs(type);
+        Props<O> outputs = withIdentityOutputs(inputs.previewAs(type), inputs);
         for (String name : topNames(parts.all())) {
             outputs = outputs.withUnknown(name);
         }
@@ -49,7 +49,8 @@ record ObjectOutputs<A extends Record, O extends Record>(ObjectApi<A> api, Class
 
     /** The outputs in the preview of an update. */
     Props<O> ofChanged(Props<O> stored, List<Part> changed, Props<A> inputs, ObjectConfig target) {
-        Props<O> outputs = stored;
+        // A failed run may have left outputs to be found.
+        Props<O> outputs = ObjectMemory.in(stored).failed().isEmpty() ? stored : ofNew(inputs, target);
         Set<String> inParts = topNames(parts.all());
         for (Property property : Property.allOf(api.type()).values()) {
             PropertyPath path = PropertyPath.of(property.name());
@@ -59,6 +60,18 @@ record ObjectOutputs<A extends Record, O extends Record>(ObjectApi<A> api, Class
             outputs = outputs.withUnknown(name);
         }
         return withPlainValues(outputs, changed, inputs, target);
+    }
+
+    private Props<O> withIdentityOutputs(Props<O> start, Props<A> inputs) {
+        Identity<A> identity = new Identity<>(api);
+        if (identity.nameOf(inputs).isEmpty()) return start;
+        Props<O> outputs = start;
+        for (var output : api.identityOutputs(inputs.value()).entrySet()) {
+            PropertyPath path = PropertyPath.of(output.getKey());
+            outputs = outputs.with(path, output.getValue())
+                    .withSecrets(identity.isSecret(inputs) ? List.of(path) : List.of());
+        }
+        return outputs;
     }
 
     private Props<O> withPlainValues(Props<O> start, List<Part> changed, Props<A> inputs, ObjectConfig target) {

@@ -127,7 +127,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     private void checkCreate(ObjectCall<A> object, Props<A> declared, ObjectConfig target) {
         ObjectConfig live = readFirst(object, new ObjectChange(null, target)).orElse(null);
         if (live != null && (api.alwaysExists() || isOwn(object, declared, live))) {
-            writer.get().preflight(object, changeOf(object, live));
+            writer.get().preflight(object, changeOf(object, api.alwaysExists() ? live : resume(object)));
             return;
         }
         if (live != null && !object.name().equals(inState.get(object.engine().urn()))) {
@@ -145,7 +145,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         Props<A> inputs = identity.withGenerated(declared, call);
         ObjectName name = identity.nameOf(inputs).orElseThrow();
         // Pulumi stores an id in plain text.
-        String id = identity.paths().stream().anyMatch(inputs::isSecret) ? call.name() : name.id();
+        String id = identity.isSecret(inputs) ? call.name() : name.id();
         return planned().creating(name, () -> {
             ObjectCall<A> object =
                     open(inputs, new Intent(inputs.tree(), List.of(), parts().initial(), List.of()), Map.of(), call);
@@ -159,7 +159,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
                 object = object.with(new Intent(inputs.tree(), List.of(), live, List.of()));
                 writer.get().preflight(object, changeOf(object, live));
             } else if (isOwn(object, declared, live)) {
-                writer.get().preflight(object, changeOf(object, live));
+                writer.get().preflight(object, changeOf(object, resume(object)));
             } else {
                 throw taken(object);
             }
@@ -335,6 +335,11 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     private boolean isOwn(ObjectCall<A> object, Props<A> declared, ObjectConfig live) {
         return writer.get().hasOwnMark(object, live)
                 || !identity.toGenerate(declared).isEmpty();
+    }
+
+    private ObjectConfig resume(ObjectCall<A> object) {
+        api.resumed(object);
+        return api.read(object).orElseThrow(() -> gone(object));
     }
 
     private ObjectChange changeOf(ObjectCall<A> object, ObjectConfig live) {

@@ -54,6 +54,7 @@ final class ObjectWriter<A extends Record> {
     void preflight(ObjectCall<A> call, ObjectChange change) {
         api.preflight(call, change);
         call.preflight().report(call.engine());
+        api.guard(call, change);
     }
 
     /** Returns false if the object turns out to exist, and no request of ours made it. */
@@ -63,6 +64,7 @@ final class ObjectWriter<A extends Record> {
         return inTurn(call, () -> {
             // Another resource of this run may have taken the name while this one waited.
             if (api.read(call).isPresent()) return false;
+            api.guard(call, new ObjectChange(null, target));
             while (true) {
                 try {
                     api.create(call, target);
@@ -93,19 +95,27 @@ final class ObjectWriter<A extends Record> {
         Retry retry = Retry.upTo(ATTEMPTS, Backoff.RANDOM, call.context());
         Set<ObjectConfig> written = new HashSet<>();
         return inTurn(call, () -> {
-            while (true) {
+            for (boolean first = true; ; first = false) {
                 ObjectConfig live = api.read(call).orElse(null);
-                if (live == null) return Optional.empty();
-                seen.accept(live);
-                ObjectConfig plain = target(call.args(), call.intent(), live);
-                ObjectConfig target = keepMark && hasOwnMark(call, live) ? marked(call, plain) : plain;
-                if (target.equals(live) || (keepMark && plain.equals(unmarked(live)))) return Optional.of(live);
-                if (written.contains(live.with("digest", null))) throw notKept(call, live);
+                // An API class may delete the object in order to change it.
+                if (live == null && (first || api.alwaysExists())) return Optional.empty();
+                ObjectConfig start = live == null ? parts.initial() : live;
+                ObjectConfig plain = target(call.args(), call.intent(), start);
+                if (live != null) {
+                    seen.accept(live);
+                    if (plain.equals(keepMark ? unmarked(live) : live)) return Optional.of(live);
+                }
+                if (written.contains(start.with("digest", null))) throw notKept(call, start);
+                ObjectConfig target =
+                        keepMark && (live == null || hasOwnMark(call, live)) ? marked(call, plain) : plain;
+                api.guard(call, new ObjectChange(live, target));
                 try {
-                    api.update(call, live, target);
-                    written.add(live.with("digest", null));
+                    if (live == null) api.create(call, target);
+                    else api.update(call, live, target);
+                    written.add(start.with("digest", null));
                 } catch (PveException failure) {
                     pauseOrFail(retry, failure, call);
+                    written.clear();
                 }
             }
         });
@@ -115,6 +125,7 @@ final class ObjectWriter<A extends Record> {
         Retry retry = Retry.upTo(ATTEMPTS, Backoff.RANDOM, call.context());
         inTurn(call, () -> {
             for (Optional<ObjectConfig> live = api.read(call); live.isPresent(); live = api.read(call)) {
+                api.guard(call, new ObjectChange(live.get(), null));
                 try {
                     api.delete(call, live.get());
                     break;

@@ -34,6 +34,10 @@ public final class Cluster {
         return api;
     }
 
+    public Credentials credentials() {
+        return credentials;
+    }
+
     public StorageFiles files() {
         return files;
     }

@@ -12,7 +12,8 @@ public final class AccessResources {
     private AccessResources() {}
 
     public static List<Resource<?, ?>> all(Connection connection) {
-        return Stream.<ObjectApi<?>>of(new PoolApi())
+        return Stream.<ObjectApi<?>>of(
+                        new PoolApi(), new UserApi(), new GroupApi(), new RoleApi(), new AclApi(), new TokenApi())
                 .<Resource<?, ?>>map(api -> ObjectResource.of(connection, api))
                 .toList();
     }

@@ -95,6 +95,11 @@ final class PoolApi extends EndpointApi<PoolArgs> {
     }
 
     @Override
+    public String lock(PoolArgs args) {
+        return AccessLists.LOCK;
+    }
+
+    @Override
     public List<String> users(ObjectCall<PoolArgs> call) {
         Set<String> ours = Stream.concat(
                         call.intent().earlier().stream(),

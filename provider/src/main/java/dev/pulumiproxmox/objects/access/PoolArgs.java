@@ -9,7 +9,6 @@ import dev.pulumiproxmox.protocol.model.Example;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Required;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,8 @@ record PoolArgs(
                                 "Use letters, digits, dots, hyphens and underscores, in at most three levels with slashes between them")
                 @Nullable
                 String name,
-        @Doc("A note about it.") @Pve(value = "comment", as = Meaning.Trimmed.class) @Marked @Nullable String comment,
+        @Doc("A note about it.") @Pve(value = "comment", as = AccessMeanings.Note.class) @Marked @Nullable
+                String comment,
         @Doc("Storages that belong to it. Those that others add stay.")
                 @Pve("storage")
                 @Members
