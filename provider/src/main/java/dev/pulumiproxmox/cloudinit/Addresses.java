@@ -1,8 +1,5 @@
 package dev.pulumiproxmox.cloudinit;
 
-import com.google.common.net.InetAddresses;
-import dev.pulumiproxmox.net.Cidr;
-import dev.pulumiproxmox.net.IpAddresses;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -11,14 +8,6 @@ public final class Addresses {
     private static final Pattern MAC = Pattern.compile("[0-9a-f]{2}(:[0-9a-f]{2}){5}");
 
     private Addresses() {}
-
-    /** The shortest lower-case form of an address or a CIDR. Any other text, such as {@code DHCP}, is lower-cased. */
-    public static String canonical(String text) {
-        return Cidr.parse(text)
-                .map(Cidr::toString)
-                .or(() -> IpAddresses.parse(text).map(InetAddresses::toAddrString))
-                .orElseGet(() -> text.strip().toLowerCase(Locale.ROOT));
-    }
 
     /** Lower case with colons, also for the dashes that Windows prints. */
     public static String canonicalMac(String text) {

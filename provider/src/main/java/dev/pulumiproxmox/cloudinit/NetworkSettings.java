@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.cloudinit;
 
 import dev.pulumiproxmox.cloudinit.SeedContext.Inherited;
+import dev.pulumiproxmox.net.IpAddresses;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +19,7 @@ record NetworkSettings(List<Nic> nics, List<String> dnsServers, List<String> sea
         List<Nic> nics = Nic.declared(Objects.requireNonNullElse(content.networks(), Map.of()), context.macsBySlot());
         Inherited inherited =
                 nics.isEmpty() && context.macsBySlot().isEmpty() ? Inherited.NOTHING : context.inherited();
-        List<String> servers = ownElseInherited(content.dnsServers(), inherited.dnsServers(), Addresses::canonical);
+        List<String> servers = ownElseInherited(content.dnsServers(), inherited.dnsServers(), IpAddresses::canonical);
         List<String> domains =
                 ownElseInherited(content.searchDomains(), inherited.searchDomains(), Hostnames::canonicalDomain);
         // Any network data turns off the guest's own DHCP, so a seed with only DNS settings must turn it on again.

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.cloudinit;
 
 import dev.pulumiproxmox.net.Cidr;
+import dev.pulumiproxmox.net.IpAddresses;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,6 @@ record Nic(String slot, @Nullable String mac, List<Subnet> subnets) {
 
     private static @Nullable String canonical(@Nullable String address) {
         String word = Texts.word(address);
-        return word == null ? null : Addresses.canonical(word);
+        return word == null ? null : IpAddresses.canonical(word);
     }
 }

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Spelling;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.pve.StorageTraits;
@@ -139,7 +140,10 @@ public final class Preflight {
             problems.error(
                     path,
                     "storage %s is of type %s, where Proxmox cannot %s"
-                            .formatted(name, storage.type(), content.equals("images") ? "make a disk" : "store a file"),
+                            .formatted(
+                                    name,
+                                    storage.type(),
+                                    GuestKind.isDiskContent(content) ? "make a disk" : "store a file"),
                     suitable.isEmpty() ? "Add a storage of another type" : "Use " + String.join(" or ", suitable));
         } else if (!storage.active()) {
             problems.error(path, "storage " + name + " is not active on node " + node, "Check it with `pvesm status`");
@@ -229,7 +233,8 @@ public final class Preflight {
 
     private static String contentFix(Listed.Storage storage, String content, List<String> suitable) {
         StorageTraits traits = storage.traits();
-        boolean couldTake = content.equals("images") ? traits.allocates() : traits.takesUploads() && traits.isKnown();
+        boolean couldTake =
+                GuestKind.isDiskContent(content) ? traits.allocates() : traits.takesUploads() && traits.isKnown();
         Set<String> all = new TreeSet<>(storage.content());
         all.add(content);
         String enable = "`pvesm set " + storage.name() + " --content " + String.join(",", all) + "`";

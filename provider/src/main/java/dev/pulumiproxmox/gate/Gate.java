@@ -9,6 +9,7 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.VolumeId;
@@ -38,7 +39,18 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
      * @param vmId the guest that owns them, and whose identity the caller has proved; 0 for a volume of no guest
      * @param action completes "cannot be", such as {@code destroyed}
      */
-    public record Loss(int vmId, String node, Collection<VolumeId> volumes, PropertyPath property, String action) {}
+    public record Loss(
+            GuestKind kind, int vmId, String node, Collection<VolumeId> volumes, PropertyPath property, String action) {
+        /** The loss of volumes that belong to no guest. */
+        public static Loss ownerless(String node, Collection<VolumeId> volumes, PropertyPath property, String action) {
+            return new Loss(GuestKind.VM, 0, node, volumes, property, action);
+        }
+
+        /** How a message names the guest. */
+        String owner() {
+            return kind.title(vmId);
+        }
+    }
 
     public static Gate of(Connection connection, Call call, CallContext context) {
         return new Gate(
@@ -114,7 +126,7 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
                     .toList();
             String refusal = loss.vmId() == 0
                     ? "%s cannot be %s, since it".formatted(volume, loss.action())
-                    : "VM %d cannot be %s, since its volume %s".formatted(loss.vmId(), loss.action(), volume);
+                    : "%s cannot be %s, since its volume %s".formatted(loss.owner(), loss.action(), volume);
             if (!its.isEmpty()) {
                 problems.error(
                         loss.property(),

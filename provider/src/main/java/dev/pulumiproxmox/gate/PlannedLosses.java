@@ -38,8 +38,8 @@ public final class PlannedLosses {
         if (loss != null && resource != null) {
             problems.error(
                     property,
-                    "the resource %s attaches %s, which is gone once this run has finished: VM %d is to be %s"
-                            .formatted(resource, volume, loss.vmId(), loss.action()),
+                    "the resource %s attaches %s, which is gone once this run has finished: %s is to be %s"
+                            .formatted(resource, volume, loss.owner(), loss.action()),
                     "Attach it in a later run, under the name that it has then. To keep its data through a replacement, copy it to a Volume first");
         }
     }

@@ -80,11 +80,15 @@ public final class Cluster {
                 list -> index(list, Listed.Vm::of, Listed.Vm::id));
     }
 
-    /** A node's VMs by id, except those that we may not audit. */
-    public SharedRead<SortedMap<Integer, Listed.NodeVm>> vmsOn(String node) {
+    /** A node's guests of one kind by id, except those that we may not audit. */
+    public SharedRead<SortedMap<Integer, Listed.NodeVm>> guestsOn(GuestKind kind, String node) {
         return shared(
-                ApiRequest.get("list the VMs of node " + node, ApiPath.node(node, "qemu")),
+                ApiRequest.get("list the " + kind.noun() + "s of node " + node, ApiPath.node(node, kind.segment())),
                 list -> index(list, Listed.NodeVm::of, Listed.NodeVm::id));
+    }
+
+    public SharedRead<SortedMap<Integer, Listed.NodeVm>> vmsOn(String node) {
+        return guestsOn(GuestKind.VM, node);
     }
 
     public SharedRead<SortedMap<String, Listed.Node>> nodes() {

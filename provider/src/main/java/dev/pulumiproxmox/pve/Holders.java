@@ -37,7 +37,7 @@ public final class Holders {
             Listed.Vm guest, String name, String key, String volume, @Nullable String snapshot, boolean writes) {
         /** Such as {@code snapshot "before" of VM 101 (db), as scsi1}. */
         public String describe() {
-            String kind = guest.template() ? "template " : guest.qemu() ? "VM " : "container ";
+            String kind = guest.template() ? "template " : guest.kind().noun() + " ";
             return (snapshot == null ? "" : "snapshot \"" + snapshot + "\" of ") + kind + guest.id()
                     + (name.isEmpty() ? "" : " (" + name + ")") + " as " + key;
         }
@@ -212,8 +212,7 @@ public final class Holders {
     }
 
     private JsonNode get(CallContext context, Listed.Vm guest, Object... below) {
-        ApiPath path = ApiPath.node(guest.node(), guest.qemu() ? "qemu" : "lxc", guest.id())
-                .resolve(below);
+        ApiPath path = guest.kind().path(guest.node(), guest.id(), below);
         return cluster.api()
                 .get(context, ApiRequest.get("read guest " + guest.id() + " on node " + guest.node(), path));
     }

@@ -28,6 +28,10 @@ public final class Listed {
             boolean template,
             String status,
             boolean qemu) {
+        public GuestKind kind() {
+            return qemu ? GuestKind.VM : GuestKind.CONTAINER;
+        }
+
         static Vm of(JsonNode json) {
             return new Vm(
                     json.path("vmid").asInt(),
@@ -41,7 +45,7 @@ public final class Listed {
         }
     }
 
-    /** A VM in its node's list, which is current. One without a name is listed as {@code VM 100}. */
+    /** A guest in its node's list, which is current. One without a name is listed as {@code VM 100}. */
     public record NodeVm(
             int id, String name, String status, boolean template, List<String> tags, int cpus, long memoryBytes) {
         static NodeVm of(JsonNode json) {
@@ -118,7 +122,7 @@ public final class Listed {
         /** Whether a new disk or file of this content type can be put here. An iSCSI or ESXi storage only lists its own. */
         public boolean canWrite(String contentType) {
             return takes(contentType)
-                    && (contentType.equals("images") ? traits().allocates() : traits().takesUploads());
+                    && (GuestKind.isDiskContent(contentType) ? traits().allocates() : traits().takesUploads());
         }
     }
 

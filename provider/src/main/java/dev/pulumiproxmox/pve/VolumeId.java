@@ -84,12 +84,12 @@ public record VolumeId(String storage, String name) {
      * its base.
      */
     public boolean isLinkedClone() {
-        return owner().isPresent() && name.matches("(\\d+/)?base-[^/]+/.+");
+        return owner().isPresent() && name.matches("(\\d+/)?base(vol)?-[^/]+/.+");
     }
 
     /** Whether it is a template's read-only disk, by the names of Proxmox's own storage types. */
     public boolean isBaseImage() {
-        return content().equals("images") && fileName().startsWith("base-");
+        return content().equals("images") && fileName().matches("base(vol)?-.*");
     }
 
     /** Whether it is Proxmox's own cloud-init drive, or a request to create one. */

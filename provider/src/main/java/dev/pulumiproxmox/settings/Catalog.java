@@ -109,7 +109,7 @@ public final class Catalog<A extends Record> {
     }
 
     /** The settings and devices that these inputs declare, each value in Proxmox's spelling. */
-    public Declared declared(Props<A> inputs) {
+    public Declared declared(Props<?> inputs) {
         Declared declared = new Declared(new LinkedHashMap<>(), new TreeMap<>());
         inputs.tree().fields().forEach((name, value) -> collect(PropertyPath.of(name), value, declared));
         return declared;

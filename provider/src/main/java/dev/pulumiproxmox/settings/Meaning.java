@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.settings;
 
+import dev.pulumiproxmox.net.IpAddresses;
 import dev.pulumiproxmox.protocol.model.Value;
 import java.util.Arrays;
 import java.util.List;
@@ -213,6 +214,19 @@ public interface Meaning {
         @Override
         public String canonical(String text) {
             return Arrays.stream(text.split(",")).map(String::strip).sorted().collect(Collectors.joining(","));
+        }
+    }
+
+    /** An IP address or CIDR, however its digits are written. */
+    record IpAddress() implements Meaning {
+        @Override
+        public String write(Value value) {
+            return canonical(Spellings.plain(value));
+        }
+
+        @Override
+        public String canonical(String text) {
+            return IpAddresses.canonical(text);
         }
     }
 }

@@ -2,20 +2,21 @@ package dev.pulumiproxmox.vm;
 
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.gate.PlannedLosses;
-import dev.pulumiproxmox.guest.Predecessors;
+import dev.pulumiproxmox.guest.apply.GuestReader;
+import dev.pulumiproxmox.guest.apply.LostVolumes;
+import dev.pulumiproxmox.guest.apply.OwnGuest;
+import dev.pulumiproxmox.guest.apply.SharedDisks;
+import dev.pulumiproxmox.guest.create.Predecessors;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
-import dev.pulumiproxmox.vm.apply.LostVolumes;
-import dev.pulumiproxmox.vm.apply.OwnVm;
-import dev.pulumiproxmox.vm.apply.SharedDisks;
 import dev.pulumiproxmox.vm.apply.VmOperation;
-import dev.pulumiproxmox.vm.apply.VmReader;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
+import dev.pulumiproxmox.vm.plan.Hotplug;
 import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.preflight.PreviewChecks;
@@ -29,14 +30,14 @@ record UpdatePreview(VmOperation operation, Predecessors<VmState> predecessors) 
         Call call = operation.call();
         Preflight preflight = operation.connection().preflight(call).orElse(null);
         VmState state = edit.old().outputs().value();
-        LiveVm vm = preflight == null ? state.recall() : new OwnVm(operation, state).require();
+        LiveVm vm = preflight == null ? state.recall() : new OwnGuest<>(operation, state).require();
         DesiredState desired = DesiredState.ofEdit(DesiredState.Identity.of(call), edit, vm);
         if (preflight == null) {
             Plan plan = Planner.plan(desired, vm, ClusterFacts.offline(state.memory()), SeedPlanner::new);
             call.report(plan.copyProblems());
             return plan;
         }
-        VmReader.refuseIfHibernated(vm);
+        GuestReader.refuseIfHibernated(vm);
         operation.memory().planChange(vm.id());
         Plan plan = Planner.plan(
                 desired,
@@ -52,7 +53,7 @@ record UpdatePreview(VmOperation operation, Predecessors<VmState> predecessors) 
         LostVolumes.ofPlan(operation.gate(), desired, vm, plan)
                 .forEach(loss -> PlannedLosses.of(operation.memory()).lose(loss, found));
         PreviewChecks.checkPlan(preflight, desired, vm, plan, found, false);
-        sharedDisks.notePlanned(vm, plan);
+        sharedDisks.notePlanned(vm, plan, slot -> Hotplug.waits(slot, vm.current(), plan.result()));
         preflight.report(call);
         return plan;
     }

@@ -3,15 +3,11 @@ package dev.pulumiproxmox.vm;
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.gate.SameCluster;
 import dev.pulumiproxmox.protocol.Call;
-import dev.pulumiproxmox.pve.ApiPath;
-import dev.pulumiproxmox.pve.ApiRequest;
-import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 
 /** A VM's UUID proves its cluster, also after that cluster's id has changed. */
 public record VmLocation(Connection connection) implements SameCluster.Proof<VmState> {
@@ -43,19 +39,11 @@ public record VmLocation(Connection connection) implements SameCluster.Proof<VmS
                             .find(state.vmId())
                             .filter(state::isMachine)
                             .isPresent()
-                    || operation.cluster().nodes().get(operation.context()).values().stream()
-                            .filter(Listed.Node::online)
-                            .anyMatch(node -> hasDestroyed(operation, node.name(), state.vmId()));
+                    || !operation.history(state.vmId()).lastDestroys().isEmpty();
         } catch (PveException.Unreachable down) {
             // A refresh may be told to pass over a node that is down, and no call takes the VM on one for gone.
             if (operation.cluster().vms().get(operation.context()).containsKey(state.vmId())) return true;
             throw down;
         }
-    }
-
-    private static boolean hasDestroyed(VmOperation operation, String node, int vmId) {
-        ApiRequest request = ApiRequest.get("list the tasks of VM " + vmId, ApiPath.node(node, "tasks"))
-                .with(Map.of("vmid", vmId, "typefilter", "qmdestroy", "source", "all", "limit", 1));
-        return !operation.cluster().api().get(operation.context(), request).isEmpty();
     }
 }

@@ -103,7 +103,7 @@ record VolumeApi(Preflight checks, Call call) {
         ApiRequest request = ApiRequest.delete(
                 "delete " + volume.volumeId(),
                 ApiPath.storage(volume.node(), volume.storage(), "content", volume.volumeId()));
-        Gate.Loss loss = new Gate.Loss(0, volume.node(), List.of(volume.id()), PropertyPath.ROOT, "deleted");
+        Gate.Loss loss = Gate.Loss.ownerless(volume.node(), List.of(volume.id()), PropertyPath.ROOT, "deleted");
         checks.cluster().api().run(checks.context(), gate.clear(request, loss));
     }
 

@@ -9,6 +9,7 @@ import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Holders;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.PropertyString;
@@ -112,7 +113,13 @@ record VolumeGrowth(Preflight checks, Gate gate, VolumeState volume) {
                             checks.context(),
                             gate.clear(
                                     request,
-                                    new Gate.Loss(vm.id(), vm.node(), List.of(), PropertyPath.ROOT, "destroyed")));
+                                    new Gate.Loss(
+                                            GuestKind.VM,
+                                            vm.id(),
+                                            vm.node(),
+                                            List.of(),
+                                            PropertyPath.ROOT,
+                                            "destroyed")));
         });
     }
 

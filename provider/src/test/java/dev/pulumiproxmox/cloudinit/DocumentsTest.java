@@ -17,6 +17,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.cloudinit.SeedContext.Inherited;
+import dev.pulumiproxmox.net.IpAddresses;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -206,6 +207,6 @@ class DocumentsTest {
     @CsvSource({"2001:DB8:0:0::0010/64, 2001:db8::10/64", "' 192.0.2.1 ', 192.0.2.1", "DHCP, dhcp", "FE80:0::1, fe80::1"
     })
     void spellsAddressesOneWay(String typed, String canonical) {
-        assertThat(Addresses.canonical(typed)).isEqualTo(canonical);
+        assertThat(IpAddresses.canonical(typed)).isEqualTo(canonical);
     }
 }

@@ -4,13 +4,13 @@ import static dev.pulumiproxmox.vm.YamlVms.config;
 import static dev.pulumiproxmox.vm.YamlVms.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Changes;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;

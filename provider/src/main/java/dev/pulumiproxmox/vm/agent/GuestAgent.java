@@ -1,6 +1,8 @@
 package dev.pulumiproxmox.vm.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.config.GuestInterface;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Backoff;

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm.agent;
 
+import dev.pulumiproxmox.guest.args.WaitFor;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
@@ -7,7 +9,6 @@ import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.args.WaitFor;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;

@@ -2,9 +2,9 @@ package dev.pulumiproxmox.vm.apply;
 
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
-import dev.pulumiproxmox.config.Preflight;
-import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.guest.apply.NodeStorages;
+import dev.pulumiproxmox.guest.config.GuestConfig;
+import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Holders;
@@ -12,13 +12,10 @@ import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.config.LiveVm;
-import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
-import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.seed.SeedContent;
 import dev.pulumiproxmox.vm.state.SeedMemory;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,20 +28,8 @@ public final class ClusterFactsReader {
 
     public static ClusterFacts load(Cluster cluster, CallContext context, DesiredState desired, LiveVm vm) {
         String target = Objects.requireNonNullElse(desired.node(), vm.node());
-        Map<String, Listed.Node> nodes = cluster.nodes().get(context);
-        if (!nodes.containsKey(target)) {
-            throw new UserError(
-                    PropertyPath.of("node"),
-                    "the cluster has no node \"" + target + "\"",
-                    Preflight.hint(target, nodes.keySet()));
-        } else if (!target.equals(vm.node()) && !nodes.get(target).online()) {
-            throw new UserError(
-                    PropertyPath.of("node"), "node " + target + " is offline", "Bring it back, or choose another");
-        }
-        Map<String, Map<String, Listed.Storage>> storages = new HashMap<>();
-        for (String node : List.of(vm.node(), target)) {
-            storages.put(node, cluster.storages(node).get(context));
-        }
+
+        Map<String, Map<String, Listed.Storage>> storages = NodeStorages.read(cluster, context, vm, target);
         Set<String> uploadable = desired.args().cloudInit() == null
                 ? Set.of()
                 : cluster.storages(target).get(context).keySet().stream()
@@ -68,7 +53,7 @@ public final class ClusterFactsReader {
                 uploadable.isEmpty() ? Set.of() : importable(cluster, context, desired, vm, target),
                 storage -> cluster.permissions().get(context).has("/storage/" + storage, "Datastore.AllocateSpace"),
                 volume -> Objects.requireNonNull(snapshots.get()).stream().anyMatch(hold -> hold.needs(volume)),
-                nodes.size() > 1,
+                cluster.nodes().get(context).size() > 1,
                 dns,
                 desired.stage() != Stage.NOT_CREATED && hasLostSeed(cluster, context, vm));
     }
@@ -77,7 +62,7 @@ public final class ClusterFactsReader {
             Cluster cluster, CallContext context, DesiredState desired, LiveVm vm, String node) {
         Permissions permissions = cluster.permissions().get(context);
         Integer id = desired.stage() == Stage.NOT_CREATED ? desired.args().vmId() : Integer.valueOf(vm.id());
-        String pool = vm.config().get(VmConfig.POOL);
+        String pool = vm.config().get(GuestConfig.POOL);
         boolean mayAddDisks = permissions.has(id == null ? "/vms" : "/vms/" + id, "VM.Config.Disk")
                 || (pool != null && permissions.has("/pool/" + pool, "VM.Config.Disk"));
         // Proxmox VE 8.3 has import storages, but takes only OVA files as uploads to them.

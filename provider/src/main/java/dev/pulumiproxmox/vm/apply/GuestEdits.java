@@ -2,9 +2,10 @@ package dev.pulumiproxmox.vm.apply;
 
 import dev.pulumiproxmox.cloudinit.EditScript;
 import dev.pulumiproxmox.cloudinit.GuestSettings;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.storage.FileNames;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.agent.GuestAgent;
+import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
@@ -26,7 +27,7 @@ public record GuestEdits(VmOperation operation, LiveVm vm, GuestAddresses declar
     public record Seen(@Nullable SeedMemory seed, GuestAddresses addresses) {}
 
     public GuestEdits(VmOperation operation, LiveVm vm, VmArgs args) {
-        this(operation, vm, GuestAddresses.declared(args));
+        this(operation, vm, SeedAddresses.of(args));
     }
 
     /** Warns with the reason if the guest does not apply it. The seed then applies it at the next boot. */

@@ -1,42 +1,31 @@
 package dev.pulumiproxmox.vm.apply;
 
-import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.apply.MarkedGuests;
+import dev.pulumiproxmox.guest.apply.Marking;
+import dev.pulumiproxmox.guest.args.WaitFor;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.config.Marker;
+import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.protocol.model.UserError;
-import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.agent.GuestAgent;
 import dev.pulumiproxmox.vm.agent.GuestWait;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
-import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.output.OutputForecast;
 import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Sources;
-import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Brings an existing VM to its desired state, waits for its guest, and says what to store, also when that fails. */
 public record Reconciler(VmOperation operation, Marking marking) {
-    /** What becomes of the VM's {@link Marker}. */
-    public enum Marking {
-        /** State needs none, so one that has stayed goes. */
-        CLEAR,
-        /** State cannot know the VM yet, so its marker stays until the engine has saved this call's result. */
-        KEEP,
-        /** State does not know of a secret that is about to be written, so the VM gets a marker for as long. */
-        ADD
-    }
-
     /**
      * Returns the outputs, or throws them in a {@link PartialFailure}.
      *
@@ -71,7 +60,7 @@ public record Reconciler(VmOperation operation, Marking marking) {
             GuestAddresses addresses = addresses(tracked, known);
             SeedMemory seed = new GuestEdits(operation, tracked.vm(), desired.args())
                     .afterUpdate(tracked.seed(), tracked.hasBooted() && !addresses.equals(GuestAddresses.NONE));
-            tracked.see(release(operation, tracked.vm()));
+            tracked.see(MarkedGuests.release(operation, tracked.vm(), marking));
             return VmOutputs.of(
                     desired.inputs(),
                     tracked.vm(),
@@ -87,10 +76,11 @@ public record Reconciler(VmOperation operation, Marking marking) {
             if (!tracked.hasActed() && (desired.stage() == Stage.COMPLETE || refusedAgain)) {
                 throw failure;
             }
-            tracked.readAfterFailure();
+            tracked.see(operation.readAfterFailure(tracked.vm()));
             LiveVm vm = tracked.vm();
-            if (converged || !vm.config().hasMarker(Marker::showsReboot)) {
-                releaseAfterFailure(vm);
+            // A VM that Proxmox is still cloning has no UUID of its own yet, so state needs its marker.
+            if (!vm.config().uuid().isEmpty() && (converged || !vm.config().hasMarker(Marker::showsReboot))) {
+                MarkedGuests.releaseAfterFailure(operation, vm, marking);
             }
             VmMemory memory = tracked.desired()
                     .seeing(vm)
@@ -105,30 +95,6 @@ public record Reconciler(VmOperation operation, Marking marking) {
                     Integer.toString(vm.id()),
                     VmOutputs.of(desired.inputs(), vm, memory, vm.running() ? known : GuestAddresses.NONE),
                     failure);
-        }
-    }
-
-    /** Without an id for the stack, a marker that stayed could pass for that of another stack with the same name. */
-    private LiveVm release(VmOperation within, LiveVm vm) {
-        if (!vm.config().has(Marker.KEY)) {
-            return vm;
-        } else if (marking == Marking.CLEAR
-                || operation
-                        .call()
-                        .identity()
-                        .equals(Optional.of(operation.call().urn()))) {
-            return MarkedVms.clear(within, vm);
-        }
-        MarkedVms.of(operation.connection()).add(vm);
-        return vm;
-    }
-
-    /** A VM that Proxmox is still cloning has no UUID of its own yet, so state needs its marker. */
-    private void releaseAfterFailure(LiveVm vm) {
-        try {
-            if (!vm.config().has("lock") && !vm.config().uuid().isEmpty()) release(operation.withoutDeadline(), vm);
-        } catch (PveException | UserError unwritten) {
-            operation.call().progress("VM " + vm.id() + " keeps its marker until its next update");
         }
     }
 

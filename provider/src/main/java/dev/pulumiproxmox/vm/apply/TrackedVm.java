@@ -1,13 +1,14 @@
 package dev.pulumiproxmox.vm.apply;
 
-import dev.pulumiproxmox.guest.Marker;
-import dev.pulumiproxmox.guest.StepLoop;
+import dev.pulumiproxmox.guest.apply.LostVolumes;
+import dev.pulumiproxmox.guest.apply.SharedDisks;
+import dev.pulumiproxmox.guest.config.Marker;
+import dev.pulumiproxmox.guest.step.StepLoop;
 import dev.pulumiproxmox.protocol.model.Problems;
-import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Payload;
-import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
@@ -47,8 +48,7 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
         this.operation = operation;
         this.seedFiles = seedFiles;
         this.loop = new StepLoop<>(operation.context());
-        this.api = new VmApi(
-                new StepRequests(operation, LostVolumes.isNew(desired)), operation.power(desired.args()), this);
+        this.api = new VmApi(new StepRequests(operation, desired.isNew()), operation.power(desired.args()), this);
         this.desired = desired;
         this.vm = vm;
         this.seed = desired.memory().seed();
@@ -74,7 +74,7 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
         desired = desired.seeing(vm);
         if (seed != null && vm.running() && (hasTriedStart() || loop.done().contains(new Reboot()))) {
             // The guest has read the seed of the last plan.
-            desired = desired.withSeed(seed.afterBoot(GuestAddresses.declared(desired.args())));
+            desired = desired.withSeed(seed.afterBoot(SeedAddresses.of(desired.args())));
         }
         Plan plan = Planner.plan(desired, vm, facts, SeedPlanner::new);
         operation.call().report(hasActed() ? plan.copyProblems() : checkBeforeFirstStep(plan));
@@ -102,21 +102,13 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
                 && plan.has(Write.class)
                 && !vm.config().hasMarker(Marker::showsSecret)
                 && Marker.fitsAfter(plan.result().get(DESCRIPTION))
-                && mayMark();
+                && operation.mayMark(vm);
     }
 
     private Write marking(boolean secret, boolean reboot) {
         return Write.of(
-                DESCRIPTION, Marker.ofUpdate(secret, reboot).after(vm.config().get(DESCRIPTION)));
-    }
-
-    private boolean mayMark() {
-        return Marker.fitsAfter(vm.config().get(DESCRIPTION))
-                && operation
-                        .cluster()
-                        .permissions()
-                        .get(operation.context())
-                        .has("/vms/" + vm.id(), "VM.Config.Options");
+                DESCRIPTION,
+                Marker.ofUpdate(GuestKind.VM, secret, reboot).after(vm.config().get(DESCRIPTION)));
     }
 
     /** A create, or a program that sets {@code started}, starts the VM anyway, and so needs no marker. */
@@ -124,7 +116,7 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
     public LiveVm markReboot() {
         if (desired.stage().isCreate() || Boolean.TRUE.equals(desired.args().started())) return vm;
         rereadIfStale();
-        if (!vm.config().hasMarker(Marker::showsReboot) && mayMark()) {
+        if (!vm.config().hasMarker(Marker::showsReboot) && operation.mayMark(vm)) {
             operation.write(vm, marking(vm.config().hasMarker(Marker::showsSecret), true));
         }
         return vm;
@@ -169,15 +161,6 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
             SeedMemory last = Objects.requireNonNullElseGet(
                     desired.memory().seed(), () -> Objects.requireNonNull(seed).undelivered(null));
             desired = desired.withSeed(last.withEdits(sent));
-        }
-    }
-
-    /** Reads the VM once more after a failure, so that state tells what was done. If that fails too, the last read stands. */
-    void readAfterFailure() {
-        try {
-            vm = operation.withoutDeadline().reader().rereadWithPower(vm);
-        } catch (PveException | UserError unseen) {
-            operation.call().progress("VM " + vm.id() + " could not be read after the failure");
         }
     }
 

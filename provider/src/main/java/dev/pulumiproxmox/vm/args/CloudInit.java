@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.args;
 
 import dev.pulumiproxmox.cloudinit.CloudInitContent;
+import dev.pulumiproxmox.guest.args.GuestPatterns;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Inline;
 import dev.pulumiproxmox.protocol.model.Matches;
@@ -15,12 +16,12 @@ public record CloudInit(
                 @Nullable
                 Delivery delivery,
         @Doc("A `CloudInitDisk` to attach. It cannot be combined with any content property.")
-                @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:iso/seed.iso")
+                @Matches(value = GuestPatterns.VOLUME, fix = "Give a volume id such as local:iso/seed.iso")
                 @Nullable
                 String fileId,
         @Doc(
                         "Where the seed is kept. By default a disk is beside the VM's other disks, and an ISO on shared storage if there is one.")
-                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = GuestPatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("Where the seed is attached. By default a free slot that the guest's kernel can see.")

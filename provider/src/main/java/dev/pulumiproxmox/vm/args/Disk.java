@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.args;
 
+import dev.pulumiproxmox.guest.args.GuestPatterns;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
@@ -13,19 +14,19 @@ import org.jspecify.annotations.Nullable;
 public record Disk(
         @Doc(
                         "The storage that holds it; a change moves the disk. By default a new disk goes on the storage of the VM's other disks.")
-                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = GuestPatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("Such as `20G` or `512M`; a bare number is GiB. A disk can grow but never shrink.") @TakesNumber @Nullable
                 String size,
         @Doc("The image that a new disk is filled from. Used only when the disk is created.")
-                @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:import/debian.qcow2")
+                @Matches(value = GuestPatterns.VOLUME, fix = "Give a volume id such as local:import/debian.qcow2")
                 @Nullable
                 String fileId,
         @Doc("An existing volume or host path to attach, in place of `storage`, `size` and `fileId`. As an "
                         + "output, the volume in use.")
                 @Matches(
-                        value = NamePatterns.VOLUME_OR_PATH,
+                        value = GuestPatterns.VOLUME_OR_PATH,
                         fix = "Give a volume id such as local-lvm:vm-100-disk-1, or a path under /dev")
                 @Nullable
                 String volume,

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.args;
 
+import dev.pulumiproxmox.guest.args.GuestPatterns;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Network(
         @Doc("The bridge or SDN vnet that it joins; a new NIC joins `vmbr0`.")
                 @Pve(value = ".bridge", initial = "vmbr0")
-                @Matches(value = "[A-Za-z0-9_.-]{1,32}", fix = "Give the name of a bridge, such as vmbr0")
+                @Matches(value = GuestPatterns.BRIDGE, fix = "Give the name of a bridge, such as vmbr0")
                 @Nullable
                 String bridge,
         @Doc("The model that the guest sees; a new NIC is `virtio`.")
@@ -42,7 +43,7 @@ public record Network(
         @Doc("Its MAC address. By default Proxmox chooses one, which then stays.")
                 @Pve(value = ".macaddr", kept = true, as = Meaning.Mac.class, hotplug = "network")
                 @Matches(
-                        value = NamePatterns.MAC,
+                        value = GuestPatterns.MAC,
                         fix = "Give a unicast address of six hex pairs, such as BC:24:11:00:00:01")
                 @Nullable
                 String mac,
@@ -50,7 +51,7 @@ public record Network(
                 Integer vlan,
         @Doc("VLANs that pass through tagged, such as `10` or `20-29`.")
                 @Pve(value = ".trunks", as = Meaning.Ranges.class)
-                @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
+                @Matches(value = GuestPatterns.RANGE, fix = "Give a number or a range such as 10-20")
                 @TakesNumber
                 @Nullable
                 List<String> trunks,

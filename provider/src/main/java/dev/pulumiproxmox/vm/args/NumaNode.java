@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.args;
 
+import dev.pulumiproxmox.guest.args.GuestPatterns;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
@@ -16,14 +17,14 @@ public record NumaNode(
         @Doc("Its virtual CPUs, such as `0-3`.")
                 @Pve(value = ".cpus", as = Meaning.Ranges.class)
                 @Required
-                @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
+                @Matches(value = GuestPatterns.RANGE, fix = "Give a number or a range such as 10-20")
                 @TakesNumber
                 @Nullable
                 List<String> cpus,
         @Doc("Its memory in MiB.") @Pve(".memory") @Range(min = 1) @Nullable Integer memoryMb,
         @Doc("The host's NUMA nodes that back it.")
                 @Pve(value = ".hostnodes", as = Meaning.Ranges.class)
-                @Matches(value = NamePatterns.RANGE, fix = "Give a number or a range such as 10-20")
+                @Matches(value = GuestPatterns.RANGE, fix = "Give a number or a range such as 10-20")
                 @TakesNumber
                 @Nullable
                 List<String> hostNodes,

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.args;
 
+import dev.pulumiproxmox.guest.args.GuestPatterns;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.OneOf;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 @Doc("A virtual TPM and the disk that keeps its state.")
 public record Tpm(
         @Doc("The storage that holds its state; a change moves it.")
-                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = GuestPatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String storage,
         @Doc("The file format when it is created or moved.")

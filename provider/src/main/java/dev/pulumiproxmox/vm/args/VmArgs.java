@@ -1,5 +1,10 @@
 package dev.pulumiproxmox.vm.args;
 
+import dev.pulumiproxmox.guest.args.CloneFrom;
+import dev.pulumiproxmox.guest.args.GuestArgs;
+import dev.pulumiproxmox.guest.args.GuestPatterns;
+import dev.pulumiproxmox.guest.args.Startup;
+import dev.pulumiproxmox.guest.args.WaitFor;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Example;
 import dev.pulumiproxmox.protocol.model.Keys;
@@ -34,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public record VmArgs(
         @Doc("The node to run on; by default the one with most free memory that has what the VM needs. Editing"
                         + " it migrates the VM. A move by HA or by hand is followed, never undone.")
-                @Matches(value = NamePatterns.NODE, fix = "Give the name of a node, such as pve1")
+                @Matches(value = GuestPatterns.NODE, fix = "Give the name of a node, such as pve1")
                 @Nullable
                 String node,
         @Doc("Its id; by default the next free one. Changing it replaces the VM.")
@@ -44,7 +49,7 @@ public record VmArgs(
         @Doc("Its name in Proxmox; by default the resource's name, made DNS-safe.")
                 @Pve(value = "name", kept = true, privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
                 @Matches(
-                        value = NamePatterns.DNS_NAME,
+                        value = GuestPatterns.DNS_NAME,
                         fix = "Use up to 253 letters, digits, dots and hyphens, with no hyphen or dot at either end")
                 @Nullable
                 String name,
@@ -58,14 +63,12 @@ public record VmArgs(
                 String description,
         @Doc("Tags. Their order does not matter, nor does letter case unless the datacenter's `tag-style` says so.")
                 @Pve(value = "tags", as = Meaning.Tags.class, privilege = "VM.Config.Options", hotplug = Pve.ALWAYS)
-                @Matches(
-                        value = "[A-Za-z0-9_][A-Za-z0-9_+.-]*",
-                        fix = "Give one tag an item, of letters, digits and _ + . -")
+                @Matches(value = GuestPatterns.TAG, fix = "Give one tag an item, of letters, digits and _ + . -")
                 @Nullable
                 List<String> tags,
         @Doc("The resource pool that it belongs to.")
                 @Pve(value = "pool", hotplug = Pve.ALWAYS)
-                @Matches(value = "[A-Za-z0-9._-]+(/[A-Za-z0-9._-]+){0,2}", fix = "Give the id of a pool")
+                @Matches(value = GuestPatterns.POOL, fix = "Give the id of a pool")
                 @Nullable
                 String pool,
         @Doc("The VM or template to copy. Used only when the VM is created.") @Nullable CloneFrom cloneFrom,
@@ -101,7 +104,7 @@ public record VmArgs(
                 Map<String, Cdrom> cdroms,
         @Doc("NICs by slot, from `net0`.")
                 @Device(privilege = "VM.Config.Network", hotplug = "network", optionHotplug = Pve.ALWAYS)
-                @Keys(value = "net([12]?[0-9]|3[01])", fix = "Use net0 to net31")
+                @Keys(value = GuestPatterns.NIC, fix = "Use net0 to net31")
                 @Nullable
                 Map<String, Network> networks,
         @Doc("First-boot configuration. Without it no drive is added, and an inherited one is left alone.") @Nullable
@@ -274,12 +277,12 @@ public record VmArgs(
                 Integer migrateSpeed,
         @Doc("Where its memory is saved for snapshots and hibernation.")
                 @Pve(value = "vmstatestorage", privilege = "VM.Config.Disk", hotplug = Pve.ALWAYS)
-                @Matches(value = NamePatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
+                @Matches(value = GuestPatterns.STORAGE, fix = "Give the id of a storage, such as local-lvm")
                 @Nullable
                 String stateStorage,
         @Doc("A snippet that the host runs around each start and stop. Only `root@pam` may set it.")
                 @Pve(value = "hookscript", hotplug = Pve.ALWAYS)
-                @Matches(value = NamePatterns.VOLUME, fix = "Give a volume id such as local:snippets/hook.sh")
+                @Matches(value = GuestPatterns.VOLUME, fix = "Give a volume id such as local:snippets/hook.sh")
                 @Nullable
                 String hookScript,
         @Doc("Further arguments for QEMU. Only `root@pam` may set it.")
@@ -288,7 +291,8 @@ public record VmArgs(
                 @Nullable
                 String args,
         @Doc("Raw keys that a newer Proxmox has and this provider does not. They are managed like any other setting.")
-                @Keys(value = "[a-z][a-z0-9_-]{0,63}", fix = "Use a key of the VM configuration")
+                @Keys(value = GuestPatterns.RAW_KEY, fix = "Use a key of the VM configuration")
                 @Matches(value = ".*", fix = "Use one line")
                 @Nullable
-                Map<String, String> extraConfig) {}
+                Map<String, String> extraConfig)
+        implements GuestArgs {}

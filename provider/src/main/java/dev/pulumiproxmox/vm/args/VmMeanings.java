@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.vm.args;
 
-import dev.pulumiproxmox.cloudinit.Addresses;
 import dev.pulumiproxmox.cloudinit.SshKeys;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Meaning;
@@ -29,19 +28,6 @@ public final class VmMeanings {
         @Override
         public String canonical(String text) {
             return Spellings.lowerCase(text).replaceAll("(^|;)0000:", "$1");
-        }
-    }
-
-    /** An IP address or CIDR, however its digits are written. */
-    public record IpConfigAddress() implements Meaning {
-        @Override
-        public String write(Value value) {
-            return canonical(Spellings.plain(value));
-        }
-
-        @Override
-        public String canonical(String text) {
-            return Addresses.canonical(text);
         }
     }
 

@@ -3,12 +3,9 @@ package dev.pulumiproxmox.vm.check;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.settings.Declared;
-import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Setting;
-import dev.pulumiproxmox.settings.Spellings;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.Cdrom;
 import dev.pulumiproxmox.vm.args.Disk;
@@ -16,16 +13,10 @@ import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
-import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.config.VmSettings;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the inputs of a VM's devices. */
@@ -36,40 +27,18 @@ final class DeviceCheck {
     static void check(Props<VmArgs> inputs, Declared declared, Problems problems) {
         VmArgs args = inputs.value();
         Objects.requireNonNullElse(args.disks(), Map.<String, Disk>of())
-                .forEach((slot, disk) -> checkDisk(inputs, slot, disk, problems));
+                .forEach((slot, disk) -> checkDisk(slot, disk, problems));
         Objects.requireNonNullElse(args.cdroms(), Map.<String, Cdrom>of())
                 .forEach((slot, cdrom) -> checkCdrom(inputs, slot, cdrom, problems));
-        Map<String, PropertyPath> macs = new HashMap<>();
-        declared.values().values().forEach(wanted -> checkOption(wanted, macs, problems));
+
+        declared.values().values().forEach(wanted -> checkOption(wanted, problems));
         declared.devices().values().stream()
                 .filter(device -> inputs.has(device.child("host")) && inputs.has(device.child("mapping")))
                 .forEach(device -> problems.error(device, "host and mapping exclude each other", "Keep one"));
-        checkRemovals(args, declared, problems);
     }
 
-    private static void checkDisk(Props<VmArgs> inputs, String slot, Disk disk, Problems problems) {
+    private static void checkDisk(String slot, Disk disk, Problems problems) {
         PropertyPath path = PropertyPath.of("disks", slot);
-        if (disk.size() != null) {
-            DiskSize size = DiskSize.parse(disk.size()).orElse(null);
-            String subject = inputs.isSecret(path.child("size")) || disk.size().length() > 40
-                    ? "the value"
-                    : '"' + disk.size().strip() + '"';
-            if (size == null || !size.isAllowed()) {
-                problems.error(
-                        path.child("size"),
-                        subject + (size == null ? " is not a size" : " is not between 1M and 1024T"),
-                        "Give one such as 20G or 512M; a bare number is GiB");
-            }
-        }
-        if (inputs.has(path.child("volume"))) {
-            Stream.of("storage", "size", "fileId", "format")
-                    .map(path::child)
-                    .filter(inputs::has)
-                    .forEach(other -> problems.error(
-                            other,
-                            "volume attaches a disk that exists, as it is",
-                            "Remove " + other.last() + ", or volume"));
-        }
         if (volume(disk.volume())
                 .filter(volume -> !volume.content().equals("images") || volume.isCloudInitDrive())
                 .isPresent()) {
@@ -119,7 +88,7 @@ final class DeviceCheck {
         });
     }
 
-    private static void checkOption(Declared.DeclaredValue wanted, Map<String, PropertyPath> macs, Problems problems) {
+    private static void checkOption(Declared.DeclaredValue wanted, Problems problems) {
         Setting setting = wanted.setting();
         String text = wanted.text();
         if (text == null) {
@@ -131,33 +100,6 @@ final class DeviceCheck {
                     "Proxmox has no such option on the "
                             + Slots.family(setting.address().key()) + " bus",
                     "Remove it, or use a slot on " + setting.buses().replace("|", " or "));
-        } else if (setting.means(Meaning.Mac.class) && macs.putIfAbsent(text, setting.path()) != null) {
-            problems.error(setting.path(), macs.get(text) + " is the same address", "Give each card its own");
-        } else if (setting.means(Meaning.Ranges.class)
-                && Spellings.words(text).stream().anyMatch(range -> setting.isSame(range, null))) {
-            problems.error(setting.path(), "a range in it ends below its start", "Write the lower number first");
-        } else if (setting.path().last().equals("trunks")
-                && Spellings.words(text.replace('-', ';')).stream()
-                        .mapToInt(Integer::parseInt)
-                        .anyMatch(id -> id < 1 || id > 4094)) {
-            problems.error(setting.path(), "a VLAN in it is not between 1 and 4094", "Correct it");
-        }
-    }
-
-    private static void checkRemovals(VmArgs args, Declared declared, Problems problems) {
-        List<String> slots = Objects.requireNonNullElse(args.removeDevices(), List.of());
-        for (int i = 0; i < slots.size(); i++) {
-            PropertyPath path = PropertyPath.of("removeDevices").index(i);
-            String slot = slots.get(i).strip().toLowerCase(Locale.ROOT);
-            if (VmSettings.CATALOG.kindOf(slot, VmConfig.EMPTY).isEmpty()) {
-                problems.error(
-                        path, "it is not the slot of a device", "Give one such as ide2, net1, efidisk0 or serial0");
-            } else if (declared.devices().containsKey(slot)) {
-                problems.error(
-                        path,
-                        slot + " is declared too, as " + declared.devices().get(slot),
-                        "Keep one of the two");
-            }
         }
     }
 

@@ -1,12 +1,13 @@
 package dev.pulumiproxmox.vm.check;
 
+import dev.pulumiproxmox.guest.check.GuestCheck;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.settings.Spellings;
-import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.Slots;
@@ -21,7 +22,6 @@ import java.util.Set;
 
 /** Finds the input errors of a VM that no single annotation can detect. */
 public final class VmCheck {
-    private static final int LONGEST_DESCRIPTION = 8192;
     /** Proxmox takes 512 characters of SMBIOS settings, of which the UUID and the flag for base64 need 51. */
     private static final int LONGEST_SMBIOS = 461;
 
@@ -46,20 +46,12 @@ public final class VmCheck {
     private VmCheck() {}
 
     public static void check(Props<VmArgs> inputs, Problems problems) {
-        VmArgs args = inputs.value();
+
         Declared declared = VmSettings.declared(inputs);
-        checkCloneFrom(inputs, problems);
+        new GuestCheck<>(GuestKind.VM, inputs, problems)
+                .check(declared, VmConfig.EMPTY, "ide2, net1, efidisk0 or serial0");
         DeviceCheck.check(inputs, declared, problems);
         CloudInitCheck.check(inputs, declared, problems);
-        if (Boolean.TRUE.equals(args.template()) && Boolean.TRUE.equals(args.started())) {
-            problems.error(PropertyPath.of("started"), "a template never boots", "Remove started, or template");
-        }
-        if (args.description() != null && args.description().length() > LONGEST_DESCRIPTION) {
-            problems.error(
-                    PropertyPath.of("description"),
-                    "it has " + args.description().length() + " characters",
-                    "Proxmox keeps up to " + LONGEST_DESCRIPTION);
-        }
         Map<String, String> smbios = new HashMap<>();
         declared.values()
                 .forEach((address, wanted) -> smbios.compute(
@@ -79,26 +71,6 @@ public final class VmCheck {
                 .children()
                 .keySet()
                 .forEach(key -> checkRawKey(key, problems));
-    }
-
-    private static void checkCloneFrom(Props<VmArgs> inputs, Problems problems) {
-        PropertyPath path = PropertyPath.of("cloneFrom");
-        CloneFrom source = inputs.value().cloneFrom();
-        if (source == null) {
-            return;
-        }
-        if (inputs.has(path.child("vmId")) == inputs.has(path.child("name"))) {
-            problems.error(path, "it must name one source", "Give either vmId or name");
-        }
-        if (!source.isFull() && inputs.has(path.child("storage"))) {
-            problems.error(
-                    path.child("storage"),
-                    "a linked clone stays on the storage of its template",
-                    "Remove storage, or full: false");
-        }
-        if (source.vmId() != null && source.vmId().equals(inputs.value().vmId())) {
-            problems.error(path.child("vmId"), "a VM cannot be a clone of itself", "Give the clone another vmId");
-        }
     }
 
     private static void checkRawKey(String key, Problems problems) {

@@ -96,8 +96,7 @@ public final class BuiltinSettings {
         } else if (steps.size() == 4 && steps.get(1).equals("networks")) {
             String key = steps.get(2).replace("net", "ipconfig");
             return Optional.ofNullable(ADDRESS_OPTIONS.get(path.last()))
-                    .map(option ->
-                            Setting.plain(path, new Address(key, option), TEXT, new VmMeanings.IpConfigAddress(), ""));
+                    .map(option -> Setting.plain(path, new Address(key, option), TEXT, new Meaning.IpAddress(), ""));
         }
         return Optional.ofNullable(steps.size() == 2 ? BY_PROPERTY.get(path.last()) : null);
     }

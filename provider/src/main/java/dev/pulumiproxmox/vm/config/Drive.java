@@ -1,18 +1,18 @@
 package dev.pulumiproxmox.vm.config;
 
-import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.guest.config.GuestDrive;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.VolumeId;
-import dev.pulumiproxmox.settings.Spellings;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 
 /**
  * A disk or CD-ROM in its slot.
  *
  * @param listedOwner the VM that the storage lists as the volume's owner, where the name does not show one; else 0
  */
-public record Drive(String slot, Map<String, String> options, int listedOwner) {
+public record Drive(String slot, Map<String, String> options, int listedOwner) implements GuestDrive {
     public static final String EMPTY_CDROM = "none,media=cdrom";
 
     /** With ten digits of the content's hash it fills the 20 characters of a serial number. */
@@ -22,29 +22,21 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) {
         this(slot, options, 0);
     }
 
-    /** A volume id, a host path, {@code none} or {@code cdrom}. */
-    public String file() {
-        return options.getOrDefault("file", "none");
+    @Override
+    public boolean isSeed() {
+        return isBuiltinSeed() || isSeedDisk();
     }
 
-    public Optional<VolumeId> volume() {
-        return VolumeId.parse(file());
+    @Override
+    public Map<String, String> fixedOptions() {
+        Map<String, String> fixed = new HashMap<>(Slots.isOnBus(slot) ? Map.of() : options);
+        fixed.keySet().removeAll(Set.of("file", "size"));
+        return fixed;
     }
 
-    public Optional<String> storage() {
-        return volume().map(VolumeId::storage);
-    }
-
-    public Optional<DiskSize> size() {
-        return Optional.ofNullable(options.get("size")).flatMap(DiskSize::parseProxmox);
-    }
-
+    @Override
     public boolean isCdrom() {
         return "cdrom".equals(options.get("media"));
-    }
-
-    public boolean isReadOnly() {
-        return Spellings.isTrue(options.get("ro"));
     }
 
     /** A seed that the provider has imported as a disk. */
@@ -61,15 +53,6 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) {
         return volume().isPresent() && (!isCdrom() || isBuiltinSeed());
     }
 
-    public boolean isOwnedBy(int vmId) {
-        return (listedOwner != 0 && listedOwner == vmId)
-                || volume().filter(volume -> volume.isOwnedBy(vmId)).isPresent();
-    }
-
-    public String format() {
-        return volume().map(VolumeId::format).orElse("raw");
-    }
-
     /** Whether QEMU copies it while the VM runs. The TPM state, the cloud-init drive and unused disks are copied as files. */
     public boolean isMirrored() {
         return !isCdrom() && !Slots.isUnused(slot) && !slot.equals("tpmstate0");
@@ -80,11 +63,5 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) {
         return slot.equals("efidisk0")
                 || size().map(size -> from.traits().mirrorsTo(to.traits(), size))
                         .orElse(true);
-    }
-
-    /** Whether this is a request for a volume, {@code STORAGE:GiB}, that Proxmox has yet to turn into one. */
-    public boolean isAllocation() {
-        return volume().filter(volume -> volume.name().matches("[0-9.]+|cloudinit"))
-                .isPresent();
     }
 }

@@ -1,47 +1,55 @@
 package dev.pulumiproxmox.vm.config;
 
-import dev.pulumiproxmox.pve.VolumeId;
+import dev.pulumiproxmox.guest.config.GuestReading;
+import dev.pulumiproxmox.guest.config.LiveGuest;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A VM as it was last read.
- *
- * @param config its configuration with pending changes applied, which is what a program is compared with
- * @param current its configuration without the pending changes
- * @param digest empty unless the VM was read since our last write
- */
-public record LiveVm(int id, String node, boolean running, VmConfig config, VmConfig current, String digest) {
+/** A VM as it was last read. */
+public record LiveVm(int id, String node, boolean running, VmConfig config, VmConfig current, String digest)
+        implements LiveGuest<LiveVm> {
     /** A VM that is planned for, or remembered, and has no pending changes. */
     public static LiveVm stopped(int id, String node, VmConfig config) {
         return new LiveVm(id, node, false, config, config, "");
     }
 
-    public LiveVm withRunning(boolean now) {
-        return new LiveVm(id, node, now, config, current, digest);
+    /** A VM as Proxmox has just shown it. */
+    public static LiveVm of(GuestReading read) {
+        return new LiveVm(
+                read.id(),
+                read.node(),
+                false,
+                new VmConfig(read.config(), read.listedOwners()).withMarkerLifted(),
+                new VmConfig(read.current(), read.listedOwners()).withMarkerLifted(),
+                read.digest());
     }
 
-    /** After a write, which has made the digest stale. */
-    public LiveVm withoutDigest() {
-        return new LiveVm(id, node, running, config, current, "");
+    @Override
+    public LiveVm copy(String onNode, boolean runs, String newDigest) {
+        return new LiveVm(id, onNode, runs, config, current, newDigest);
     }
 
-    /** A copy in which a key is set with immediate effect, or removed if the text is null. */
+    @Override
     public LiveVm with(String key, @Nullable String text) {
         return new LiveVm(id, node, running, config.with(key, text), current.with(key, text), digest);
     }
 
-    public List<String> pendingKeys() {
-        return Stream.concat(config.keys().stream(), current.keys().stream())
-                .distinct()
-                .filter(key -> !Objects.equals(config.get(key), current.get(key)))
-                .sorted()
-                .toList();
+    @Override
+    public boolean isSameAs(LiveVm earlier) {
+        return earlier.config.uuid().isEmpty() || config.isMachine(earlier.config.uuid());
     }
 
-    public boolean holds(VolumeId volume) {
-        return config.holds(volume) || current.holds(volume);
+    @Override
+    public List<String> survivingDestroy() {
+        Stream<String> disks = current.drives().stream()
+                .filter(drive -> !drive.isCdrom() && !drive.isReadOnly())
+                .filter(drive -> !drive.isOwnedBy(id) && !drive.file().equals("none"))
+                .map(Drive::file);
+        Stream<String> devices = current.keys().stream()
+                .filter(key -> !Slots.isDrive(key))
+                .filter(key -> Slots.isNumbered(key, "virtiofs")
+                        || !HostDevices.claimedBy(current.only(key::equals)).isEmpty());
+        return Stream.concat(disks, devices).toList();
     }
 }

@@ -1,9 +1,7 @@
 package dev.pulumiproxmox.vm.config;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.settings.Setting;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Names the properties whose new value waits for the VM's next start. */
@@ -27,17 +25,7 @@ public final class PendingChanges {
                 && holder.drive(key).isPresent()) {
             return List.of(BuiltinSettings.CLOUD_INIT);
         }
-        Optional<PropertyPath> device = VmSettings.CATALOG.kindOf(key, holder).map(kind -> kind.pathOf(key));
-        if (device.isPresent() && vm.config().has(key) != vm.current().has(key)) {
-            return List.of(device.get());
-        }
-        List<PropertyPath> settings = VmSettings.CATALOG.settingsOf(key, holder).stream()
-                .filter(setting -> !setting.isSame(
-                        vm.config().get(setting.address()), vm.current().get(setting.address())))
-                .map(Setting::path)
-                .toList();
-        return settings.isEmpty()
-                ? List.of(device.or(() -> VmSettings.propertyOf(key)).orElse(PropertyPath.of(key)))
-                : settings;
+        List<PropertyPath> settings = vm.pendingSettings(key);
+        return settings.isEmpty() ? List.of(VmSettings.propertyOf(key).orElse(PropertyPath.of(key))) : settings;
     }
 }

@@ -1,10 +1,11 @@
 package dev.pulumiproxmox.vm.create;
 
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.create.Namesakes;
 import dev.pulumiproxmox.protocol.model.Problem;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.pve.GuestKind;
+import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.args.Delivery;
@@ -23,19 +24,15 @@ import dev.pulumiproxmox.vm.step.UploadSeed;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Finds a running VM that a new one cannot run beside. {@code pulumi up --replace} creates first and shows nothing of the
- * old VM, so one of the same name is taken for it. Even a create that fails half way would have that VM deleted.
+ * Finds the {@link Namesakes} that a new VM cannot run beside. Even a create that fails half way would have that VM deleted.
  *
  * @param guessing whether the clone source is not known yet, so that the new VM may be on any network
  */
 public record Clashes(VmOperation operation, CreatePlan createPlan, boolean guessing) {
-    private static final String FIX =
-            "If this VM replaces that one, set the option deleteBeforeReplace. Otherwise change this value or the VM's name";
+    private static final String FIX = Namesakes.fix(GuestKind.VM);
 
     /**
      * One problem for each VM that is in the way.
@@ -46,26 +43,10 @@ public record Clashes(VmOperation operation, CreatePlan createPlan, boolean gues
         VmConfig wanted = VmSettings.devicesOnly(desired.declared());
         boolean exclusive = !wanted.macAddresses().isEmpty()
                 || !HostDevices.claimedBy(wanted).isEmpty()
-                || !GuestAddresses.declared(desired.args()).all().isEmpty();
+                || !SeedAddresses.of(desired.args()).all().isEmpty();
         if (!exclusive || !createPlan.plan().has(Start.class)) return List.of();
-        String name = CreatePlan.nameOf(desired.identity(), desired.args());
-        Set<Integer> ids = new TreeSet<>(predecessor == 0 ? Set.of() : Set.of(predecessor));
-        for (Listed.Node node :
-                operation.cluster().nodes().get(operation.context()).values()) {
-            try {
-                if (node.online()) {
-                    operation.cluster().vmsOn(node.name()).get(operation.context()).values().stream()
-                            .filter(vm -> vm.name().equals(name) && vm.status().equals("running"))
-                            .forEach(vm -> ids.add(vm.id()));
-                }
-            } catch (PveException.Unreachable down) {
-                operation.context().progress("node " + node.name() + " does not answer");
-            }
-        }
-        return ids.stream()
-                .flatMap(id -> operation.reader().find(id).stream())
-                .map(operation.reader()::withPower)
-                .filter(LiveVm::running)
+
+        return Namesakes.running(operation, createPlan.name(), predecessor)
                 .flatMap(other -> with(other, wanted).stream())
                 .toList();
     }
@@ -93,7 +74,7 @@ public record Clashes(VmOperation operation, CreatePlan createPlan, boolean gues
     /** A seed cannot be read back, but one that this program would leave as it is holds this program's addresses. */
     private boolean hasOurAddress(LiveVm other) {
         DesiredState desired = createPlan.desired();
-        List<String> ours = GuestAddresses.declared(desired.args()).all();
+        List<String> ours = SeedAddresses.of(desired.args()).all();
         if (ours.isEmpty()) return false;
         Stream<String> builtin = other.current().keys().stream()
                 .filter(key -> Slots.isNumbered(key, "ipconfig"))

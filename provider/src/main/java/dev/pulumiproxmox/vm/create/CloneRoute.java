@@ -1,14 +1,13 @@
 package dev.pulumiproxmox.vm.create;
 
+import dev.pulumiproxmox.guest.args.CloneFrom;
 import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Baselines;
 import dev.pulumiproxmox.vm.plan.DesiredState;
-import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +58,8 @@ public record CloneRoute(@Nullable LiveVm source, String createdOn, String node,
                 .filter(Drive::travels)
                 .anyMatch(drive -> {
                     Listed.Storage from = besideSource.get(drive.storage().orElseThrow());
-                    Listed.Storage to = VolumePlanner.destination(desired, drive.slot())
-                            .map(onNode::get)
-                            .orElse(null);
+                    Listed.Storage to =
+                            desired.destination(drive.slot()).map(onNode::get).orElse(null);
                     return from != null
                             && to != null
                             && !onNode.containsKey(from.name())
@@ -84,9 +82,8 @@ public record CloneRoute(@Nullable LiveVm source, String createdOn, String node,
         List<Drive> disks = source.config().drives().stream()
                 .filter(drive -> !drive.isCdrom() && !drive.isSeedDisk())
                 .toList();
-        Set<Optional<String>> destinations = disks.stream()
-                .map(drive -> VolumePlanner.destination(desired, drive.slot()))
-                .collect(Collectors.toSet());
+        Set<Optional<String>> destinations =
+                disks.stream().map(drive -> desired.destination(drive.slot())).collect(Collectors.toSet());
         Optional<String> common =
                 destinations.size() == 1 ? destinations.iterator().next() : Optional.empty();
         return common.or(() -> Optional.ofNullable(cloneFrom.storage())).filter(name -> cloneFrom.isFull());

@@ -1,11 +1,11 @@
 package dev.pulumiproxmox.vm.create;
 
-import dev.pulumiproxmox.guest.Marker;
-import dev.pulumiproxmox.protocol.model.Problems;
-import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.guest.config.GuestConfig;
+import dev.pulumiproxmox.guest.create.GuestCreatePlan;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -17,7 +17,6 @@ import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
 import dev.pulumiproxmox.vm.seed.SeedPlanner;
-import java.text.Normalizer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,35 +25,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start the VM as it will be when Proxmox has made it
  */
-public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, Plan plan) {
-    /** The logical name made DNS-safe, unless the program gives one. */
+public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, Plan plan) implements GuestCreatePlan {
     public static String nameOf(DesiredState.Identity identity, VmArgs args) {
-        String plain = Normalizer.normalize(identity.name(), Normalizer.Form.NFD)
-                .replaceAll("\\p{M}", "")
-                .replaceAll("[^A-Za-z0-9]+", "-");
-        String safe = plain.substring(0, Math.min(plain.length(), 63)).replaceAll("^-|-$", "");
-        return Objects.requireNonNullElse(args.name(), safe.isEmpty() ? "vm" : safe);
+        return GuestCreatePlan.nameOf(GuestKind.VM, args.name(), identity.name());
     }
 
-    /** The plan's problems, and those of the create request itself. */
-    public Problems problems() {
-        Problems problems = plan.copyProblems();
-        LiveVm source = route.source();
-        if (source != null
-                && !Objects.requireNonNull(desired.args().cloneFrom()).isFull()
-                && !source.config().isTemplate()) {
-            problems.error(
-                    PropertyPath.of("cloneFrom", "full"),
-                    "VM " + source.id() + " is no template, and only a template has linked clones",
-                    "Remove full: false");
-        }
-        if (!Marker.fitsAfter(plan.result().get("description"))) {
-            problems.error(
-                    PropertyPath.of("description"),
-                    "a new VM's description can have %d characters at most".formatted(Marker.LONGEST_DESCRIPTION),
-                    "Declare a shorter one");
-        }
-        return problems;
+    @Override
+    public String name() {
+        return nameOf(desired.identity(), desired.args());
+    }
+
+    @Override
+    public String createdOn() {
+        return route.createdOn();
+    }
+
+    @Override
+    public @Nullable LiveVm source() {
+        return route.source();
     }
 
     public PlannedVm planned() {
@@ -94,7 +82,7 @@ public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, P
                 ? LiveVm.stopped(0, node, baseline.with("name", name))
                 : route.expectedClone(name, linked);
         // Both a create and a clone put the VM in its pool.
-        start = start.with(VmConfig.POOL, desired.args().pool());
+        start = start.with(GuestConfig.POOL, desired.args().pool());
         Plan plan = Planner.plan(
                 desired, start, ClusterFactsReader.load(cluster, context, desired, start), SeedPlanner::new);
         return new CreatePlan(route, desired, start, plan);

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.create;
 
+import dev.pulumiproxmox.guest.config.GuestConfig;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
@@ -32,7 +33,7 @@ final class InitialConfig {
         boolean bootsSeed = seed != null && plan.result().bootOrder().contains(seed.slot());
         // Proxmox gives a UUID only to a VM that comes with no SMBIOS fields at all.
         VmConfig config = plan.result()
-                .only(key -> !Set.of("tags", "smbios1", VmConfig.POOL).contains(key)
+                .only(key -> !Set.of("tags", "smbios1", GuestConfig.POOL).contains(key)
                         && !(bootsSeed && key.equals("boot"))
                         && (seed == null || !key.equals(seed.slot())));
         // Left to itself, Proxmox would boot a blank disk that stands on an earlier bus than the image.

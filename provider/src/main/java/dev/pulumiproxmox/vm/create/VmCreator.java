@@ -2,27 +2,30 @@ package dev.pulumiproxmox.vm.create;
 
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.config.Preflight;
-import dev.pulumiproxmox.guest.Predecessors;
+import dev.pulumiproxmox.guest.apply.Marking;
+import dev.pulumiproxmox.guest.apply.SharedDisks;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.create.CloneSources;
+import dev.pulumiproxmox.guest.create.CreatedInRun;
+import dev.pulumiproxmox.guest.create.GuestCreation;
+import dev.pulumiproxmox.guest.create.Predecessors;
+import dev.pulumiproxmox.guest.create.UnfinishedGuests;
+import dev.pulumiproxmox.guest.output.SecretPaths;
+import dev.pulumiproxmox.guest.output.SecretsByGuest;
+import dev.pulumiproxmox.guest.preflight.AttachedVolumes;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Created;
 import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.protocol.model.UserError;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.apply.Reconciler;
-import dev.pulumiproxmox.vm.apply.SharedDisks;
 import dev.pulumiproxmox.vm.apply.VmOperation;
-import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.output.SecretPaths;
-import dev.pulumiproxmox.vm.output.SecretsByVm;
 import dev.pulumiproxmox.vm.output.VmOutputs;
 import dev.pulumiproxmox.vm.plan.Baselines;
 import dev.pulumiproxmox.vm.plan.DesiredState;
-import dev.pulumiproxmox.vm.preflight.AttachedVolumes;
 import dev.pulumiproxmox.vm.preflight.CloneLimits;
 import dev.pulumiproxmox.vm.preflight.ImageSizes;
 import dev.pulumiproxmox.vm.preflight.LiveCopies;
@@ -36,11 +39,11 @@ import org.jspecify.annotations.Nullable;
 /** Creates a VM, or finishes the one that an earlier run began. */
 public final class VmCreator {
     private final Connection connection;
-    private final CreatedInRun createdInRun;
+    private final CreatedInRun<CreatePlan> createdInRun;
     private final Predecessors<VmState> predecessors;
-    private final UnfinishedVms unfinishedVms = new UnfinishedVms();
+    private final UnfinishedGuests unfinishedGuests = new UnfinishedGuests();
 
-    public VmCreator(Connection connection, CreatedInRun createdInRun, Predecessors<VmState> predecessors) {
+    public VmCreator(Connection connection, CreatedInRun<CreatePlan> createdInRun, Predecessors<VmState> predecessors) {
         this.predecessors = predecessors;
         this.connection = connection;
         this.createdInRun = createdInRun;
@@ -48,21 +51,24 @@ public final class VmCreator {
 
     public Created<VmState> create(Props<VmArgs> inputs, Call call) {
         VmOperation operation = VmOperation.begin(connection, call);
-        NodeChooser nodeChooser =
-                new NodeChooser(operation.cluster(), operation.context(), connection.memory(), createdInRun);
+
         DesiredState.Identity identity = DesiredState.Identity.of(call);
         VmArgs args = inputs.value();
         String name = CreatePlan.nameOf(identity, args);
 
-        LiveVm vm =
-                unfinishedVms.find(operation, predecessors, name, args.vmId()).orElse(null);
-        LiveVm source = args.cloneFrom() == null ? null : sourceOf(nodeChooser, args.cloneFrom(), vm);
-        CreatePlan createPlan = nodeChooser.planCreate(identity, inputs, source, vm == null ? null : vm.node());
+        LiveVm vm = unfinishedGuests
+                .find(operation, predecessors, name, args.vmId())
+                .orElse(null);
+        LiveVm source = args.cloneFrom() == null
+                ? null
+                : new CloneSources<>(operation, createdInRun).findForCreate(args.cloneFrom(), vm);
+        CreatePlan createPlan =
+                new NodeChooser(operation).planCreate(identity, inputs, source, vm == null ? null : vm.node());
         SecretPaths inherited = source == null
                 ? SecretPaths.NONE
-                : SecretsByVm.of(connection)
+                : SecretsByGuest.of(connection)
                         .ofSource(source.id())
-                        .inheritedBy(createPlan.desired().memory());
+                        .inheritedBy(createPlan.desired().baseline());
         try {
             Created<VmState> created = finish(operation, createPlan, vm);
             return new Created<>(created.id(), marked(created.outputs(), inherited, inputs));
@@ -72,49 +78,31 @@ public final class VmCreator {
     }
 
     private Props<VmState> marked(Props<VmState> outputs, SecretPaths inherited, Props<VmArgs> inputs) {
-        SecretsByVm.of(connection).note(outputs.value().vmId(), inherited.and(inputs));
+        SecretsByGuest.of(connection).note(outputs.value().vmId(), inherited.and(inputs));
         return inherited.markApplied(outputs, inputs);
     }
 
     private Created<VmState> finish(VmOperation operation, CreatePlan createPlan, @Nullable LiveVm unfinished) {
         Props<VmArgs> inputs = createPlan.desired().inputs();
         VmArgs args = inputs.value();
-        LiveVm vm;
-        try {
-            vm = unfinished == null
-                    ? make(operation, createPlan)
-                    : resume(operation, operation.reader().presumingPool(unfinished, args.pool()));
-        } catch (CreateRequest.Interrupted interrupted) {
-            DesiredState desired = desiredStateOf(createPlan, interrupted.vm);
-            VmMemory memory = desired.memory()
-                    .seeing(interrupted.vm)
-                    .with(desired.memory().sources(), null, desired.unfinished());
-
-            throw new PartialFailure(
-                    Integer.toString(interrupted.vm.id()),
-                    VmOutputs.of(inputs, interrupted.vm, memory, GuestAddresses.NONE),
-                    interrupted.failure);
-        }
-        createdInRun.record(
-                vm, CreatePlan.nameOf(createPlan.desired().identity(), args), Boolean.TRUE.equals(args.template()));
+        GuestCreation.Made<LiveVm> made = unfinished == null
+                ? make(operation, createPlan)
+                : new GuestCreation.Made<>(UnfinishedGuests.resume(operation, unfinished, args.pool()), null);
+        LiveVm vm = made.guest();
         DesiredState desired = desiredStateOf(createPlan, vm);
+        if (made.failure() != null) {
+            VmMemory memory = desired.memory().seeing(vm).with(desired.memory().sources(), null, desired.unfinished());
+            throw new PartialFailure(
+                    Integer.toString(vm.id()), VmOutputs.of(inputs, vm, memory, GuestAddresses.NONE), made.failure());
+        }
+        createdInRun.record(createPlan, vm.id());
         return new Created<>(
                 Integer.toString(vm.id()),
-                new Reconciler(operation, Reconciler.Marking.KEEP)
+                new Reconciler(operation, Marking.KEEP)
                         .run(unfinished == null ? desired : desired.resumed(), vm, GuestAddresses.NONE));
     }
 
-    /** A half-made clone stands in for a source that has gone since. */
-    private static LiveVm sourceOf(NodeChooser nodeChooser, CloneFrom cloneFrom, @Nullable LiveVm unfinished) {
-        try {
-            return nodeChooser.sourceOf(cloneFrom);
-        } catch (UserError missing) {
-            if (unfinished == null) throw missing;
-            return unfinished.with("description", null).with(VmConfig.POOL, null);
-        }
-    }
-
-    private LiveVm make(VmOperation operation, CreatePlan createPlan) {
+    private GuestCreation.Made<LiveVm> make(VmOperation operation, CreatePlan createPlan) {
         // What would leave a stray VM is refused even when there was no preview.
         Preflight preflight = operation.newPreflight();
         new Requirements(preflight, createPlan.desired(), createPlan.start(), createPlan.plan()).storages();
@@ -146,13 +134,7 @@ public final class VmCreator {
                         .orElse(0))
                 .forEach(clash -> problems.error(clash.path(), clash.cause(), clash.fix()));
         problems.throwIfErrors();
-        return new CreateRequest(operation, createdInRun, createPlan).make();
-    }
-
-    private static LiveVm resume(VmOperation operation, LiveVm vm) {
-        operation.call().info("Resuming VM " + vm.id() + ", which an earlier run left unfinished.");
-        operation.awaitTasks(vm);
-        return operation.reader().rereadWithPower(vm);
+        return new CreateRequest(operation, createPlan).make();
     }
 
     private static DesiredState desiredStateOf(CreatePlan createPlan, LiveVm vm) {

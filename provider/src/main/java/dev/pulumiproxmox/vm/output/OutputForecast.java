@@ -1,11 +1,13 @@
 package dev.pulumiproxmox.vm.output;
 
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.settings.Setting;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.args.VmMeanings;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
@@ -16,7 +18,6 @@ import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Hotplug;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
@@ -68,7 +69,7 @@ public final class OutputForecast {
         GuestAddresses known = running ? state.reportedAddresses() : GuestAddresses.NONE;
         SeedMemory seed = plan.seed();
         if (seed != null && plan.has(Reboot.class)) {
-            seed = seed.afterBoot(GuestAddresses.declared(desired.args()));
+            seed = seed.afterBoot(SeedAddresses.of(desired.args()));
         }
         VmMemory memory = state.memory().with(state.memory().sources(), seed, null);
         Props<VmState> outputs = VmOutputs.of(desired.inputs(), after, memory, known);
@@ -137,7 +138,7 @@ public final class OutputForecast {
     }
 
     private static Props<VmState> withDeclaredAddress(Props<VmState> outputs, Props<VmArgs> inputs) {
-        String declared = GuestAddresses.declared(inputs.value()).primary();
+        String declared = SeedAddresses.of(inputs.value()).primary();
         if (inputs.isUnknown(CLOUD_INIT.child("networks"))) {
             return outputs.withUnknown("ipv4Address", "ipv4Addresses", "ipv6Addresses");
         }

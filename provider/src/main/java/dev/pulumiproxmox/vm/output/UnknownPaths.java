@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm.output;
 
+import dev.pulumiproxmox.guest.plan.DeclaredVolume;
+import dev.pulumiproxmox.guest.plan.DesiredGuest;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.vm.args.Delivery;
@@ -8,10 +10,8 @@ import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.step.Migrate;
 import dev.pulumiproxmox.vm.step.Move;
@@ -77,7 +77,7 @@ final class UnknownPaths implements UnknownOutputs {
     }
 
     private void addUnknownInputs() {
-        paths.addAll(DesiredState.unknowns(desired.inputs()));
+        paths.addAll(DesiredGuest.unknowns(desired.inputs()));
         paths.remove(PropertyPath.of("vmId"));
         if (desired.inputs().isUnknown(PropertyPath.of("networks"))) {
             paths.add(PropertyPath.of("macAddresses"));
@@ -109,7 +109,7 @@ final class UnknownPaths implements UnknownOutputs {
     private void addDeferredChange(Drive drive) {
         String slot = drive.slot();
         boolean moves = !drive.isCdrom()
-                && VolumePlanner.destination(desired, slot)
+                && desired.destination(slot)
                         .filter(storage -> !storage.equals(drive.storage().orElse("")))
                         .isPresent();
         DiskSize wanted = DeclaredVolume.at(desired.inputs(), PropertyPath.of("disks", slot))

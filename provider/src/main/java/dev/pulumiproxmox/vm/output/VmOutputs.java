@@ -1,11 +1,12 @@
 package dev.pulumiproxmox.vm.output;
 
+import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Shape;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Declared;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
@@ -44,7 +45,7 @@ public final class VmOutputs {
         VmConfig config = vm.config();
         Declared declared = VmSettings.declared(inputs);
         Optional<EditMemory> edits = memory.edits();
-        GuestAddresses given = GuestAddresses.declared(inputs.value());
+        GuestAddresses given = SeedAddresses.of(inputs.value());
         GuestAddresses addresses =
                 reported.over(edits.map(known -> known.addresses(given)).orElse(given));
         Props<VmState> facts = Props.of(new VmState(

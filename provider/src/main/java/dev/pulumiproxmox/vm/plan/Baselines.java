@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.vm.plan;
 
-import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.config.Marker;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.settings.TagCase;

@@ -1,11 +1,14 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.state.KnownDisk;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +55,7 @@ final class BootOrderPlanner {
         return desired.declared().devices().entrySet().stream()
                 .anyMatch(device -> desired.untouched().bootOrder().contains(device.getKey())
                         && !draft.config().bootOrder().contains(device.getKey())
-                        && !(DevicePlanner.holds(last, device.getKey(), device.getValue())
+                        && !(last.holdsDevice(device.getKey(), device.getValue())
                                 && draft.live().config().has(device.getKey())));
     }
 
@@ -95,5 +98,23 @@ final class BootOrderPlanner {
                 .filter(slot ->
                         draft.config().drive(slot).filter(Drive::isCdrom).isEmpty())
                 .toList();
+    }
+
+    /** Proxmox takes a detached disk out of the boot order, so each that returns is put back behind its predecessor. */
+    static List<String> withReturningDisks(Map<String, KnownDisk> known, Declared declared, VmConfig live) {
+        List<String> order = new ArrayList<>(live.bootOrder());
+        known.forEach((slot, disk) -> {
+            List<String> before = disk.attachment().bootOrder();
+            PropertyPath path = declared.devices().get(slot);
+            boolean returns = path != null && !PropertyPath.of("cdroms").covers(path) && !live.has(slot);
+            if (returns && before.contains(slot) && !order.contains(slot)) {
+                int predecessor = before.subList(0, before.indexOf(slot)).stream()
+                        .mapToInt(order::indexOf)
+                        .max()
+                        .orElse(-1);
+                order.add(predecessor + 1, slot);
+            }
+        });
+        return order;
     }
 }

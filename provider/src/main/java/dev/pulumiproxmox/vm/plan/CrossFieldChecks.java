@@ -1,9 +1,9 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.args.WaitFor;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.settings.Spellings;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
-import dev.pulumiproxmox.vm.args.WaitFor;
+import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
@@ -73,9 +73,9 @@ final class CrossFieldChecks {
         WaitFor wait = desired.args().waitFor();
         boolean needsAgent = wait == WaitFor.CLOUD_INIT
                 || (wait == WaitFor.IP
-                        && GuestAddresses.declared(desired.args()).ipv4().isEmpty())
+                        && SeedAddresses.of(desired.args()).ipv4().isEmpty())
                 || (wait == WaitFor.IPV6
-                        && GuestAddresses.declared(desired.args()).ipv6().isEmpty());
+                        && SeedAddresses.of(desired.args()).ipv6().isEmpty());
         if (needsAgent
                 && desired.isEdited(path)
                 && !draft.config().hasAgent()

@@ -1,11 +1,17 @@
 package dev.pulumiproxmox.vm.plan;
 
-import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.config.Marker;
+import dev.pulumiproxmox.guest.plan.DesiredGuest;
+import dev.pulumiproxmox.guest.plan.DiskTracker;
+import dev.pulumiproxmox.guest.plan.EditScope;
+import dev.pulumiproxmox.guest.plan.Stage;
+import dev.pulumiproxmox.guest.state.Unfinished;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.args.VmArgs;
@@ -15,22 +21,12 @@ import dev.pulumiproxmox.vm.config.VmSettings;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a VM should become, and what is known of its past.
- *
- * @param previous the inputs of the last run
- * @param owned what earlier runs declared
- * @param frozen paths that are neither compared nor written: ignored ones, and in a preview unknown ones
- * @param node where the VM must go; null to leave it where it is
- */
+/** What a VM should become, and what is known of its past. */
 public record DesiredState(
         Identity identity,
         Stage stage,
@@ -41,13 +37,8 @@ public record DesiredState(
         VmMemory memory,
         List<PropertyPath> frozen,
         @Nullable String node,
-        Untouched untouched) {
-
-    /**
-     * A hidden key of the inputs that an import returns. No program has declared those, so none of them is owned. Check
-     * drops the key, and so it lasts until the engine stores a program's own inputs.
-     */
-    public static final PropertyPath IMPORTED = PropertyPath.of("__imported");
+        Untouched untouched)
+        implements DesiredGuest {
 
     /**
      * What our own writes hide, as it was before them.
@@ -64,7 +55,7 @@ public record DesiredState(
             return new Identity(
                     call.urn(),
                     call.name(),
-                    Marker.of(call.identity().orElse(call.urn())),
+                    Marker.of(GuestKind.VM, call),
                     // A first preview only plans the upload, under a name that it shows nobody.
                     FileNames.owner(call).orElseGet(() -> FileNames.urnHash(call.urn())));
         }
@@ -95,35 +86,28 @@ public record DesiredState(
                 previous,
                 VmSettings.declared(previous),
                 memory,
-                unknowns(inputs),
+                DesiredGuest.unknowns(inputs),
                 node,
                 new Untouched(baseline.bootOrder(), baseline.isOn("protection"), List.of()));
     }
 
     public static DesiredState ofEdit(Identity identity, Edit<VmArgs, VmState> edit, LiveVm live) {
-        VmMemory memory = edit.old().outputs().value().memory().withDisks(DiskTracker.since(edit.old(), live));
+        VmMemory memory = edit.old()
+                .outputs()
+                .value()
+                .memory()
+                .withDisks(DiskTracker.since(
+                        edit.old(), VmSettings.declared(edit.old().inputs()), live));
         Declared declared = VmSettings.declared(edit.inputs());
-        VmMemory.Unfinished unfinished = memory.unfinished();
-        Stage stage = unfinished == null ? Stage.COMPLETE : unfinished.birth() ? Stage.JUST_CREATED : Stage.UNFINISHED;
+        Unfinished unfinished = memory.unfinished();
         Props<VmArgs> previous = edit.old().inputs();
-        Declared owned = (previous.has(IMPORTED) ? Declared.NOTHING : VmSettings.declared(previous))
-                .owning(VmSettings.CATALOG, unfinished == null ? List.of() : unfinished.owned());
-        List<PropertyPath> frozen = new ArrayList<>(unknowns(edit.inputs()));
-        if (!stage.isCreate()) {
-            frozen.addAll(edit.ignored());
-        }
-        // Only an edit migrates: a VM that HA or an administrator has moved stays where it is.
-        String node = edit.inputs().value().node();
-        boolean moves =
-                stage.isCreate() || !Objects.equals(node, previous.value().node());
-        if (node == null && unfinished != null) {
-            node = unfinished.node();
-        }
+        EditScope scope = EditScope.of(edit, memory, VmSettings.declared(previous), VmSettings.CATALOG);
+        Stage stage = scope.stage();
         VmConfig last = new VmConfig(memory.config());
         Untouched untouched = new Untouched(
                 stage.isCreate()
                         ? new VmConfig(memory.baseline()).bootOrder()
-                        : ReturningDisks.bootOrder(memory.knownDisks(), declared, live.config()),
+                        : BootOrderPlanner.withReturningDisks(memory.knownDisks(), declared, live.config()),
                 live.config().isOn("protection")
                         || last.isOn("protection")
                         || (unfinished != null && unfinished.wasProtected()),
@@ -134,10 +118,10 @@ public record DesiredState(
                 edit.inputs(),
                 declared,
                 previous,
-                owned,
+                scope.owned(),
                 memory.rebasedOn(live),
-                frozen,
-                moves ? node : null,
+                scope.frozen(),
+                scope.node(),
                 untouched);
     }
 
@@ -176,53 +160,23 @@ public record DesiredState(
     }
 
     /** What the next run must know if this one fails. */
-    public VmMemory.Unfinished unfinished() {
-        List<String> paths = Stream.concat(owned.paths().stream(), declared.paths().stream())
-                .distinct()
-                .toList();
-        return new VmMemory.Unfinished(
-                stage.isCreate(), paths, untouched.seedSlots, untouched.isProtected, stage.isCreate() ? node : null);
+    public Unfinished unfinished() {
+
+        return new Unfinished(
+                stage.isCreate(),
+                ownedPaths(),
+                untouched.seedSlots,
+                untouched.isProtected,
+                stage.isCreate() ? node : null);
     }
 
-    /** The unknown values. A list with one in it is unknown as a whole. */
-    public static List<PropertyPath> unknowns(Props<VmArgs> inputs) {
-        return unknowns(inputs.tree(), PropertyPath.ROOT).toList();
-    }
-
-    private static Stream<PropertyPath> unknowns(Value value, PropertyPath path) {
-        if (!value.hasUnknown()) {
-            return Stream.empty();
-        }
-        return value instanceof Value.Fields object
-                ? object.fields().entrySet().stream()
-                        .flatMap(entry -> unknowns(entry.getValue(), path.child(entry.getKey())))
-                : Stream.of(path);
-    }
-
+    @Override
     public VmArgs args() {
         return inputs.value();
     }
 
+    @Override
     public VmConfig baseline() {
         return new VmConfig(memory.baseline());
-    }
-
-    public boolean isFrozen(PropertyPath path) {
-        return frozen.stream().anyMatch(above -> above.covers(path));
-    }
-
-    /** The slots under {@code removeDevices}. */
-    public List<String> removals() {
-        List<String> slots = args().removeDevices();
-        return slots == null || isFrozen(PropertyPath.of("removeDevices"))
-                ? List.of()
-                : slots.stream()
-                        .map(slot -> slot.strip().toLowerCase(Locale.ROOT))
-                        .toList();
-    }
-
-    /** Whether the program's value at the path is new in this run. */
-    public boolean isEdited(PropertyPath path) {
-        return !Objects.equals(inputs.at(path), previous.at(path));
     }
 }

@@ -1,25 +1,19 @@
 package dev.pulumiproxmox.vm.plan;
 
-import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.guest.plan.GuestDraft;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.step.Step;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The state that the passes of {@link Planner} share: the configuration as they have left it so far, and why. */
-public final class Draft {
+/** The state that the passes of {@link Planner} share, with the steps that they have added. */
+public final class Draft extends GuestDraft<VmConfig> {
     /** When a step runs. Those of one phase keep the order in which they were added. */
     public enum Phase {
         FLUSH,
@@ -42,36 +36,34 @@ public final class Draft {
     private final LiveVm live;
     private final ClusterFacts facts;
     private final List<SeedDrive> seeds;
-    private final Problems problems = new Problems();
     private final Map<Phase, List<Step>> steps = new EnumMap<>(Phase.class);
-    private final Map<String, Set<PropertyPath>> reasons = new TreeMap<>();
-    private final Set<PropertyPath> changes = new TreeSet<>();
-    private final Set<String> vacated = new TreeSet<>();
-    private final Set<PropertyPath> deferred = new TreeSet<>();
-    private VmConfig config;
 
     Draft(DesiredState desired, LiveVm live, ClusterFacts facts) {
+        super(live.config());
         this.desired = desired;
         this.live = live;
         this.facts = facts;
         this.seeds = SeedDrive.on(desired, live);
-        this.config = live.config();
     }
 
+    @Override
     public DesiredState desired() {
         return desired;
     }
 
+    @Override
     public LiveVm live() {
         return live;
     }
 
-    public ClusterFacts facts() {
-        return facts;
+    @Override
+    public boolean isTakenOver(String key) {
+        return SeedDrive.isOwnFileIn(key, desired, live);
     }
 
-    public VmConfig config() {
-        return config;
+    @Override
+    public ClusterFacts facts() {
+        return facts;
     }
 
     /** The seeds that the VM has before this plan. */
@@ -88,78 +80,19 @@ public final class Draft {
         return isHot() && Hotplug.waits(slot, live.current(), live.current().with(slot, null));
     }
 
-    /** The node that the VM will be on. */
-    public String node() {
-        return Objects.requireNonNullElse(desired.node(), live.node());
-    }
-
-    public boolean migrates() {
-        return !node().equals(live.node());
-    }
-
     /** Whether the VM runs while it is written to. */
     public boolean isHot() {
         return live.running() && !steps.containsKey(Phase.STOP);
     }
 
-    /** Sets a key, or with null deletes it. */
-    public void set(String key, @Nullable String text, Collection<PropertyPath> why) {
-        config = config.with(key, text);
-        reasons.computeIfAbsent(key, first -> new TreeSet<>()).addAll(why);
-        changes.addAll(why);
-    }
-
-    /** Takes a device off, so that its slot may be used again. */
-    public void vacate(String key, PropertyPath why) {
-        vacated.add(key);
-        set(key, null, List.of(why));
-    }
-
     public void add(Phase phase, Step step, PropertyPath why) {
         add(phase, step);
-        changes.add(why);
+        change(why);
     }
 
     /** Adds a step that only serves others, and so is no change by itself. */
     public void add(Phase phase, Step step) {
         steps.computeIfAbsent(phase, first -> new ArrayList<>()).add(step);
-    }
-
-    /** Notes a change that needs no step, or none yet. */
-    public void change(PropertyPath path) {
-        changes.add(path);
-    }
-
-    /** Notes a change that takes effect only once the VM has rebooted. */
-    public void defer(PropertyPath path) {
-        deferred.add(path);
-    }
-
-    Set<PropertyPath> deferred() {
-        return deferred;
-    }
-
-    public void refuse(PropertyPath path, String cause, String fix) {
-        problems.error(path, cause, fix);
-        changes.add(path);
-    }
-
-    public void warn(PropertyPath path, String cause, String fix) {
-        problems.warning(path, cause, fix);
-    }
-
-    /** For checks that report by themselves. */
-    public Problems problems() {
-        return problems;
-    }
-
-    Set<String> vacated() {
-        return vacated;
-    }
-
-    /** The keys that were set or deleted, each with the properties that asked for it. */
-    public Map<String, Set<PropertyPath>> reasons() {
-        return Collections.unmodifiableMap(reasons);
     }
 
     List<Step> steps() {
@@ -171,7 +104,7 @@ public final class Draft {
     }
 
     Plan finish(@Nullable SeedMemory seed) {
-        problems.errors().forEach(error -> changes.add(error.path()));
-        return new Plan(steps(), changes, problems.errors(), problems.warnings(), config, seed);
+
+        return new Plan(steps(), changes(), problems().errors(), problems().warnings(), config(), seed);
     }
 }

@@ -126,7 +126,7 @@ final class MigrationPlanner {
     private static void planStorage(Draft draft, Listed.Storage source, Map<String, String> storages) {
         Optional<String> destination = draft.live().config().drives().stream()
                 .filter(drive -> drive.storage().equals(Optional.of(source.name())))
-                .flatMap(drive -> VolumePlanner.destination(draft.desired(), drive.slot()).stream())
+                .flatMap(drive -> draft.desired().destination(drive.slot()).stream())
                 .filter(name -> !name.equals(source.name()))
                 .findFirst();
         if (destination.isPresent() && !source.shared()) {

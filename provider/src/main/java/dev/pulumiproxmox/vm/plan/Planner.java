@@ -1,7 +1,13 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.plan.OptionPlanner;
+import dev.pulumiproxmox.guest.plan.Stage;
+import dev.pulumiproxmox.settings.Declared;
+import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.state.SeedMemory;
+import dev.pulumiproxmox.vm.step.SetPassword;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +39,13 @@ public final class Planner {
         // Decides which seeds leave the slots that the program wants for something else.
         seeds.yieldDeclaredSlots();
         // Reads the slots that are free now. Decides which devices come and go, and where new volumes go.
-        DevicePlanner.plan(draft);
+        new DevicePlanner(draft).plan();
         // Reads which devices there are. Decides their options and all other settings.
-        OptionPlanner.plan(draft);
+        // The baseline of the boot order depends on the devices, so BootOrderPlanner returns it once they are known.
+        OptionPlanner.plan(draft, VmConfig.BOOT_ORDER::equals);
+        planPassword(draft);
         // Reads the drives that stay. Decides which of them move, grow or get another volume.
-        VolumePlanner.plan(draft);
+        new VolumePlanner(draft).plan();
         // Reads the NICs, the free slots and the disks' storages. Decides the seed's content, slot and storage.
         SeedMemory seed = seeds.plan();
         // Reads which drives leave or are rewritten. Decides the migration, and which ISOs are ejected for it.
@@ -63,5 +71,21 @@ public final class Planner {
         PowerPlanner.planRest(draft, seed, seeds.hasNewContent(seed));
         // Reads whether any step applies pending changes. Decides that a held seed disk is only detached.
         WritePlanner.spareHeldSeedDisks(draft);
+    }
+
+    /** Proxmox never shows a password, so only the program can tell that it has changed. */
+    private static void planPassword(Draft draft) {
+        DesiredState desired = draft.desired();
+        Declared.DeclaredValue wanted = desired.declared().values().get(BuiltinSettings.PASSWORD);
+        if (wanted == null
+                || wanted.text() == null
+                || desired.isFrozen(wanted.setting().path())) return;
+        boolean edited = !wanted.text().equals(desired.owned().text(BuiltinSettings.PASSWORD));
+        if (!wanted.isMetBy(draft.config()) || edited || desired.stage() != Stage.COMPLETE) {
+            draft.add(
+                    Draft.Phase.PASSWORD,
+                    new SetPassword(wanted.text()),
+                    wanted.setting().path());
+        }
     }
 }

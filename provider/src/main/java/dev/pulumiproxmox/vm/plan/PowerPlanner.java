@@ -1,13 +1,13 @@
 package dev.pulumiproxmox.vm.plan;
 
-import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.args.WaitFor;
+import dev.pulumiproxmox.guest.config.Marker;
+import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Address;
 import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.agent.GuestWait;
 import dev.pulumiproxmox.vm.args.Delivery;
-import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -36,7 +36,7 @@ final class PowerPlanner {
 
     /** A VM that is to stop does so first, so that nothing is left pending. */
     static void planStop(Draft draft) {
-        if (draft.live().running() && (converts(draft) || is(draft, STARTED, false))) {
+        if (draft.live().running() && (converts(draft) || draft.desired().is(STARTED, false))) {
             draft.add(Draft.Phase.STOP, new Stop(), converts(draft) ? TEMPLATE : STARTED);
         }
     }
@@ -55,9 +55,10 @@ final class PowerPlanner {
                             TEMPLATE,
                             drive.file() + " does not belong to this VM, so it cannot become part of a template",
                             "Take " + drive.slot() + " off first"));
-        } else if (template && (is(draft, TEMPLATE, false) || is(draft, STARTED, true))) {
+        } else if (template
+                && (draft.desired().is(TEMPLATE, false) || draft.desired().is(STARTED, true))) {
             draft.refuse(
-                    is(draft, STARTED, true) ? STARTED : TEMPLATE,
+                    draft.desired().is(STARTED, true) ? STARTED : TEMPLATE,
                     "VM " + draft.live().id() + " is a template, which cannot be undone or started",
                     "Clone it with cloneFrom to get a VM that runs");
         } else if (draft.isHot()) {
@@ -67,8 +68,9 @@ final class PowerPlanner {
         } else if (!draft.live().running()) {
             boolean undeclared =
                     !desired.inputs().has(STARTED) && !desired.inputs().isUnknown(TEMPLATE);
-            boolean halfRebooted = draft.live().config().hasMarker(Marker::showsReboot) && !is(draft, STARTED, false);
-            if (is(draft, STARTED, true)
+            boolean halfRebooted = draft.live().config().hasMarker(Marker::showsReboot)
+                    && !draft.desired().is(STARTED, false);
+            if (draft.desired().is(STARTED, true)
                     || halfRebooted
                     || (undeclared && desired.stage().isCreate())) {
                 draft.add(Draft.Phase.FINISH, new Start(GuestWait.effective(desired.args()) != WaitFor.NONE), STARTED);
@@ -82,7 +84,7 @@ final class PowerPlanner {
         LiveVm live = draft.live();
         boolean known = desired.stage() == Stage.COMPLETE
                 && new VmConfig(desired.memory().config()).isTemplate();
-        if (known || !is(draft, TEMPLATE, true)) return;
+        if (known || !draft.desired().is(TEMPLATE, true)) return;
         for (Drive drive : draft.config().drives()) {
             boolean unconverted = !drive.isCdrom()
                     && drive.isOwnedBy(live.id())
@@ -160,11 +162,6 @@ final class PowerPlanner {
     }
 
     private static boolean converts(Draft draft) {
-        return is(draft, TEMPLATE, true) && !draft.live().config().isTemplate();
-    }
-
-    private static boolean is(Draft draft, PropertyPath path, boolean value) {
-        return new Value.Bool(value).equals(draft.desired().inputs().at(path))
-                && !draft.desired().isFrozen(path);
+        return draft.desired().is(TEMPLATE, true) && !draft.live().config().isTemplate();
     }
 }

@@ -1,7 +1,8 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.args.CloneFrom;
+import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.args.Disk;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.Slots;
@@ -31,7 +32,7 @@ public final class Sources {
         declared(desired.previous().value()).forEach((path, text) -> sources.putIfAbsent(path.toString(), text));
         Objects.requireNonNullElse(desired.args().disks(), Map.<String, Disk>of())
                 .forEach((slot, disk) -> {
-                    if (!DevicePlanner.holds(before, slot, fileIdOf(slot))) {
+                    if (!before.holdsDevice(slot, fileIdOf(slot))) {
                         sources.put(fileIdOf(slot).toString(), Objects.requireNonNullElse(disk.fileId(), ""));
                     }
                 });
@@ -50,12 +51,13 @@ public final class Sources {
     static void plan(Draft draft) {
         DesiredState desired = draft.desired();
         if (desired.stage() == Stage.NOT_CREATED) {
+            refuseImagesOverClonedDisks(draft);
             return;
         }
         Map<PropertyPath, String> last = declared(desired.previous().value());
         declared(desired.args()).forEach((path, text) -> {
             boolean newDisk = !path.equals(CLONE_FROM)
-                    && !DevicePlanner.holds(draft.live().config(), path.steps().get(1), path);
+                    && !draft.live().config().holdsDevice(path.steps().get(1), path);
             if (newDisk || desired.inputs().isUnknown(path) || desired.isFrozen(path)) {
                 return;
             }
@@ -79,15 +81,24 @@ public final class Sources {
         });
     }
 
+    private static void refuseImagesOverClonedDisks(Draft draft) {
+        draft.desired().declared().devices().forEach((slot, path) -> {
+            if (draft.live().config().holdsDevice(slot, path)
+                    && !draft.vacated().contains(slot)
+                    && draft.desired().inputs().has(fileIdOf(slot))) {
+                draft.refuse(
+                        fileIdOf(slot),
+                        "the clone gets its " + slot + " from its source",
+                        "Remove fileId, or put the image in another slot");
+            }
+        });
+    }
+
     private static Map<PropertyPath, String> declared(VmArgs args) {
         Map<PropertyPath, String> sources = new TreeMap<>();
         CloneFrom clone = args.cloneFrom();
         if (clone != null) {
-            sources.put(
-                    CLONE_FROM,
-                    (clone.vmId() != null ? "id " + clone.vmId() : "name " + clone.name())
-                            + (clone.isFull() ? "" : ", linked")
-                            + (clone.storage() == null ? "" : ", on " + clone.storage()));
+            sources.put(CLONE_FROM, clone.describe());
         }
         Objects.requireNonNullElse(args.disks(), Map.<String, Disk>of()).forEach((slot, disk) -> {
             if (disk.fileId() != null) {

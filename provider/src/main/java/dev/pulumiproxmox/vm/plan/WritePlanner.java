@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.config.GuestConfig;
+import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -38,7 +40,7 @@ final class WritePlanner {
         List<String> deletes = new ArrayList<>();
         for (String key : draft.reasons().keySet()) {
             String text = config.get(key);
-            if (key.equals(VmConfig.POOL)) {
+            if (key.equals(GuestConfig.POOL)) {
                 draft.add(Draft.Phase.VOLUMES, new ChangePool(live.get(key), text));
             } else if (text != null) {
                 sets.put(key, text);

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.preflight;
 
+import dev.pulumiproxmox.guest.plan.DeclaredVolume;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiPath;
@@ -10,7 +11,6 @@ import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.config.Drive;
-import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
 

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.config.RunMemory;
+import dev.pulumiproxmox.guest.preflight.TagRights;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
@@ -20,8 +21,8 @@ public final class PlanChecks {
         new SnapshotLimits(preflight, planned).check();
         new LiveCopies(preflight).checkMoves(planned.desired(), planned.vm(), planned.plan());
         new TemplateLimits(preflight, planned).check();
-        new TagRights(preflight, planned).check();
         new MappedDevices(preflight, planned).check();
+        new TagRights(preflight).check(planned.desired(), planned.vm(), planned.plan());
         LocalDevices.check(preflight.problems(), planned);
     }
 

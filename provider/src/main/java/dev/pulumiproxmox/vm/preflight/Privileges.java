@@ -1,12 +1,16 @@
 package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.guest.args.WaitFor;
+import dev.pulumiproxmox.guest.config.GuestConfig;
+import dev.pulumiproxmox.guest.plan.Stage;
+import dev.pulumiproxmox.guest.plan.StorageFacts;
+import dev.pulumiproxmox.guest.preflight.GuestPrivileges;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.MappingType;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.agent.GuestWait;
-import dev.pulumiproxmox.vm.args.WaitFor;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.HostDevices;
@@ -14,10 +18,8 @@ import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
-import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.step.StepNeeds;
 import dev.pulumiproxmox.vm.step.Write;
 import java.util.List;
@@ -28,22 +30,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The privileges that a plan needs, and no others. */
-public final class Privileges {
-    private static final String AS_ROOT =
-            "Log in with username root@pam and its password, or have an administrator set it and leave it out of the program";
-
+public final class Privileges extends GuestPrivileges {
     private final Preflight preflight;
     private final DesiredState desired;
     private final LiveVm vm;
-    private final String vmPath;
-
     /** For a VM as it is before the plan. */
     public Privileges(Preflight preflight, DesiredState desired, LiveVm vm) {
+        super(preflight, desired, vm);
         this.preflight = preflight;
         this.desired = desired;
         this.vm = vm;
-        Integer id = desired.stage() == Stage.NOT_CREATED ? desired.args().vmId() : Integer.valueOf(vm.id());
-        this.vmPath = id == null ? "/vms" : "/vms/" + id;
     }
 
     /**
@@ -52,24 +48,15 @@ public final class Privileges {
      * @param source null for a VM that is not a clone, or whose source is yet to be made
      */
     public void toCreate(@Nullable LiveVm source) {
-        onVm("VM.Allocate", "VM.Audit", "VM.Config.Options");
+        onGuest("VM.Allocate", "VM.Audit", "VM.Config.Options");
         if (source != null) {
-            preflight.need("/vms/" + source.id(), "VM.Clone");
-            // Proxmox asks this for the source's own NICs, whatever the program makes of them.
-            source.config().keys().stream()
-                    .filter(Slots::isNic)
-                    .flatMap(slot ->
-                            Stream.ofNullable(source.config().options(slot).get("bridge")))
-                    .forEach(bridge -> preflight.needBridge(source.node(), bridge));
-            vm.config().drives().stream()
-                    .filter(drive -> drive.travels() && !drive.isCdrom())
-                    .forEach(drive -> onStorage(drive.storage().orElseThrow(), "Datastore.AllocateSpace"));
+            toClone(source, vm);
             source.config()
                     .keys()
                     .forEach(key -> toUseHostDevice(key, source.config(), PropertyPath.of("cloneFrom"), false));
         } else if (!desired.inputs().has(PropertyPath.of("cloneFrom"))) {
             vm.config().keys().stream()
-                    .filter(key -> !key.equals(VmConfig.POOL))
+                    .filter(key -> !key.equals(GuestConfig.POOL))
                     .forEach(key -> toWrite(key, vm.config()));
         }
     }
@@ -82,7 +69,7 @@ public final class Privileges {
             written.keys().forEach(key -> toWrite(key, written));
             written.drives().forEach(drive -> toAttach(drive, plan));
         }
-        needs.vmPrivileges().forEach(this::onVm);
+        needs.vmPrivileges().forEach(this::onGuest);
         needs.diskStorages().forEach(storage -> onStorage(storage, "Datastore.AllocateSpace"));
         needs.uploads().forEach(file -> onStorage(file.storage(), "Datastore.AllocateTemplate"));
         needs.changedPools().forEach(pool -> preflight.need("/pool/" + pool, "Pool.Allocate"));
@@ -107,7 +94,7 @@ public final class Privileges {
         }
         // Proxmox takes the right to change the network for the cloud-init keys too.
         if (!BuiltinSettings.isKey(key) || !holds("VM.Config.Network")) {
-            privileges.forEach(this::onVm);
+            privileges.forEach(this::onGuest);
         }
         if (key.equals("startup")) {
             preflight.need("/", "Sys.Modify");
@@ -144,7 +131,7 @@ public final class Privileges {
         // Proxmox appends each CD-ROM that is written to the boot order, and a further write takes it out again.
         List<String> bootOrder = plan.result().bootOrder();
         if (drive.isCdrom() && !bootOrder.isEmpty() && !bootOrder.contains(drive.slot())) {
-            onVm("VM.Config.Disk");
+            onGuest("VM.Config.Disk");
         }
         if (drive.isAllocation() && !drive.isBuiltinSeed()) {
             onStorage(drive.storage().orElseThrow(), "Datastore.AllocateSpace");
@@ -153,7 +140,7 @@ public final class Privileges {
         }
         VolumeId.parse(drive.options().getOrDefault("import-from", drive.file()))
                 .filter(file ->
-                        !file.content().equals("images") && !file.storage().equals(ClusterFacts.UNKNOWN_STORAGE))
+                        !file.content().equals("images") && !file.storage().equals(StorageFacts.UNKNOWN_STORAGE))
                 .ifPresent(file -> preflight.needAny(
                         "/storage/" + file.storage(),
                         "Datastore.Audit",
@@ -172,7 +159,7 @@ public final class Privileges {
         Stream.concat(uploaded, released)
                 .map(VolumeId::storage)
                 .distinct()
-                .filter(storage -> !storage.equals(ClusterFacts.UNKNOWN_STORAGE)
+                .filter(storage -> !storage.equals(StorageFacts.UNKNOWN_STORAGE)
                         && !preflight.permissions().has("/storage/" + storage, "Datastore.Allocate"))
                 .forEach(storage -> advise(
                         BuiltinSettings.CLOUD_INIT,
@@ -223,28 +210,5 @@ public final class Privileges {
                         path,
                         consequence + privilege + " on " + aclPath,
                         "To grant it, run on a node:\n  " + String.join("\n  ", commands));
-    }
-
-    private void onVm(String... privileges) {
-        Stream.of(privileges)
-                .filter(privilege -> !holds(privilege))
-                .forEach(privilege -> preflight.need(grantPath(), privilege));
-    }
-
-    private boolean holds(String privilege) {
-        return preflight.permissions().has(vmPath, privilege)
-                || preflight.permissions().has(grantPath(), privilege);
-    }
-
-    /** A VM has the rights of its pool, which is the narrowest place to grant them to one that has no id yet. */
-    private String grantPath() {
-        String pool = vm.config().get(VmConfig.POOL);
-        return pool == null ? vmPath : "/pool/" + pool;
-    }
-
-    private void onStorage(String storage, String privilege) {
-        if (!storage.equals(ClusterFacts.UNKNOWN_STORAGE)) {
-            preflight.need("/storage/" + storage, privilege);
-        }
     }
 }

@@ -1,20 +1,19 @@
 package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.guest.args.CloneFrom;
+import dev.pulumiproxmox.guest.plan.Stage;
+import dev.pulumiproxmox.guest.plan.StorageFacts;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.settings.Address;
-import dev.pulumiproxmox.vm.args.CloneFrom;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
-import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.Stage;
-import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.step.Migrate;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +28,7 @@ public record Requirements(Preflight preflight, DesiredState desired, LiveVm vm,
     public void storages() {
         Set<String> checked = new HashSet<>();
         BiConsumer<PropertyPath, String> images = (path, storage) -> {
-            if (!storage.equals(ClusterFacts.UNKNOWN_STORAGE) && checked.add(storage)) {
+            if (!storage.equals(StorageFacts.UNKNOWN_STORAGE) && checked.add(storage)) {
                 preflight.storage(path, node(), storage, "images");
             }
         };
@@ -42,7 +41,7 @@ public record Requirements(Preflight preflight, DesiredState desired, LiveVm vm,
             if (drive.isAllocation()) {
                 images.accept(path, drive.storage().orElseThrow());
             } else if (desired.stage() == Stage.NOT_CREATED || plan.changes().contains(path)) {
-                VolumePlanner.destination(desired, drive.slot())
+                desired.destination(drive.slot())
                         .filter(storage -> !drive.isCdrom())
                         .ifPresent(storage -> images.accept(path, storage));
             }
@@ -59,7 +58,7 @@ public record Requirements(Preflight preflight, DesiredState desired, LiveVm vm,
                 VolumeId.parse(drive.options().getOrDefault("import-from", drive.file()))
                         .filter(file -> !file.content().equals("images")
                                 && !uploads.contains(file)
-                                && !file.storage().equals(ClusterFacts.UNKNOWN_STORAGE))
+                                && !file.storage().equals(StorageFacts.UNKNOWN_STORAGE))
                         .filter(file -> !file.name().contains(".ova/"))
                         .ifPresent(file -> preflight.file(pathOf(drive.slot()).child("fileId"), node(), file));
             }
@@ -93,7 +92,7 @@ public record Requirements(Preflight preflight, DesiredState desired, LiveVm vm,
     }
 
     private Stream<VolumeId> uploads() {
-        return plan.needs().uploads().stream().filter(file -> !file.storage().equals(ClusterFacts.UNKNOWN_STORAGE));
+        return plan.needs().uploads().stream().filter(file -> !file.storage().equals(StorageFacts.UNKNOWN_STORAGE));
     }
 
     private boolean isWritten(String key) {

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
@@ -9,7 +10,6 @@ import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.plan.Plan;
-import dev.pulumiproxmox.vm.plan.Stage;
 import dev.pulumiproxmox.vm.step.Convert;
 import dev.pulumiproxmox.vm.step.Migrate;
 import dev.pulumiproxmox.vm.step.Move;

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
+import dev.pulumiproxmox.guest.plan.DeclaredVolume;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Listed;
@@ -8,7 +9,6 @@ import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.config.Drive;
-import dev.pulumiproxmox.vm.plan.DeclaredVolume;
 import dev.pulumiproxmox.vm.step.Grow;
 import dev.pulumiproxmox.vm.step.Migrate;
 import dev.pulumiproxmox.vm.step.Move;

@@ -1,6 +1,8 @@
 package dev.pulumiproxmox.vm.seed;
 
 import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.guest.plan.DefaultStorage;
+import dev.pulumiproxmox.guest.plan.StorageFacts;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Checksum;
 import dev.pulumiproxmox.pve.Listed;
@@ -15,7 +17,6 @@ import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
-import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.EditMemory;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.step.UploadSeed;
@@ -202,7 +203,7 @@ final class DeclaredSeed {
 
     private String storage(String contentType) {
         if (draft.desired().inputs().has(CLOUD_INIT.child("storage"))) {
-            return Objects.requireNonNullElse(cloudInit.storage(), ClusterFacts.UNKNOWN_STORAGE);
+            return Objects.requireNonNullElse(cloudInit.storage(), StorageFacts.UNKNOWN_STORAGE);
         }
         // A seed stays on its storage, even if this run has already detached the old one.
         return Stream.concat(
@@ -221,7 +222,7 @@ final class DeclaredSeed {
         ClusterFacts facts = draft.facts();
         if (contentType.equals("images")) {
             // On the storage of the VM's other disks, it is migrated, replicated and snapshotted exactly as they are.
-            return VolumePlanner.defaultStorage(draft, why);
+            return DefaultStorage.choose(draft, why, "raw");
         }
         Optional<Listed.Storage> best = facts.taking(draft.node(), contentType)
                 .min(Comparator.comparing(
@@ -234,6 +235,6 @@ final class DeclaredSeed {
                             + " content that this login can see, and the seed is uploaded as such",
                     "Allow that content on a storage and grant Datastore.Audit and Datastore.AllocateTemplate on it, or use delivery: builtin");
         }
-        return best.map(Listed.Storage::name).orElse(ClusterFacts.UNKNOWN_STORAGE);
+        return best.map(Listed.Storage::name).orElse(StorageFacts.UNKNOWN_STORAGE);
     }
 }

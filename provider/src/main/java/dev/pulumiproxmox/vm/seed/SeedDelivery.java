@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.seed;
 
 import dev.pulumiproxmox.cloudinit.SeedReader;
+import dev.pulumiproxmox.guest.plan.DefaultStorage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
@@ -9,7 +10,6 @@ import dev.pulumiproxmox.vm.plan.ClusterFacts;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
-import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import java.util.List;
 import java.util.Locale;
@@ -86,6 +86,6 @@ final class SeedDelivery {
                                 .anyMatch(storage -> facts.uploadable().contains(storage.name()))
                         && facts.taking(draft.node(), "images").findAny().isPresent()
                         && facts.importable()
-                                .contains(VolumePlanner.defaultStorage(draft, CLOUD_INIT.child("storage"))));
+                                .contains(DefaultStorage.choose(draft, CLOUD_INIT.child("storage"), "raw")));
     }
 }

@@ -5,7 +5,8 @@ import dev.pulumiproxmox.cloudinit.Seed;
 import dev.pulumiproxmox.cloudinit.SeedContext;
 import dev.pulumiproxmox.cloudinit.SeedReader;
 import dev.pulumiproxmox.cloudinit.SshKeys;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.args.CloudInit;
 import dev.pulumiproxmox.vm.args.Delivery;
 import dev.pulumiproxmox.vm.args.VmArgs;
@@ -45,7 +46,7 @@ public record SeedEdit(
         Seed seed = seedOf(desired, cloudInit, context, mayHaveBooted);
         SeedReader reader = SeedReader.of(cloudInit.content().userData(), context.windows());
         boolean builtin = cloudInit.delivery() == Delivery.BUILTIN;
-        GuestAddresses declared = GuestAddresses.declared(desired.args());
+        GuestAddresses declared = SeedAddresses.of(desired.args());
         EditMemory current = EditMemory.settled(seed.settings(), seed.firstBootDigest(), declared);
         // Proxmox's own drive may have existed before the program declared it, with content that was never ours.
         boolean adopts = builtin
@@ -156,7 +157,7 @@ public record SeedEdit(
                         now.windows(),
                         new VmConfig(desired.memory().config()).macAddresses(),
                         now.inherited()));
-        return EditMemory.settled(seed.settings(), seed.firstBootDigest(), GuestAddresses.declared(previous));
+        return EditMemory.settled(seed.settings(), seed.firstBootDigest(), SeedAddresses.of(previous));
     }
 
     /** The names of the properties that this run has changed. */

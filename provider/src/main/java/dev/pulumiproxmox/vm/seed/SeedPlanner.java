@@ -13,7 +13,6 @@ import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Draft;
 import dev.pulumiproxmox.vm.plan.SeedDrive;
 import dev.pulumiproxmox.vm.plan.SeedRules;
-import dev.pulumiproxmox.vm.plan.VolumePlanner;
 import dev.pulumiproxmox.vm.state.SeedMemory;
 import dev.pulumiproxmox.vm.step.Eject;
 import dev.pulumiproxmox.vm.step.Move;
@@ -204,7 +203,7 @@ public final class SeedPlanner implements SeedRules {
 
     /** The other storage that the program wants a disk on, if any. */
     private Optional<String> destination(String slot, String from) {
-        return VolumePlanner.destination(desired, slot).filter(storage -> !storage.equals(from));
+        return desired.destination(slot).filter(storage -> !storage.equals(from));
     }
 
     private void attach(DeclaredSeed wanted, String slot, List<PropertyPath> why) {

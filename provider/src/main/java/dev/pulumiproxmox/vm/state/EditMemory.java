@@ -2,8 +2,8 @@ package dev.pulumiproxmox.vm.state;
 
 import dev.pulumiproxmox.cloudinit.EditScript;
 import dev.pulumiproxmox.cloudinit.GuestSettings;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import java.util.List;
 import java.util.Map;

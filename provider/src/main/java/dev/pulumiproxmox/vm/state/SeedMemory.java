@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.vm.state;
 
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.vm.args.Delivery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

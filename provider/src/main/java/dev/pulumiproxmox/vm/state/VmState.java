@@ -1,9 +1,10 @@
 package dev.pulumiproxmox.vm.state;
 
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.state.GuestState;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Hidden;
 import dev.pulumiproxmox.protocol.model.Inline;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.util.List;
@@ -33,14 +34,16 @@ public record VmState(
                         "The address to connect to: the declared one, or else one that the agent reports, which stays while the guest holds it. An edited address shows once the guest has it.")
                 @Nullable
                 String ipv4Address,
-        @Hidden VmMemory memory) {
+        @Hidden VmMemory memory)
+        implements GuestState<LiveVm> {
 
-    /** The VM as it was when this state was written. */
+    @Override
     public LiveVm recall() {
         return memory.recall(vmId, node, started);
     }
 
     /** If a create failed before it could read the UUID, only the marker identifies the VM. */
+    @Override
     public boolean isMachine(LiveVm vm) {
         return isKnownByMarker()
                 ? recall().config()
@@ -50,14 +53,13 @@ public record VmState(
                 : vm.config().isMachine(uuid);
     }
 
-    /**
-     * The name by which another entry of state would refer to this same machine. Without a UUID, any VM with this id
-     * may be it.
-     */
+    /** Without a UUID, any VM with this id may be it. */
+    @Override
     public String objectName() {
         return "vm/" + vmId + (uuid.isEmpty() ? "" : "/" + uuid);
     }
 
+    @Override
     public boolean isKnownByMarker() {
         return uuid.isEmpty() && memory.isBeingCreated();
     }

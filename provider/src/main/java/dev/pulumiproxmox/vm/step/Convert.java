@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.step;
 
+import dev.pulumiproxmox.guest.step.FreedVolumes;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -18,8 +19,7 @@ public record Convert(@Nullable String slot) implements Step {
 
     @Override
     public LiveVm run(LiveVm vm, VmApi api) {
-        ApiRequest request = ApiRequest.post(
-                        "turn VM " + vm.id() + " into a template", VmEndpoints.path(vm, "template"))
+        ApiRequest request = ApiRequest.post("turn VM " + vm.id() + " into a template", vm.path("template"))
                 .with("disk", slot);
         api.requests().send(api.requests().clear(request, vm, frees()));
         return vm.withoutDigest();

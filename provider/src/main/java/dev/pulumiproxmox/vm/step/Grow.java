@@ -15,10 +15,9 @@ public record Grow(String slot, String storage, DiskSize size, boolean pending) 
     @Override
     public LiveVm run(LiveVm vm, VmApi api) {
         api.requests()
-                .send(ApiRequest.put(
-                                "grow " + slot + " of VM " + vm.id() + " to " + size, VmEndpoints.path(vm, "resize"))
+                .send(ApiRequest.put("grow " + slot + " of VM " + vm.id() + " to " + size, vm.path("resize"))
                         .with(Map.of("disk", slot, "size", size))
-                        .with(VmEndpoints.digest(vm)));
+                        .with(vm.digestParameter()));
         return vm.withoutDigest();
     }
 

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.step;
 
+import dev.pulumiproxmox.guest.step.FreedVolumes;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -21,8 +22,7 @@ public record Migrate(String target, Map<String, String> storages) implements St
         String mapping = storages.entrySet().stream()
                 .map(entry -> entry.getKey() + ":" + entry.getValue())
                 .collect(Collectors.joining(","));
-        ApiRequest request = ApiRequest.post(
-                        "migrate VM " + vm.id() + " to node " + target, VmEndpoints.path(vm, "migrate"))
+        ApiRequest request = ApiRequest.post("migrate VM " + vm.id() + " to node " + target, vm.path("migrate"))
                 .with("target", target)
                 .with("targetstorage", mapping.isEmpty() ? null : mapping)
                 .with(vm.running() ? Map.of("online", true, "with-local-disks", true) : Map.of());

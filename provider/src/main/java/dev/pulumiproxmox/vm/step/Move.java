@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.step;
 
+import dev.pulumiproxmox.guest.step.FreedVolumes;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.vm.config.LiveVm;
@@ -15,10 +16,10 @@ public record Move(String slot, String storage, @Nullable String format, Propert
     @Override
     public LiveVm run(LiveVm vm, VmApi api) {
         ApiRequest request = ApiRequest.post(
-                        "move " + slot + " of VM " + vm.id() + " to " + storage, VmEndpoints.path(vm, "move_disk"))
+                        "move " + slot + " of VM " + vm.id() + " to " + storage, vm.path("move_disk"))
                 .with(Map.of("disk", slot, "storage", storage, "delete", true))
                 .with("format", format)
-                .with(VmEndpoints.digest(vm));
+                .with(vm.digestParameter());
         api.requests().sendHeavy(vm.node(), api.requests().clear(request, vm, frees()));
         return vm.withoutDigest();
     }

@@ -12,9 +12,7 @@ public record Regenerate() implements Step {
     }
 
     static void send(LiveVm vm, VmRequests requests) {
-        Tray.send(
-                requests,
-                ApiRequest.put("rebuild the cloud-init drive of VM " + vm.id(), VmEndpoints.path(vm, "cloudinit")));
+        Tray.send(requests, ApiRequest.put("rebuild the cloud-init drive of VM " + vm.id(), vm.path("cloudinit")));
     }
 
     @Override

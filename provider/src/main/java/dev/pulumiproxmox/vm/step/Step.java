@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.vm.step;
 
-import dev.pulumiproxmox.guest.GuestStep;
+import dev.pulumiproxmox.guest.step.GuestStep;
 import dev.pulumiproxmox.vm.config.LiveVm;
 
 /**
@@ -12,11 +12,6 @@ public interface Step extends GuestStep {
     LiveVm run(LiveVm vm, VmApi api);
 
     void needs(StepNeeds out);
-
-    /** The gate is asked about these before the plan's first step, and again before this one. */
-    default FreedVolumes frees() {
-        return FreedVolumes.NONE;
-    }
 
     /** Adds the outputs whose value after this step a preview cannot know. */
     default void makesUnknown(UnknownOutputs out) {}

@@ -1,4 +1,6 @@
 package dev.pulumiproxmox.vm.step;
 
+import dev.pulumiproxmox.guest.step.GuestPower;
+
 /** All that a step can do to the cluster. */
-public record VmApi(VmRequests requests, VmPower power, TrackedActions tracked) {}
+public record VmApi(VmRequests requests, GuestPower power, TrackedActions tracked) {}

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.step;
 
+import dev.pulumiproxmox.guest.step.FreedVolumes;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.vm.config.LiveVm;
 

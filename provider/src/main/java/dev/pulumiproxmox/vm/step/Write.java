@@ -1,6 +1,6 @@
 package dev.pulumiproxmox.vm.step;
 
-import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.config.Marker;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.config.Drive;
@@ -58,12 +58,12 @@ public record Write(Map<String, String> sets, List<String> deletes, boolean dest
         ApiRequest request = new ApiRequest(
                         allocations.isEmpty() ? "PUT" : "POST",
                         "change " + describe() + " of VM " + vm.id(),
-                        VmEndpoints.path(vm, "config"),
+                        vm.path("config"),
                         Map.of())
                 .with(sets)
                 .with("delete", deletes.isEmpty() ? null : String.join(",", deletes))
                 .with("force", destroys ? true : null)
-                .with(VmEndpoints.digest(vm));
+                .with(vm.digestParameter());
         if (destroys || deletes.stream().anyMatch(Slots::isUnused)) {
             request = requests.clearSeedDisks(request);
         }
@@ -101,7 +101,7 @@ public record Write(Map<String, String> sets, List<String> deletes, boolean dest
         try {
             Tray.send(
                     requests,
-                    ApiRequest.put("change the CD-ROM of VM " + vm.id(), VmEndpoints.path(vm, "config"))
+                    ApiRequest.put("change the CD-ROM of VM " + vm.id(), vm.path("config"))
                             .with(media)
                             .with("boot", sets.get("boot")));
         } catch (PveException.Refused failed) {

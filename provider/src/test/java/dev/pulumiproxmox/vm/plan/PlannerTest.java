@@ -4,16 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.pulumiproxmox.guest.Marker;
+import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.config.Marker;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.pve.DiskSize;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.storage.FileNames;
 import dev.pulumiproxmox.vm.YamlVms;
-import dev.pulumiproxmox.vm.agent.GuestAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.output.VmOutputs;
@@ -221,7 +222,8 @@ class PlannerTest {
         Props<VmArgs> nothing = YamlVms.inputs("{}");
         VmMemory memory = VmMemory.meeting(vm.config(), Map.of()).seeing(vm);
         var stored = new Stored<>("100", nothing, VmOutputs.of(nothing, vm, memory, GuestAddresses.NONE));
-        var identity = new DesiredState.Identity("urn", "web", Marker.of("urn"), FileNames.urnHash("urn"));
+        var identity =
+                new DesiredState.Identity("urn", "web", Marker.of(GuestKind.VM, "urn"), FileNames.urnHash("urn"));
         DesiredState desired =
                 DesiredState.ofEdit(identity, new Edit<>(stored, YamlVms.inputs(program), List.of()), vm);
         var facts = new ClusterFacts(
