@@ -46,7 +46,8 @@ class PackageBordersTest {
         "vm.config, config vm.plan vm.apply vm.create",
         "vm.plan, config vm.seed vm.apply vm.create vm.preflight vm.output",
         "vm.seed, config vm.apply vm.create vm.preflight vm.output",
-        "guest, config gate cloudinit storage vm volume lookup",
+        "guest, cloudinit storage vm container volume lookup objects",
+        "vm, container",
         "vm.step, config gate vm.plan vm.apply",
         "vm.state, vm.plan vm.seed vm.apply",
     })
@@ -141,13 +142,17 @@ class PackageBordersTest {
                 .resideInAnyPackage(
                         OURS + "cloudinit..",
                         OURS + "settings..",
+                        OURS + "guest.config..",
+                        OURS + "guest.check..",
+                        OURS + "guest.plan..",
+                        OURS + "guest.step..",
                         OURS + "vm.config..",
                         OURS + "vm.plan..",
                         OURS + "vm.step..",
                         OURS + "vm.seed..",
                         OURS + "vm.check..")
                 .or()
-                .haveSimpleName("VmDiff")
+                .haveNameMatching(".*\\.(Guest|Vm|Container)Diff")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

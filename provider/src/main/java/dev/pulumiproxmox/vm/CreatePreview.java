@@ -75,7 +75,7 @@ record CreatePreview(VmOperation operation, CreatedInRun<CreatePlan> createdInRu
             new LiveCopies(preflight).checkClone(source, createPlan.route().storage());
         }
         if (args.pool() != null) {
-            PreviewChecks.checkPool(preflight, args.pool());
+            preflight.pool(PropertyPath.of("pool"), args.pool());
         }
         Problems found = createPlan.problems();
         // The volumes that the program attaches are the same whatever the clone source turns out to be.

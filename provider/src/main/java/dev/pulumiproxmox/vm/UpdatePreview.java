@@ -10,6 +10,7 @@ import dev.pulumiproxmox.guest.create.Predecessors;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
 import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.apply.VmOperation;
 import dev.pulumiproxmox.vm.args.VmArgs;
@@ -44,7 +45,7 @@ record UpdatePreview(VmOperation operation, Predecessors<VmState> predecessors) 
                 vm,
                 ClusterFactsReader.load(preflight.cluster(), preflight.context(), desired, vm),
                 SeedPlanner::new);
-        plan.needs().joinedPools().forEach(pool -> PreviewChecks.checkPool(preflight, pool));
+        plan.needs().joinedPools().forEach(pool -> preflight.pool(PropertyPath.of("pool"), pool));
         SharedDisks sharedDisks = new SharedDisks(operation);
         Problems found = plan.copyProblems();
         found.addAll(LostVolumes.check(operation.gate(), desired, vm, plan));

@@ -3,7 +3,6 @@ package dev.pulumiproxmox.vm.preflight;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.guest.preflight.AttachedVolumes;
 import dev.pulumiproxmox.protocol.model.Problems;
-import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.plan.DesiredState;
 import dev.pulumiproxmox.vm.plan.Plan;
@@ -42,9 +41,5 @@ public final class PreviewChecks {
                             plan,
                             Objects.requireNonNullElse(desired.node(), vm.node())));
         }
-    }
-
-    public static void checkPool(Preflight preflight, String pool) {
-        preflight.pool(PropertyPath.of("pool"), pool);
     }
 }
