@@ -61,6 +61,17 @@ public final class EngineStack extends Stack {
         return providerId;
     }
 
+    /** A second stack with this one's program and state, as someone has who restores a copy of it. */
+    public EngineStack copy() {
+        var copy = new EngineStack(environment);
+        copy.name = name;
+        copy.config.putAll(config);
+        copy.program = program.deepCopy();
+        copy.snapshot = snapshot.copy();
+        copy.providerId = providerId;
+        return copy;
+    }
+
     /** The next run makes a new default provider, as the engine does for a new version of the plugin. */
     public EngineStack upgradeProvider() {
         providerId = Optional.empty();
