@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -70,6 +71,7 @@ class EveryObjectTest extends ClusterTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("objects")
+    @Tag("long")
     void goesThroughItsLife(ObjectCase object) throws IOException, GeneralSecurityException {
         try (var cluster = connect();
                 var life = new ObjectLife(cluster, object)) {
