@@ -9,6 +9,7 @@ import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
+import dev.pulumiproxmox.pve.SharedRead;
 import dev.pulumiproxmox.pve.StorageTraits;
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.Collection;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -83,8 +85,16 @@ public final class Preflight {
 
     /** Checks that the cluster has the pool, or that this run makes it. */
     public void pool(PropertyPath path, String name) {
-        if (!permissions().has("/pool/" + name, "Pool.Audit")) return;
-        cluster.pools().ifAllowed(context).ifPresent(pools -> exists(path, ObjectName.pool(name), pools));
+        if (permissions().has("/pool/" + name, "Pool.Audit")
+                && cluster.pools().ifAllowed(context).isPresent()) {
+            exists(path, ObjectName.pool(name), cluster.pools(), pools -> pools);
+        }
+    }
+
+    /** Checks that an object exists or will, against a shared list, which is read again before anything is called missing from it. */
+    public <T> void exists(
+            PropertyPath path, ObjectName object, SharedRead<T> list, Function<T, Collection<String>> ids) {
+        if (!ids.apply(list.get(context)).contains(object.id())) exists(path, object, ids.apply(list.fresh(context)));
     }
 
     /**

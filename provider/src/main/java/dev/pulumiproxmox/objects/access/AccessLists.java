@@ -2,6 +2,7 @@ package dev.pulumiproxmox.objects.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.config.ObjectName;
+import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.ApiPath;
@@ -64,20 +65,14 @@ record AccessLists(ObjectCall<?> call) {
     }
 
     void checkUser(PropertyPath path, String user) {
-        if (seesAllUsers())
-            call.preflight()
-                    .exists(
-                            path,
-                            ObjectName.user(user),
-                            users().get(call.context()).keySet());
+        if (seesAllUsers()) call.preflight().exists(path, ObjectName.user(user), users(), Map::keySet);
     }
 
     void checkToken(PropertyPath path, String id) {
         if (!seesAllUsers()) return;
-        List<String> all = users().get(call.context()).entrySet().stream()
+        call.preflight().exists(path, ObjectName.token(id), users(), users -> users.entrySet().stream()
                 .flatMap(user -> user.getValue().tokens().keySet().stream().map(name -> user.getKey() + "!" + name))
-                .toList();
-        call.preflight().exists(path, ObjectName.token(id), all);
+                .toList());
     }
 
     void checkGroup(PropertyPath path, String group) {
@@ -89,9 +84,25 @@ record AccessLists(ObjectCall<?> call) {
                 .exists(
                         path,
                         ObjectName.group(group),
-                        call.cluster()
-                                .shared(request, list -> list.findValuesAsText("groupid"))
-                                .get(call.context()));
+                        call.cluster().shared(request, list -> list.findValuesAsText("groupid")),
+                        groups -> groups);
+    }
+
+    /** Proxmox takes a user of any realm, but one of a realm that does not exist can never log in. */
+    void checkRealm(PropertyPath path, String realm) {
+        if (realm.equals("pve") || realm.equals("pam")) return;
+        ApiRequest request = ApiRequest.get("list the realms", ApiPath.of("access", "domains"));
+        List<String> all = call.cluster()
+                .shared(request, list -> list.findValuesAsText("realm"))
+                .get(call.context());
+        if (!all.contains(realm)) {
+            call.preflight()
+                    .problems()
+                    .warning(
+                            path,
+                            "the cluster has no realm \"" + realm + "\", so this user cannot log in",
+                            Preflight.hint(realm, all));
+        }
     }
 
     /** Warns of the grants that Proxmox is about to delete with their user, group or token. */

@@ -12,8 +12,14 @@ public final class AccessResources {
     private AccessResources() {}
 
     public static List<Resource<?, ?>> all(Connection connection) {
+        DeclaredRoles roles = new DeclaredRoles();
         return Stream.<ObjectApi<?>>of(
-                        new PoolApi(), new UserApi(), new GroupApi(), new RoleApi(), new AclApi(), new TokenApi())
+                        new PoolApi(),
+                        new UserApi(),
+                        new GroupApi(),
+                        new RoleApi(roles),
+                        new AclApi(roles),
+                        new TokenApi())
                 .<Resource<?, ?>>map(api -> ObjectResource.of(connection, api))
                 .toList();
     }

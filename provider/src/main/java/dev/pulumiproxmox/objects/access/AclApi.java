@@ -15,6 +15,7 @@ import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.pve.SharedRead;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,6 +42,12 @@ final class AclApi implements ObjectApi<AclArgs> {
     /** The privilege that stands in for Permissions.Modify below each of these paths. */
     private static final Map<String, String> DELEGATES =
             Map.of("/vms/", "VM.Allocate", "/storage/", "Datastore.Allocate", "/pool/", "Pool.Allocate");
+
+    private final DeclaredRoles declared;
+
+    AclApi(DeclaredRoles declared) {
+        this.declared = declared;
+    }
 
     @Override
     public Class<AclArgs> type() {
@@ -135,15 +142,16 @@ final class AclApi implements ObjectApi<AclArgs> {
         Grant grant = grantOf(call.args(), change.to());
         Preflight preflight = call.preflight();
         AccessLists lists = new AccessLists(call);
-        Map<String, Set<String>> roles = lists.roles().get(call.context());
+        if (change.creates())
+            preflight.exists(PropertyPath.of("role"), ObjectName.role(grant.role()), lists.roles(), Map::keySet);
         // A delegate may pass on only the privileges that it has itself.
         boolean passesOn = !grant.role().equals("NoAccess")
-                && roles.getOrDefault(grant.role(), Set.of()).stream()
+                && privilegesOf(call, grant).orElse(Set.of()).stream()
                         .allMatch(privilege -> preflight.permissions().has(grant.path(), privilege));
         if (passesOn) preflight.needAny(grant.path(), privilegesToGrant(grant.path()));
         else preflight.need(grant.path(), "Permissions.Modify");
         if (!change.creates()) return;
-        preflight.exists(PropertyPath.of("role"), ObjectName.role(grant.role()), roles.keySet());
+
         PropertyPath subject = PropertyPath.of(grant.type());
         switch (grant.type()) {
             case "user" -> lists.checkUser(subject, grant.subject());
@@ -157,8 +165,12 @@ final class AclApi implements ObjectApi<AclArgs> {
     public void guard(ObjectCall<AclArgs> call, ObjectChange change) {
         Grant grant = grantOf(call.args(), change.to());
         OwnAccess own = new OwnAccess(call, change);
-        UnaryOperator<LoginRights> effect =
-                rights -> change.deletes() ? rights.without(grant::isSameEntry) : rights.with(grant);
+        Set<String> privileges = privilegesOf(call, grant).orElse(null);
+        // Only a preview can lack them, and the run that follows asks again.
+        if (privileges == null) return;
+        UnaryOperator<LoginRights> effect = rights -> change.deletes()
+                ? rights.without(grant::isSameEntry)
+                : rights.with(grant).withNewRole(grant.role(), privileges);
         if (grant.type().equals("group")) {
             own.requireRightsOfGroup(grant.subject(), effect);
         } else if (own.isLogin(grant.subject()) || own.isUser(grant.subject())) {
@@ -169,6 +181,13 @@ final class AclApi implements ObjectApi<AclArgs> {
     @Override
     public String lock(AclArgs args) {
         return AccessLists.LOCK;
+    }
+
+    /** The privileges of the grant's role, which a preview may find only in the program. */
+    private Optional<Set<String>> privilegesOf(ObjectCall<AclArgs> call, Grant grant) {
+        SharedRead<Map<String, Set<String>>> roles = new AccessLists(call).roles();
+        return Optional.ofNullable(roles.get(call.context()).get(grant.role()))
+                .or(() -> declared.privilegesOf(grant.role()));
     }
 
     private static ApiRequest request(String verb, ObjectCall<AclArgs> call) {

@@ -65,6 +65,10 @@ record LoginRights(
         return new LoginRights(login, separated, groups, grants, all);
     }
 
+    LoginRights withNewRole(String role, Collection<String> privileges) {
+        return roles.containsKey(role) ? this : withRole(role, privileges);
+    }
+
     /** The first place where the login has privileges that it may need, and would not have them afterwards. */
     Optional<String> lossIn(LoginRights after) {
         return Stream.concat(grants.stream(), after.grants.stream())

@@ -18,12 +18,16 @@ final class RoleApi extends EndpointApi<RoleArgs> {
     private static final String PRIVILEGES = "privs";
     private static final String ADMINISTRATOR = "Administrator";
 
-    RoleApi() {
+    private final DeclaredRoles declared;
+
+    RoleApi(DeclaredRoles declared) {
         super(RoleArgs.class);
+        this.declared = declared;
     }
 
     @Override
     public void check(Props<RoleArgs> inputs, Problems problems) {
+        declared.add(inputs.value());
         String name = inputs.value().name();
         if (name != null && name.matches("(?i:PVE).*|NoAccess|" + ADMINISTRATOR)) {
             problems.error(

@@ -122,9 +122,10 @@ final class UserApi extends EndpointApi<UserArgs> {
     public void preflight(ObjectCall<UserArgs> call, ObjectChange change) {
         Preflight preflight = call.preflight();
         boolean newPassword = change.changes(PASSWORD) && !change.creates() && !change.deletes();
+        String realm = call.id().substring(call.id().lastIndexOf('@') + 1);
+        if (change.creates()) new AccessLists(call).checkRealm(PropertyPath.of("name"), realm);
         if (change.creates() || change.deletes() || newPassword) {
-            preflight.need(
-                    "/access/realm/" + call.id().substring(call.id().lastIndexOf('@') + 1), "Realm.AllocateUser");
+            preflight.need("/access/realm/" + realm, "Realm.AllocateUser");
         }
         // A request that replaces the list of groups needs the right to manage each of them.
         boolean replacesGroups = change.creates()

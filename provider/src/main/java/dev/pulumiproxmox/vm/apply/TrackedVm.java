@@ -91,8 +91,7 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
         problems.addAll(new SharedDisks(operation).check(desired, vm, plan));
         problems.addAll(ImageSizes.check(operation.cluster(), operation.context(), desired, plan, vm.node()));
         if (!plan.steps().isEmpty()) {
-            problems.addAll(PlanChecks.beforeFirstStep(
-                    operation.cluster(), operation.context(), new PlannedVm(desired, vm, plan)));
+            problems.addAll(PlanChecks.beforeFirstStep(operation.newPreflight(), new PlannedVm(desired, vm, plan)));
         }
         return problems;
     }

@@ -30,6 +30,7 @@ import dev.pulumiproxmox.vm.preflight.CloneLimits;
 import dev.pulumiproxmox.vm.preflight.ImageSizes;
 import dev.pulumiproxmox.vm.preflight.LiveCopies;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
+import dev.pulumiproxmox.vm.preflight.PreviewChecks;
 import dev.pulumiproxmox.vm.preflight.Requirements;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -117,6 +118,8 @@ public final class VmCreator {
             }
         }
         PlanChecks.run(preflight, createPlan.planned());
+        String pool = createPlan.desired().args().pool();
+        if (pool != null) PreviewChecks.checkPool(preflight, pool);
         new AttachedVolumes(preflight, createPlan.desired(), createPlan.start(), createPlan.plan()).check();
         Problems problems = createPlan.problems();
         problems.addAll(ImageSizes.check(

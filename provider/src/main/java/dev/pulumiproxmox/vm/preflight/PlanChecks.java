@@ -1,11 +1,8 @@
 package dev.pulumiproxmox.vm.preflight;
 
 import dev.pulumiproxmox.config.Preflight;
-import dev.pulumiproxmox.config.RunMemory;
 import dev.pulumiproxmox.guest.preflight.TagRights;
 import dev.pulumiproxmox.protocol.model.Problems;
-import dev.pulumiproxmox.pve.CallContext;
-import dev.pulumiproxmox.pve.Cluster;
 
 /**
  * What Proxmox would refuse only half way through a plan. A preview asks, and so does an update before its first step.
@@ -26,9 +23,9 @@ public final class PlanChecks {
         LocalDevices.check(preflight.problems(), planned);
     }
 
-    /** Outside a preview, what the run has made is there already. */
-    public static Problems beforeFirstStep(Cluster cluster, CallContext context, PlannedVm planned) {
-        Preflight preflight = new Preflight(cluster, context, new RunMemory());
+    /** It also waits for a pool that this run is still making. */
+    public static Problems beforeFirstStep(Preflight preflight, PlannedVm planned) {
+        planned.plan().needs().joinedPools().forEach(pool -> PreviewChecks.checkPool(preflight, pool));
         run(preflight, planned);
         return preflight.problems();
     }

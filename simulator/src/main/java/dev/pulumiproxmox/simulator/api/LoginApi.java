@@ -38,6 +38,9 @@ final class LoginApi {
                         .with("realm otp path privs tfa-challenge", text())
                         .flags("new-format"))
                 .returns(LoginApi::logIn);
+        router.on("GET", "/access/domains").returns(call -> Text.list("pam pve").stream()
+                .map(realm -> Row.of("realm", realm).with("type", realm))
+                .toList());
         router.on("GET", "/access/permissions")
                 .takes(Schema.of("path userid", text()))
                 .returns(LoginApi::permissions);

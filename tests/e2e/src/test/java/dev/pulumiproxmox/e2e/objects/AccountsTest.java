@@ -314,6 +314,12 @@ class AccountsTest extends ClusterTest {
     }
 
     @Test
+    void anUnknownRealmIsAWarning() {
+        assertThat(stack.resource("user", "User", "name: ada@pvee").preview().warnings())
+                .contains("no realm \"pvee\"", "Did you mean \"pve\"?");
+    }
+
+    @Test
     @Tag("cli")
     void aDriversAccountThroughTheRealCli() {
         List<JsonNode> before = everything();

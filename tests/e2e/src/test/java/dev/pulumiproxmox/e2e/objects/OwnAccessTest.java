@@ -57,7 +57,7 @@ class OwnAccessTest extends ClusterTest {
             textBlock =
                     """
             user.enabled      | false                   | would disable its user
-            user.expire       | 2020-01-01              | would let its user expire at 2020-01-01
+            user.expire       | "2020-01-01"            | would let its user expire at 2020-01-01
             token.expire      | 1                       | would let that login expire
             role.privileges   | [Sys.Audit, VM.Audit]   | would take away Group.Allocate, Permissions.Modify
             toGroup.propagate | false                   | and 3 more below /
@@ -96,6 +96,14 @@ class OwnAccessTest extends ClusterTest {
         assertThat(stack.set("token.expire", "2099-01-01").up().warnings()).contains("will stop working at 2099-01-01");
         assertThat(stack.set("token.privilegeSeparation", true).failingPreview().errors())
                 .contains("would take away");
+    }
+
+    @Test
+    void aNewRoleThatIsEnoughMayBeGranted() {
+        stack.resource("wider", "Role", "{name: Wider, privileges: [" + PRIVILEGES + ", VM.Clone]}")
+                .resource("new", "Acl", "{path: /, role: '${wider.name}', user: bot@pve}");
+
+        assertThat(stack.up().changes()).containsExactly("create wider", "create new");
     }
 
     @Test

@@ -65,6 +65,20 @@ class PoolTest extends ClusterTest {
     }
 
     @Test
+    void vmsJoinItWithoutAReference() {
+        stack.resource("old", "VirtualMachine", "started: false").up();
+        stack.set("old.pool", "team")
+                .resource("new", "VirtualMachine", "{pool: team, started: false}")
+                .resource("pool", "Pool", "name: team")
+                .up();
+        assertThat(members("team")).hasSize(2);
+
+        stack.destroy();
+
+        assertThat(pools()).isEmpty();
+    }
+
+    @Test
     void needsItsParentAndItsStorages() {
         assertThat(stack.resource("b", "Pool", "{name: a/b, storages: [local-lmv]}")
                         .failingPreview()
