@@ -109,7 +109,7 @@ record EntriesPart(PropertyPath path, String key, Parts entry, List<Setting> ide
     }
 
     private ObjectConfig created(Value item) {
-        return entry.apply(entry.initial(), new Intent(item, List.of(), entry.initial(), List.of()));
+        return entry.apply(entry.initial(), Intent.first(item, entry.initial()));
     }
 
     private Optional<ObjectConfig> find(Value item, ObjectConfig config) {

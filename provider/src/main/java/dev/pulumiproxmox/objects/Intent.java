@@ -12,6 +12,11 @@ import java.util.stream.Stream;
  * @param ignored the paths of the resource's {@code ignoreChanges}
  */
 public record Intent(Value declared, List<Value> earlier, ObjectConfig baseline, List<PropertyPath> ignored) {
+    /** What a program asks of an object that the provider has not met before. */
+    static Intent first(Value declared, ObjectConfig baseline) {
+        return new Intent(declared, List.of(), baseline, List.of());
+    }
+
     /** Empty if the part is to stay as it is, because its value is unknown or its changes are ignored. */
     Optional<Part.Declaration> about(PropertyPath path) {
         Value value = declared.at(path);

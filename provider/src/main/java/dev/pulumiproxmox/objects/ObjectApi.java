@@ -22,8 +22,12 @@ import java.util.stream.Stream;
  * object is read again after each, until it has what the program declares.
  */
 public interface ObjectApi<A extends Record> {
-    /** The record of the inputs. The resource has its name, less {@code Args}. */
+    /** The record of the inputs. */
     Class<A> type();
+
+    default String resourceName() {
+        return type().getSimpleName().replaceFirst("Args$", "");
+    }
 
     /** The noun for messages and for {@link ObjectName}. */
     String kind();

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
@@ -65,6 +66,10 @@ public record ObjectCall<A extends Record>(
     /** Sends a DELETE of the object, or of a part of it that the program declared. */
     public void remove(ApiRequest request) {
         send(gate.clearObject(request));
+    }
+
+    UserError gone() {
+        return new UserError("The " + name + " no longer exists. Run `pulumi up --refresh` to create it again.");
     }
 
     ObjectCall<A> with(Intent other) {

@@ -39,6 +39,14 @@ final class ObjectWriter<A extends Record> {
         return api.adjust(args, parts.apply(unmarked(live), intent));
     }
 
+    ObjectChange change(ObjectCall<A> call, ObjectConfig live) {
+        return new ObjectChange(unmarked(live), target(call.args(), call.intent(), live));
+    }
+
+    ObjectChange creation(ObjectCall<A> call) {
+        return new ObjectChange(null, target(call.args(), call.intent(), parts.initial()));
+    }
+
     ObjectConfig unmarked(ObjectConfig live) {
         return markedKey
                 .map(key -> live.with(key, CreationMark.removeFrom(live.get(key))))
@@ -59,7 +67,7 @@ final class ObjectWriter<A extends Record> {
 
     /** Returns false if the object turns out to exist, and no request of ours made it. */
     boolean create(ObjectCall<A> call) {
-        ObjectConfig target = marked(call, target(call.args(), call.intent(), parts.initial()));
+        ObjectConfig target = marked(call, creation(call).to());
         Retry retry = Retry.upTo(ATTEMPTS, Backoff.RANDOM, call.context());
         return inTurn(call, () -> {
             // Another resource of this run may have taken the name while this one waited.

@@ -75,6 +75,7 @@ public record ApiRequest(
         return method.equals("DELETE")
                 || (!isRead()
                         && (last.matches("move_disk|move_volume|migrate|template|unlink|rollback")
+                                || (last.equals("acl") && parameters.containsKey("delete"))
                                 || (last.equals("config")
                                         && (parameters.containsKey("force")
                                                 || parameters

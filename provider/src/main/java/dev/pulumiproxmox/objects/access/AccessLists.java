@@ -105,10 +105,16 @@ record AccessLists(ObjectCall<?> call) {
         }
     }
 
+    /** The grants to the call's own user, group or token. */
+    List<Grant> grantsTo(String type) {
+        return grants().fresh(call.context()).stream()
+                .filter(grant -> grant.isTo(type, call.id()))
+                .toList();
+    }
+
     /** Warns of the grants that Proxmox is about to delete with their user, group or token. */
     void warnOfGrantsTo(String type) {
-        List<String> lost = grants().fresh(call.context()).stream()
-                .filter(grant -> grant.isTo(type, call.id()))
+        List<String> lost = grantsTo(type).stream()
                 .map(grant -> grant.role() + " on " + grant.path())
                 .toList();
         if (!lost.isEmpty()) {

@@ -11,8 +11,6 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
-import dev.pulumiproxmox.pve.ApiPath;
-import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.SharedRead;
@@ -122,19 +120,17 @@ final class AclApi implements ObjectApi<AclArgs> {
 
     @Override
     public void create(ObjectCall<AclArgs> call, ObjectConfig target) {
-        call.send(request("create", call)
-                .with(PROPAGATE, grantOf(call.args(), target).propagate()));
+        call.send(grantOf(call.args(), target).toAdd());
     }
 
     @Override
     public void update(ObjectCall<AclArgs> call, ObjectConfig live, ObjectConfig target) {
-        call.send(request("update", call)
-                .with(PROPAGATE, grantOf(call.args(), target).propagate()));
+        create(call, target);
     }
 
     @Override
     public void delete(ObjectCall<AclArgs> call, ObjectConfig live) {
-        call.remove(request("delete", call).with("delete", true));
+        call.remove(grantOf(call.args(), live).toRemove());
     }
 
     @Override
@@ -188,14 +184,6 @@ final class AclApi implements ObjectApi<AclArgs> {
         SharedRead<Map<String, Set<String>>> roles = new AccessLists(call).roles();
         return Optional.ofNullable(roles.get(call.context()).get(grant.role()))
                 .or(() -> declared.privilegesOf(grant.role()));
-    }
-
-    private static ApiRequest request(String verb, ObjectCall<AclArgs> call) {
-        Grant grant = grantOf(call.args(), ObjectConfig.EMPTY);
-        return ApiRequest.put(verb + " " + grant.describe(), ApiPath.of("access", "acl"))
-                .with("path", grant.path())
-                .with("roles", grant.role())
-                .with(grant.type() + "s", grant.subject());
     }
 
     private static String[] privilegesToGrant(String path) {

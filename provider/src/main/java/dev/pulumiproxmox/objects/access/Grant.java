@@ -1,6 +1,8 @@
 package dev.pulumiproxmox.objects.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pulumiproxmox.pve.ApiPath;
+import dev.pulumiproxmox.pve.ApiRequest;
 
 /**
  * One entry of the cluster's access control list.
@@ -24,6 +26,22 @@ record Grant(String path, String type, String subject, String role, boolean prop
     /** Whether the two are one entry, whether or not both propagate. */
     boolean isSameEntry(Grant other) {
         return path.equals(other.path) && role.equals(other.role) && isTo(other.type, other.subject);
+    }
+
+    /** The request that adds it, or changes whether it propagates. */
+    ApiRequest toAdd() {
+        return request("store").with("propagate", propagate);
+    }
+
+    ApiRequest toRemove() {
+        return request("delete").with("delete", true);
+    }
+
+    private ApiRequest request(String verb) {
+        return ApiRequest.put(verb + " " + describe(), ApiPath.of("access", "acl"))
+                .with("path", path)
+                .with("roles", role)
+                .with(type + "s", subject);
     }
 
     String describe() {

@@ -13,9 +13,12 @@ import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PveException;
+import dev.pulumiproxmox.settings.Spellings;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** API tokens. One whose secret was never received is of no use, so it is deleted and created again. */
 final class TokenApi extends EndpointApi<ApiTokenArgs> {
@@ -24,6 +27,9 @@ final class TokenApi extends EndpointApi<ApiTokenArgs> {
 
     /** A note, and a key of the configuration, that says that Proxmox may have made a secret which we did not get. */
     private static final String LOST = "secretLost";
+
+    /** A note, and a key of the configuration, with the grants that Proxmox deleted with such a token, one on each line. */
+    private static final String GRANTS = "grantsToRestore";
 
     TokenApi() {
         super(ApiTokenArgs.class);
@@ -60,7 +66,8 @@ final class TokenApi extends EndpointApi<ApiTokenArgs> {
     @Override
     public Optional<ObjectConfig> read(ObjectCall<ApiTokenArgs> call) {
         try {
-            return super.read(call).map(token -> token.with(LOST, call.notes().get(LOST)));
+            return super.read(call).map(token -> token.with(LOST, call.notes().get(LOST))
+                    .with(GRANTS, call.notes().get(GRANTS)));
         } catch (PveException.Refused refused) {
             // Proxmox also answers "forbidden" if the user does not exist.
             ApiRequest user = ApiRequest.get(
@@ -77,7 +84,7 @@ final class TokenApi extends EndpointApi<ApiTokenArgs> {
 
     @Override
     public ObjectConfig adjust(ApiTokenArgs args, ObjectConfig target) {
-        return target.with(LOST, null);
+        return target.with(LOST, null).with(GRANTS, null);
     }
 
     @Override
@@ -93,8 +100,29 @@ final class TokenApi extends EndpointApi<ApiTokenArgs> {
 
     @Override
     public void update(ObjectCall<ApiTokenArgs> call, ObjectConfig live, ObjectConfig target) {
-        if (live.has(LOST) && !target.has(LOST)) delete(call, live);
-        else super.update(call, live, target);
+        ObjectChange change = new ObjectChange(live, target);
+        if (change.changes(LOST)) {
+            call.notes().computeIfAbsent(GRANTS, key -> grantsOf(call));
+            super.delete(call, live);
+        } else if (change.changes(GRANTS)) {
+            live.values().getOrDefault(GRANTS, "").lines().forEach(line -> {
+                List<String> words = Spellings.words(line);
+                Grant grant =
+                        new Grant(words.get(0), "token", call.id(), words.get(1), Boolean.parseBoolean(words.get(2)));
+                call.send(grant.toAdd());
+            });
+            call.notes().remove(GRANTS);
+        } else {
+            super.update(call, live, target);
+        }
+    }
+
+    private static @Nullable String grantsOf(ObjectCall<ApiTokenArgs> call) {
+        List<String> lines = new AccessLists(call)
+                .grantsTo("token").stream()
+                        .map(grant -> grant.path() + " " + grant.role() + " " + grant.propagate())
+                        .toList();
+        return lines.isEmpty() ? null : String.join("\n", lines);
     }
 
     @Override

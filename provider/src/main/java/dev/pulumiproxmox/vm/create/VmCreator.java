@@ -17,6 +17,7 @@ import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Created;
 import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.vm.apply.Reconciler;
 import dev.pulumiproxmox.vm.apply.VmOperation;
@@ -30,7 +31,6 @@ import dev.pulumiproxmox.vm.preflight.CloneLimits;
 import dev.pulumiproxmox.vm.preflight.ImageSizes;
 import dev.pulumiproxmox.vm.preflight.LiveCopies;
 import dev.pulumiproxmox.vm.preflight.PlanChecks;
-import dev.pulumiproxmox.vm.preflight.PreviewChecks;
 import dev.pulumiproxmox.vm.preflight.Requirements;
 import dev.pulumiproxmox.vm.state.VmMemory;
 import dev.pulumiproxmox.vm.state.VmState;
@@ -119,7 +119,7 @@ public final class VmCreator {
         }
         PlanChecks.run(preflight, createPlan.planned());
         String pool = createPlan.desired().args().pool();
-        if (pool != null) PreviewChecks.checkPool(preflight, pool);
+        if (pool != null) preflight.pool(PropertyPath.of("pool"), pool);
         new AttachedVolumes(preflight, createPlan.desired(), createPlan.start(), createPlan.plan()).check();
         Problems problems = createPlan.problems();
         problems.addAll(ImageSizes.check(

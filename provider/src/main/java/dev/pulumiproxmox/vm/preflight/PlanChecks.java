@@ -3,6 +3,7 @@ package dev.pulumiproxmox.vm.preflight;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.guest.preflight.TagRights;
 import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 
 /**
  * What Proxmox would refuse only half way through a plan. A preview asks, and so does an update before its first step.
@@ -25,7 +26,7 @@ public final class PlanChecks {
 
     /** It also waits for a pool that this run is still making. */
     public static Problems beforeFirstStep(Preflight preflight, PlannedVm planned) {
-        planned.plan().needs().joinedPools().forEach(pool -> PreviewChecks.checkPool(preflight, pool));
+        planned.plan().needs().joinedPools().forEach(pool -> preflight.pool(PropertyPath.of("pool"), pool));
         run(preflight, planned);
         return preflight.problems();
     }

@@ -192,10 +192,13 @@ class AccountsTest extends ClusterTest {
                         1,
                         request -> request.isWrite() && request.path().equals(TOKEN)))
                 .isTrue();
+        pve.put("/access/acl", "path", "/vms", "roles", "PVEAuditor", "tokens", "ada@pve!ci", "propagate", 0);
+        JsonNode grants = pve.get("/access/acl");
 
         stack.up();
 
         assertTokenWorks();
+        assertThat(pve.get("/access/acl")).containsExactlyInAnyOrderElementsOf(grants);
     }
 
     @Test

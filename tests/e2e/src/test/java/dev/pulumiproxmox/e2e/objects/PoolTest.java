@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.e2e.harness.Stack;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,54 @@ class PoolTest extends ClusterTest {
         stack.destroy();
 
         assertThat(pools()).isEmpty();
+    }
+
+    @Test
+    void isDeclaredOnce() {
+        stack.resource("one", "Pool", "name: team").resource("two", "Pool", "name: team");
+
+        assertThat(stack.failingPreview().errors()).contains("are both the pool team");
+    }
+
+    @Test
+    void secretsStaySecretThroughDriftAndRemoval() {
+        stack.resource("pool", "Pool", "")
+                .set("pool.name", Stack.secret("hidden-name"))
+                .set("pool.comment", Stack.secret("hidden-comment"))
+                .set("pool.storages", List.of("local", Stack.secret("local-lvm")))
+                .up();
+        pve.put("/pools", "poolid", "hidden-name", "comment", "hidden-edit", "storage", "local", "delete", 1);
+
+        stack.refresh();
+        assertThat(stack.storedState()).doesNotContain("hidden-", "local-lvm");
+        simulator.faults().on("PUT", "/pools").answer(500, "no quorum");
+        assertThat(stack.remove("pool.comment").failingUp().errors()).doesNotContain("hidden-");
+        assertThat(stack.storedState()).doesNotContain("hidden-", "local-lvm");
+
+        stack.up();
+        assertThat(comment("hidden-name")).isEmpty();
+        stack.assertSettled();
+    }
+
+    @Test
+    void whatAFailedUpdateWroteIsRemovedWhenTheProgramGoesBack() {
+        stack.resource("pool", "Pool", "name: team").up();
+        simulator.faults().on("PUT", "/pools").answerAfterWork(500);
+        stack.set("pool.storages", List.of("local")).failingUp();
+        assertThat(members("team")).containsExactly("local");
+
+        stack.remove("pool.storages").up("--refresh");
+
+        assertThat(members("team")).isEmpty();
+    }
+
+    @Test
+    void aPreviewWithAnUnknownNameShowsAReplacement() {
+        stack.resource("pool", "Pool", "name: p100").up();
+        stack.resource("vm", "VirtualMachine", "started: false").set("pool.name", "p${vm.vmId}");
+
+        assertThat(stack.preview().op("pool")).isEqualTo("replace");
+        assertThat(stack.up().changes()).containsExactly("create vm");
     }
 
     @Test
