@@ -151,6 +151,27 @@ class ContainerTest extends SimulatorFixture {
     }
 
     @Test
+    void aRunningContainerRefusesASecondNicOfOneName() {
+        container("rootfs=local-lvm:1 start=1 net0=name=eth0,bridge=vmbr0");
+
+        assertThat(outcome(() -> admin.put(CT + "/config", "net1", "name=eth0,bridge=vmbr0")))
+                .endsWith("command 'lxc-device -n 100 add veth100i1p eth0' failed: exit code 1");
+    }
+
+    @Test
+    void aDeleteDoesNotTakeBackAPendingValue() {
+        container("rootfs=local-lvm:1 start=1 tty=1");
+        admin.put(CT + "/config", "tty", 3, "nameserver", "192.0.2.53", "cpuunits", 0);
+
+        admin.put(CT + "/config", "delete", "tty,nameserver");
+        admin.post(CT + "/status/stop");
+
+        assertThat(config(100, "tty")).isEqualTo("3");
+        assertThat(config(100, "nameserver")).isEqualTo("192.0.2.53");
+        assertThat(config(100, "cpuunits")).isEqualTo("0");
+    }
+
+    @Test
     void destroyingItFreesOnlyItsOwnVolumesAndItsPlaceInAPool() {
         create("scsi0=local-lvm:1");
         admin.post("/pools", "poolid", "team");

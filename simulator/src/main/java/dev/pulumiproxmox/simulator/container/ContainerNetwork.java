@@ -43,6 +43,18 @@ record ContainerNetwork(Cluster cluster, String node) {
                 key + ": MTU size '" + mtu + "' is bigger than bridge MTU '" + network.mtu(bridge) + "'");
     }
 
+    /** The kernel refuses a second interface of one name, so this shows only in a running container. */
+    static void checkNameIsFree(Container container, String key, String value) {
+        String name = ContainerKeys.NET.parse(value).getOrDefault("name", "");
+        String peer = "veth" + container.id() + "i" + key.substring("net".length()) + "p";
+        ConfigValues.nicsIn(container.config)
+                .forEach((slot, other) -> ApiError.failIf(
+                        !slot.equals(key)
+                                && name.equals(ContainerKeys.NET.parse(other).get("name")),
+                        "command 'lxc-device -n %d add %s %s' failed: exit code 1"
+                                .formatted(container.id(), peer, name)));
+    }
+
     /** Proxmox writes LXC's own configuration after each update and before each start, and may fail at that. */
     void checkStartable(Container container) {
         if (!container.isTemplate()) {

@@ -35,7 +35,7 @@ record PendingSettings(Cluster cluster, Container container) {
             if (container.config.containsKey(key) || container.pending.containsKey(key)) {
                 checkDelete(key);
                 touched.add(key);
-                container.pending.remove(key);
+                // A pending value stays, and is applied after the delete. Only a revert takes it back.
                 container.pendingDeletes.put(key, false);
             }
         }
@@ -111,7 +111,7 @@ record PendingSettings(Cluster cluster, Container container) {
         return switch (key) {
             case "nameserver", "searchdomain" -> String.join(" ", Text.list(value));
             case "tags" -> cluster.options.normalizeTags(value);
-            case "cpuunits" -> String.valueOf(Math.max(1, Math.min(10_000, Integer.parseInt(value))));
+            case "cpuunits" -> String.valueOf(Math.min(10_000, Integer.parseInt(value)));
             default -> value;
         };
     }
@@ -166,6 +166,7 @@ record PendingSettings(Cluster cluster, Container container) {
             value = ContainerNetwork.complete(value, false);
             if (container.isRunning()) {
                 new ContainerNetwork(cluster, container.node()).checkBridge(key, value);
+                ContainerNetwork.checkNameIsFree(container, key, value);
             }
         } else if (key.startsWith("mp")) {
             value = mounted(Drive.parse(key, value)).print();
