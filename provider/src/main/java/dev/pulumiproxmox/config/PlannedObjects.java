@@ -12,6 +12,9 @@ public final class PlannedObjects {
     /** Resources that do not refer to each other arrive in any order, but close together. */
     private static final Duration ARRIVAL = Duration.ofMillis(500);
 
+    /** The create of a declared object follows soon, unless the run does one step at a time. */
+    private static final Duration START = Duration.ofSeconds(5);
+
     private enum Stage {
         DECLARED,
         CREATING,
@@ -66,7 +69,8 @@ public final class PlannedObjects {
             Stage stage = stages.get(object);
             if (stage == Stage.MADE || unnamedKinds.contains(object.kind())) return true;
             long now = System.nanoTime();
-            if (stage != Stage.CREATING && Math.min(now - asked, now - lastArrival) > ARRIVAL.toNanos()) {
+            Duration limit = stage == Stage.DECLARED ? START : ARRIVAL;
+            if (stage != Stage.CREATING && Math.min(now - asked, now - lastArrival) > limit.toNanos()) {
                 return stage == Stage.DECLARED;
             }
             context.pause(Duration.ofMillis(20), "this run to make the " + object);

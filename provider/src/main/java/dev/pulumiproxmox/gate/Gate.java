@@ -99,7 +99,7 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
      * @param users reads them anew, each like {@code VM 101 (db)}
      */
     public void requireUnused(ObjectName object, Supplier<List<String>> users) {
-        List<String> lasting = activity.lastingUsers(call, context, SIBLING_DELAY, users);
+        List<String> lasting = activity.lastingUsers(call, context, SIBLING_DELAY.multipliedBy(2), users);
         if (!lasting.isEmpty()) {
             throw new UserError(("The %s cannot be deleted, since it is used by %s. Remove or change %s first. "
                             + "To leave the %s in the cluster, set the retainOnDelete option first.")

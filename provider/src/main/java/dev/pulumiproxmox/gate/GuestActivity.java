@@ -87,18 +87,22 @@ public final class GuestActivity {
         });
     }
 
-    /** The users of an object that remain once no other call of this run can release it. */
+    /**
+     * The users of an object that remain once no other call of this run can release it.
+     *
+     * @param delay how long to wait for a call that has not arrived yet
+     */
     List<String> lastingUsers(Call call, CallContext context, Duration delay, Supplier<List<String>> find) {
-        for (boolean first = true; ; first = false) {
+        while (true) {
             long before = ended();
             List<String> users = find.get();
             if (users.isEmpty()) return users;
             synchronized (this) {
                 foundInUse.put(call, before);
             }
-            if (first) context.pause(delay, "the run's other deletes");
+            long found = System.nanoTime();
             while (before == ended()) {
-                if (allAreWaiting(before)) return users;
+                if (System.nanoTime() - found > delay.toNanos() && allAreWaiting(before)) return users;
                 context.pause(Duration.ofMillis(50), "this run to finish with " + users.get(0));
             }
         }

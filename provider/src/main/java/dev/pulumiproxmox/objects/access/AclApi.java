@@ -167,11 +167,7 @@ final class AclApi implements ObjectApi<AclArgs> {
         UnaryOperator<LoginRights> effect = rights -> change.deletes()
                 ? rights.without(grant::isSameEntry)
                 : rights.with(grant).withNewRole(grant.role(), privileges);
-        if (grant.type().equals("group")) {
-            own.requireRightsOfGroup(grant.subject(), effect);
-        } else if (own.isLogin(grant.subject()) || own.isUser(grant.subject())) {
-            own.requireRights(effect);
-        }
+        if (own.isGrantee(grant)) own.requireRights(effect);
     }
 
     @Override

@@ -40,10 +40,11 @@ record OwnAccess(ObjectCall<?> call, ObjectChange change) {
                         .formatted(call.cluster().credentials(), end));
     }
 
-    /** Refuses if the login's user is in the group, and would lose privileges by the change. */
-    void requireRightsOfGroup(String group, UnaryOperator<LoginRights> effect) {
-        if (isUser(AccessNames.ROOT)) return;
-        if (account().groups().contains(group)) requireRights(effect);
+    /** Whether the grant is to the login, its user, or a group of that user. */
+    boolean isGrantee(Grant grant) {
+        return grant.type().equals("group")
+                ? !isUser(AccessNames.ROOT) && account().groups().contains(grant.subject())
+                : isLogin(grant.subject()) || isUser(grant.subject());
     }
 
     /** Refuses if the login would lose a privilege that some resource needs. */

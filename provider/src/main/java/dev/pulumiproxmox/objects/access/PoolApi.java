@@ -14,6 +14,7 @@ import dev.pulumiproxmox.settings.Spellings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -91,6 +92,18 @@ final class PoolApi extends EndpointApi<PoolArgs> {
                             PropertyPath.of("storages"),
                             "the cluster has no storage \"" + storage + "\"",
                             Preflight.hint(storage, all));
+        }
+    }
+
+    /** Proxmox deletes the grants on and below a top-level pool with it. */
+    @Override
+    public void guard(ObjectCall<PoolArgs> call, ObjectChange change) {
+        if (!change.deletes() || call.id().contains("/")) return;
+        Predicate<Grant> goes = grant -> (grant.path() + "/").startsWith("/pool/" + call.id() + "/");
+        OwnAccess own = new OwnAccess(call, change);
+        if (new AccessLists(call)
+                .grants().fresh(call.context()).stream().filter(goes).anyMatch(own::isGrantee)) {
+            own.requireRights(rights -> rights.without(goes));
         }
     }
 

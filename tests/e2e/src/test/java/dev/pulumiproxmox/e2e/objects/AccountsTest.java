@@ -10,8 +10,11 @@ import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
 import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -238,6 +241,43 @@ class AccountsTest extends ClusterTest {
         upKilledBeforeSaving((EngineStack) stack.resource("role", "Role", "name: Watch"), "role");
 
         assertThat(stack.failingUp().errors()).contains("pulumi import proxmox:index:Role role 'Watch'");
+    }
+
+    @Test
+    void afterAKillAtAnyWriteTheNextRunFinishesOrNamesTheImport() {
+        stack.program(UNLINKED).up("--skip-preview");
+        List<JsonNode> whole = everything();
+        long writes = simulator.requests().writes().stream()
+                .filter(write -> write.method().equals("POST") || write.path().equals("/access/acl"))
+                .count();
+        stack.destroy();
+
+        for (int nth = 1; nth <= writes; nth++) {
+            assertThat(upKilledAfter(stack, nth, LoggedRequest::isWrite)).isTrue();
+            for (Run run = stack.run("up", "--skip-preview");
+                    !run.succeeded();
+                    run = stack.run("up", "--skip-preview")) {
+                Matcher named = Pattern.compile("pulumi import proxmox:index:(Role|Acl) (\\w+) '(.*)'")
+                        .matcher(run.errors());
+                assertThat(named.find()).as(run.errors()).isTrue();
+                stack.remove(named.group(2));
+                assertThat(stack.importResource(named.group(2), named.group(1), named.group(3))
+                                .errors())
+                        .isEmpty();
+                stack.program(UNLINKED);
+            }
+
+            assertThat(simulator.client(stack.text("token.value")).get("/pools"))
+                    .hasSize(1);
+            assertThat(everything()
+                            .toString()
+                            .replaceAll(" ?\\(Pulumi is still[^)]*\\)", "")
+                            .replace("\"comment\":\"\",", "")
+                            .replace(",\"comment\":\"\"", ""))
+                    .isEqualTo(whole.toString());
+            stack.assertSettled();
+            stack.destroy();
+        }
     }
 
     @Test

@@ -107,6 +107,15 @@ class OwnAccessTest extends ClusterTest {
     }
 
     @Test
+    void aPoolThatHoldsItsGrantStays() {
+        pve.put("/access/acl", "path", "/pool/lab", "roles", "Administrator", "groups", "bots");
+        stack.resource("pool", "Pool", "name: lab").up();
+
+        assertThat(stack.remove("pool").failingUp().errors())
+                .contains("The pool lab cannot be deleted", "would take away");
+    }
+
+    @Test
     void ofTwoGrantsThatAreEachEnoughOneStays() {
         stack.resource("second", "Acl", "{path: /, role: Deploy, token: bot@pve!ci}")
                 .up();
