@@ -49,6 +49,19 @@ class NodeNetworkTest extends SimulatorFixture {
         assertThat(outcome(() -> admin.post(NETWORK, params(settings)))).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "fd00::1, accepted",
+        "2a01::1, accepted",
+        "2001:db8::1, DOCUMENTATION",
+        "ff02::1, MULTICAST",
+        "4000::1, RESERVED"
+    })
+    void aNodeTakesOnlyUnicastIpv6Addresses(String address, String expected) {
+        assertThat(outcome(() -> admin.post(NETWORK, params("iface=vmbr1 type=bridge cidr6=" + address + "/64"))))
+                .contains(expected);
+    }
+
     @Test
     void sendingZeroMakesABridgeVlanAware() {
         admin.post(NETWORK, params("iface=vmbr1 type=bridge bridge_vlan_aware=0"));

@@ -143,6 +143,9 @@ public final class NodeNetwork {
                 edited.families.add("inet" + suffix);
             }
         }
+        if (values.containsKey("address6")) {
+            Ipv6Hosts.check(values.get("address6"));
+        }
         if (edited.families.isEmpty()) {
             edited.families.add("inet");
         }
