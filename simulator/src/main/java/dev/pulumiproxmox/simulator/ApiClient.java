@@ -121,7 +121,10 @@ public final class ApiClient {
             if (response.status() != 200) {
                 var errors = new TreeMap<String, String>();
                 json.path("errors").forEachEntry((name, problem) -> errors.put(name, problem.asText()));
-                throw new ApiError(response.status(), response.reason(), errors);
+                throw new ApiError(
+                        response.status(),
+                        json.path("message").asText(response.reason()).strip(),
+                        errors);
             }
             if (waits && Upid.isOne(json.path("data").asText())) {
                 await(json.path("data").asText());

@@ -11,6 +11,7 @@ import dev.pulumiproxmox.simulator.cluster.ClusterGuest;
 import dev.pulumiproxmox.simulator.cluster.Nodes;
 import dev.pulumiproxmox.simulator.cluster.Settings;
 import dev.pulumiproxmox.simulator.container.Container;
+import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.core.Sizes;
 import dev.pulumiproxmox.simulator.core.Timeline;
 import dev.pulumiproxmox.simulator.fault.Faults;
@@ -18,6 +19,7 @@ import dev.pulumiproxmox.simulator.fault.RequestLog;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
 import dev.pulumiproxmox.simulator.guest.MadeUpGuests;
 import dev.pulumiproxmox.simulator.guest.VolumeData;
+import dev.pulumiproxmox.simulator.ha.HaManager;
 import dev.pulumiproxmox.simulator.http.HttpServer;
 import dev.pulumiproxmox.simulator.http.HttpsClient;
 import dev.pulumiproxmox.simulator.http.Tls;
@@ -228,6 +230,25 @@ public final class Simulator implements AutoCloseable {
 
     public void expireTickets() {
         cluster.timeline.run(cluster.access.tickets()::expireAll);
+    }
+
+    /** Puts an HA resource in its error state, and leaves the guest as it is. */
+    public void haFail(int vmId) {
+        cluster.timeline.run(() -> new HaManager(cluster).fail(vmId));
+    }
+
+    /** Stops or starts the HA daemons. While they are stopped, requests for HA only queue up. */
+    public void haDaemons(boolean running) {
+        cluster.timeline.run(() -> new HaManager(cluster).setRunning(running));
+    }
+
+    /** Upgrades Proxmox 8 to 9. In its next cycle, the HA manager turns the groups into rules. */
+    public void upgrade() {
+        cluster.timeline.run(() -> {
+            cluster.settings.release = Release.PVE_9;
+            cluster.access.roles().upgrade();
+            new HaManager(cluster).wake();
+        });
     }
 
     /** Puts a guest on another node at once, as HA's recovery does. Local volumes stay behind. */

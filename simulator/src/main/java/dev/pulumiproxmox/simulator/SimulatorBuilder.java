@@ -146,7 +146,7 @@ public final class SimulatorBuilder {
         return this;
     }
 
-    /** How long HA takes to act on a request. */
+    /** The time between two cycles of the HA manager; by default 1 s, where Proxmox has 10 s. */
     public SimulatorBuilder haDelay(Duration delay) {
         settings.haDelay = delay;
         return this;

@@ -44,6 +44,7 @@ class ReplayTest {
             12-containers.jsonl, 126
             13-access.jsonl, 117
             14-firewall.jsonl, 130
+            15-ha.jsonl, 109
             17-snapshots-and-volumes.jsonl, 105
             19-mappings.jsonl, 64
             """)
@@ -57,6 +58,21 @@ class ReplayTest {
                 .as(replay.report())
                 .containsAll(replay.differences().keySet());
         assertThat(replay.requests()).isEqualTo(requests);
+    }
+
+    /** The simulator leaves out replication jobs (lines 35 to 50, but for a destroy) and storage definitions (from 55). */
+    @Test
+    void matchesTheRecordingOfBackupJobs() throws IOException {
+        Path recording = Path.of(System.getProperty("pve.reference"), "more", "16-backup-jobs.jsonl");
+        assumeTrue(Files.exists(recording));
+
+        Replay replay = Replay.of(recording);
+
+        assertThat(replay.differences().keySet())
+                .as(replay.report())
+                .map(place -> Integer.parseInt(place.substring(place.indexOf(':') + 1)))
+                .allMatch(line -> (line >= 35 && line <= 50 && line != 46) || line >= 55);
+        assertThat(replay.requests()).isEqualTo(90);
     }
 
     /** The lines after 38 are about SDN, which the simulator leaves out. */

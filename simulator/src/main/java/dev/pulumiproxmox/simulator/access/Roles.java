@@ -46,6 +46,14 @@ public final class Roles {
         builtIn = Set.copyOf(privilegesByRole.keySet());
     }
 
+    /** Gives the built-in roles the privileges that they have in Proxmox 9. */
+    public void upgrade() {
+        var nine = new Roles(Release.PVE_9);
+        privilegesByRole.putAll(nine.privilegesByRole);
+        all.clear();
+        all.addAll(nine.all);
+    }
+
     /** Each role as a row whose keys are its privileges. */
     public Map<String, Row> all() {
         return privilegesByRole;

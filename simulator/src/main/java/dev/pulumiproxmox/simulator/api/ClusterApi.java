@@ -140,7 +140,7 @@ final class ClusterApi {
                 .row(cluster, vm)
                 .with("tags", vm.config().get("tags"))
                 .with("lock", vm.config().get("lock"))
-                .with("hastate", cluster.ha.state(vm.id()))
+                .with("hastate", cluster.ha.listedState(vm.id()))
                 .with("pool", pool != null && call.caller().has("/pool/" + pool, "Pool.Audit") ? pool : null);
     }
 

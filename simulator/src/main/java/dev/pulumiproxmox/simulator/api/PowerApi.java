@@ -4,9 +4,9 @@ import static dev.pulumiproxmox.simulator.schema.Field.integer;
 
 import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.core.ApiError;
+import dev.pulumiproxmox.simulator.ha.HaManager;
 import dev.pulumiproxmox.simulator.schema.Schema;
 import dev.pulumiproxmox.simulator.task.Task;
-import dev.pulumiproxmox.simulator.vm.HaManager;
 import dev.pulumiproxmox.simulator.vm.Start;
 import dev.pulumiproxmox.simulator.vm.Stop;
 import dev.pulumiproxmox.simulator.vm.Vm;

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.simulator.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pulumiproxmox.simulator.access.Access;
+import dev.pulumiproxmox.simulator.backup.BackupJobs;
 import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Release;
 import dev.pulumiproxmox.simulator.core.Timeline;
@@ -10,6 +11,7 @@ import dev.pulumiproxmox.simulator.fault.Faults;
 import dev.pulumiproxmox.simulator.firewall.Firewalls;
 import dev.pulumiproxmox.simulator.guest.Hypervisor;
 import dev.pulumiproxmox.simulator.guest.MadeUpGuests;
+import dev.pulumiproxmox.simulator.ha.HaConfig;
 import dev.pulumiproxmox.simulator.storage.Appliances;
 import dev.pulumiproxmox.simulator.storage.Storages;
 import dev.pulumiproxmox.simulator.task.Tasks;
@@ -43,7 +45,8 @@ public final class Cluster {
     public final ResourceStatistics statistics = new ResourceStatistics();
     public final DatacenterOptions options = new DatacenterOptions();
     public final Mappings mappings = new Mappings();
-    public final HaResources ha = new HaResources();
+    public final HaConfig ha = new HaConfig();
+    public final BackupJobs backupJobs = new BackupJobs();
 
     /** How many disk copies are under way, by storage id, or by {@code ID@NODE} for a local storage. */
     public final Map<String, Integer> copiesByStorage = new HashMap<>();

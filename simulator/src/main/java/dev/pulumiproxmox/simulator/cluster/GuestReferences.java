@@ -21,6 +21,10 @@ public record GuestReferences(Cluster cluster) {
         ApiError.failIf(
                 cluster.ha.isConfigured(guest.id()) && !purge,
                 "unable to remove " + guest.label() + " - used in HA resources and purge parameter not set.");
+        ApiError.failIf(
+                !guest.replicatedTo().isEmpty() && !purge,
+                "There is a replication job '%1$d-0' for guest '%1$d' - Please remove that first."
+                        .formatted(guest.id()));
     }
 
     /** Frees the id of a guest whose volumes are gone. */
@@ -30,9 +34,11 @@ public record GuestReferences(Cluster cluster) {
         cluster.access.acl().forget("/vms/" + guest.id());
         if (purge) {
             task.log("purging " + guest.label() + " from related configurations..");
-            if (cluster.ha.all().remove(guest.id()) != null) {
+            cluster.backupJobs.purge(guest.id());
+            cluster.ha.sid(guest.id()).ifPresent(sid -> {
+                cluster.ha.remove(sid, true);
                 task.log("NOTE: removed " + guest.label() + " from HA resource configuration.");
-            }
+            });
         }
         cluster.vms.remove(guest);
     }

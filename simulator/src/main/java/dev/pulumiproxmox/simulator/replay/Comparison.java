@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Compares answers, leaving out what differs from run to run: order, generated ids, times and usage figures. */
 final class Comparison {
     private static final Set<String> VOLATILE = Set.copyOf(Text.list(
-            "digest ticket CSRFPreventionToken ssl_fingerprint pid pstart starttime endtime ctime snaptime uptime cpu disk mem"
+            "digest ticket CSRFPreventionToken ssl_fingerprint pid pstart starttime endtime ctime snaptime timestamp next-run uptime cpu disk mem"
                     + " memhost netin netout diskread diskwrite used avail used_fraction statistics"));
     /** The size of the machine that the recordings were made on. */
     private static final Set<String> HOST_SIZES = Set.of("maxmem", "maxdisk", "total");
@@ -27,6 +27,8 @@ final class Comparison {
             Pattern.compile("(UPID:[^:]+)(:\\p{XDigit}+){3}"),
             "$1",
             Pattern.compile("fe80::be24:11ff:fe[\\p{XDigit}:]+|ctime=\\d+|\\b\\p{XDigit}{40}\\b|\\$5\\$\\S+"),
+            "*",
+            Pattern.compile("\\w{3} \\w{3} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d \\d{4}"),
             "*",
             Pattern.compile("(pveupload-|tmp_dwnl\\.)\\p{XDigit}+"),
             "$1");

@@ -26,6 +26,8 @@ import java.util.regex.Pattern;
  */
 final class Playback {
     private static final Pattern PAUSE = Pattern.compile("(\\d+) s (later|after)");
+    private static final Pattern DAEMONS_STARTED = Pattern.compile("HA daemons were started\\D*(\\d+) s ago");
+    private static final Pattern REPLICATION_JOB = Pattern.compile("job (\\d+)-\\d+ \\(target (\\w+).* by hand");
     private static final Duration REPORT_CYCLE = Duration.ofSeconds(10);
     private static final Duration TASK_STARTUP_TIME = Duration.ofSeconds(1);
 
@@ -76,6 +78,7 @@ final class Playback {
     }
 
     private void play(List<ObjectNode> together) throws IOException {
+        followNote(together.get(0).path("note").asText());
         pauseBefore(together.get(0));
         var batch = new ArrayList<Step>();
         for (ObjectNode line : together) {
@@ -95,6 +98,23 @@ final class Playback {
         }
         steps.addAll(batch);
         batch.stream().filter(step -> !step.line().has("nowait")).forEach(this::awaitTask);
+    }
+
+    /** Does what a note says was done on the nodes. */
+    private void followNote(String note) {
+        Simulator simulator = cluster.simulator;
+        if (note.startsWith("no HA daemon runs")) {
+            simulator.haDaemons(false);
+        }
+        DAEMONS_STARTED.matcher(note).results().forEach(started -> {
+            simulator.refreshResources();
+            simulator.haDaemons(true);
+            simulator.skip(Duration.ofSeconds(Long.parseLong(started.group(1))));
+        });
+        REPLICATION_JOB
+                .matcher(note)
+                .results()
+                .forEach(job -> simulator.replicate(Integer.parseInt(job.group(1)), job.group(2)));
     }
 
     private void pauseBefore(JsonNode line) {
@@ -141,6 +161,15 @@ final class Playback {
     private void learnGeneratedValues(JsonNode recorded, JsonNode ours) {
         if (Upid.isOne(recorded.asText())) {
             generatedValues.put(recorded.asText(), ours.asText());
+        }
+        if (recorded.isArray() && recorded.size() == ours.size()) {
+            for (int i = 0; i < recorded.size(); i++) {
+                if (recorded.path(i).path("type").asText().equals("vzdump")) {
+                    generatedValues.put(
+                            "/cluster/backup/" + recorded.path(i).path("id").asText(),
+                            "/cluster/backup/" + ours.path(i).path("id").asText());
+                }
+            }
         }
         for (String key : List.of("digest", "ticket")) {
             if (recorded.has(key)) {

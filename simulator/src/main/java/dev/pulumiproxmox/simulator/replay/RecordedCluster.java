@@ -71,6 +71,7 @@ final class RecordedCluster implements AutoCloseable {
                         .thenComparing(Comparator.reverseOrder()))
                 .taskTime(type -> type.matches("vzcreate|vztemplate") ? SHORT_DELAY : Duration.ZERO)
                 .cloneLeadTime(SHORT_DELAY)
+                .haDelay(Duration.ofSeconds(10))
                 .rebootGap(SHORT_DELAY)
                 .start();
         simulator.pveum("pveum role add Upload --privs Datastore.AllocateTemplate,Datastore.Audit");

@@ -4,9 +4,11 @@ import dev.pulumiproxmox.simulator.cluster.Cluster;
 import dev.pulumiproxmox.simulator.cluster.MappingType;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
+import dev.pulumiproxmox.simulator.ha.Placement;
 import dev.pulumiproxmox.simulator.storage.StorageSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -14,6 +16,10 @@ import java.util.stream.Stream;
 public record MigrationPreconditions(Cluster cluster, Vm vm) {
     /** The answer of GET {@code migrate}, which calls a node allowed even if a local ISO will make the move fail. */
     public Row describe() {
+        Optional<Placement> ha = cluster.ha
+                .sid(vm.id())
+                .filter(sid -> cluster.ha.manages(vm.id()) && !cluster.isPve8())
+                .map(sid -> new Placement(cluster, sid));
         var allowed = new ArrayList<String>();
         var notAllowed = new Row();
         for (String node : cluster.nodes.names()) {
@@ -27,7 +33,12 @@ public record MigrationPreconditions(Cluster cluster, Vm vm) {
             List<String> unmapped = unmappedOn(node);
             if (!node.equals(vm.node())) {
                 Row reasons = Row.of("unavailable_storages", missing.isEmpty() ? null : missing)
-                        .with("unavailable-resources", unmapped.isEmpty() ? null : unmapped);
+                        .with("unavailable-resources", unmapped.isEmpty() ? null : unmapped)
+                        .with(
+                                "blocking-ha-resources",
+                                ha.map(rules -> rules.blockers(node))
+                                        .filter(blockers -> !blockers.isEmpty())
+                                        .orElse(null));
                 notAllowed.with(node, reasons);
                 if (reasons.isEmpty()) {
                     allowed.add(node);
@@ -51,6 +62,7 @@ public record MigrationPreconditions(Cluster cluster, Vm vm) {
                 .with("local_resources", local)
                 .with("mapped-resources", List.copyOf(mapped.keySet()))
                 .with("mapped-resource-info", mapped)
+                .with("dependent-ha-resources", ha.map(Placement::companions).orElse(null))
                 .with("has-dbus-vmstate", cluster.isPve8() ? null : true);
     }
 

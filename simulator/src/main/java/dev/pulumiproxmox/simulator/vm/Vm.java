@@ -62,7 +62,7 @@ public final class Vm extends ClusterGuest {
 
     @Override
     public void migrate(Cluster cluster, Task task, String target) {
-        new Migration(cluster, task, this, target, storage -> storage).run(false);
+        new Migration(cluster, task, this, target, storage -> storage).run(true);
     }
 
     @Override

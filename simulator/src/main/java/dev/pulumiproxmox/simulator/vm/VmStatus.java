@@ -41,7 +41,7 @@ public final class VmStatus {
 
     /** The part of a guest's {@code status/current} that is about HA. */
     public static Row ha(Cluster cluster, int id) {
-        return Row.of("managed", cluster.ha.manages(id)).with("state", cluster.ha.state(id));
+        return cluster.ha.status(id);
     }
 
     /** What pvestatd reports. */
