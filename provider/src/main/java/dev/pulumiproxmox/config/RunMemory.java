@@ -14,6 +14,7 @@ public final class RunMemory {
     private final Map<Class<?>, Object> byType = new ConcurrentHashMap<>();
     private final Map<VolumeId, Set<String>> plannedFiles = new ConcurrentHashMap<>();
     private final Set<Integer> volumeOwners = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> declaredVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
@@ -46,6 +47,15 @@ public final class RunMemory {
 
     public Set<Integer> reservedForVolumes() {
         return Set.copyOf(volumeOwners);
+    }
+
+    /** A guest of the program has this id among its inputs. */
+    public void declareVmId(int vmId) {
+        declaredVmIds.add(vmId);
+    }
+
+    public boolean isDeclaredVmId(int vmId) {
+        return declaredVmIds.contains(vmId);
     }
 
     /** This preview will create a VM. */

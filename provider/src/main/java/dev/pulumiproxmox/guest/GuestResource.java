@@ -62,8 +62,10 @@ public abstract class GuestResource<
     @Override
     public final void check(Props<A> inputs, Problems problems, Call call) {
         checkInputs(inputs, problems);
-        Optional.ofNullable(inputs.value().vmId())
-                .ifPresent(id -> VmIds.of(connection.memory()).declare(id, call, problems));
+        Optional.ofNullable(inputs.value().vmId()).ifPresent(id -> {
+            VmIds.of(connection.memory()).declare(id, call, problems);
+            connection.memory().declareVmId(id);
+        });
     }
 
     @Override

@@ -162,6 +162,11 @@ public final class Listed {
                     json.path("repoid").asText());
         }
 
+        /** Whether the delete of an HA resource takes the parameter {@code purge}. Until it did, it never edited a rule. */
+        public boolean canKeepHaRules() {
+            return major() >= 9 && !release.equals("9.0");
+        }
+
         public int major() {
             return Integer.parseInt("0" + version.replaceFirst("\\D.*", ""));
         }

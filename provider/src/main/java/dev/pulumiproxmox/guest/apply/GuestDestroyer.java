@@ -7,7 +7,6 @@ import dev.pulumiproxmox.guest.state.GuestState;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
-import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
@@ -102,22 +101,15 @@ public final class GuestDestroyer<G extends LiveGuest<G>> {
         }
         Gate.Loss loss = LostVolumes.ofDestroy(operation.gate(), guest);
         operation.gate().requireUnheld(loss);
-        power.stopBeforeDestroy(guest);
+        var request = new DestroyRequest(operation, guest, operation.memory().isDeclaredVmId(guest.id()));
+        try {
+            power.stopBeforeDestroy(guest);
+        } catch (UserError refusal) {
+            if (!operation.reader().power(guest).isInHaError() || !request.mayLeaveHa()) throw refusal;
+            request.leaveHa();
+            power.stopBeforeDestroy(guest);
+        }
         onceStopped.accept(guest);
-        // Purging also takes it out of HA and of backup jobs. Volumes that it does not hold are left alone.
-        // It counts as a heavy request, because Proxmox leaves a disk behind
-        // when it times out on the lock of its storage.
-        operation
-                .cluster()
-                .api()
-                .runHeavy(
-                        operation.context(),
-                        guest.node(),
-                        operation
-                                .gate()
-                                .clear(
-                                        ApiRequest.delete("destroy " + guest.title(), guest.path())
-                                                .with("purge", true),
-                                        loss));
+        request.send(loss);
     }
 }

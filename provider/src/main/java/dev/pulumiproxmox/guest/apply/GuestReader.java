@@ -56,8 +56,17 @@ public final class GuestReader<G extends LiveGuest<G>> {
      * A guest's power as its node reports it now.
      *
      * @param runState QEMU's word for what a running guest is doing
+     * @param haState the HA manager's word for it; empty if the manager does not know the guest
      */
-    public record Power(boolean running, long processId, String runState, boolean underHa) {
+    public record Power(boolean running, long processId, String runState, boolean underHa, String haState) {
+        boolean isInHaError() {
+            return haState.equals("error");
+        }
+
+        boolean isMovedByHa() {
+            return haState.matches("migrate|relocate|request_start_balance");
+        }
+
         boolean isPaused() {
             return runState.equals("paused") || runState.equals("suspended");
         }
@@ -206,7 +215,8 @@ public final class GuestReader<G extends LiveGuest<G>> {
                 status.path("status").asText().equals("running"),
                 status.path("pid").asLong(),
                 status.path("qmpstatus").asText(),
-                status.path("ha").path("managed").asBoolean());
+                status.path("ha").path("managed").asBoolean(),
+                status.path("ha").path("state").asText(""));
     }
 
     /** A migration that ends meanwhile is followed. */

@@ -5,10 +5,8 @@ import dev.pulumiproxmox.guest.step.GuestPower;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiRequest;
-import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.TaskId;
 import java.time.Duration;
 import java.util.List;
@@ -89,8 +87,7 @@ public record PowerControl(GuestOperation<?> operation, ShutdownPolicy policy) i
         Duration time = policy.time(downDelay(guest));
         Duration timeout = power.underHa() && !policy.mayForce() ? HA_WITHOUT_FORCE : time;
         try {
-            if (runStop(guest, "shut down", "shutdown", Map.of("timeout", timeout.toSeconds()))
-                    && !await(guest, "HA to shut down", time.plus(GuestReader.HA_DELAY), now -> !now.running())) {
+            if (!stopAndWait(guest, "shut down", "shutdown", Map.of("timeout", timeout.toSeconds()), time)) {
                 // HA takes no other request while it waits, so neither forceStopAfter nor `qm stop` would help now.
                 throw new UserError(
                         FORCE_STOP_AFTER,
@@ -109,8 +106,8 @@ public record PowerControl(GuestOperation<?> operation, ShutdownPolicy policy) i
 
     /** One request does it all, also for a paused guest. */
     private void shutDownOrCutOff(LiveGuest<?> guest, Duration time) {
-        boolean byHa = runStop(guest, "shut down", "shutdown", Map.of("timeout", time.toSeconds(), "forceStop", true));
-        if (byHa && !await(guest, "HA to shut down", time.plus(GuestReader.HA_DELAY), now -> !now.running())) {
+        if (!stopAndWait(
+                guest, "shut down", "shutdown", Map.of("timeout", time.toSeconds(), "forceStop", true), time)) {
             cutOff(guest);
         }
     }
@@ -138,9 +135,7 @@ public record PowerControl(GuestOperation<?> operation, ShutdownPolicy policy) i
     }
 
     private void cutOff(LiveGuest<?> guest) {
-        if (runStop(guest, "stop", "stop", Map.of())) {
-            require(await(guest, "HA to stop", GuestReader.HA_DELAY, now -> !now.running()), guest, "stop");
-        }
+        require(stopAndWait(guest, "stop", "stop", Map.of(), Duration.ZERO), guest, "stop");
     }
 
     private static boolean isIgnoredShutdown(PveException failure) {
@@ -160,6 +155,14 @@ public record PowerControl(GuestOperation<?> operation, ShutdownPolicy policy) i
                 .formatted(guest.id());
     }
 
+    /** Returns false if the request was handed to HA, and the guest still runs after this time and HA's own delay. */
+    private boolean stopAndWait(
+            LiveGuest<?> guest, String verb, String action, Map<String, ?> parameters, Duration time) {
+        return !runStop(guest, verb, action, parameters)
+                || new PowerWait(operation, guest, time.plus(GuestReader.HA_DELAY))
+                        .untilStopped("HA to " + verb, where -> runStop(where, verb, action, parameters));
+    }
+
     /** Proxmox refuses to stop a container that has stopped already. */
     private boolean runStop(LiveGuest<?> guest, String verb, String action, Map<String, ?> parameters) {
         try {
@@ -174,20 +177,25 @@ public record PowerControl(GuestOperation<?> operation, ShutdownPolicy policy) i
     private boolean run(LiveGuest<?> guest, String verb, String action, Map<String, ?> parameters) {
         ApiRequest request = ApiRequest.post(verb + " " + guest.title(), guest.path("status", action))
                 .with(parameters);
-        return TaskId.parse(operation
-                        .cluster()
-                        .api()
-                        .run(operation.context(), request)
-                        .asText())
-                .filter(task -> task.type().startsWith("ha"))
-                .isPresent();
+        try {
+            return TaskId.parse(operation
+                            .cluster()
+                            .api()
+                            .run(operation.context(), request)
+                            .asText())
+                    .filter(task -> task.type().startsWith("ha"))
+                    .isPresent();
+        } catch (PveException.TaskFailed failed) {
+            // The task reports only the exit code of ha-manager.
+            if (failed.says("ha-manager") && operation.reader().power(guest).isInHaError()) {
+                throw PowerWait.inHaError(guest);
+            }
+            throw failed;
+        }
     }
 
     private boolean await(LiveGuest<?> guest, String what, Duration longest, Predicate<GuestReader.Power> done) {
-        return Retry.within(longest, Backoff.POLLING, operation.context())
-                .await(
-                        what + " " + guest.title(),
-                        () -> done.test(operation.reader().power(guest)));
+        return new PowerWait(operation, guest, longest).until(what, done);
     }
 
     private static void require(boolean happened, LiveGuest<?> guest, String what) {
