@@ -197,6 +197,33 @@ class ContainerTest extends SimulatorFixture {
                 .doesNotContain("TOKEN");
     }
 
+    @Test
+    void aZeroThatWaitsToBeDeletedStillShows() {
+        container("rootfs=local-lvm:1 start=1 console=0 tty=1");
+
+        admin.put(CT + "/config", "delete", "console,tty");
+
+        assertThat(config(100, "console")).isEqualTo("0");
+        assertThat(config(100, "tty")).isEmpty();
+    }
+
+    @Test
+    void haStartsAndMovesIt() {
+        container("rootfs=shared:1");
+        admin.post("/cluster/ha/resources", "sid", "ct:100");
+        simulator.skip(Duration.ofSeconds(30));
+
+        assertThat(admin.post(CT + "/migrate", "target", "pve2", "restart", 1).asText())
+                .contains(":hamigrate:");
+        simulator.skip(Duration.ofSeconds(30));
+
+        assertThat(admin.get("/nodes/pve2/lxc/100/status/current")
+                        .path("status")
+                        .asText())
+                .isEqualTo("running");
+        assertThat(outcome(() -> admin.delete("/nodes/pve2/lxc/100"))).contains("used in HA resources");
+    }
+
     private void container(String settings) {
         admin.post(LXC, params("vmid=100 ostemplate=" + TEMPLATE + " " + settings));
     }

@@ -15,7 +15,10 @@ public final class ConfigViews {
         var values = new TreeMap<>(guest.config);
         if (!running) {
             values.putAll(guest.pending);
-            values.keySet().removeAll(guest.pendingDeletes.keySet());
+            // Perl takes "0" for a key that is not set, so that one stays.
+            values.entrySet()
+                    .removeIf(entry -> guest.pendingDeletes.containsKey(entry.getKey())
+                            && !entry.getValue().equals("0"));
         }
         var row = Row.of("digest", guest.digest());
         values.forEach((key, value) -> row.with(key, guest.shown(key, value)));

@@ -82,7 +82,12 @@ public final class Pve {
     /** The configuration with pending changes applied, every value as text, less its digest. */
     public Map<String, String> config(int vmId) {
         Map<String, String> config = new TreeMap<>();
-        get(path(vmId) + "/config").forEachEntry((key, value) -> config.put(key, value.asText()));
+        get(path(vmId) + "/pending")
+                .valueStream()
+                .filter(row -> !row.has("delete"))
+                .forEach(row -> config.put(
+                        row.path("key").asText(),
+                        row.path(row.has("pending") ? "pending" : "value").asText()));
         config.remove("digest");
         return config;
     }
