@@ -9,7 +9,9 @@ import dev.pulumiproxmox.lookup.GetVirtualMachine;
 import dev.pulumiproxmox.lookup.GetVirtualMachines;
 import dev.pulumiproxmox.lookup.RenderCloudInit;
 import dev.pulumiproxmox.objects.access.AccessResources;
+import dev.pulumiproxmox.objects.firewall.FirewallResources;
 import dev.pulumiproxmox.objects.mapping.MappingResources;
+import dev.pulumiproxmox.objects.network.NetworkResources;
 import dev.pulumiproxmox.protocol.Definition;
 import dev.pulumiproxmox.protocol.EngineLog;
 import dev.pulumiproxmox.protocol.Lookup;
@@ -49,6 +51,8 @@ public final class ProxmoxProvider {
         resources.add(new SameCluster<>(new Volume(connection), connection, volume -> List.of(volume.node())));
         resources.addAll(AccessResources.all(connection));
         resources.addAll(MappingResources.all(connection));
+        resources.addAll(FirewallResources.all(connection));
+        resources.addAll(NetworkResources.all(connection));
         List<Lookup<?, ?>> lookups = new ArrayList<>();
         lookups.add(new GetVirtualMachine(connection));
         lookups.add(new GetVirtualMachines(connection));

@@ -42,6 +42,15 @@ public final class PlannedObjects {
         lastArrival = System.nanoTime();
     }
 
+    void awaitIfDeclared(ObjectName object, CallContext context) {
+        if (stages.containsKey(object)) willMake(object, context);
+    }
+
+    /** Whether this run has made it, or has previewed that. It does not wait. */
+    public boolean isMade(ObjectName object) {
+        return stages.get(object) == Stage.MADE;
+    }
+
     /** This preview makes an object whose name is not known yet, so it may be any of its kind. */
     public void madeUnnamed(String kind) {
         unnamedKinds.add(kind);

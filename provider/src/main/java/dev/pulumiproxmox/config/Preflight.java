@@ -83,6 +83,11 @@ public final class Preflight {
         return memory.objects().willMake(object, context);
     }
 
+    /** Waits for an object if the program has a new resource for it. Otherwise it returns at once. */
+    public void awaitIfDeclared(ObjectName object) {
+        memory.objects().awaitIfDeclared(object, context);
+    }
+
     /** Checks that the cluster has the pool, or that this run makes it. */
     public void pool(PropertyPath path, String name) {
         if (permissions().has("/pool/" + name, "Pool.Audit")
@@ -173,6 +178,13 @@ public final class Preflight {
                 && !willMake(ObjectName.bridge(node, name))) {
             problems.error(path, "node " + node + " has no bridge \"" + name + "\"", hint(name, bridges.keySet()));
         } else {
+            // The list also has the bridges that are only staged, such as one that this run is just making.
+            if (bridges.containsKey(name) && !bridges.get(name).active() && !willMake(ObjectName.bridge(node, name))) {
+                problems.warning(
+                        path,
+                        "bridge " + name + " is not up on node " + node + ", so no guest can start on it",
+                        "Turn on its autostart, and apply the node's network changes");
+            }
             needBridge(node, name);
         }
     }

@@ -41,6 +41,13 @@ public record Cidr(InetAddress address, int prefix) {
                 isIpv6() ? InetAddresses.fromIPv6BigInteger(mask) : InetAddresses.fromIPv4BigInteger(mask));
     }
 
+    /** The same network, without host bits. */
+    public Cidr network() {
+        BigInteger first = number(address).shiftRight(hostBits()).shiftLeft(hostBits());
+        return new Cidr(
+                isIpv6() ? InetAddresses.fromIPv6BigInteger(first) : InetAddresses.fromIPv4BigInteger(first), prefix);
+    }
+
     public boolean contains(InetAddress other) {
         return isIpv6() == other instanceof Inet6Address
                 && number(address).shiftRight(hostBits()).equals(number(other).shiftRight(hostBits()));

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A text at the end of an object's comment, which stays until Pulumi has saved the create. After a kill it tells the next
  * run that the object is this resource's. It is never a diff, and any update clears it.
  */
-record CreationMark(String hash) {
+public record CreationMark(String hash) {
     private static final Pattern TEXT = Pattern.compile(" ?\\(Pulumi is still creating this: ([0-9a-f]{16})\\)");
 
     /**
@@ -30,7 +30,7 @@ record CreationMark(String hash) {
         return found.find() ? Optional.of(new CreationMark(found.group(1))) : Optional.empty();
     }
 
-    static String removeFrom(@Nullable String comment) {
+    public static String removeFrom(@Nullable String comment) {
         return TEXT.matcher(Objects.requireNonNullElse(comment, "")).replaceAll("");
     }
 

@@ -35,6 +35,11 @@ public interface ObjectApi<A extends Record> {
     /** The object as it is now, never from a shared read; empty if it is gone. It must fail if the login may not see it. */
     Optional<ObjectConfig> read(ObjectCall<A> call);
 
+    /** The object for an import, where {@link #read} gives only what the resource has made. */
+    default Optional<ObjectConfig> readToImport(ObjectCall<A> call) {
+        return read(call);
+    }
+
     void create(ObjectCall<A> call, ObjectConfig target);
 
     void update(ObjectCall<A> call, ObjectConfig live, ObjectConfig target);
@@ -52,6 +57,9 @@ public interface ObjectApi<A extends Record> {
 
     /** Called when a create finds the object of a run that was killed, whose {@link ObjectCall#notes} are lost. It writes nothing. */
     default void resumed(ObjectCall<A> call) {}
+
+    /** Called once a create or an update has nothing left to write. */
+    default void finish(ObjectCall<A> call) {}
 
     /** The id, which must be the same for all the spellings of one object. By default it joins the {@link Id} properties with slashes. */
     default String id(A args) {
@@ -95,6 +103,16 @@ public interface ObjectApi<A extends Record> {
      */
     default boolean alwaysExists() {
         return false;
+    }
+
+    /** For an object that {@link #alwaysExists}: what it was before the first attempt to create its resource. */
+    default ObjectConfig baseline(ObjectCall<A> call, ObjectConfig live) {
+        return live;
+    }
+
+    /** The guest that the object is a part of. If a run makes that guest anew, the object is replaced with it. */
+    default Optional<ObjectName> owner(A args) {
+        return Optional.empty();
     }
 
     /** True if Proxmox deletes the object along with others, so that an update which finds it gone must create it again. */

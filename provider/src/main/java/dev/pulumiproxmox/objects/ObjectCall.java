@@ -7,12 +7,16 @@ import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.PveException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What an {@link ObjectApi} works with during one call of the engine.
@@ -68,6 +72,31 @@ public record ObjectCall<A extends Record>(
         send(gate.clearObject(request));
     }
 
+    /** Stands for the resource in a mark. It is the same in every run. */
+    public String resourceHash() {
+        return CreationMark.of(engine().identity().orElse("")).hash();
+    }
+
+    /** The object that this resource had when the run began. */
+    public Optional<ObjectName> predecessor() {
+        return DeclaredObjects.of(preflight.memory()).storedFor(engine().urn());
+    }
+
+    /** The inputs of the program's other resources for an object, as far as the engine has shown them. */
+    public List<Value.Fields> otherDeclarations(ObjectName object) {
+        return DeclaredObjects.of(preflight.memory()).inputsFor(object, urn -> !urn.equals(engine().urn()));
+    }
+
+    /** Takes turns with the other calls of this run. A call must not ask for a lock that it has, such as {@link ObjectApi#lock}. */
+    public <T> T inTurn(String lock, Supplier<T> work) {
+        return ObjectLocks.of(preflight.memory()).inTurn(lock, context(), work);
+    }
+
+    /** Has a mark cleared once the engine has saved this run's results. There may be no time for it. */
+    public void afterSave(Consumer<ObjectCall<A>> clear) {
+        MarkedObjects.of(preflight.memory()).add(() -> clear.accept(uncancellable()));
+    }
+
     UserError gone() {
         return new UserError("The " + name + " no longer exists. Run `pulumi up --refresh` to create it again.");
     }
@@ -77,7 +106,7 @@ public record ObjectCall<A extends Record>(
     }
 
     /** For the writes that follow the end of a run. */
-    ObjectCall<A> uncancellable() {
+    private ObjectCall<A> uncancellable() {
         return new ObjectCall<>(
                 name,
                 inputs,

@@ -1,5 +1,7 @@
 package dev.pulumiproxmox.objects;
 
+import dev.pulumiproxmox.pve.ApiRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,17 @@ public record ObjectChange(@Nullable ObjectConfig before, @Nullable ObjectConfig
 
     public boolean changes(String key) {
         return !Objects.equals(from().get(key), to().get(key));
+    }
+
+    /** Adds the keys that get another value, and names those that go in the parameter {@code delete}. */
+    public ApiRequest addTo(ApiRequest start) {
+        ApiRequest request = start;
+        List<String> deleted = new ArrayList<>();
+        for (String key : from().changedKeys(to())) {
+            request = request.with(key, to().get(key));
+            if (!to().has(key)) deleted.add(key);
+        }
+        return request.with("delete", deleted.isEmpty() ? null : String.join(",", deleted));
     }
 
     /** The items that a list gains. */

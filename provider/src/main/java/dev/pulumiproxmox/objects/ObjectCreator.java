@@ -20,9 +20,6 @@ final class ObjectCreator<A extends Record, O extends Record> {
     private final Identity<A> identity;
     private final PlannedObjects planned;
 
-    /** The object that state has for each resource that this run has compared, by URN. */
-    private final Map<String, ObjectName> inState = new ConcurrentHashMap<>();
-
     /** The first call of this preview that creates each object. */
     private final Map<ObjectName, Call> previewed = new ConcurrentHashMap<>();
 
@@ -32,11 +29,6 @@ final class ObjectCreator<A extends Record, O extends Record> {
         api = type.api();
         identity = type.identity();
         planned = type.connection().memory().objects();
-    }
-
-    /** If the resource is replaced, this object is its own, and is deleted in time. */
-    void noteInState(Call call, ObjectName object) {
-        inState.put(call.urn(), object);
     }
 
     Props<O> preview(Props<A> declared, Call call) {
@@ -70,7 +62,7 @@ final class ObjectCreator<A extends Record, O extends Record> {
             takeOver(object, live);
             return;
         }
-        if (live != null && !object.name().equals(inState.get(object.engine().urn()))) {
+        if (live != null && !object.predecessor().equals(Optional.of(object.name()))) {
             // Only a stack's first preview is certain not to be one of --replace with the option deleteBeforeReplace.
             if (object.engine().identity().isEmpty()) throw taken(object);
             object.engine()
@@ -117,7 +109,7 @@ final class ObjectCreator<A extends Record, O extends Record> {
     /** Prepares to update an object that always exists, or that a killed run created. It writes nothing. */
     private ObjectCall<A> takeOver(ObjectCall<A> object, ObjectConfig live) {
         if (api.alwaysExists()) {
-            ObjectCall<A> fromLive = object.with(Intent.first(object.inputs().tree(), live));
+            ObjectCall<A> fromLive = object.with(Intent.first(object.inputs().tree(), api.baseline(object, live)));
             writer.preflight(fromLive, writer.change(fromLive, live));
             return fromLive;
         }

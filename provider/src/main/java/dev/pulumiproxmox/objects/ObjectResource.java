@@ -14,6 +14,7 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Setting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -72,16 +73,23 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     public void check(Props<A> inputs, Problems problems, Call call) {
         parts().check(inputs.tree(), problems);
         api.check(inputs, problems);
-        if (problems.errors().isEmpty())
-            identity.nameOf(inputs).ifPresent(connection.memory().objects()::declared);
+        if (!problems.errors().isEmpty()) return;
+        identity.nameOf(inputs).ifPresent(name -> {
+            connection.memory().objects().declared(name);
+            DeclaredObjects.of(connection.memory()).declared(call.urn(), name, inputs.tree());
+        });
     }
 
     @Override
     public Changes diff(Edit<A, O> edit, Call call) {
         ObjectName stored = nameOf(edit.old().outputs());
-        creator.get().noteInState(call, stored);
+        DeclaredObjects.of(connection.memory()).stored(call.urn(), stored);
         Set<PropertyPath> renamed = identity.changes(edit.old().outputs(), edit.inputs());
-        if (renamed.isEmpty()) connection.memory().objects().unchanged(stored);
+        boolean hasNewOwner = renamed.isEmpty()
+                && api.owner(named(edit).value())
+                        .filter(connection.memory().objects()::isMade)
+                        .isPresent();
+        if (renamed.isEmpty() && !hasNewOwner) connection.memory().objects().unchanged(stored);
         ObjectMemory memory = ObjectMemory.in(edit.old().outputs());
         Intent intent = intent(edit);
         List<Part> changed = parts().changed(memory.config(), intent);
@@ -91,6 +99,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         if (updates.isEmpty() && unfinished) updates = Set.of(identity.paths().get(0));
         Set<PropertyPath> replaces = new HashSet<>(renamed);
         changed.stream().filter(Part::isFixed).map(Part::path).forEach(replaces::add);
+        if (hasNewOwner) replaces.add(PropertyPath.of("vmId"));
         // Two objects cannot have one name.
         return new Changes(updates, replaces, renamed.isEmpty());
     }
@@ -128,7 +137,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     public Optional<Stored<A, O>> adopt(String id, Call call) {
         Props<A> named = identity.parse(id);
         ObjectCall<A> object = type.get().open(named, Intent.first(named.tree(), ObjectConfig.EMPTY), Map.of(), call);
-        return api.read(object).map(writer()::unmarked).map(live -> {
+        return api.readToImport(object).map(writer()::unmarked).map(live -> {
             Props<A> found = new Props<>(api.type(), parts().imported(live), Set.of());
             Props<A> inputs = identity.withThatOf(named, found).withDeclaredSecrets();
             Props<O> outputs =
@@ -176,10 +185,17 @@ public final class ObjectResource<A extends Record, O extends Record> implements
 
     @Override
     public void delete(Stored<A, O> stored, Call call) {
-        ObjectCall<A> object = open(stored, stored.inputs(), intent(Value.Fields.EMPTY, stored, List.of()), call);
-        Set<String> keepers = call.keepersOf(object.name().toString());
-        // Several resources may each own a part of an object that always exists.
-        if (api.alwaysExists() ? keepers.contains(call.urn()) : !keepers.isEmpty()) {
+        ObjectName name = nameOf(stored.outputs());
+        Set<String> keepers = call.keepersOf(name.toString());
+        // Several resources may each own a part of an object that always exists, and a setting stays while one declares
+        // it.
+        List<Value.Fields> kept = DeclaredObjects.of(connection.memory()).inputsFor(name, keepers::contains);
+        List<PropertyPath> staying = parts().settings().stream()
+                .map(Setting::path)
+                .filter(path -> kept.stream().anyMatch(inputs -> inputs.at(path) != null))
+                .toList();
+        ObjectCall<A> object = open(stored, stored.inputs(), intent(Value.Fields.EMPTY, stored, staying), call);
+        if (!api.alwaysExists() && !keepers.isEmpty()) {
             call.info("The " + object.name() + " stays, since the program still has it.");
             return;
         }
@@ -190,6 +206,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         if (api.alwaysExists()) {
             writer().preflight(object, writer().change(object, live));
             writer().update(object, false, seen -> {});
+            api.finish(object);
         } else {
             writer().preflight(object, new ObjectChange(live, null));
             object.gate().requireUnused(object.name(), () -> api.users(object));

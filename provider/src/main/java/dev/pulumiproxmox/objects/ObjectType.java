@@ -73,6 +73,7 @@ final class ObjectType<A extends Record, O extends Record> {
         AtomicReference<ObjectConfig> seen = new AtomicReference<>(start);
         try {
             ObjectConfig live = writer.update(object, creates, seen::set).orElseThrow(object::gone);
+            api.finish(object);
             return state(object, live, List.of(), secrets);
         } catch (RuntimeException failure) {
             Intent intent = object.intent();
@@ -82,7 +83,7 @@ final class ObjectType<A extends Record, O extends Record> {
             throw new PartialFailure(id, state(object, Objects.requireNonNull(seen.get()), failed, secrets), failure);
         } finally {
             if (writer.hasOwnMark(object, Objects.requireNonNull(seen.get()))) {
-                MarkedObjects.of(connection.memory()).add(() -> writer.clearMark(object.uncancellable()));
+                object.afterSave(writer::clearMark);
             }
         }
     }

@@ -168,7 +168,7 @@ final class ObjectWriter<A extends Record> {
     }
 
     private <T> T inTurn(ObjectCall<A> call, Supplier<T> work) {
-        return ObjectLocks.of(call.preflight().memory()).inTurn(api.lock(call.args()), call.context(), work);
+        return call.inTurn(api.lock(call.args()), work);
     }
 
     private static void pauseOrFail(Retry retry, PveException failure, ObjectCall<?> call) {

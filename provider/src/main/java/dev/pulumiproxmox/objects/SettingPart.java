@@ -31,6 +31,13 @@ record SettingPart(Catalog<?> catalog, Setting setting) implements Part {
         return setting.read(live.get(setting.address()));
     }
 
+    /** A default is printed too if a create would set something else. */
+    @Override
+    public @Nullable Value imported(ObjectConfig live) {
+        boolean isAsCreated = setting.initial().isEmpty() || isMet(setting.initial(), live);
+        return isAsCreated ? Part.super.imported(live) : read(live);
+    }
+
     @Override
     public @Nullable Value drifted(Value declared, ObjectConfig live) {
         return setting.means(Meaning.Password.class) || isMet(setting.write(declared), live) ? declared : read(live);

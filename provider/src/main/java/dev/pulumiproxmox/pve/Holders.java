@@ -23,6 +23,7 @@ public final class Holders {
     private static final Pattern VOLUME_KEY =
             Pattern.compile("(?:ide|sata|scsi|virtio|efidisk|tpmstate|unused|mp)\\d+|rootfs|vmstate");
 
+    private static final String BRIDGE = "bridge ";
     private static final int PARALLEL_READS = 6;
 
     /**
@@ -104,6 +105,12 @@ public final class Holders {
                 : read(context, guest, true, true).stream()
                         .filter(hold -> VOLUME_KEY.matcher(hold.key()).matches())
                         .toList();
+    }
+
+    /** The NICs of a node's guests that are on a bridge. */
+    public List<Hold> onBridge(CallContext context, String node, String bridge) {
+        return find(context, guest -> guest.node().equals(node), true, hold -> hold.volume()
+                .equals(BRIDGE + bridge));
     }
 
     /** Always sends a request. */
@@ -192,6 +199,11 @@ public final class Holders {
 
     private static Optional<Hold> holdOf(
             Listed.Vm guest, String name, String key, String text, @Nullable String snapshot) {
+        if (key.matches("net\\d+")) {
+            return PropertyString.parse(text, "model")
+                    .get("bridge")
+                    .map(bridge -> new Hold(guest, name, key, BRIDGE + bridge, snapshot, false));
+        }
         if (!VOLUME_KEY.matcher(key).matches()) {
             return MappingType.ofKey(key)
                     .flatMap(type -> type.nameIn(text).map(type::heldAs))

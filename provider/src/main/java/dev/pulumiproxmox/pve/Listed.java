@@ -131,10 +131,12 @@ public final class Listed {
      *
      * @param vnet whether SDN made it; else its privileges are under {@code /sdn/zones/localnetwork}
      */
-    public record Bridge(String name, boolean vnet) {
+    public record Bridge(String name, boolean vnet, boolean active) {
         static Bridge of(JsonNode json) {
             return new Bridge(
-                    json.path("iface").asText(), !json.path("type").asText().matches("bridge|OVSBridge"));
+                    json.path("iface").asText(),
+                    !json.path("type").asText().matches("bridge|OVSBridge"),
+                    json.path("active").asBoolean());
         }
     }
 

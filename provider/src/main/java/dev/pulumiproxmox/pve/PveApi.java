@@ -1,8 +1,10 @@
 package dev.pulumiproxmox.pve;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -45,6 +47,23 @@ public final class PveApi {
         FairLimiter limiter =
                 agentRequests.computeIfAbsent(request.path().target(), node -> new FairLimiter(SLOW_REQUESTS));
         return sendSlow(context, limiter, request, null);
+    }
+
+    /** Reads, and returns the whole answer, for a path that has other keys beside {@code data}. */
+    public JsonNode getWithExtras(CallContext context, ApiRequest request) {
+        Reply reply = session.exchange(context, request, null);
+        requireData(request, reply.data(request));
+        return reply.body();
+    }
+
+    /** The address from which Proxmox sees our requests come, if that can be told. */
+    public Optional<InetAddress> ownAddress() {
+        return session.lastConnection().flatMap(SocketEnds::seenAs);
+    }
+
+    /** The address that our requests go to, unless they go to a proxy. */
+    public Optional<InetAddress> endpointAddress() {
+        return session.lastConnection().map(SocketEnds::remote);
     }
 
     /**

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,14 @@ final class Session {
     }
 
     JsonNode send(CallContext context, ApiRequest request, @Nullable RequestBody upload) {
+        return exchange(context, request, upload).data(request);
+    }
+
+    Optional<SocketEnds> lastConnection() {
+        return transport.lastConnection();
+    }
+
+    Reply exchange(CallContext context, ApiRequest request, @Nullable RequestBody upload) {
         if (request.path().hasUnusableSegment()) {
             throw new PveException.Refused(request.purpose(), 400, "a name is empty or only dots");
         }
@@ -31,7 +40,7 @@ final class Session {
                 ? transport.send(context, request, headers(token), upload, request.isRead())
                 : sendWithTicket(context, request, upload);
         if (reply.status() == 401) throw rejected(request.purpose());
-        return reply.data(request);
+        return reply;
     }
 
     private static Map<String, String> headers(Credentials.Token token) {

@@ -1,15 +1,18 @@
 package dev.pulumiproxmox.pve;
 
 import java.io.IOException;
+import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.FormBody;
@@ -53,6 +56,7 @@ final class SingleAttempt {
 
     private final OkHttpClient client;
     private final HandshakeGate handshakes = new HandshakeGate(Duration.ofMillis(400));
+    private final AtomicReference<@Nullable SocketEnds> lastConnection = new AtomicReference<>();
     private final Map<String, String> headers;
     private final Map<URI, HttpUrl> roots = new ConcurrentHashMap<>();
 
@@ -65,7 +69,7 @@ final class SingleAttempt {
                         .followRedirects(false)
                         // Proxmox closes a connection that has been idle for 5 s.
                         .connectionPool(new ConnectionPool(64, 4, TimeUnit.SECONDS))
-                        .addNetworkInterceptor(SingleAttempt::sendOnce));
+                        .addNetworkInterceptor(this::sendOnce));
     }
 
     Reply send(
@@ -106,10 +110,13 @@ final class SingleAttempt {
         }
     }
 
-    private static Response sendOnce(Interceptor.Chain chain) throws IOException {
+    private Response sendOnce(Interceptor.Chain chain) throws IOException {
         Stage stage = Objects.requireNonNull(chain.request().tag(Stage.class));
         stage.connected.run();
         Socket socket = Objects.requireNonNull(chain.connection()).socket();
+        boolean isDirect =
+                Objects.requireNonNull(chain.connection()).route().proxy().type() == Proxy.Type.DIRECT;
+        lastConnection.set(isDirect ? new SocketEnds(socket.getLocalAddress(), socket.getInetAddress()) : null);
         // Without this, the end of an upload and a connection's first request wait for a delayed acknowledgement.
         socket.setTcpNoDelay(true);
         if (!chain.request().method().equals("GET")) {
@@ -160,6 +167,11 @@ final class SingleAttempt {
         request.parameters().forEach(form::add);
         request.arrays().forEach((name, items) -> items.forEach(item -> form.add(name, item)));
         return form.build();
+    }
+
+    /** Empty if the last request went through a proxy. */
+    Optional<SocketEnds> lastConnection() {
+        return Optional.ofNullable(lastConnection.get());
     }
 
     /** If one idle connection was closed, the others of the same age were closed too. */

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -96,6 +97,10 @@ final class Transport {
             if (rounds.attempt() > 1) context.progress(request.purpose() + ": no answer, trying again");
             rounds.pause(waitingFor);
         }
+    }
+
+    Optional<SocketEnds> lastConnection() {
+        return wire.lastConnection();
     }
 
     private static String portHint(URI endpoint) {

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.guest.create;
 
+import dev.pulumiproxmox.config.ObjectName;
 import dev.pulumiproxmox.guest.apply.GuestOperation;
 import dev.pulumiproxmox.guest.args.GuestArgs;
 import dev.pulumiproxmox.guest.config.GuestConfig;
@@ -51,6 +52,12 @@ public abstract class GuestCreation<G extends LiveGuest<G>> {
     }
 
     public final Made<G> make() {
+        Made<G> made = makeUnderFreeId();
+        operation.memory().objects().made(ObjectName.guest(made.guest().id()));
+        return made;
+    }
+
+    private Made<G> makeUnderFreeId() {
         Integer declared = createPlan.desired().args().vmId();
         int id = declared != null ? declared : claim(false);
         String noun = operation.kind().noun();

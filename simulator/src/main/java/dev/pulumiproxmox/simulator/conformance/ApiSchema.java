@@ -69,6 +69,7 @@ public final class ApiSchema {
         String path = node.path("path")
                 .asText()
                 .replace("{volume}", "(?<volume>.+)")
+                .replace("{cidr}", "(?<cidr>.+)")
                 .replaceAll("\\{\\w*[-_][\\w-]*}", "[^/]+");
         endpoints.add(new Endpoint(Pattern.compile(path.replaceAll("\\{(\\w+)}", "(?<$1>[^/]+)")), node.path("info")));
         node.path("children").forEach(this::add);

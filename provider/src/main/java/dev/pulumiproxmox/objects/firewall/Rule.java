@@ -1,0 +1,78 @@
+package dev.pulumiproxmox.objects.firewall;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Lists;
+import dev.pulumiproxmox.objects.ObjectConfig;
+import dev.pulumiproxmox.pve.Checksum;
+import dev.pulumiproxmox.settings.Spellings;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * One rule, with the keys of the API.
+ *
+ * @param key a hash of all that the rule means, except whether it is enabled
+ */
+record Rule(ObjectConfig config, String key) {
+    private static final List<String> CONTENT =
+            Spellings.words("type action macro iface source dest proto dport sport icmp-type log comment");
+
+    static Rule of(ObjectConfig row) {
+        Map<String, String> values = new TreeMap<>(row.values());
+        values.keySet().removeIf(name -> !CONTENT.contains(name) && !name.equals("enable"));
+        String content = CONTENT.stream()
+                .map(name -> canonical(name, values.getOrDefault(name, "")))
+                .collect(Collectors.joining("\n"));
+        return new Rule(
+                ObjectConfig.of(values),
+                Checksum.sha256(content.getBytes(UTF_8)).hex().substring(0, 12));
+    }
+
+    static List<Rule> allOf(List<ObjectConfig> rows) {
+        return rows.stream().map(Rule::of).toList();
+    }
+
+    /** The value of a key, or an empty text. */
+    String get(String name) {
+        return config.values().getOrDefault(name, "");
+    }
+
+    boolean isEnabled() {
+        return !get("enable").equals("0");
+    }
+
+    /** Whether it stands for the rules of a security group, whose name is its action. */
+    boolean isGroup() {
+        return get("type").equals("group");
+    }
+
+    RuleSlot slot() {
+        return new RuleSlot(
+                key, isEnabled(), RuleSlot.Owner.STRANGER, get("log").equals("nolog"));
+    }
+
+    /** Equal for two rules that do the same. */
+    String meaning() {
+        return key + ":" + isEnabled();
+    }
+
+    /** The same rule in its other spelling, if it has one: with or without the default log level. */
+    Rule respelled() {
+        return isGroup() || !get("log").matches("|nolog")
+                ? this
+                : of(config.with("log", get("log").isEmpty() ? "nolog" : null));
+    }
+
+    private static String canonical(String name, String text) {
+        return switch (name) {
+            case "comment", "iface" -> text;
+            case "log" -> text.equals("nolog") ? "" : text;
+            case "source", "dest" ->
+                Spellings.sorted(Lists.transform(Spellings.words(text), FirewallAddresses::canonical));
+            default -> Spellings.sorted(Spellings.words(Spellings.lowerCase(text)));
+        };
+    }
+}

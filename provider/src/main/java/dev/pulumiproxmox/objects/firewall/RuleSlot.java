@@ -1,0 +1,63 @@
+package dev.pulumiproxmox.objects.firewall;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.pulumiproxmox.settings.Spellings;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * One position in a list of rules.
+ *
+ * @param key stands for the rule's content: see {@link Rule#key}
+ * @param saysNoLog whether it spells out the default log level, which can tell two equal rules apart
+ */
+record RuleSlot(String key, boolean enabled, Owner owner, boolean saysNoLog) {
+    RuleSlot(String key, boolean enabled, Owner owner) {
+        this(key, enabled, owner, false);
+    }
+
+    enum Owner {
+        STRANGER,
+        /** Probably a rule of another resource in the same program. */
+        OTHER_RESOURCE,
+        OURS,
+        /** Ours, but still disabled and on top, where Proxmox puts a new rule. */
+        UNPLACED
+    }
+
+    boolean isOurs() {
+        return owner == Owner.OURS || owner == Owner.UNPLACED;
+    }
+
+    RuleSlot ownedBy(Owner other) {
+        return new RuleSlot(key, enabled, other, saysNoLog);
+    }
+
+    RuleSlot turned(boolean on) {
+        return new RuleSlot(key, on, owner, saysNoLog);
+    }
+
+    /** Whether both lists have the same rules, whoever owns them. */
+    static boolean sameRules(List<RuleSlot> one, List<RuleSlot> other) {
+        return Lists.transform(one, slot -> slot.ownedBy(Owner.STRANGER))
+                .equals(Lists.transform(other, slot -> slot.ownedBy(Owner.STRANGER)));
+    }
+
+    static String print(List<RuleSlot> slots) {
+        return slots.stream()
+                .map(slot -> slot.key + ":" + slot.enabled + ":" + slot.owner + ":" + slot.saysNoLog)
+                .collect(Collectors.joining(" "));
+    }
+
+    static List<RuleSlot> parse(String text) {
+        return Spellings.words(text).stream()
+                .map(Splitter.on(':')::splitToList)
+                .map(parts -> new RuleSlot(
+                        parts.get(0),
+                        Boolean.parseBoolean(parts.get(1)),
+                        Owner.valueOf(parts.get(2)),
+                        Boolean.parseBoolean(parts.get(3))))
+                .toList();
+    }
+}
