@@ -50,7 +50,7 @@ record ApiAccess(Function<ApiPath, Optional<List<ObjectConfig>>> read, @Nullable
             if (match == Match.YES) return Optional.of("a rule with the action " + rule.get("action"));
         }
         String policy = options.values().getOrDefault("policy_in", "DROP");
-        return policy.equals("ACCEPT") || mayManage(node, address)
+        return policy.equals("ACCEPT") || source == null || mayManage(source, node, address)
                 ? Optional.empty()
                 : Optional.of("the input policy " + policy);
     }
@@ -94,24 +94,23 @@ record ApiAccess(Function<ApiPath, Optional<List<ObjectConfig>>> read, @Nullable
     }
 
     /** After the rules, Proxmox lets in the IP set {@code management} and the node's own network. */
-    private boolean mayManage(String node, Optional<InetAddress> nodeAddress) {
-        if (source == null
-                || inSet(
-                                read.apply(FirewallReads.CLUSTER.resolve("ipset", "management"))
-                                        .orElse(List.of()),
-                                source)
-                        != Match.NO) {
+    private boolean mayManage(InetAddress client, String node, Optional<InetAddress> nodeAddress) {
+        if (inSet(
+                        read.apply(FirewallReads.CLUSTER.resolve("ipset", "management"))
+                                .orElse(List.of()),
+                        client)
+                != Match.NO) {
             return true;
         }
         return aliasOf("local_network")
                 .or(() -> FirewallReads.column(
                                 read.apply(ApiPath.node(node, "network")).orElse(List.of()),
-                                source instanceof Inet6Address ? "cidr6" : "cidr")
+                                client instanceof Inet6Address ? "cidr6" : "cidr")
                         .stream()
                         .flatMap(cidr -> Cidr.parse(cidr).stream())
                         .filter(cidr -> nodeAddress.filter(cidr::contains).isPresent())
                         .findFirst())
-                .map(network -> network.contains(source))
+                .map(network -> network.contains(client))
                 .orElse(true);
     }
 

@@ -154,7 +154,7 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
         };
         boolean turnsOn = !isOn(call.args(), live) && isOn(call.args(), target);
         boolean isCreate = call.intent().earlier().isEmpty();
-        rules(call, path)
+        new RuleWriter(rules(call, path))
                 .write(
                         target.entries(RulesPart.KEY),
                         isCreate && !changed.isEmpty(),
@@ -165,7 +165,8 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
     @Override
     public void finish(ObjectCall<FirewallArgs> call) {
         if (RuleList.hasMarks(call))
-            scope(call.args()).find(call).ifPresent(path -> rules(call, path).settle(lock(call.args())));
+            scope(call.args()).find(call).ifPresent(path -> new RuleWriter(rules(call, path))
+                    .finish(lock(call.args())));
     }
 
     @Override

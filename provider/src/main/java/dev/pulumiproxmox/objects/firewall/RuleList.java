@@ -1,32 +1,24 @@
 package dev.pulumiproxmox.objects.firewall;
 
-import com.google.common.base.Strings;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.objects.ObjectConfig;
 import dev.pulumiproxmox.objects.firewall.RuleSlot.Owner;
-import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
-import dev.pulumiproxmox.pve.Backoff;
-import dev.pulumiproxmox.pve.PveException;
-import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.settings.Spellings;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One list of rules in Proxmox. The resource's notes hold the list as it was last seen, and which rules in it are ours. */
+/** Reads one list of rules. The resource's notes hold the list as it was last seen, and which rules in it are ours. */
 record RuleList(ObjectCall<?> call, ApiPath path) {
     private static final String SEEN = "rules";
 
@@ -36,10 +28,12 @@ record RuleList(ObjectCall<?> call, ApiPath path) {
     /** The keys of our marks that the list had when it was last read. */
     private static final String MARKS = "marks";
 
-    private static final int ATTEMPTS = 8;
-
     /** The list at one instant. */
     record Reading(List<Rule> rules, List<RuleSlot> slots, @Nullable String digest) {
+        List<RulePlan.Write> planFor(List<Rule> wanted) {
+            return RulePlan.of(slots, Lists.transform(wanted, Rule::slot));
+        }
+
         List<ObjectConfig> ours() {
             return IntStream.range(0, rules.size())
                     .filter(at -> slots.get(at).isOurs())
@@ -51,7 +45,7 @@ record RuleList(ObjectCall<?> call, ApiPath path) {
     }
 
     /** The rows that Proxmox has now. It fails if the list is that of a security group which is gone. */
-    List<ObjectConfig> rows() {
+    private List<ObjectConfig> rows() {
         return FirewallReads.rows(call.get(ApiRequest.get("read the rules of the " + call.name(), path)));
     }
 
@@ -84,7 +78,7 @@ record RuleList(ObjectCall<?> call, ApiPath path) {
         Reading now = withOwners(rows);
         Map<String, Rule> byKey = new HashMap<>();
         Stream.concat(now.rules().stream(), Rule.allOf(wanted).stream()).forEach(rule -> byKey.put(rule.key(), rule));
-        List<RulePlan.Write> plan = plan(now, wanted);
+        List<RulePlan.Write> plan = now.planFor(Rule.allOf(wanted));
         return (plan.isEmpty() ? now.slots() : plan.get(plan.size() - 1).after())
                 .stream()
                         .map(slot -> Objects.requireNonNull(byKey.get(slot.key()))
@@ -94,160 +88,39 @@ record RuleList(ObjectCall<?> call, ApiPath path) {
     }
 
     /**
-     * Makes the wanted rules ours. Each write follows from a fresh read, and a list that is not as expected is planned anew.
+     * Reads after a write.
      *
-     * @param marksAnyway whether the baseline must outlive a kill even if no rule is added
-     * @param halfWay runs once, when the new rules are in force and the old ones still are
+     * @param expected the list if the write took effect and nobody else wrote
+     * @param isDone whether it is certain that the write took effect
      */
-    void write(List<ObjectConfig> declared, boolean marksAnyway, Runnable halfWay) {
-        Supplier<Boolean> once = Suppliers.memoize(() -> {
-            halfWay.run();
-            return true;
-        })::get;
-        Retry retry = Retry.upTo(ATTEMPTS, Backoff.RANDOM, call.context());
-        Reading now = read();
-        List<ObjectConfig> wanted = toldApart(declared, now);
-        while (true) {
-            List<RulePlan.Write> plan = plan(now, wanted);
-            RuleMark mark = markFor(now, plan);
-            if ((marksAnyway || !mark.copies().isEmpty()) && !hasMark(now, mark)) {
-                Reading before = now;
-                boolean isSent = attempt(() -> add(mark.toRule()));
-                now = read();
-                if (isSent || now.rules().size() > before.rules().size()) continue;
-            } else {
-                Optional<Reading> unexpected = run(plan, now, wanted, once::get);
-                if (unexpected.isEmpty()) return;
-                now = unexpected.get();
-            }
-            if (retry.isLast()) {
-                throw new UserError(
-                        "The rules of the " + call.name()
-                                + " keep changing in other ways than they were asked to. Run again once nobody else edits them.");
-            }
-            retry.pause("the rules of the " + call.name() + " to stop changing");
-        }
+    Reading readAfter(List<RuleSlot> expected, boolean isDone) {
+        if (isDone) call.notes().put(SEEN, RuleSlot.print(expected));
+        List<ObjectConfig> rows = rows();
+        List<Rule> rules = Rule.allOf(rows);
+        return remember(
+                RuleSlot.sameRules(Lists.transform(rules, Rule::slot), expected)
+                        ? new Reading(rules, expected, digestOf(rows))
+                        : withOwners(rows));
     }
 
-    /** Spells a rule otherwise than an equal one of somebody else, so that it is clear which is left if either goes. */
-    private static List<ObjectConfig> toldApart(List<ObjectConfig> wanted, Reading now) {
-        Set<RuleSlot> others = now.slots().stream()
-                .filter(slot -> !slot.isOurs())
-                .map(slot -> slot.turned(true).ownedBy(Owner.STRANGER))
-                .collect(Collectors.toSet());
-        return Rule.allOf(wanted).stream()
-                .map(rule -> others.contains(rule.slot().turned(true)) ? rule.respelled() : rule)
-                .map(Rule::config)
-                .toList();
+    /** Every rule of ours is in its place, even one that did not have to be moved there. */
+    void notePlaced(Reading now) {
+        List<RuleSlot> placed = Lists.transform(now.slots(), slot -> slot.isOurs() ? slot.ownedBy(Owner.OURS) : slot);
+        call.notes().put(SEEN, RuleSlot.print(placed));
     }
 
-    /** Has our marks removed once Pulumi has saved what they say. */
-    void settle(String lock) {
-        String marks = call.notes().remove(MARKS);
-        call.notes().put(SETTLED_MARKS, Strings.nullToEmpty(marks));
-        if (!Strings.isNullOrEmpty(marks)) {
-            call.afterSave(late -> late.inTurn(lock, () -> new RuleList(late, path).removeMarks()));
-        }
-    }
-
+    /** Whether the list had a mark of ours when this call last read it. */
     static boolean hasMarks(ObjectCall<?> call) {
         return !call.notes().getOrDefault(MARKS, "").isEmpty();
     }
 
-    /** Returns whether they are all gone. */
-    boolean removeMarks() {
-        for (int failures = 0; failures < ATTEMPTS; ) {
-            List<ObjectConfig> rows = rows();
-            List<Integer> marks = ownMarks(Rule.allOf(rows));
-            if (marks.isEmpty()) return true;
-            if (!attempt(() -> delete(marks.get(0), rows.get(0).get("digest")))) failures++;
-            else if (marks.size() == 1) return true;
-        }
-        return false;
+    /** The notes now say all that our marks say. */
+    void settleMarks() {
+        call.notes().put(SETTLED_MARKS, call.notes().getOrDefault(MARKS, ""));
     }
 
-    /** Returns the list if it turns out not to be as the plan expects. */
-    private Optional<Reading> run(
-            List<RulePlan.Write> plan, Reading start, List<ObjectConfig> wanted, Runnable halfWay) {
-        Reading now = start;
-        for (RulePlan.Write write : plan) {
-            if (write.removes()) halfWay.run();
-            String digest = now.digest();
-            if (attempt(() -> send(write, wanted, digest))) call.notes().put(SEEN, RuleSlot.print(write.after()));
-            List<ObjectConfig> rows = rows();
-            List<Rule> rules = Rule.allOf(rows);
-            if (!RuleSlot.sameRules(Lists.transform(rules, Rule::slot), write.after()))
-                return Optional.of(remember(withOwners(rows)));
-            now = remember(new Reading(rules, write.after(), digestOf(rows)));
-        }
-        halfWay.run();
-        call.notes()
-                .put(
-                        SEEN,
-                        RuleSlot.print(
-                                Lists.transform(now.slots(), slot -> slot.isOurs() ? slot.ownedBy(Owner.OURS) : slot)));
-        return Optional.empty();
-    }
-
-    private void send(RulePlan.Write write, List<ObjectConfig> wanted, @Nullable String digest) {
-        ApiRequest edit = ApiRequest.put("change a rule of the " + call.name(), path.resolve(write.position()))
-                .with("digest", digest);
-        switch (write.kind()) {
-            case ADD -> add(Rule.of(wanted.get(write.argument())));
-            case MOVE -> call.send(edit.with("moveto", write.argument()));
-            case ENABLE, DISABLE -> call.send(edit.with("enable", write.kind() == RulePlan.Kind.ENABLE));
-            case DELETE -> delete(write.position(), digest);
-        }
-    }
-
-    private void add(Rule rule) {
-        call.send(ApiRequest.post("add a rule to the " + call.name(), path)
-                .with(rule.config().values())
-                .with("enable", false));
-    }
-
-    private void delete(int position, @Nullable String digest) {
-        call.remove(ApiRequest.delete("delete a rule of the " + call.name(), path.resolve(position))
-                .with("digest", digest));
-    }
-
-    /** Returns false if only a new read can tell what the list is now. */
-    private static boolean attempt(Runnable write) {
-        try {
-            write.run();
-            return true;
-        } catch (PveException failure) {
-            if (failure instanceof PveException.OutcomeUnknown || failure.says("detected modified configuration"))
-                return false;
-            throw failure;
-        }
-    }
-
-    private static List<RulePlan.Write> plan(Reading now, List<ObjectConfig> wanted) {
-        return RulePlan.of(now.slots(), Lists.transform(Rule.allOf(wanted), Rule::slot));
-    }
-
-    private RuleMark markFor(Reading now, List<RulePlan.Write> plan) {
-        Set<String> added = new HashSet<>();
-        List<RuleSlot> fullest = now.slots();
-        for (RulePlan.Write write : plan) {
-            if (write.kind() == RulePlan.Kind.ADD) {
-                added.add(write.after().get(0).key());
-                fullest = write.after();
-            }
-        }
-        return RuleMark.of(
-                call.resourceHash(),
-                added,
-                fullest,
-                call.intent()
-                        .baseline()
-                        .with("digest", null)
-                        .with("comment", null)
-                        .values());
-    }
-
-    private boolean hasMark(Reading now, RuleMark needed) {
+    /** Whether one of our open marks announces these rules. */
+    boolean hasMark(Reading now, RuleMark needed) {
         return openMarks(now.rules()).stream()
                 .flatMap(at -> RuleMark.in(now.rules().get(at)).stream())
                 .anyMatch(mark ->
@@ -299,7 +172,7 @@ record RuleList(ObjectCall<?> call, ApiPath path) {
                 .toList();
     }
 
-    private List<Integer> ownMarks(List<Rule> rules) {
+    List<Integer> ownMarks(List<Rule> rules) {
         return IntStream.range(0, rules.size())
                 .filter(at -> RuleMark.in(rules.get(at))
                         .filter(mark -> mark.resource().equals(call.resourceHash()))

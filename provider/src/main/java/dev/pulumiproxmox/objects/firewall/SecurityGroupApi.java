@@ -85,7 +85,7 @@ final class SecurityGroupApi implements ObjectApi<SecurityGroupArgs> {
     public void update(ObjectCall<SecurityGroupArgs> call, ObjectConfig live, ObjectConfig target) {
         if (!live.entries().equals(target.entries())) {
             LockoutGuard.require(call, changeTo(call, target));
-            rules(call).write(target.entries(RulesPart.KEY), false, () -> {});
+            new RuleWriter(rules(call)).write(target.entries(RulesPart.KEY), false, () -> {});
         }
         if (!live.changedKeys(target).isEmpty()) {
             // Proxmox edits a comment by renaming the group to its own name.
@@ -102,7 +102,7 @@ final class SecurityGroupApi implements ObjectApi<SecurityGroupArgs> {
 
     @Override
     public void finish(ObjectCall<SecurityGroupArgs> call) {
-        if (RuleList.hasMarks(call)) rules(call).settle(lock(call.args()));
+        if (RuleList.hasMarks(call)) new RuleWriter(rules(call)).finish(lock(call.args()));
     }
 
     @Override
@@ -119,8 +119,8 @@ final class SecurityGroupApi implements ObjectApi<SecurityGroupArgs> {
     /** Proxmox deletes only an empty group. */
     @Override
     public void delete(ObjectCall<SecurityGroupArgs> call, ObjectConfig live) {
-        rules(call).write(List.of(), false, () -> {});
-        if (RuleList.hasMarks(call)) rules(call).removeMarks();
+        new RuleWriter(rules(call)).write(List.of(), false, () -> {});
+        if (RuleList.hasMarks(call)) new RuleWriter(rules(call)).removeMarks();
         call.remove(ApiRequest.delete("delete the " + call.name(), GROUPS.resolve(call.id())));
     }
 

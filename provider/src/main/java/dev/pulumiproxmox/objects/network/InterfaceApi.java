@@ -118,6 +118,18 @@ abstract class InterfaceApi<A extends Record> implements ObjectApi<A> {
         NetworkWriter.of(call).write(call, InterfaceChange.of(call, live, target));
     }
 
+    /** The run that created it may have ended because its reload failed. */
+    @Override
+    public void resumed(ObjectCall<A> call) {
+        call.notes().put(NetworkWriter.NEEDS_RELOAD, "1");
+    }
+
+    @Override
+    public void finish(ObjectCall<A> call) {
+        if (call.notes().containsKey(NetworkWriter.NEEDS_RELOAD))
+            read(call).ifPresent(live -> update(call, live, live));
+    }
+
     @Override
     public void delete(ObjectCall<A> call, ObjectConfig live) {
         NetworkWriter.of(call).write(call, InterfaceChange.of(call, live, null));

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * each node, which everybody shares, and can only apply all of it.
  */
 final class NetworkWriter {
+    /** A note that stays if a reload fails. Proxmox has then replaced the file, so nothing else shows that work is left. */
+    static final String NEEDS_RELOAD = "needsReload";
+
     /** Resources that do not refer to each other arrive in any order, but close together. */
     private static final Duration ARRIVAL = Duration.ofSeconds(1);
 
@@ -107,6 +110,7 @@ final class NetworkWriter {
         }
         // One reload is enough for all the marks that go at the end of a run.
         if (!change.isEmpty()
+                || call.notes().containsKey(NEEDS_RELOAD)
                 || waiting.stream().noneMatch(next -> next.node().equals(change.node()) && next.isEmpty())) {
             apply(call, change.node());
         }
@@ -150,12 +154,14 @@ final class NetworkWriter {
     }
 
     private static void apply(ObjectCall<?> call, String node) {
+        call.notes().put(NEEDS_RELOAD, "1");
         try {
             call.send(ApiRequest.put("apply the network changes of node " + node, ApiPath.node(node, "network")));
         } catch (PveException.OutcomeUnknown lost) {
             call.cluster().api().awaitOwnTasks(call.context(), node, "srvreload");
             if (!NodeNetwork.read(call, node).changes().isEmpty()) throw lost;
         }
+        call.notes().remove(NEEDS_RELOAD);
     }
 
     private boolean isPlanned(NodeNetwork network) {

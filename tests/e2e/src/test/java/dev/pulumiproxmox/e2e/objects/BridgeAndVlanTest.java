@@ -96,6 +96,20 @@ class BridgeAndVlanTest extends ClusterTest {
     }
 
     @Test
+    void reloadsAgainAfterAReloadThatFailed() {
+        stack.resource("lab", "Bridge", BRIDGE);
+        for (boolean autostart : List.of(true, false)) {
+            simulator.faults().task("srvreload").fails("command 'ifreload -a' failed: exit code 1");
+            assertThat(stack.set("lab.autostart", autostart).failingUp().errors())
+                    .contains("ifreload");
+
+            stack.up();
+
+            assertThat(pve.get(NETWORK + "/vmbr1").has("active")).isEqualTo(autostart);
+        }
+    }
+
+    @Test
     void changesTheNodesOwnInterfaceOnlyIfItMay() {
         assertThat(stack.importResource("main", "Bridge", "pve1/vmbr0").errors())
                 .isEmpty();
@@ -186,7 +200,9 @@ class BridgeAndVlanTest extends ClusterTest {
         stack.env("PROXMOX_VE_API_TOKEN", simulator.token("narrow", "/storage", "PVEAuditor"))
                 .resource("lab", "Bridge", BRIDGE);
 
-        runCommandsIn(stack.failingPreview().errors());
+        String errors = stack.failingPreview().errors();
+        assertThat(errors).contains("lacks Sys.Modify on /nodes/pve1; SDN.Audit on /sdn/zones/localnetwork.");
+        runCommandsIn(errors);
         stack.up();
 
         assertApplied("eno1", "vmbr0", "vmbr1");

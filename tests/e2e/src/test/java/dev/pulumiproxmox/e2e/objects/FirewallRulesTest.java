@@ -113,6 +113,21 @@ class FirewallRulesTest extends ClusterTest {
     }
 
     @Test
+    void takesBackARuleThatProxmoxStoresOtherwise() {
+        simulator
+                .faults()
+                .on("POST", ".*/rules")
+                .nth(2)
+                .after(() -> pve.put(CLUSTER + "/rules/0", "comment", "altered"));
+
+        assertThat(stack.resource("fw", "Firewall", rulesOf("a")).failingUp().errors())
+                .contains("rules[0]: Proxmox does not store this rule as it was sent");
+
+        stack.destroy();
+        assertThat(rules(CLUSTER)).isEmpty();
+    }
+
+    @Test
     void neverDoublesARuleThoughEveryReplyIsLost() {
         addByHand(CLUSTER, "a");
         simulator
@@ -241,6 +256,17 @@ class FirewallRulesTest extends ClusterTest {
     }
 
     @Test
+    void reachesAContainerByItsIdAlone() {
+        simulator.addContainer(300, "pve2");
+
+        stack.resource("fw", "Firewall", rulesOf("a")).set("fw.vmId", 300).up();
+
+        assertThat(simulator.requests().writes()).isNotEmpty().allMatch(request -> request.path()
+                .startsWith("/nodes/pve2/lxc/300/firewall/"));
+        assertThat(rules("/nodes/pve2/lxc/300/firewall")).isEqualTo("a");
+    }
+
+    @Test
     void leavesAloneAVmThatHasTakenTheId() {
         pve.vm(300);
         stack.resource("fw", "Firewall", rulesOf("a")).set("fw.vmId", 300).up();
@@ -343,7 +369,9 @@ class FirewallRulesTest extends ClusterTest {
                 .resource("fw", "Firewall", rulesOf("a"))
                 .set("fw.vmId", 300);
 
-        runCommandsIn(stack.failingPreview().errors());
+        String errors = stack.failingPreview().errors();
+        assertThat(errors).contains("lacks VM.Audit, VM.Config.Network on /vms/300.");
+        runCommandsIn(errors);
         stack.up();
 
         assertThat(rules(pve.path(300) + "/firewall")).isEqualTo("a");
