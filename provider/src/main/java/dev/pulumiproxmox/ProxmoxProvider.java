@@ -8,8 +8,11 @@ import dev.pulumiproxmox.lookup.GetVersion;
 import dev.pulumiproxmox.lookup.GetVirtualMachine;
 import dev.pulumiproxmox.lookup.GetVirtualMachines;
 import dev.pulumiproxmox.lookup.RenderCloudInit;
+import dev.pulumiproxmox.objects.ObjectResource;
 import dev.pulumiproxmox.objects.access.AccessResources;
+import dev.pulumiproxmox.objects.backup.BackupJobApi;
 import dev.pulumiproxmox.objects.firewall.FirewallResources;
+import dev.pulumiproxmox.objects.ha.HaResources;
 import dev.pulumiproxmox.objects.mapping.MappingResources;
 import dev.pulumiproxmox.objects.network.NetworkResources;
 import dev.pulumiproxmox.protocol.Definition;
@@ -49,6 +52,8 @@ public final class ProxmoxProvider {
         resources.add(new SameCluster<>(
                 new CloudInitDisk(connection), connection, disk -> disk.file().nodes()));
         resources.add(new SameCluster<>(new Volume(connection), connection, volume -> List.of(volume.node())));
+        resources.addAll(HaResources.all(connection));
+        resources.add(ObjectResource.of(connection, new BackupJobApi()));
         resources.addAll(AccessResources.all(connection));
         resources.addAll(MappingResources.all(connection));
         resources.addAll(FirewallResources.all(connection));

@@ -15,6 +15,7 @@ public final class RunMemory {
     private final Map<VolumeId, Set<String>> plannedFiles = new ConcurrentHashMap<>();
     private final Set<Integer> volumeOwners = ConcurrentHashMap.newKeySet();
     private final Set<Integer> declaredVmIds = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> creatingVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
@@ -56,6 +57,20 @@ public final class RunMemory {
 
     public boolean isDeclaredVmId(int vmId) {
         return declaredVmIds.contains(vmId);
+    }
+
+    /** Runs the create of a guest whose id is declared, so that an object which names the id can wait for its end. */
+    public <T> T creatingGuest(int vmId, Supplier<T> create) {
+        creatingVmIds.add(vmId);
+        try {
+            return create.get();
+        } finally {
+            creatingVmIds.remove(vmId);
+        }
+    }
+
+    public Set<Integer> guestsBeingCreated() {
+        return Set.copyOf(creatingVmIds);
     }
 
     /** This preview will create a VM. */

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.guest;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.config.RequestedPower;
 import dev.pulumiproxmox.guest.apply.GuestOperation;
 import dev.pulumiproxmox.guest.apply.MarkedGuests;
 import dev.pulumiproxmox.guest.args.GuestArgs;
@@ -65,6 +66,7 @@ public abstract class GuestResource<
         Optional.ofNullable(inputs.value().vmId()).ifPresent(id -> {
             VmIds.of(connection.memory()).declare(id, call, problems);
             connection.memory().declareVmId(id);
+            RequestedPower.of(connection.memory()).ofGuest(id, inputs.value().started());
         });
     }
 
@@ -73,6 +75,10 @@ public abstract class GuestResource<
         Changes changes = compare(edit, call);
         S state = edit.old().outputs().value();
         predecessors.met(call, state, changes);
+        if (call.isDeclared() && changes.replaces().isEmpty()) {
+            RequestedPower.of(connection.memory())
+                    .ofGuest(state.vmId(), edit.inputs().value().started());
+        }
         SecretsByGuest.of(connection)
                 .note(state.vmId(), SecretPaths.of(edit.old()).and(edit.inputs()));
         return changes;
@@ -91,7 +97,13 @@ public abstract class GuestResource<
                 .flatMap(volume -> VolumeId.parse(volume).stream())
                 .flatMapToInt(volume -> volume.owner().stream())
                 .forEach(ids::passOver);
-        return make(inputs, call);
+        Integer declaredId = inputs.value().vmId();
+        Created<S> created = declaredId == null
+                ? make(inputs, call)
+                : connection.memory().creatingGuest(declaredId, () -> make(inputs, call));
+        RequestedPower.of(connection.memory())
+                .ofCreatedGuest(created.outputs().value().vmId(), inputs.value().started());
+        return created;
     }
 
     @Override

@@ -65,6 +65,10 @@ record Identity<A extends Record>(ObjectApi<A> api) {
                 .<Value>map(identity ->
                         new Value.Text("pulumi-" + CreationMark.of(identity).hash()))
                 .orElse(Value.UNKNOWN);
+        return withGenerated(inputs, id);
+    }
+
+    Props<A> withGenerated(Props<A> inputs, Value id) {
         Props<A> result = inputs;
         for (PropertyPath path : toGenerate(inputs)) {
             result = result.with(path, id);

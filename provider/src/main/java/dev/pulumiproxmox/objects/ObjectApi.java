@@ -1,15 +1,18 @@
 package dev.pulumiproxmox.objects;
 
 import dev.pulumiproxmox.config.ObjectName;
+import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.Inline;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Property;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Spellings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,6 +51,9 @@ public interface ObjectApi<A extends Record> {
 
     /** Adds what the cluster or the login lacks. It runs in a preview, and again before the first write of any call. */
     void preflight(ObjectCall<A> call, ObjectChange change);
+
+    /** The part of {@link #preflight} that the preview of a create can run while the id is unknown. */
+    default void preflightUnnamed(A args, Preflight preflight) {}
 
     /**
      * Throws if a change must not be made, such as one that would cut off the provider. It runs after {@link #preflight},
@@ -115,8 +121,26 @@ public interface ObjectApi<A extends Record> {
         return Optional.empty();
     }
 
-    /** True if Proxmox deletes the object along with others, so that an update which finds it gone must create it again. */
-    default boolean isRecreatedByUpdate() {
+    /**
+     * The properties that name guests which Proxmox takes out of the object when it destroys them. The object may go with
+     * its last guest. An update puts a replaced guest back, and creates the object again if it is gone.
+     */
+    default List<PropertyPath> guestProperties() {
+        return List.of();
+    }
+
+    /** The ids that the cluster has for one of the {@link #guestProperties}. Each diff asks, so use a shared read. */
+    default List<String> listedGuests(ObjectCall<A> call, PropertyPath property) {
+        return List.of();
+    }
+
+    /** The properties that ask for what Proxmox cannot change in the stored object, where no single part is fixed. */
+    default Set<PropertyPath> replacedBy(Props<A> inputs, ObjectConfig stored) {
+        return Set.of();
+    }
+
+    /** True if a successor with another name cannot be created while the object exists. */
+    default boolean excludesSuccessor() {
         return false;
     }
 

@@ -2,10 +2,12 @@ package dev.pulumiproxmox.objects;
 
 import dev.pulumiproxmox.config.ObjectName;
 import dev.pulumiproxmox.config.PlannedObjects;
+import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Created;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.UserError;
+import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.PveException;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,7 @@ final class ObjectCreator<A extends Record, O extends Record> {
         ObjectName name = identity.nameOf(inputs).orElse(null);
         if (name == null) {
             planned.madeUnnamed(api.kind());
+            type.connection().preflight(call).ifPresent(preflight -> checkUnnamed(declared, preflight, call));
         } else {
             planned.made(name);
             requireDeclaredOnce(name, call);
@@ -46,6 +49,18 @@ final class ObjectCreator<A extends Record, O extends Record> {
                         inputs,
                         writer.target(
                                 inputs.value(), intentOf(inputs), type.parts().initial()));
+    }
+
+    /** A stack's first preview cannot generate an id yet, but no other check depends on which it will be. */
+    private void checkUnnamed(Props<A> declared, Preflight preflight, Call call) {
+        Props<A> standIn = identity.withGenerated(declared, new Value.Text("pulumi-new"));
+        if (identity.nameOf(standIn).isPresent()) {
+            ObjectCall<A> object = open(standIn, call);
+            writer.preflight(object, writer.creation(object));
+        } else {
+            api.preflightUnnamed(declared.value(), preflight);
+            preflight.report(call);
+        }
     }
 
     private void requireDeclaredOnce(ObjectName name, Call call) {

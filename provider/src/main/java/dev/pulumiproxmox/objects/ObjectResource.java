@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.objects;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.config.ObjectName;
 import dev.pulumiproxmox.gate.SameCluster;
@@ -100,8 +101,28 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         Set<PropertyPath> replaces = new HashSet<>(renamed);
         changed.stream().filter(Part::isFixed).map(Part::path).forEach(replaces::add);
         if (hasNewOwner) replaces.add(PropertyPath.of("vmId"));
+        replaces.addAll(api.replacedBy(edit.inputs(), memory.config()));
+        if (!call.isDeclared() && !replaces.isEmpty() && api.guestProperties().containsAll(replaces)) {
+            // The engine asks whether the object must go before a guest does. The guest's id may well stay.
+            return new Changes(Sets.union(updates, replaces), Set.of(), false);
+        }
+        if (updates.isEmpty() && replaces.isEmpty() && call.isDeclared()) updates = lostGuests(edit, call);
         // Two objects cannot have one name.
-        return new Changes(updates, replaces, renamed.isEmpty());
+        return new Changes(updates, replaces, renamed.isEmpty() || api.excludesSuccessor());
+    }
+
+    /** A guest that is replaced under its own id changes no input, but the object may have lost it. */
+    private Set<PropertyPath> lostGuests(Edit<A, O> edit, Call call) {
+        if (api.guestProperties().isEmpty() || !connection.isKnown()) return Set.of();
+        ObjectCall<A> object = open(edit.old(), edit.inputs(), intent(edit), call);
+        boolean mayRead = connection.preflight(call).isPresent();
+        return api.guestProperties().stream()
+                .filter(path -> edit.ignored().stream().noneMatch(above -> above.covers(path)))
+                .filter(path -> {
+                    NamedGuests guests = new NamedGuests(object, path);
+                    return guests.anyIsNew() || (mayRead && guests.anyIsLost(() -> api.listedGuests(object, path)));
+                })
+                .collect(Collectors.toSet());
     }
 
     @Override
@@ -174,7 +195,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     /** Returns the object, unless it is gone and is to be created again. */
     private Optional<ObjectConfig> readToUpdate(ObjectCall<A> object) {
         Optional<ObjectConfig> live = api.read(object);
-        if (live.isEmpty() && !api.isRecreatedByUpdate()) throw object.gone();
+        if (live.isEmpty() && api.guestProperties().isEmpty()) throw object.gone();
         return live;
     }
 

@@ -167,8 +167,19 @@ final class ObjectWriter<A extends Record> {
                 .orElse(target);
     }
 
+    /** A write that has to wait gives up its turn meanwhile. */
     private <T> T inTurn(ObjectCall<A> call, Supplier<T> work) {
-        return call.inTurn(api.lock(call.args()), work);
+        Retry retry = Retry.upTo(Integer.MAX_VALUE, Backoff.POLLING, call.context());
+        while (true) {
+            try {
+                return call.inTurn(api.lock(call.args()), work);
+            } catch (NotYet wait) {
+                if (!call.preflight().memory().guestsBeingCreated().isEmpty()) retry.restartTime();
+                if (retry.elapsed().compareTo(wait.patience) > 0) throw wait.failure;
+                call.context().progress("waiting for " + wait.waitingFor);
+                retry.pause(wait.waitingFor);
+            }
+        }
     }
 
     private static void pauseOrFail(Retry retry, PveException failure, ObjectCall<?> call) {

@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
@@ -35,7 +36,16 @@ public final class Timeline implements AutoCloseable {
     /** The threads of background jobs, each with the signal that its starter waits for. */
     private final Map<Thread, Condition> jobs = new HashMap<>();
 
-    private final ExecutorService threads = Executors.newCachedThreadPool(Timeline::daemon);
+    /** A job may start another while the simulator ends, and that one is dropped. */
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            60,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Timeline::daemon,
+            new ThreadPoolExecutor.DiscardPolicy());
+
     private final long originNanos = System.nanoTime();
     private final AtomicLong offsetMillis = new AtomicLong(System.currentTimeMillis());
     private final double speed;

@@ -39,6 +39,9 @@ class EveryObjectTest extends ClusterTest {
     private static final Set<String> GUESTS_AND_STORAGE =
             Set.of("VirtualMachine", "Container", "Volume", "Image", "CloudInitDisk");
 
+    /** No token may set these, so their resources' own tests try them. */
+    private static final Set<String> ROOT_ONLY = Set.of("BackupJob.script", "BackupJob.tempDir", "BackupJob.dumpDir");
+
     static Stream<ObjectCase> objects() throws IOException {
         return ObjectCase.all().stream()
                 .filter(object -> object.type().matches(System.getProperty("objects.only", ".*")));
@@ -64,7 +67,7 @@ class EveryObjectTest extends ClusterTest {
                 })
                 .toList();
 
-        assertThat(inputs.stream().filter(input -> !tried.contains(input)))
+        assertThat(inputs.stream().filter(input -> !tried.contains(input) && !ROOT_ONLY.contains(input)))
                 .as("inputs without a row")
                 .isEmpty();
     }
