@@ -125,6 +125,27 @@ class FirewallNamesTest extends ClusterTest {
         assertThat(pve.get(CLUSTER + "/" + list)).isEmpty();
     }
 
+    @ParameterizedTest(name = "{1}")
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+            SecurityGroup | rules: [{securityGroup: other}]                  | a security group cannot include another
+            SecurityGroup | rules: [{action: DROP, networkInterface: vmbr0}] | rules[0].networkInterface
+            IpSet         | entries: [{cidr: 0.0.0.0/0}]                     | no prefix of 0
+            IpSet         | entries: [{cidr: guest/me}]                      | an alias that this set can see
+            IpSet         | entries: [{cidr: office}]                        | there is no firewall alias
+            IpSet         | entries: [{cidr: 10.0.0.1}, {cidr: 10.0.0.1/32}] | an earlier entry has the same cidr
+            IpSet         | vmId: 999                                        | the cluster has no VM or container 999
+            FirewallAlias | cidr: 10.0.0.1/33                                | it is not an address or a network
+            """)
+    void refusesInThePreview(String type, String properties, String error) {
+        assertThat(stack.resource("it", type, "{name: it, " + properties + "}")
+                        .failingPreview()
+                        .errors())
+                .contains(error);
+    }
+
     private List<String> entries(String set) {
         return pve.get(set).findValuesAsText("cidr");
     }

@@ -42,6 +42,10 @@ class EveryObjectTest extends ClusterTest {
     /** No token may set these, so their resources' own tests try them. */
     private static final Set<String> ROOT_ONLY = Set.of("BackupJob.script", "BackupJob.tempDir", "BackupJob.dumpDir");
 
+    /** A security group shares the type of its rules with a firewall, and Proxmox takes these two only there. */
+    private static final Set<String> ALWAYS_REFUSED =
+            Set.of("SecurityGroup.rules.securityGroup", "SecurityGroup.rules.networkInterface");
+
     static Stream<ObjectCase> objects() throws IOException {
         return ObjectCase.all().stream()
                 .filter(object -> object.type().matches(System.getProperty("objects.only", ".*")));
@@ -67,7 +71,10 @@ class EveryObjectTest extends ClusterTest {
                 })
                 .toList();
 
-        assertThat(inputs.stream().filter(input -> !tried.contains(input) && !ROOT_ONLY.contains(input)))
+        assertThat(inputs.stream()
+                        .filter(input -> !tried.contains(input)
+                                && !ROOT_ONLY.contains(input)
+                                && !ALWAYS_REFUSED.contains(input)))
                 .as("inputs without a row")
                 .isEmpty();
     }
