@@ -32,12 +32,8 @@ final class FirewallReads {
 
     /** Empty if there is no such alias, IP set or security group. */
     Optional<List<ObjectConfig>> find(ApiPath path) {
-        Optional<List<ObjectConfig>> rows = known.get(path);
-        if (rows == null) {
-            rows = call.find(ApiRequest.get("read " + path, path)).map(FirewallReads::rows);
-            known.put(path, rows);
-        }
-        return rows;
+        return known.computeIfAbsent(
+                path, unread -> call.find(ApiRequest.get("read " + path, path)).map(FirewallReads::rows));
     }
 
     /** Empty too if the login may not read it. */

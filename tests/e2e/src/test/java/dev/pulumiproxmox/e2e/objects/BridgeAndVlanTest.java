@@ -7,6 +7,7 @@ import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,6 +77,7 @@ class BridgeAndVlanTest extends ClusterTest {
     }
 
     @Test
+    @Tag("long")
     void appliesWhatAKilledRunLeftStaged() {
         boolean killed = true;
         for (int nth = 1; killed; nth++) {

@@ -144,6 +144,7 @@ class FirewallRulesTest extends ClusterTest {
     }
 
     @Test
+    @Tag("long")
     void resumesACreateAndAnUpdateThatAreKilledAtAnyWrite() {
         addByHand(CLUSTER, "a");
         boolean killed = true;
