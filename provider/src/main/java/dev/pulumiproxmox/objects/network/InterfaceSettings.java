@@ -20,15 +20,17 @@ record InterfaceSettings(
                 @Pve(value = "gateway", as = InterfaceMeanings.HostAddress.class)
                 @Nullable
                 String gateway4,
-        @Doc("The node's IPv6 address on it, such as `2001:db8::11/64`.")
+        @Doc("The node's IPv6 address on it, such as `fd00::11/64`.")
                 @Matches(
-                        value = "\\p{XDigit}*:[\\p{XDigit}:.]+/\\d+",
-                        fix = "Give an address with its prefix, such as 2001:db8::11/64")
+                        value =
+                                "(?i)(?!2001:0?db8:|2001:0*:|2002:)([23]\\w{3}|f[cd]\\w\\w|fe[89ab]\\w):[\\p{XDigit}:.]+/\\d+",
+                        fix =
+                                "Give a global or local unicast address with its prefix, such as fd00::11/64. Proxmox refuses 2001:db8::/32")
                 @Pve(value = "cidr6", as = InterfaceMeanings.HostAddress.class)
                 @Nullable
                 String ipv6,
         @Doc("The node's default IPv6 gateway. Only one interface of a node can have it.")
-                @Matches(value = "\\p{XDigit}*:[\\p{XDigit}:.]+", fix = "Give an address such as 2001:db8::1")
+                @Matches(value = "\\p{XDigit}*:[\\p{XDigit}:.]+", fix = "Give an address such as fd00::1")
                 @Pve(value = "gateway6", as = InterfaceMeanings.HostAddress.class)
                 @Nullable
                 String gateway6,

@@ -33,6 +33,14 @@ class BridgeAndVlanTest extends ClusterTest {
         assertApplied("eno1", "vmbr0");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2001:DB8::11/64", "ff02::1/64", "::1/128"})
+    void thePreviewRefusesAnIpv6AddressThatNoNodeMayHave(String address) {
+        stack.resource("lab", "Bridge", BRIDGE).set("lab.ipv6", address);
+
+        assertThat(stack.failingPreview().errors()).contains("Give a global or local unicast address");
+    }
+
     @Test
     void makesSeveralInterfacesOfOneNodeAtOnce() {
         stack.resource("top", "Bridge", "{node: pve1, name: vmbr2, ports: [vlan40]}")
