@@ -1,16 +1,15 @@
-# These jobs are due in 2099, so that none starts on a real cluster.
 - needs:
     a: { type: "proxmox:VirtualMachine", properties: { vmId: 9901, started: false } }
     b: { type: "proxmox:VirtualMachine", properties: { vmId: 9902, started: false } }
     pool: { type: "proxmox:Pool", properties: { name: e2e-backup } }
-  properties: { name: e2e-job, schedule: "2099-01-01", storage: local, vmIds: [9901] }
+  properties: { name: e2e-job, schedule: "sun 04:00", storage: local, vmIds: [9901] }
   id: "{name}"
   read: /cluster/backup
   where: { id: "{name}" }
   ignore: [next-run]
-  shows: { schedule: "2099-01-01", storage: local, vmid: 9901, enabled: 1, comment: null }
+  shows: { schedule: "sun 04:00", storage: local, vmid: 9901, enabled: 1, comment: null }
   edits:
-    - { set: { schedule: "2099-01-01 02:30" }, shows: { schedule: "2099-01-01 02:30" } }
+    - { set: { schedule: "mon..fri 02:30" }, shows: { schedule: "mon..fri 02:30" } }
     - { set: { vmIds: [9902, 9901] }, shows: { vmid: "9901,9902" } }
     - { set: { vmIds: null, pool: e2e-backup }, shows: { pool: e2e-backup, vmid: null }, alone: true }
     - { set: { vmIds: null, all: true }, shows: { all: 1, vmid: null }, alone: true }

@@ -16,6 +16,6 @@
     - { set: { enabled: false }, shows: { disable: 1 } }
     - { set: { comment: "é: a, b" }, shows: { comment: "é: a, b" } }
     - { set: { name: e2e-other }, shows: { nodes: pve1 }, replaces: true }
-    - set: { nodes: null, affinity: negative, vmIds: [9901, 9902] }
-      shows: { type: resource-affinity, affinity: negative, nodes: null }
+    - set: { nodes: null, affinity: positive, vmIds: [9901, 9902] }
+      shows: { type: resource-affinity, affinity: positive, nodes: null }
       replaces: true

@@ -16,6 +16,7 @@ public final class RunMemory {
     private final Set<Integer> volumeOwners = ConcurrentHashMap.newKeySet();
     private final Set<Integer> declaredVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> creatingVmIds = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> leftInHaRules = ConcurrentHashMap.newKeySet();
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
@@ -71,6 +72,16 @@ public final class RunMemory {
 
     public Set<Integer> guestsBeingCreated() {
         return Set.copyOf(creatingVmIds);
+    }
+
+    /** This run has taken a guest out of HA, and rules still name it. */
+    public void leaveInHaRules(int vmId) {
+        leftInHaRules.add(vmId);
+    }
+
+    /** Whether {@link #leaveInHaRules} was called for the guest. It says so only once. */
+    public boolean takeLeftInHaRules(int vmId) {
+        return leftInHaRules.remove(vmId);
     }
 
     /** This preview will create a VM. */

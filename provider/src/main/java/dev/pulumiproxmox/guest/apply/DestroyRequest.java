@@ -12,8 +12,15 @@ import dev.pulumiproxmox.pve.PveException;
  * @param idStays whether the program gives the id to a successor, which those rules and jobs should then cover
  */
 record DestroyRequest(GuestOperation<?> operation, LiveGuest<?> guest, boolean idStays) {
+    private static final ApiPath HA_RESOURCES = ApiPath.of("cluster", "ha", "resources");
+
     /** Volumes that it does not hold are left alone. */
     void send(Gate.Loss loss) {
+        if (!idStays && operation.memory().takeLeftInHaRules(guest.id())) {
+            // A purge edits the rules only of a guest that is in HA. The next guest with this id would inherit them.
+            ApiRequest add = ApiRequest.post("prepare to take " + guest.title() + " out of its HA rules", HA_RESOURCES);
+            operation.cluster().api().run(operation.context(), add.with("sid", guest.id()).with("state", "ignored"));
+        }
         try {
             send(loss, !idStays);
         } catch (PveException.Refused refused) {
@@ -37,7 +44,7 @@ record DestroyRequest(GuestOperation<?> operation, LiveGuest<?> guest, boolean i
         boolean keepsRules = idStays
                 && operation.cluster().version().get(operation.context()).canKeepHaRules();
         ApiRequest request = ApiRequest.delete(
-                        "take " + guest.title() + " out of HA", ApiPath.of("cluster", "ha", "resources", guest.id()))
+                        "take " + guest.title() + " out of HA", HA_RESOURCES.resolve(guest.id()))
                 .with("purge", keepsRules ? false : null);
         operation.cluster().api().run(operation.context(), operation.gate().clearObject(request));
     }

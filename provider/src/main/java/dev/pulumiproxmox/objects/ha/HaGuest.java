@@ -30,6 +30,11 @@ record HaGuest(ObjectCall<HaResourceArgs> call) {
 
     /** If only the state were written, HA would cut the guest off after a minute. */
     void shutDown() {
+        // HA drops a stop that reaches it while it starts or moves the guest.
+        Retry retry = Retry.within(LONGEST_WAIT, Backoff.POLLING, call.context());
+        if (!retry.await("HA to finish with guest " + call.id(), () -> !status().at("/ha/state").asText().matches("migrate|relocate|request_start.*"))) {
+            throw new UserError("HA is still moving or starting guest " + call.id() + ". Run again when it has finished.");
+        }
         JsonNode status = status();
         if (isRunning(status) && !isInError(status)) {
             Duration timeout = status.at("/ha/managed").asBoolean() ? NEVER : SHUTDOWN;

@@ -59,17 +59,11 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
     public void create(ObjectCall<HaResourceArgs> call, ObjectConfig target) {
         new NamedGuests(call, VM_ID).requireCreated();
         super.create(call, prepareState(call, target));
-        awaitStart(call);
     }
 
     @Override
     public void update(ObjectCall<HaResourceArgs> call, ObjectConfig live, ObjectConfig target) {
-        if (new ObjectChange(live, target).changes(StatePart.KEY)) {
-            super.update(call, live, prepareState(call, target));
-            awaitStart(call);
-        } else {
-            super.update(call, live, target);
-        }
+        super.update(call, live, new ObjectChange(live, target).changes(StatePart.KEY) ? prepareState(call, target) : target);
     }
 
     /** Without a declared state, HA must neither start nor stop the guest. */
@@ -81,8 +75,14 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
         return target.with(StatePart.KEY, runs ? "started" : "stopped");
     }
 
-    private static void awaitStart(ObjectCall<HaResourceArgs> call) {
-        if ("started".equals(call.args().state())) new HaGuest(call).await(true);
+    @Override
+    public void finish(ObjectCall<HaResourceArgs> call) {
+        if (declaresPower(call)) new HaGuest(call).await("started".equals(call.args().state()));
+    }
+
+    private static boolean declaresPower(ObjectCall<HaResourceArgs> call) {
+        String state = call.args().state();
+        return state != null && !state.equals("ignored") && call.intent().ignored().stream().noneMatch(path -> path.covers(StatePart.PATH));
     }
 
     private static boolean stops(ObjectConfig target) {
@@ -92,9 +92,12 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
     /** By default Proxmox would edit the rules that name the guest, and delete those that name no other. */
     @Override
     public void delete(ObjectCall<HaResourceArgs> call, ObjectConfig live) {
-        boolean mayPurge = call.cluster().version().get(call.context()).canKeepHaRules();
+        boolean keepsRules = call.cluster().version().get(call.context()).canKeepHaRules();
+        if (keepsRules && HaRuleApi.rules(call).get(call.context()).stream().anyMatch(rule -> rule.words(RuleMembers.KEY).contains(call.id()))) {
+            memory.leaveInHaRules(Integer.parseInt(call.id()));
+        }
         call.remove(
-                ApiRequest.delete("delete the " + call.name(), pathOf(call)).with("purge", mayPurge ? false : null));
+                ApiRequest.delete("delete the " + call.name(), pathOf(call)).with("purge", keepsRules ? false : null));
     }
 
     @Override
@@ -103,7 +106,7 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
         Preflight preflight = call.preflight();
         preflight.need("/", "Sys.Audit");
         if (change.deletes()) return;
-        if (change.creates() || change.changes(StatePart.KEY)) {
+        if (change.creates() || change.changes(StatePart.KEY) || declaresPower(call)) {
             preflight.need("/vms/" + call.id(), "VM.Audit");
             if (stops(change.to())) preflight.need("/vms/" + call.id(), "VM.PowerMgmt");
         }

@@ -66,14 +66,13 @@ final class HaRuleApi extends EndpointApi<HaRuleArgs> {
                 .findFirst();
     }
 
-    private SharedRead<List<ObjectConfig>> rules(ObjectCall<HaRuleArgs> call) {
-        return call.cluster().shared(ApiRequest.get("list the HA rules", collection(call)), list -> list.valueStream()
-                .map(this::parse)
-                .toList());
+    static SharedRead<List<ObjectConfig>> rules(ObjectCall<?> call) {
+        return call.cluster().shared(
+                ApiRequest.get("list the HA rules", ApiPath.of("cluster", "ha", "rules")),
+                list -> list.valueStream().map(HaRuleApi::parseRule).toList());
     }
 
-    @Override
-    protected ObjectConfig parse(JsonNode reply) {
+    private static ObjectConfig parseRule(JsonNode reply) {
         ObjectConfig rule = ObjectConfig.of(reply);
         return rule.with(
                         RuleMembers.KEY,
@@ -180,7 +179,7 @@ final class HaRuleApi extends EndpointApi<HaRuleArgs> {
     }
 
     /** It is no error, because this run may yet take the guest out of the other rule. */
-    private void warnOfOtherRule(ObjectCall<HaRuleArgs> call, String id, boolean hasGroups) {
+    private static void warnOfOtherRule(ObjectCall<HaRuleArgs> call, String id, boolean hasGroups) {
         Stream<String> names = hasGroups
                 ? Stream.ofNullable(
                                 HaMember.all(call.cluster()).get(call.context()).get(id))

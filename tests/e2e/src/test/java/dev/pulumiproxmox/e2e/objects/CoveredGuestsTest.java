@@ -108,6 +108,18 @@ class CoveredGuestsTest extends ClusterTest {
     }
 
     @Test
+    void guestsThatHaIsStillMovingCanBeEditedAndDestroyed() {
+        simulator.faults().task("qmigrate").always().takes(Duration.ofMillis(500));
+        declare(stack, "'${a.vmId}', '${b.vmId}'", "", "").up("--skip-preview");
+
+        stack.set("a.started", false).set("b.description", "Moved").up("--skip-preview");
+        assertThat(pve.status(stack.number("a.vmId"))).isEqualTo("stopped");
+        stack.destroy();
+
+        assertThat(pve.vmIds()).isEmpty();
+    }
+
+    @Test
     void aGroupGetsItsReplacedGuestBack() {
         useCluster(cluster().release(Release.PVE_8));
         declare(stack, "'${a.vmId}', '${b.vmId}'", "vmId: 100", "vmId: 101")

@@ -121,7 +121,7 @@ class HaResourceTest extends ClusterTest {
     }
 
     @Test
-    void leavesTheRulesOfOthersAlone() {
+    void leavesTheRulesOfOthersAloneWhileItsGuestStays() {
         declare("", "").up();
         pve.post(
                 "/cluster/ha/rules", "rule", "theirs", "type", "node-affinity", "resources", "vm:100", "nodes", "pve1");
@@ -129,6 +129,18 @@ class HaResourceTest extends ClusterTest {
         stack.remove("ha").up();
 
         assertThat(pve.get("/cluster/ha/rules").findValuesAsText("resources")).containsExactly("vm:100");
+    }
+
+    @Test
+    void aDestroyedGuestLeavesTheRulesOfOthers() {
+        declare("", "").up();
+        pve.post(RESOURCES, "sid", pve.vm(200), "state", "stopped");
+        pve.post("/cluster/ha/rules", "rule", "theirs", "type", "node-affinity", "resources", "vm:100,vm:200", "nodes", "pve1,pve2,pve3");
+
+        stack.destroy();
+
+        assertThat(pve.get("/cluster/ha/rules").findValuesAsText("resources")).containsExactly("vm:200");
+        assertThat(pve.get(RESOURCES).findValuesAsText("sid")).containsExactly("vm:200");
     }
 
     @Test

@@ -111,6 +111,22 @@ class HaRuleTest extends ClusterTest {
     }
 
     @Test
+    void takesContainersBesideVms() {
+        start(Release.PVE_9);
+        simulator.addContainer(200, "pve1");
+        stack.resource("ha", "HaResource", "vmId: 200")
+                .resource("rule", "HaRule", "{name: db, vmIds: [100, 200], affinity: positive}")
+                .up();
+
+        assertThat(members()).containsExactly("ct:200", "vm:100");
+        assertThat(pve.get(RESOURCES + "/ct:200").path("state").asText()).isEqualTo("stopped");
+        stack.assertSettled();
+        assertThat(newStack().importResource("ha", "HaResource", " CT:200").errors()).isEmpty();
+        stack.destroy();
+        assertThat(pve.get(RESOURCES)).hasSize(3);
+    }
+
+    @Test
     void thePreviewWarnsOfAGuestThatAnotherNodeRuleHas() {
         start(Release.PVE_9);
         pve.post(RULES, "rule", "theirs", "type", "node-affinity", "resources", "vm:100", "nodes", "pve1");
