@@ -115,6 +115,26 @@ class HaTest extends SimulatorFixture {
     }
 
     @Test
+    void startsRelocatesAndPurgesAContainer() {
+        String template = "shared:vztmpl/debian-13-standard_13.1-2_amd64.tar.zst";
+        simulator.putFile("pve1", template, new byte[] {1});
+        admin.post("/nodes/pve1/lxc", "vmid", 100, "ostemplate", template, "storage", "local-lvm");
+        admin.post(RESOURCES, "sid", 100);
+        cycles(2);
+        admin.post(RULES, "rule", "home", "type", "node-affinity", "resources", "ct:100", "nodes", "pve2");
+        cycles(1);
+        assertThat(haState()).isEqualTo("relocate");
+        cycles(2);
+        assertThat(status(100)).isEqualTo("running");
+
+        admin.post("/nodes/pve2/lxc/100/status/shutdown");
+        cycles(2);
+        admin.delete("/nodes/pve2/lxc/100", "purge", true);
+
+        assertThat(List.of(admin.get(RESOURCES), admin.get(RULES))).allMatch(list -> list.size() == 0);
+    }
+
+    @Test
     void theUpgradeTurnsGroupsIntoRules() {
         restart(Simulator.builder().release(Release.PVE_8));
         addThree();

@@ -19,7 +19,10 @@ record DestroyRequest(GuestOperation<?> operation, LiveGuest<?> guest, boolean i
         if (!idStays && operation.memory().takeLeftInHaRules(guest.id())) {
             // A purge edits the rules only of a guest that is in HA. The next guest with this id would inherit them.
             ApiRequest add = ApiRequest.post("prepare to take " + guest.title() + " out of its HA rules", HA_RESOURCES);
-            operation.cluster().api().run(operation.context(), add.with("sid", guest.id()).with("state", "ignored"));
+            operation
+                    .cluster()
+                    .api()
+                    .run(operation.context(), add.with("sid", guest.id()).with("state", "ignored"));
         }
         try {
             send(loss, !idStays);
@@ -43,8 +46,7 @@ record DestroyRequest(GuestOperation<?> operation, LiveGuest<?> guest, boolean i
     void leaveHa() {
         boolean keepsRules = idStays
                 && operation.cluster().version().get(operation.context()).canKeepHaRules();
-        ApiRequest request = ApiRequest.delete(
-                        "take " + guest.title() + " out of HA", HA_RESOURCES.resolve(guest.id()))
+        ApiRequest request = ApiRequest.delete("take " + guest.title() + " out of HA", HA_RESOURCES.resolve(guest.id()))
                 .with("purge", keepsRules ? false : null);
         operation.cluster().api().run(operation.context(), operation.gate().clearObject(request));
     }

@@ -32,8 +32,11 @@ record HaGuest(ObjectCall<HaResourceArgs> call) {
     void shutDown() {
         // HA drops a stop that reaches it while it starts or moves the guest.
         Retry retry = Retry.within(LONGEST_WAIT, Backoff.POLLING, call.context());
-        if (!retry.await("HA to finish with guest " + call.id(), () -> !status().at("/ha/state").asText().matches("migrate|relocate|request_start.*"))) {
-            throw new UserError("HA is still moving or starting guest " + call.id() + ". Run again when it has finished.");
+        if (!retry.await(
+                "HA to finish with guest " + call.id(),
+                () -> !status().at("/ha/state").asText().matches("migrate|relocate|request_start.*"))) {
+            throw new UserError(
+                    "HA is still moving or starting guest " + call.id() + ". Run again when it has finished.");
         }
         JsonNode status = status();
         if (isRunning(status) && !isInError(status)) {

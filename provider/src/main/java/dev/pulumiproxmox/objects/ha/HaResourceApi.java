@@ -63,7 +63,10 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
 
     @Override
     public void update(ObjectCall<HaResourceArgs> call, ObjectConfig live, ObjectConfig target) {
-        super.update(call, live, new ObjectChange(live, target).changes(StatePart.KEY) ? prepareState(call, target) : target);
+        super.update(
+                call,
+                live,
+                new ObjectChange(live, target).changes(StatePart.KEY) ? prepareState(call, target) : target);
     }
 
     /** Without a declared state, HA must neither start nor stop the guest. */
@@ -77,12 +80,15 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
 
     @Override
     public void finish(ObjectCall<HaResourceArgs> call) {
-        if (declaresPower(call)) new HaGuest(call).await("started".equals(call.args().state()));
+        if (declaresPower(call))
+            new HaGuest(call).await("started".equals(call.args().state()));
     }
 
     private static boolean declaresPower(ObjectCall<HaResourceArgs> call) {
         String state = call.args().state();
-        return state != null && !state.equals("ignored") && call.intent().ignored().stream().noneMatch(path -> path.covers(StatePart.PATH));
+        return state != null
+                && !state.equals("ignored")
+                && call.intent().ignored().stream().noneMatch(path -> path.covers(StatePart.PATH));
     }
 
     private static boolean stops(ObjectConfig target) {
@@ -93,7 +99,9 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
     @Override
     public void delete(ObjectCall<HaResourceArgs> call, ObjectConfig live) {
         boolean keepsRules = call.cluster().version().get(call.context()).canKeepHaRules();
-        if (keepsRules && HaRuleApi.rules(call).get(call.context()).stream().anyMatch(rule -> rule.words(RuleMembers.KEY).contains(call.id()))) {
+        if (keepsRules
+                && HaRuleApi.rules(call).get(call.context()).stream()
+                        .anyMatch(rule -> rule.words(RuleMembers.KEY).contains(call.id()))) {
             memory.leaveInHaRules(Integer.parseInt(call.id()));
         }
         call.remove(

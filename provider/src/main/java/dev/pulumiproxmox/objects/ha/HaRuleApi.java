@@ -67,9 +67,10 @@ final class HaRuleApi extends EndpointApi<HaRuleArgs> {
     }
 
     static SharedRead<List<ObjectConfig>> rules(ObjectCall<?> call) {
-        return call.cluster().shared(
-                ApiRequest.get("list the HA rules", ApiPath.of("cluster", "ha", "rules")),
-                list -> list.valueStream().map(HaRuleApi::parseRule).toList());
+        return call.cluster()
+                .shared(
+                        ApiRequest.get("list the HA rules", ApiPath.of("cluster", "ha", "rules")),
+                        list -> list.valueStream().map(HaRuleApi::parseRule).toList());
     }
 
     private static ObjectConfig parseRule(JsonNode reply) {

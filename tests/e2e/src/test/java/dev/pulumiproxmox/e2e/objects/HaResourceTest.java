@@ -135,7 +135,16 @@ class HaResourceTest extends ClusterTest {
     void aDestroyedGuestLeavesTheRulesOfOthers() {
         declare("", "").up();
         pve.post(RESOURCES, "sid", pve.vm(200), "state", "stopped");
-        pve.post("/cluster/ha/rules", "rule", "theirs", "type", "node-affinity", "resources", "vm:100,vm:200", "nodes", "pve1,pve2,pve3");
+        pve.post(
+                "/cluster/ha/rules",
+                "rule",
+                "theirs",
+                "type",
+                "node-affinity",
+                "resources",
+                "vm:100,vm:200",
+                "nodes",
+                "pve1,pve2,pve3");
 
         stack.destroy();
 

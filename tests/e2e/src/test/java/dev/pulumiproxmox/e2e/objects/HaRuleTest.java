@@ -121,7 +121,8 @@ class HaRuleTest extends ClusterTest {
         assertThat(members()).containsExactly("ct:200", "vm:100");
         assertThat(pve.get(RESOURCES + "/ct:200").path("state").asText()).isEqualTo("stopped");
         stack.assertSettled();
-        assertThat(newStack().importResource("ha", "HaResource", " CT:200").errors()).isEmpty();
+        assertThat(newStack().importResource("ha", "HaResource", " CT:200").errors())
+                .isEmpty();
         stack.destroy();
         assertThat(pve.get(RESOURCES)).hasSize(3);
     }
