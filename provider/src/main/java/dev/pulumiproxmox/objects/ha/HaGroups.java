@@ -105,8 +105,23 @@ record HaGroups(ObjectCall<HaRuleArgs> call, JsonNode all) {
         try {
             call.send(edit(id).with("delete", GROUP));
         } catch (PveException.Refused refused) {
-            if (!refused.says("no such resource")) throw refused;
+            if (refused.says("in error state")) addAgainWithoutGroup(id);
+            else if (!refused.says("no such resource")) throw refused;
         }
+    }
+
+    /** The only update that the error state allows is one that disables the resource, which may cut the guest off. */
+    private void addAgainWithoutGroup(String id) {
+        ApiPath path = HaMember.PATH.resolve(id);
+        call.find(ApiRequest.get("read the HA resource " + id, path))
+                .map(ObjectConfig::of)
+                .ifPresent(resource -> {
+                    call.remove(ApiRequest.delete("delete the HA resource " + id, path));
+                    call.send(ApiRequest.post("create the HA resource " + id + " again", HaMember.PATH)
+                            .with(resource.with(GROUP, null)
+                                    .with("digest", null)
+                                    .values()));
+                });
     }
 
     private static ApiRequest edit(String sid) {

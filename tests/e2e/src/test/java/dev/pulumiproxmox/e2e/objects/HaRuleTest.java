@@ -110,6 +110,23 @@ class HaRuleTest extends ClusterTest {
         assertThat(stack.set("b.vmIds", List.of(101, 102)).up().succeeded()).isTrue();
     }
 
+    @ParameterizedTest
+    @EnumSource(Release.class)
+    void aGuestInTheErrorStateLeavesItsRuleAndTheProgramInOneRun(Release release) {
+        start(release);
+        stack.resource("vm", "VirtualMachine", "vmId: 200")
+                .resource("ha", "HaResource", "vmId: ${vm.vmId}")
+                .resource("rule", "HaRule", "{name: db, vmIds: [100, '${ha.vmId}'], nodes: {pve1: 1}}")
+                .up();
+        simulator.haFail(200);
+
+        stack.remove("vm").remove("ha").set("rule.vmIds", List.of(100)).up();
+
+        assertThat(members()).containsExactly("vm:100");
+        assertThat(pve.vmIds()).containsExactly(100, 101, 102);
+        assertThat(pve.get(RESOURCES)).hasSize(3);
+    }
+
     @Test
     void takesContainersBesideVms() {
         start(Release.PVE_9);
