@@ -33,6 +33,15 @@ class ExamplesTest extends ClusterTest {
     }
 
     @Test
+    void theKubernetesPlatformGoesUpSettlesAndLeavesNothing() {
+        CliStack cli = ExampleProgram.load(cli(), KubernetesExample.FOLDER, imageUrl("debian.qcow2"));
+
+        KubernetesExample.assertGoesUpSettlesAndLeavesNothing(cli, simulator);
+
+        assertThat(allVolumes()).isEmpty();
+    }
+
+    @Test
     void theDemoLeavesTheUsersOwnPulumiAndClusterAlone(@TempDir Path own) {
         Map<String, String> environment = new HashMap<>(Project.tools());
         environment.putAll(clusterEnvironment());

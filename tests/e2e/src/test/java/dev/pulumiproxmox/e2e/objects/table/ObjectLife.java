@@ -82,9 +82,7 @@ final class ObjectLife implements AutoCloseable {
         ApiView undone = before.with(edit.leaves());
         if (!edit.replaces()) {
             assertThat(edited).as("the edit must show").isNotEqualTo(before);
-            declare(stack.copy(), original).up(NO_PREVIEW);
-            stack.up("--refresh", NO_PREVIEW);
-            assertThat(view(properties)).as("after drift").isEqualTo(edited);
+            if (!edited.equals(undone)) repairsDrift(properties, edited);
         }
 
         declare(stack, original).up(NO_PREVIEW);
@@ -94,6 +92,19 @@ final class ObjectLife implements AutoCloseable {
             assertThat(view(properties)).as("the object that was replaced").isNotEqualTo(edited);
         }
         assertSettled(stack);
+    }
+
+    private void repairsDrift(ObjectNode properties, ApiView edited) {
+        JsonNode declared = stack.state(NAME).inputs();
+        declare(stack.copy(), object.properties()).up(NO_PREVIEW);
+
+        stack.refresh();
+
+        assertThat(stack.state(NAME).inputs())
+                .as("the inputs once a refresh has seen drift")
+                .isNotEqualTo(declared);
+        assertThat(stack.up(NO_PREVIEW).op(NAME)).isEqualTo("update");
+        assertThat(view(properties)).as("after drift is repaired").isEqualTo(edited);
     }
 
     /** Plays the same runs once with no fault, and then once for each write that the longest of them sends. */
