@@ -14,7 +14,7 @@
     - { set: { nodes: { pve2: 1, pve1: 5 } }, shows: { nodes: "pve1:5,pve2:1" } }
     - { set: { strict: true }, shows: { strict: 1 } }
     - { set: { enabled: false }, shows: { disable: 1 } }
-    - { set: { comment: "é: a, b" }, shows: { comment: "é: a, b" } }
+    - { set: { comment: "5%: a, b" }, shows: { comment: "5%: a, b" } }
     - { set: { name: e2e-other }, shows: { nodes: pve1 }, replaces: true }
     - set: { nodes: null, affinity: positive, vmIds: [9901, 9902] }
       shows: { type: resource-affinity, affinity: positive, nodes: null }

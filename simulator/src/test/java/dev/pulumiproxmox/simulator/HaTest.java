@@ -32,6 +32,17 @@ class HaTest extends SimulatorFixture {
         assertThat(nodes()).doesNotHaveDuplicates();
     }
 
+    @ParameterizedTest
+    @CsvSource({"é, \uFFFD", "5% %41, 5% A", "%C3%A9, é", "0, ''"})
+    void aRulesCommentIsDecodedOnItsWayIn(String sent, String kept) {
+        addThree();
+        rule("home", "pve3 101");
+
+        admin.put(RULES + "/home", "type", "node-affinity", "comment", sent);
+
+        assertThat(admin.get(RULES + "/home").path("comment").asText()).isEqualTo(kept);
+    }
+
     @Test
     void guestsOfAPositiveRuleMoveTogetherAndShareANodeRule() {
         addThree();

@@ -29,4 +29,13 @@ class MappingTest extends SimulatorFixture {
         admin.post(VM + "/status/start");
         assertThat(status(100)).isEqualTo("running");
     }
+
+    @ParameterizedTest
+    @CsvSource({"é, é", "€, â\u0082¬"})
+    void textBeyondLatin1IsGarbled(String sent, String kept) {
+        admin.post("/cluster/mapping/dir", "id", "one", "map", "node=pve1,path=/srv", "description", sent);
+
+        assertThat(admin.get("/cluster/mapping/dir/one").path("description").asText())
+                .isEqualTo(kept);
+    }
 }

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.objects.backup;
 
 import dev.pulumiproxmox.objects.Endpoint;
 import dev.pulumiproxmox.objects.Id;
+import dev.pulumiproxmox.objects.Latin1;
 import dev.pulumiproxmox.objects.Marked;
 import dev.pulumiproxmox.objects.Members;
 import dev.pulumiproxmox.protocol.model.Doc;
@@ -116,6 +117,7 @@ public record BackupJobArgs(
         @Doc(
                         "The notes of each backup, in which `{{cluster}}`, `{{guestname}}`, `{{node}}` and `{{vmid}}` are filled in. It needs `storage`.")
                 @Pve(value = "notes-template", as = NotesTemplate.class)
+                @Matches(value = Latin1.ONLY + "(?s).*", fix = "Use simpler characters" + Latin1.FIX)
                 @Nullable
                 String notesTemplate,
         @Doc("A note about the job.")
@@ -165,7 +167,9 @@ public record BackupJobArgs(
         @Doc("Keeps a slow backup storage from slowing a VM's writes.") @Nullable BackupFleecing fleecing,
         @Doc("Files and folders of containers to leave out, as shell patterns.")
                 @Pve(value = "exclude-path", as = Meaning.Lines.class)
-                @Matches(value = "\\S([^\\r\\n]*\\S)?", fix = "Give one pattern in each item, with no space around it")
+                @Matches(
+                        value = Latin1.ONLY + "\\S([^\\r\\n]*\\S)?",
+                        fix = "Give one pattern in each item, with no space around it" + Latin1.FIX)
                 @Nullable
                 List<String> excludePaths,
         @Doc("Leaves out the temporary files and logs of containers; on by default.") @Pve("stdexcludes") @Nullable

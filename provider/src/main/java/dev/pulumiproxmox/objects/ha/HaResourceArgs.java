@@ -2,6 +2,7 @@ package dev.pulumiproxmox.objects.ha;
 
 import dev.pulumiproxmox.objects.Endpoint;
 import dev.pulumiproxmox.objects.Id;
+import dev.pulumiproxmox.objects.Latin1;
 import dev.pulumiproxmox.objects.Marked;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Example;
@@ -60,7 +61,7 @@ record HaResourceArgs(
                 @Nullable
                 String comment) {
     /** Proxmox takes 4096 characters, which must leave room for the mark of a create. */
-    static final String COMMENT = "\\s*[^\\r\\n]{0,4000}\\s*";
+    static final String COMMENT = Latin1.ONLY + "\\s*[^\\r\\n]{0,4000}\\s*";
 
-    static final String COMMENT_FIX = "Use one line of at most 4000 characters";
+    static final String COMMENT_FIX = "Use one line of at most 4000 characters" + Latin1.FIX;
 }

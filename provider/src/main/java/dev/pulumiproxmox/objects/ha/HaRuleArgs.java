@@ -72,9 +72,12 @@ record HaRuleArgs(
                 String affinity,
         @Doc("Whether HA follows it. Turning it off needs Proxmox 9.") @Pve(value = "enabled", unset = "1") @Nullable
                 Boolean enabled,
-        @Doc("A note about it.")
+        @Doc("A note about it, in ASCII.")
                 @Pve(value = "comment", as = Meaning.Trimmed.class)
                 @Marked
-                @Matches(value = HaResourceArgs.COMMENT, fix = HaResourceArgs.COMMENT_FIX)
+                @Matches(
+                        value = "(?!.*%\\p{XDigit}{2})\\s*[ -~]{0,4000}\\s*",
+                        fix =
+                                "Use one line of at most 4000 ASCII characters, with no percent code such as %20. Proxmox garbles other text here")
                 @Nullable
                 String comment) {}

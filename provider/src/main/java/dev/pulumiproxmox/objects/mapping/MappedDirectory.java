@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.objects.mapping;
 
 import dev.pulumiproxmox.objects.Id;
+import dev.pulumiproxmox.objects.Latin1;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Required;
@@ -21,8 +22,9 @@ record MappedDirectory(
                 @Required
                 @Pve(value = "path", as = MappedDirectory.Directory.class)
                 @Matches(
-                        value = "/[^;,=()\\p{Cntrl}]*[^;,=()\\p{Cntrl} ]",
-                        fix = "Give an absolute path without any of ;,=() or a space at its end, such as /srv/media")
+                        value = Latin1.ONLY + "/[^;,=()\\p{Cntrl}]*[^;,=()\\p{Cntrl} ]",
+                        fix = "Give an absolute path without any of ;,=() or a space at its end, such as /srv/media"
+                                + Latin1.FIX)
                 @Nullable
                 String path) {
     /** A slash at the end makes no difference. */

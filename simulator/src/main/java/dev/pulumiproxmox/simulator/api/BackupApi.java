@@ -40,6 +40,7 @@ final class BackupApi {
                         UPDATE)
                 .identifiedBy((call, id) -> id.isEmpty() ? UUID.randomUUID().toString() : id)
                 .asSection()
+                .escapes("comment")
                 .needs("/", "Sys.Audit", LIST, READ)
                 .needs("/", "Sys.Modify", CREATE, UPDATE, DELETE)
                 .missing(BackupApi::noSuchJob, READ, DELETE)

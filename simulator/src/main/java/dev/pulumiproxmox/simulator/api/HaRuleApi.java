@@ -7,6 +7,8 @@ import static dev.pulumiproxmox.simulator.api.Operation.READ;
 import static dev.pulumiproxmox.simulator.api.Operation.UPDATE;
 import static dev.pulumiproxmox.simulator.schema.Field.oneOf;
 import static dev.pulumiproxmox.simulator.schema.Field.text;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Row;
@@ -45,6 +47,8 @@ final class HaRuleApi {
                 .guardedBy(call -> guard(call, "DELETE", "Sys.Console"), DELETE)
                 .rewrites("resources", sids -> String.join(",", new TreeSet<>(Text.list(sids))))
                 .rewrites("nodes", Rule::respellNodes)
+                .rewrites("comment", HaRuleApi::decoded)
+                .escapes("comment")
                 .checks(call -> checkParameters(call, true), CREATE)
                 .checks(call -> checkParameters(call, false), UPDATE)
                 .listsOnly(HaRuleApi::isAskedFor)
@@ -56,6 +60,12 @@ final class HaRuleApi {
                 .rule(HaRuleApi::checkRule, CREATE, UPDATE)
                 .rule(HaRuleApi::describe, LIST, READ)
                 .register(router);
+    }
+
+    /** Proxmox decodes a comment from a request as if it came from the file, where it is percent-encoded UTF-8. */
+    private static String decoded(String comment) {
+        ApiError.failIf(!ISO_8859_1.newEncoder().canEncode(comment), "Wide character");
+        return comment.equals("0") ? "" : Text.unescape(new String(comment.getBytes(ISO_8859_1), UTF_8));
     }
 
     /** A read also shows the groups that have not been turned into rules yet. */

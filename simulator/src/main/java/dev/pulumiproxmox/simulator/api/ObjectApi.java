@@ -1,5 +1,8 @@
 package dev.pulumiproxmox.simulator.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.core.Digests;
 import dev.pulumiproxmox.simulator.core.Row;
@@ -136,6 +139,7 @@ record ObjectApi(ObjectKind kind, Operation operation) {
         List<String> texts = values.stream()
                 .map(this::asStored)
                 .map(kind.rewrites.getOrDefault(name, UnaryOperator.identity()))
+                .map(text -> kind.isSection && !kind.escaped.contains(name) ? asReadBack(text) : text)
                 .toList();
         return switch (field.type()) {
             case ARRAY -> texts;
@@ -148,6 +152,11 @@ record ObjectApi(ObjectKind kind, Operation operation) {
         ApiError.failIf(
                 kind.isSection && (text.contains("\n") || text.contains("\r")), "property contains a line feed");
         return kind.isSection ? text.strip() : text;
+    }
+
+    /** Perl writes text beyond Latin-1 as UTF-8, and reads the file as Latin-1. It garbles the file's other texts too, which is left out. */
+    private static String asReadBack(String text) {
+        return ISO_8859_1.newEncoder().canEncode(text) ? text : new String(text.getBytes(UTF_8), ISO_8859_1);
     }
 
     private ObjectCall about(Call call, String id, Map<String, Row> all) {

@@ -39,6 +39,7 @@ final class ObjectKind {
     Predicate<ObjectCall> listed = object -> true;
     boolean hasDigest;
     boolean hasDelete;
+    final List<String> escaped = new ArrayList<>();
     boolean isSection;
     boolean dropsEmptyText;
     private final Map<Operation, Steps> steps = new EnumMap<>(Operation.class);
@@ -151,6 +152,12 @@ final class ObjectKind {
     ObjectKind asSection() {
         isSection = true;
         return withoutEmptyText();
+    }
+
+    /** These fields are percent-encoded in the file, so they keep any character. */
+    ObjectKind escapes(String names) {
+        escaped.addAll(Text.list(names));
+        return this;
     }
 
     /** A field whose text is empty is not stored, so sending that clears it. */
