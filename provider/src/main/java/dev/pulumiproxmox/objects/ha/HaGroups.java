@@ -52,8 +52,9 @@ record HaGroups(ObjectCall<HaRuleArgs> call, JsonNode all) {
     }
 
     static List<String> membersIn(ObjectCall<HaRuleArgs> call, Map<String, HaMember> inHa) {
-        return inHa.keySet().stream()
-                .filter(id -> inHa.get(id).group().equals(call.id()))
+        return inHa.entrySet().stream()
+                .filter(member -> member.getValue().group().equals(call.id()))
+                .map(Map.Entry::getKey)
                 .toList();
     }
 
