@@ -1,7 +1,10 @@
 package dev.pulumiproxmox;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.container.Container;
 import dev.pulumiproxmox.gate.SameCluster;
+import dev.pulumiproxmox.lookup.GetContainer;
+import dev.pulumiproxmox.lookup.GetContainers;
 import dev.pulumiproxmox.lookup.GetNodes;
 import dev.pulumiproxmox.lookup.GetStorages;
 import dev.pulumiproxmox.lookup.GetVersion;
@@ -47,6 +50,8 @@ public final class ProxmoxProvider {
         Connection connection = new Connection(environment);
         List<Resource<?, ?>> resources = new ArrayList<>();
         resources.add(new SameCluster<>(new VirtualMachine(connection), connection, new VmLocation(connection)));
+        Container container = new Container(connection);
+        resources.add(new SameCluster<>(container, connection, container));
         resources.add(new SameCluster<>(
                 new Image(connection), connection, image -> image.file().nodes()));
         resources.add(new SameCluster<>(
@@ -61,6 +66,8 @@ public final class ProxmoxProvider {
         List<Lookup<?, ?>> lookups = new ArrayList<>();
         lookups.add(new GetVirtualMachine(connection));
         lookups.add(new GetVirtualMachines(connection));
+        lookups.add(new GetContainer(connection));
+        lookups.add(new GetContainers(connection));
         lookups.add(new GetNodes(connection));
         lookups.add(new GetStorages(connection));
         lookups.add(new GetVersion(connection));

@@ -48,6 +48,7 @@ class PackageBordersTest {
         "vm.seed, config vm.apply vm.create vm.preflight vm.output",
         "guest, cloudinit storage vm container volume lookup objects",
         "vm, container",
+        "container, vm storage volume lookup",
         "vm.step, config gate vm.plan vm.apply",
         "vm.state, vm.plan vm.seed vm.apply",
     })
@@ -146,6 +147,10 @@ class PackageBordersTest {
                         OURS + "guest.check..",
                         OURS + "guest.plan..",
                         OURS + "guest.step..",
+                        OURS + "container.check..",
+                        OURS + "container.config..",
+                        OURS + "container.plan..",
+                        OURS + "container.step..",
                         OURS + "vm.config..",
                         OURS + "vm.plan..",
                         OURS + "vm.step..",

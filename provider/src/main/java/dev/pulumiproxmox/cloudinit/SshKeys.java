@@ -2,6 +2,8 @@ package dev.pulumiproxmox.cloudinit;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.pulumiproxmox.protocol.model.Problems;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -110,5 +112,36 @@ public final class SshKeys {
 
     private static int minimumFields(String type) {
         return type.equals("ssh-rsa") || type.startsWith("ecdsa-") || type.startsWith("sk-") ? 3 : 2;
+    }
+
+    /** Reports why an entry of a list of keys is no public key, in words that never quote it. */
+    public static void check(String text, PropertyPath path, Problems problems) {
+        String file = Objects.requireNonNullElse(Texts.word(text), "");
+        if (lines(file).noneMatch(SshKeys::holdsKey)) {
+            problems.error(
+                    path,
+                    "it holds no key",
+                    "Check the file or the variable that it was read from, or remove the entry");
+            return;
+        }
+        if (file.contains("PRIVATE KEY-----") || file.startsWith("PuTTY-User-Key-File")) {
+            problems.error(path, "it is a private key", "Give the public key, from the file that ends in .pub");
+            return;
+        }
+        if (file.startsWith("---- BEGIN SSH2") || file.startsWith("-----BEGIN")) {
+            problems.error(path, "it is not in OpenSSH's one-line format", "Convert it with ssh-keygen -i");
+            return;
+        }
+        List<String> lines = lines(file).toList();
+        for (int i = 0; i < lines.size(); i++) {
+            Optional<String> fault = holdsKey(lines.get(i)) ? fault(lines.get(i)) : Optional.empty();
+            if (fault.isPresent()) {
+                problems.error(
+                        path,
+                        (lines.size() == 1 ? "it " : "line " + (i + 1) + " ") + fault.get(),
+                        "Give the whole text of a .pub file, one key a line");
+                return;
+            }
+        }
     }
 }

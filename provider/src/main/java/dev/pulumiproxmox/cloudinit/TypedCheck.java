@@ -1,8 +1,5 @@
 package dev.pulumiproxmox.cloudinit;
 
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Checks the host name, the login, the packages and the instance id. */
@@ -35,7 +32,8 @@ final class TypedCheck {
                             "Use at most 128 letters, digits and the signs _.:@+=-, with no sign first");
         }
         checkPassword(content, root);
-        root.child("sshKeys").forEach(content.sshKeys(), TypedCheck::checkKeys);
+        root.child("sshKeys")
+                .forEach(content.sshKeys(), (entry, text) -> SshKeys.check(text, entry.path(), entry.problems()));
         root.child("packages").forEachWord(content.packages(), (entry, name) -> {
             if (!PACKAGE.matcher(name).matches()) {
                 entry.error("it is not the name of one package", "Give each package an entry of its own");
@@ -70,32 +68,6 @@ final class TypedCheck {
         } else if (Passwords.needsNamedUser(password) && !root.child("user").isGiven(content.user())) {
             subject.error(
                     "cloud-init takes this kind of hash only for a named user", "Set user, or give a SHA-512 hash");
-        }
-    }
-
-    private static void checkKeys(CheckedProperty entry, String text) {
-        String file = Objects.requireNonNullElse(Texts.word(text), "");
-        if (SshKeys.lines(file).noneMatch(SshKeys::holdsKey)) {
-            entry.error("it holds no key", "Check the file or the variable that it was read from, or remove the entry");
-            return;
-        }
-        if (file.contains("PRIVATE KEY-----") || file.startsWith("PuTTY-User-Key-File")) {
-            entry.error("it is a private key", "Give the public key, from the file that ends in .pub");
-            return;
-        }
-        if (file.startsWith("---- BEGIN SSH2") || file.startsWith("-----BEGIN")) {
-            entry.error("it is not in OpenSSH's one-line format", "Convert it with ssh-keygen -i");
-            return;
-        }
-        List<String> lines = SshKeys.lines(file).toList();
-        for (int i = 0; i < lines.size(); i++) {
-            Optional<String> fault = SshKeys.holdsKey(lines.get(i)) ? SshKeys.fault(lines.get(i)) : Optional.empty();
-            if (fault.isPresent()) {
-                entry.error(
-                        (lines.size() == 1 ? "it " : "line " + (i + 1) + " ") + fault.get(),
-                        "Give the whole text of a .pub file, one key a line");
-                return;
-            }
         }
     }
 }

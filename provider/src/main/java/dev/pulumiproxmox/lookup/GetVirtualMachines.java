@@ -6,6 +6,7 @@ import dev.pulumiproxmox.protocol.Lookup;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Example;
 import dev.pulumiproxmox.protocol.model.Inline;
+import dev.pulumiproxmox.pve.GuestKind;
 import java.util.List;
 
 /** The function {@code getVirtualMachines}. */
@@ -22,7 +23,7 @@ public record GetVirtualMachines(Connection connection)
             outputs:
               firstTemplate: ${templates.virtualMachines[0].name}
             """)
-    public record Arguments(@Inline VmFilter filter) {}
+    public record Arguments(@Inline GuestFilter filter) {}
 
     @Doc("The VMs that were found.")
     public record Result(
@@ -46,10 +47,10 @@ public record GetVirtualMachines(Connection connection)
 
     @Override
     public Result invoke(Arguments arguments, Call call) {
-        VmFilter filter = arguments.filter();
-        List<VirtualMachineSummary> found = VmDirectory.open(connection, filter, call).candidates(filter, null).stream()
-                .filter(filter::matches)
-                .toList();
-        return new Result(found, ImportFile.of(found));
+
+        List<GuestSummary> found = GuestDirectory.open(connection, GuestKind.VM, arguments.filter(), call)
+                .matching(arguments.filter());
+        return new Result(
+                found.stream().map(VirtualMachineSummary::new).toList(), ImportFile.of("VirtualMachine", found));
     }
 }

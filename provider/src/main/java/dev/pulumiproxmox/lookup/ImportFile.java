@@ -13,23 +13,23 @@ final class ImportFile {
     private ImportFile() {}
 
     /** Names are not unique in Proxmox, so those that a language could confuse get their VMID. */
-    static String of(List<VirtualMachineSummary> vms) {
+    static String of(String type, List<GuestSummary> guests) {
         Map<String, Long> namesakes =
-                vms.stream().collect(Collectors.groupingBy(ImportFile::letters, Collectors.counting()));
+                guests.stream().collect(Collectors.groupingBy(ImportFile::letters, Collectors.counting()));
         ObjectNode file = JsonNodeFactory.instance.objectNode();
         ArrayNode resources = file.putArray("resources");
-        for (VirtualMachineSummary vm : vms) {
-            String name = vm.name().replaceAll("[^A-Za-z0-9]+", "-").replaceFirst("^[0-9]", "vm-$0");
+        for (GuestSummary guest : guests) {
+            String name = guest.name().replaceAll("[^A-Za-z0-9]+", "-").replaceFirst("^[0-9]", "guest-$0");
             resources
                     .addObject()
-                    .put("type", "proxmox:index:VirtualMachine")
-                    .put("name", namesakes.getOrDefault(letters(vm), 0L) > 1 ? name + "-" + vm.vmId() : name)
-                    .put("id", Integer.toString(vm.vmId()));
+                    .put("type", "proxmox:index:" + type)
+                    .put("name", namesakes.getOrDefault(letters(guest), 0L) > 1 ? name + "-" + guest.vmId() : name)
+                    .put("id", Integer.toString(guest.vmId()));
         }
         return file.toPrettyString();
     }
 
-    private static String letters(VirtualMachineSummary vm) {
-        return vm.name().replaceAll("[^A-Za-z0-9]", "").toLowerCase(Locale.ROOT);
+    private static String letters(GuestSummary guest) {
+        return guest.name().replaceAll("[^A-Za-z0-9]", "").toLowerCase(Locale.ROOT);
     }
 }

@@ -98,6 +98,13 @@ public final class Catalog<A extends Record> {
                 .toList());
     }
 
+    /** The device or the first setting that is stored in a key. */
+    public Optional<PropertyPath> propertyOf(String key, Configuration config) {
+        return kindOf(key, config)
+                .map(kind -> kind.pathOf(key))
+                .or(() -> settingsOf(key, config).stream().map(Setting::path).findFirst());
+    }
+
     /** The privileges that are declared for writing a key. */
     public List<String> privilegesOf(String key, Configuration config) {
         return Stream.concat(

@@ -1,11 +1,9 @@
 package dev.pulumiproxmox.vm;
 
 import dev.pulumiproxmox.config.Preflight;
-import dev.pulumiproxmox.gate.PlannedLosses;
+import dev.pulumiproxmox.guest.UpdateChecks;
 import dev.pulumiproxmox.guest.apply.GuestReader;
-import dev.pulumiproxmox.guest.apply.LostVolumes;
 import dev.pulumiproxmox.guest.apply.OwnGuest;
-import dev.pulumiproxmox.guest.apply.SharedDisks;
 import dev.pulumiproxmox.guest.create.Predecessors;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
@@ -39,22 +37,16 @@ record UpdatePreview(VmOperation operation, Predecessors<VmState> predecessors) 
             return plan;
         }
         GuestReader.refuseIfHibernated(vm);
-        operation.memory().planChange(vm.id());
+
         Plan plan = Planner.plan(
                 desired,
                 vm,
                 ClusterFactsReader.load(preflight.cluster(), preflight.context(), desired, vm),
                 SeedPlanner::new);
         plan.needs().joinedPools().forEach(pool -> preflight.pool(PropertyPath.of("pool"), pool));
-        SharedDisks sharedDisks = new SharedDisks(operation);
-        Problems found = plan.copyProblems();
-        found.addAll(LostVolumes.check(operation.gate(), desired, vm, plan));
-        found.addAll(sharedDisks.check(
-                desired, vm, plan, hold -> predecessors.isChanging(hold.guest().id()), 0));
-        LostVolumes.ofPlan(operation.gate(), desired, vm, plan)
-                .forEach(loss -> PlannedLosses.of(operation.memory()).lose(loss, found));
+        Problems found = UpdateChecks.of(
+                operation, predecessors, desired, vm, plan, slot -> Hotplug.waits(slot, vm.current(), plan.result()));
         PreviewChecks.checkPlan(preflight, desired, vm, plan, found, false);
-        sharedDisks.notePlanned(vm, plan, slot -> Hotplug.waits(slot, vm.current(), plan.result()));
         preflight.report(call);
         return plan;
     }

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm;
 
 import dev.pulumiproxmox.config.Connection;
 import dev.pulumiproxmox.gate.SameCluster;
+import dev.pulumiproxmox.guest.state.GuestHistory;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.vm.apply.VmOperation;
@@ -39,7 +40,7 @@ public record VmLocation(Connection connection) implements SameCluster.Proof<VmS
                             .find(state.vmId())
                             .filter(state::isMachine)
                             .isPresent()
-                    || !operation.history(state.vmId()).lastDestroys().isEmpty();
+                    || operation.history(state.vmId()).since(List.of()) == GuestHistory.Fate.DESTROYED;
         } catch (PveException.Unreachable down) {
             // A refresh may be told to pass over a node that is down, and no call takes the VM on one for gone.
             if (operation.cluster().vms().get(operation.context()).containsKey(state.vmId())) return true;

@@ -9,7 +9,6 @@ import dev.pulumiproxmox.guest.plan.DiskTracker;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.apply.GuestEdits;
@@ -74,11 +73,7 @@ record VmRefresher(VmOperation operation) {
             return new Stored<>(
                     Integer.toString(vm.id()),
                     inputs,
-                    SecretsByGuest.of(operation.connection())
-                            .known(vm.id())
-                            .markApplied(
-                                    VmOutputs.of(inputs, vm, memory, addresses),
-                                    new Props<>(VmArgs.class, Value.Fields.EMPTY, Set.of())));
+                    SecretsByGuest.of(operation.connection()).markAdopted(VmOutputs.of(inputs, vm, memory, addresses)));
         });
     }
 

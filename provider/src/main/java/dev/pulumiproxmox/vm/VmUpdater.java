@@ -6,7 +6,6 @@ import dev.pulumiproxmox.guest.output.SecretPaths;
 import dev.pulumiproxmox.guest.plan.ReturningDisks;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Edit;
-import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.vm.apply.Reconciler;
@@ -29,12 +28,7 @@ record VmUpdater(VmOperation operation) {
         }
         Marking marking =
                 Marking.ofUpdate(state, vm, SecretPaths.of(old).lacksAnyOf(desired.declared(), edit.inputs()));
-        try {
-            Props<VmState> outputs = new Reconciler(operation, marking).run(desired, vm, state.reportedAddresses());
-            return SecretPaths.of(old, vm, outputs).markApplied(outputs, edit.inputs());
-        } catch (PartialFailure failure) {
-            Props<VmState> outputs = failure.outputs(VmState.class);
-            throw failure.with(SecretPaths.of(old, vm, outputs).markSeen(outputs, edit.inputs(), old.outputs()));
-        }
+        return SecretPaths.updating(
+                edit, vm, () -> new Reconciler(operation, marking).run(desired, vm, state.reportedAddresses()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.guest.apply;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.guest.state.GuestHistory;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
@@ -7,38 +8,47 @@ import dev.pulumiproxmox.pve.CallContext;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Listed;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads the history of an id from the nodes' task logs. */
 record TaskHistory(Cluster cluster, CallContext context, GuestKind kind, int vmId) implements GuestHistory {
-    /** Enough to get past the destroys that failed. */
-    private static final int LISTED = 10;
+    private static final int LONGEST_LOG = 5_000;
 
     @Override
-    public List<String> lastDestroys() {
-        return cluster.nodes().get(context).values().stream()
-                .filter(Listed.Node::online)
-                .flatMap(node -> lastDestroy(node.name()).stream())
+    public List<String> latestTasks() {
+        return nodes().filter(Listed.Node::online)
+                .flatMap(node -> tasks(node, 1))
+                .map(task -> task.path("upid").asText())
                 .toList();
     }
 
     @Override
-    public boolean isComplete() {
-        return cluster.nodes().get(context).values().stream()
-                .allMatch(node ->
-                        node.online() && cluster.permissions().get(context).has("/nodes/" + node.name(), "Sys.Audit"));
+    public Fate since(List<String> known) {
+        Set<String> unseen = new HashSet<>(known);
+        for (Listed.Node node : nodes().filter(Listed.Node::online).toList()) {
+            boolean destroyed = tasks(node, LONGEST_LOG)
+                    .takeWhile(task -> !unseen.remove(task.path("upid").asText()))
+                    .anyMatch(task -> task.path("type").asText().equals(kind.task("destroy"))
+                            && task.path("status").asText("RUNNING").matches("OK|RUNNING|WARNINGS.*"));
+            if (destroyed) return Fate.DESTROYED;
+        }
+        boolean seesAll = nodes().allMatch(node ->
+                node.online() && cluster.permissions().get(context).has("/nodes/" + node.name(), "Sys.Audit"));
+        return seesAll && unseen.isEmpty() ? Fate.KEPT : Fate.UNKNOWN;
     }
 
-    private Optional<String> lastDestroy(String node) {
-        ApiRequest request = ApiRequest.get("list the tasks of " + kind.title(vmId), ApiPath.node(node, "tasks"))
-                .with(Map.of("vmid", vmId, "typefilter", kind.task("destroy"), "source", "all", "limit", LISTED));
-        return cluster.api()
-                .get(context, request)
-                .valueStream()
-                .filter(task -> task.path("status").asText("RUNNING").matches("OK|RUNNING|WARNINGS.*"))
-                .map(task -> task.path("upid").asText())
-                .findFirst();
+    private Stream<Listed.Node> nodes() {
+        return cluster.nodes().get(context).values().stream();
+    }
+
+    /** The newest comes first. */
+    private Stream<JsonNode> tasks(Listed.Node node, int limit) {
+        ApiRequest request = ApiRequest.get("list the tasks of " + kind.title(vmId), ApiPath.node(node.name(), "tasks"))
+                .with(Map.of("vmid", vmId, "source", "all", "limit", limit));
+        return cluster.api().get(context, request).valueStream();
     }
 }

@@ -9,6 +9,7 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.GuestKind;
+import dev.pulumiproxmox.settings.Address;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Setting;
@@ -18,6 +19,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds the input errors that a VM and a container can both have, and that no single annotation can detect. */
@@ -45,6 +49,35 @@ public record GuestCheck<A extends Record & GuestArgs>(GuestKind kind, Props<A> 
                     PropertyPath.of("description"),
                     "it has " + args.description().length() + " characters",
                     "Proxmox keeps up to " + LONGEST_DESCRIPTION);
+        }
+    }
+
+    /**
+     * Refuses each key of {@code extraConfig} that has a property or is no setting.
+     *
+     * @param leftOut the reason for each family of keys that has no property
+     */
+    public void checkRawKeys(
+            Function<String, Optional<PropertyPath>> propertyOf,
+            Set<String> requestParameters,
+            Map<String, String> leftOut) {
+        // The record would leave out a key whose value is not known yet.
+        for (String key : Objects.requireNonNullElse(inputs.at(PropertyPath.of("extraConfig")), Value.Fields.EMPTY)
+                .children()
+                .keySet()) {
+            PropertyPath path = PropertyPath.of("extraConfig", key);
+            Optional<PropertyPath> typed = propertyOf.apply(key);
+            String reason = requestParameters.contains(key)
+                    ? "it is a parameter of a request, not a setting"
+                    : leftOut.get(Address.familyOf(key));
+            if (typed.isPresent()) {
+                problems.error(
+                        path,
+                        "this key has a property of its own",
+                        "Use " + typed.get().steps().get(0));
+            } else if (reason != null) {
+                problems.error(path, "it cannot be set, because " + reason, "Remove it");
+            }
         }
     }
 

@@ -20,6 +20,11 @@ public interface GuestDrive {
         return false;
     }
 
+    /** Whether Proxmox copies it with the guest. */
+    default boolean travels() {
+        return volume().isPresent();
+    }
+
     /** Whether the provider or Proxmox has made it, and can make it again, so that it holds none of the user's data. */
     default boolean isSeed() {
         return false;

@@ -3,6 +3,8 @@ package dev.pulumiproxmox.guest.output;
 import dev.pulumiproxmox.guest.config.GuestConfig;
 import dev.pulumiproxmox.guest.config.LiveGuest;
 import dev.pulumiproxmox.guest.config.Marker;
+import dev.pulumiproxmox.protocol.Edit;
+import dev.pulumiproxmox.protocol.PartialFailure;
 import dev.pulumiproxmox.protocol.Stored;
 import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -128,5 +131,17 @@ public record SecretPaths(Set<PropertyPath> paths) {
     public static <S extends Record> SecretPaths of(Stored<?, S> stored, LiveGuest<?> found, Props<S> outputs) {
         SecretPaths known = of(stored);
         return found.config().hasMarker(Marker::showsSecret) ? known.andDifferences(stored, outputs) : known;
+    }
+
+    /** Runs the update of a guest that this call has {@code found}, and marks its outputs, also those of a partial failure. */
+    public static <S extends Record> Props<S> updating(Edit<?, S> edit, LiveGuest<?> found, Supplier<Props<S>> update) {
+        Stored<?, S> old = edit.old();
+        try {
+            Props<S> outputs = update.get();
+            return of(old, found, outputs).markApplied(outputs, edit.inputs());
+        } catch (PartialFailure failure) {
+            Props<S> outputs = failure.outputs(old.outputs().type());
+            throw failure.with(of(old, found, outputs).markSeen(outputs, edit.inputs(), old.outputs()));
+        }
     }
 }

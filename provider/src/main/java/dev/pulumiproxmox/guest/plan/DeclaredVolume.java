@@ -29,14 +29,16 @@ public record DeclaredVolume(
 
     /** Whether a drive holds the declared volume. Becoming a template renames it, and it is still the same. */
     public boolean isAttachedTo(GuestDrive drive) {
-        return volume == null || beforeTemplate(volume).equals(beforeTemplate(drive.file()));
+        return volume == null || plainName(volume).equals(plainName(drive.file()));
     }
 
     private static @Nullable String text(Props<?> inputs, PropertyPath path) {
         return inputs.at(path) instanceof Value.Text text ? text.value() : null;
     }
 
-    private static String beforeTemplate(String volume) {
-        return volume.replaceAll("([:/])base-", "$1vm-").replaceAll("([:/])basevol-", "$1subvol-");
+    private static String plainName(String volume) {
+        return volume.replaceAll("([:/])base-", "$1vm-")
+                .replaceAll("([:/])basevol-", "$1subvol-")
+                .replaceFirst("(?<=.)/+$", "");
     }
 }

@@ -4,9 +4,17 @@ import java.util.List;
 
 /** What the nodes' task logs tell of the guests that have had one id. Each method sends requests. */
 public interface GuestHistory {
-    /** The id of the last destroy on each node that is online and has one, among the tasks that this login may see. */
-    List<String> lastDestroys();
+    /** What has become of a guest. */
+    enum Fate {
+        DESTROYED,
+        KEPT,
+        /** A node is down, hides other users' tasks from this login, or has dropped that part of its log. */
+        UNKNOWN
+    }
 
-    /** Whether this login sees the tasks of every user on every node. */
-    boolean isComplete();
+    /** The id of the latest task on each node that has one. It marks the present in that node's log. */
+    List<String> latestTasks();
+
+    /** Whether a guest with this id has been destroyed after these tasks, or at any time on a node that has none of them. */
+    Fate since(List<String> tasks);
 }

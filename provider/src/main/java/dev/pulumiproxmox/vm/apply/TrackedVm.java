@@ -48,7 +48,7 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
         this.operation = operation;
         this.seedFiles = seedFiles;
         this.loop = new StepLoop<>(operation.context());
-        this.api = new VmApi(new StepRequests(operation, desired.isNew()), operation.power(desired.args()), this);
+        this.api = new VmApi(new VmStepRequests(operation, desired.isNew()), operation.power(desired.args()), this);
         this.desired = desired;
         this.vm = vm;
         this.seed = desired.memory().seed();

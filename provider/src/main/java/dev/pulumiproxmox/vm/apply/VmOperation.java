@@ -38,6 +38,6 @@ public record VmOperation(Connection connection, Call call, CallContext context)
 
     /** Sends a write that is no part of a plan. */
     void write(LiveVm vm, Write write) {
-        write.send(vm, new StepRequests(this, false));
+        write.send(vm, new VmStepRequests(this, false));
     }
 }

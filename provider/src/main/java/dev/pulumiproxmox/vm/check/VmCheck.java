@@ -4,20 +4,16 @@ import dev.pulumiproxmox.guest.check.GuestCheck;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
-import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.settings.Spellings;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import dev.pulumiproxmox.vm.config.OptionSyntax;
-import dev.pulumiproxmox.vm.config.Slots;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.config.VmSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 
 /** Finds the input errors of a VM that no single annotation can detect. */
@@ -48,8 +44,8 @@ public final class VmCheck {
     public static void check(Props<VmArgs> inputs, Problems problems) {
 
         Declared declared = VmSettings.declared(inputs);
-        new GuestCheck<>(GuestKind.VM, inputs, problems)
-                .check(declared, VmConfig.EMPTY, "ide2, net1, efidisk0 or serial0");
+        GuestCheck<VmArgs> shared = new GuestCheck<>(GuestKind.VM, inputs, problems);
+        shared.check(declared, VmConfig.EMPTY, "ide2, net1, efidisk0 or serial0");
         DeviceCheck.check(inputs, declared, problems);
         CloudInitCheck.check(inputs, declared, problems);
         Map<String, String> smbios = new HashMap<>();
@@ -66,26 +62,6 @@ public final class VmCheck {
         if (Set.copyOf(order).size() < order.size()) {
             problems.error(PropertyPath.of("bootOrder"), "a slot stands in it twice", "Keep one");
         }
-        // The record would leave out a key whose value is not known yet.
-        Objects.requireNonNullElse(inputs.at(PropertyPath.of("extraConfig")), Value.Fields.EMPTY)
-                .children()
-                .keySet()
-                .forEach(key -> checkRawKey(key, problems));
-    }
-
-    private static void checkRawKey(String key, Problems problems) {
-        PropertyPath path = PropertyPath.of("extraConfig", key);
-        Optional<PropertyPath> typed = VmSettings.propertyOf(key);
-        String reason = REQUEST_PARAMETERS.contains(key)
-                ? "it is a parameter of a request, not a setting"
-                : VmSettings.LEFT_OUT.get(Slots.family(key));
-        if (typed.isPresent()) {
-            problems.error(
-                    path,
-                    "this key has a property of its own",
-                    "Use " + typed.get().steps().get(0));
-        } else if (reason != null) {
-            problems.error(path, "it cannot be set, because " + reason, "Remove it");
-        }
+        shared.checkRawKeys(VmSettings::propertyOf, REQUEST_PARAMETERS, VmSettings.LEFT_OUT);
     }
 }

@@ -48,7 +48,8 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) i
         return volume().filter(VolumeId::isCloudInitDrive).isPresent();
     }
 
-    /** Whether Proxmox copies it with the VM. It copies every volume except an ISO. */
+    /** Proxmox copies every volume except an ISO. */
+    @Override
     public boolean travels() {
         return volume().isPresent() && (!isCdrom() || isBuiltinSeed());
     }

@@ -5,7 +5,6 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.settings.Catalog;
 import dev.pulumiproxmox.settings.Declared;
 import dev.pulumiproxmox.settings.DeviceKind;
-import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.args.VmArgs;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -59,11 +58,7 @@ public final class VmSettings {
         if (key.equals("template") || BuiltinSettings.isKey(key)) {
             return Optional.of(PropertyPath.of(key.equals("template") ? key : "cloudInit"));
         }
-        return CATALOG.kindOf(key, VmConfig.EMPTY)
-                .map(kind -> kind.pathOf(key))
-                .or(() -> CATALOG.settingsOf(key, VmConfig.EMPTY).stream()
-                        .map(Setting::path)
-                        .findFirst());
+        return CATALOG.propertyOf(key, VmConfig.EMPTY);
     }
 
     public static boolean isCdrom(DeviceKind kind) {

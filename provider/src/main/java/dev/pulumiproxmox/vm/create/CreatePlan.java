@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.create;
 
 import dev.pulumiproxmox.guest.config.GuestConfig;
+import dev.pulumiproxmox.guest.create.CloneRoute;
 import dev.pulumiproxmox.guest.create.GuestCreatePlan;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.pve.CallContext;
@@ -8,7 +9,9 @@ import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.vm.apply.ClusterFactsReader;
 import dev.pulumiproxmox.vm.args.VmArgs;
+import dev.pulumiproxmox.vm.config.Drive;
 import dev.pulumiproxmox.vm.config.LiveVm;
+import dev.pulumiproxmox.vm.config.OptionSyntax;
 import dev.pulumiproxmox.vm.config.VmConfig;
 import dev.pulumiproxmox.vm.plan.Baselines;
 import dev.pulumiproxmox.vm.plan.ClusterFacts;
@@ -17,6 +20,7 @@ import dev.pulumiproxmox.vm.plan.Plan;
 import dev.pulumiproxmox.vm.plan.Planner;
 import dev.pulumiproxmox.vm.preflight.PlannedVm;
 import dev.pulumiproxmox.vm.seed.SeedPlanner;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start the VM as it will be when Proxmox has made it
  */
-public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, Plan plan) implements GuestCreatePlan {
+public record CreatePlan(CloneRoute<LiveVm> route, DesiredState desired, LiveVm start, Plan plan)
+        implements GuestCreatePlan {
     public static String nameOf(DesiredState.Identity identity, VmArgs args) {
         return GuestCreatePlan.nameOf(GuestKind.VM, args.name(), identity.name());
     }
@@ -70,7 +75,7 @@ public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, P
         String name = nameOf(identity, desired.args());
         boolean linked = source != null
                 && !Objects.requireNonNull(desired.args().cloneFrom()).isFull();
-        CloneRoute route = source == null
+        CloneRoute<LiveVm> route = source == null
                 ? CloneRoute.direct(node)
                 : CloneRoute.ofClone(
                         source,
@@ -80,11 +85,34 @@ public record CreatePlan(CloneRoute route, DesiredState desired, LiveVm start, P
                         cluster.storages(node).get(context));
         LiveVm start = source == null
                 ? LiveVm.stopped(0, node, baseline.with("name", name))
-                : route.expectedClone(name, linked);
+                : expectedClone(route, name, linked);
         // Both a create and a clone put the VM in its pool.
         start = start.with(GuestConfig.POOL, desired.args().pool());
         Plan plan = Planner.plan(
                 desired, start, ClusterFactsReader.load(cluster, context, desired, start), SeedPlanner::new);
         return new CreatePlan(route, desired, start, plan);
+    }
+
+    /** The clone as it will be when it is made, under its source's id. */
+    private static LiveVm expectedClone(CloneRoute<LiveVm> route, String name, boolean linked) {
+        LiveVm original = Objects.requireNonNull(route.source());
+        String storage = route.storage();
+        VmConfig config = Baselines.copied(original.config()).with("name", name);
+        for (Drive drive : config.drives()) {
+            if (drive.travels()) {
+                String volume = drive.isBuiltinSeed() ? "cloudinit" : drive.slot();
+                String base = linked && !drive.isCdrom() && !drive.slot().equals("tpmstate0")
+                        ? "base-" + original.id() + "-disk/"
+                        : "";
+                Map<String, String> options = config.options(drive.slot());
+                options.put(
+                        "file",
+                        Objects.requireNonNullElse(storage, drive.storage().orElseThrow()) + ":" + base + "vm-"
+                                + original.id() + "-" + volume
+                                + (storage == null && drive.file().endsWith(".qcow2") ? ".qcow2" : ""));
+                config = config.with(drive.slot(), OptionSyntax.print(drive.slot(), options));
+            }
+        }
+        return LiveVm.stopped(original.id(), route.createdOn(), config);
     }
 }

@@ -10,7 +10,6 @@ import dev.pulumiproxmox.guest.create.CreatedInRun;
 import dev.pulumiproxmox.guest.create.GuestCreation;
 import dev.pulumiproxmox.guest.create.Predecessors;
 import dev.pulumiproxmox.guest.create.UnfinishedGuests;
-import dev.pulumiproxmox.guest.output.SecretPaths;
 import dev.pulumiproxmox.guest.output.SecretsByGuest;
 import dev.pulumiproxmox.guest.preflight.AttachedVolumes;
 import dev.pulumiproxmox.protocol.Call;
@@ -65,22 +64,8 @@ public final class VmCreator {
                 : new CloneSources<>(operation, createdInRun).findForCreate(args.cloneFrom(), vm);
         CreatePlan createPlan =
                 new NodeChooser(operation).planCreate(identity, inputs, source, vm == null ? null : vm.node());
-        SecretPaths inherited = source == null
-                ? SecretPaths.NONE
-                : SecretsByGuest.of(connection)
-                        .ofSource(source.id())
-                        .inheritedBy(createPlan.desired().baseline());
-        try {
-            Created<VmState> created = finish(operation, createPlan, vm);
-            return new Created<>(created.id(), marked(created.outputs(), inherited, inputs));
-        } catch (PartialFailure failure) {
-            throw failure.with(marked(failure.outputs(VmState.class), inherited, inputs));
-        }
-    }
-
-    private Props<VmState> marked(Props<VmState> outputs, SecretPaths inherited, Props<VmArgs> inputs) {
-        SecretsByGuest.of(connection).note(outputs.value().vmId(), inherited.and(inputs));
-        return inherited.markApplied(outputs, inputs);
+        return SecretsByGuest.of(connection)
+                .creating(source, createPlan.desired(), VmState.class, () -> finish(operation, createPlan, vm));
     }
 
     private Created<VmState> finish(VmOperation operation, CreatePlan createPlan, @Nullable LiveVm unfinished) {

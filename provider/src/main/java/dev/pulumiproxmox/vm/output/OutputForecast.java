@@ -1,15 +1,13 @@
 package dev.pulumiproxmox.vm.output;
 
 import dev.pulumiproxmox.guest.config.GuestAddresses;
+import dev.pulumiproxmox.guest.output.CreateForecast;
 import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
-import dev.pulumiproxmox.settings.Declared;
-import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.vm.agent.SeedAddresses;
 import dev.pulumiproxmox.vm.args.VmArgs;
-import dev.pulumiproxmox.vm.args.VmMeanings;
 import dev.pulumiproxmox.vm.config.BuiltinSettings;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import dev.pulumiproxmox.vm.config.PendingChanges;
@@ -26,7 +24,6 @@ import dev.pulumiproxmox.vm.step.Convert;
 import dev.pulumiproxmox.vm.step.Reboot;
 import dev.pulumiproxmox.vm.step.SendLogin;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -38,25 +35,9 @@ public final class OutputForecast {
     private OutputForecast() {}
 
     public static Props<VmState> ofCreate(Props<VmArgs> inputs) {
-        Props<VmState> outputs = inputs.previewAs(VmState.class);
-        // An object comes back with more in it than the program gave, so its other properties would read as absent.
-        for (Map.Entry<String, Value> input : inputs.tree().fields().entrySet()) {
-            if (input.getValue() instanceof Value.Fields || input.getValue() instanceof Value.Items) {
-                outputs = outputs.withUnknown(input.getKey());
-            }
-        }
-        for (Declared.DeclaredValue declaredValue :
-                VmSettings.declared(inputs).values().values()) {
-            Setting setting = declaredValue.setting();
-            if (setting.path().steps().size() == 1 && !outputs.isUnknown(setting.path())) {
-                // Outputs are in Proxmox's spelling, and Proxmox may pin the machine's version.
-                outputs = outputs.with(
-                        setting.path(),
-                        setting.means(VmMeanings.MachineType.class)
-                                ? Value.UNKNOWN
-                                : setting.read(declaredValue.text()));
-            }
-        }
+        // Proxmox may pin the machine's version.
+        Props<VmState> outputs = CreateForecast.of(inputs, VmSettings.declared(inputs), VmState.class)
+                .withUnknown("machine");
         return withDeclaredAddress(outputs, inputs).withSecrets(VmOutputs.derivedSecrets(inputs));
     }
 

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.vm.plan;
 
+import dev.pulumiproxmox.guest.plan.StorageMapping;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.DiskSize;
 import dev.pulumiproxmox.pve.Listed;
@@ -53,7 +54,7 @@ final class MigrationPlanner {
                                 + draft.live().node(),
                         "Keep the VM there, or put the disk on shared storage first");
             } else if (!onTarget) {
-                planStorage(draft, source, storages);
+                StorageMapping.plan(draft, source, storages);
                 Optional.ofNullable(storages.get(source.name()))
                         .flatMap(name -> draft.facts().storage(draft.node(), name))
                         .ifPresent(target -> checkCopy(draft, drive, source, target));
@@ -119,26 +120,6 @@ final class MigrationPlanner {
                     drive.slot() + " holds " + drive.file() + ", which node " + draft.node() + " cannot reach from "
                             + draft.live().node(),
                     "Declare it under cdroms, or list " + drive.slot() + " in removeDevices");
-        }
-    }
-
-    /** Proxmox maps whole storages, so all of this one's volumes go where the program wants any of them. */
-    private static void planStorage(Draft draft, Listed.Storage source, Map<String, String> storages) {
-        Optional<String> destination = draft.live().config().drives().stream()
-                .filter(drive -> drive.storage().equals(Optional.of(source.name())))
-                .flatMap(drive -> draft.desired().destination(drive.slot()).stream())
-                .filter(name -> !name.equals(source.name()))
-                .findFirst();
-        if (destination.isPresent() && !source.shared()) {
-            storages.put(source.name(), destination.get());
-        } else {
-            draft.refuse(
-                    NODE,
-                    "the VM has a disk on storage " + source.name() + " of node "
-                            + draft.live().node() + ", which node " + draft.node() + " does not have",
-                    source.shared()
-                            ? "Move the disk to a storage that both have first"
-                            : "Give that disk a storage that " + draft.node() + " has");
         }
     }
 }

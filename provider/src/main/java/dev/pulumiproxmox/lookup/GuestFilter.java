@@ -6,35 +6,37 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The conditions for finding a VM. Each one that is given must hold. */
-public record VmFilter(
-        @Doc("Only VMs of this name, in any letter case. A `*` stands for any run of characters.")
+/** The conditions for finding a guest. Each one that is given must hold. */
+public record GuestFilter(
+        @Doc("Only guests of this name, in any letter case. A `*` stands for any run of characters.")
                 @Matches(value = ".{1,255}", fix = "Give a name, or a pattern such as web-*")
                 @Nullable
                 String name,
-        @Doc("Only VMs that have all of these tags, in any letter case.")
+        @Doc("Only guests that have all of these tags, in any letter case.")
                 @Matches(value = "[^\\s,;]+", fix = "Give each tag as an item of its own")
                 @Nullable
                 List<String> tags,
-        @Doc("Only VMs on this node.") @Matches(value = "\\S+", fix = "Use a node's short name, such as pve1") @Nullable
+        @Doc("Only guests on this node.")
+                @Matches(value = "\\S+", fix = "Use a node's short name, such as pve1")
+                @Nullable
                 String node,
-        @Doc("Only VMs in this pool. The token needs Pool.Audit on it.")
+        @Doc("Only guests in this pool. The token needs Pool.Audit on it.")
                 @Matches(value = "\\S+", fix = "Use a pool's id")
                 @Nullable
                 String pool,
         @Doc("Only templates if true, none if false.") @Nullable Boolean template) {
 
     /** The parts that the cluster's list knows without lag. */
-    boolean mayMatch(String vmNode, @Nullable String vmPool) {
-        return (node == null || node.equals(vmNode)) && (pool == null || pool.equals(vmPool));
+    boolean mayMatch(String guestNode, @Nullable String guestPool) {
+        return (node == null || node.equals(guestNode)) && (pool == null || pool.equals(guestPool));
     }
 
-    boolean matches(VirtualMachineSummary vm) {
-        return mayMatch(vm.node(), vm.pool())
-                && (name == null || fits(lower(name), lower(vm.name())))
+    boolean matches(GuestSummary guest) {
+        return mayMatch(guest.node(), guest.pool())
+                && (name == null || fits(lower(name), lower(guest.name())))
                 && (tags == null
-                        || tags.stream().allMatch(tag -> vm.tags().stream().anyMatch(tag::equalsIgnoreCase)))
-                && (template == null || template == vm.template());
+                        || tags.stream().allMatch(tag -> guest.tags().stream().anyMatch(tag::equalsIgnoreCase)))
+                && (template == null || template == guest.template());
     }
 
     /** This avoids a regular expression, whose running time would explode with the number of stars. */

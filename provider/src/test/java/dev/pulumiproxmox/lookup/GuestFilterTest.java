@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class VmFilterTest {
+class GuestFilterTest {
     @ParameterizedTest
     @CsvSource({
         "WEB-1.lab, true",
@@ -20,7 +20,7 @@ class VmFilterTest {
         "web-1.lab*lab, false"
     })
     void aStarIsTheOnlyWildcard(String pattern, boolean matches) {
-        var vm = new VirtualMachineSummary(100, "Web-1.lab", "pve1", null, List.of(), false, "running");
-        assertThat(new VmFilter(pattern, null, null, null, null).matches(vm)).isEqualTo(matches);
+        var vm = new GuestSummary(100, "Web-1.lab", "pve1", null, List.of(), false, "running");
+        assertThat(new GuestFilter(pattern, null, null, null, null).matches(vm)).isEqualTo(matches);
     }
 }

@@ -1,0 +1,20 @@
+package dev.pulumiproxmox.container.config;
+
+import dev.pulumiproxmox.guest.config.GuestDrive;
+import dev.pulumiproxmox.settings.Address;
+import java.util.Map;
+
+/** A container's root disk, one of its mounts, or an unused volume. */
+public record MountPoint(String slot, Map<String, String> options, int listedOwner) implements GuestDrive {
+    public static final String ROOT = "rootfs";
+
+    /** Whether the key is that of the root disk or of a mount. */
+    public static boolean isSlot(String key) {
+        return key.equals(ROOT) || Address.familyOf(key).equals("mp");
+    }
+
+    /** Whether it is a folder or a device of the host, and so on no storage. */
+    public boolean isOfHost() {
+        return volume().isEmpty();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.pulumiproxmox.container.plan;
+
+import dev.pulumiproxmox.container.config.ContainerConfig;
+import dev.pulumiproxmox.container.config.LiveContainer;
+import dev.pulumiproxmox.guest.args.WaitFor;
+import dev.pulumiproxmox.guest.plan.OptionPlanner;
+import dev.pulumiproxmox.guest.plan.StorageFacts;
+import dev.pulumiproxmox.protocol.model.PropertyPath;
+
+/**
+ * Works out how a container differs from its desired state, and the steps that remove the difference. Diff, preview,
+ * Create and Update all use it, and it sends no request.
+ */
+public final class ContainerPlanner {
+    private ContainerPlanner() {}
+
+    public static ContainerPlan plan(DesiredContainer desired, LiveContainer live, StorageFacts facts) {
+        ContainerDraft draft = new ContainerDraft(desired, live, facts);
+        // Decides which mounts, NICs and devices come and go, and where new volumes go.
+        new ContainerDevices(draft).plan();
+        // Reads which devices there are. Decides their options and all other settings.
+        OptionPlanner.plan(draft, address -> false);
+        // Reads the mounts that stay. Decides which of them move, grow or get another volume.
+        new ContainerVolumes(draft).plan();
+        // Reads which mounts leave. Decides the migration.
+        ContainerMigration.plan(draft);
+        // Reads nothing of other passes. Warns of an edit to what only a create uses.
+        BirthInputs.plan(draft);
+        checkNetworks(draft);
+        // Reads all changes. Decides whether the container stops for them, and whether it then starts or becomes a
+        // template.
+        ContainerPower.plan(draft);
+        // Reads the changed keys, and whether the container runs meanwhile. Decides the writes that carry them.
+        ContainerWrites.plan(draft);
+        return draft.finish();
+    }
+
+    /** Refuses what Proxmox would store, but the container could not start with or never finish. */
+    private static void checkNetworks(ContainerDraft draft) {
+        ContainerConfig config = draft.config();
+        DesiredContainer desired = draft.desired();
+        if (desired.inputs().isUnknown(PropertyPath.of("networks"))) return;
+        for (String slot : config.nics()) {
+            String name = config.get(slot, "name", "");
+            config.nics().stream()
+                    .filter(other -> !other.equals(slot)
+                            && config.get(other, "name", "").equals(name)
+                            && draft.reasons().containsKey(slot))
+                    .forEach(other -> draft.refuse(
+                            PropertyPath.of("networks", slot, "name"),
+                            other + " is called " + name + " too",
+                            "Give each NIC a name of its own"));
+        }
+        PropertyPath waitFor = PropertyPath.of("waitFor");
+        WaitFor wait = desired.args().waitFor();
+        if ((wait == WaitFor.IP || wait == WaitFor.IPV6) && config.nics().isEmpty() && desired.isEdited(waitFor)) {
+            draft.refuse(
+                    waitFor,
+                    "the container has no NIC, so this wait would never end",
+                    "Declare networks.net0, or remove waitFor");
+        }
+    }
+}
