@@ -27,6 +27,7 @@ public final class ContainerPlanner {
         // Reads nothing of other passes. Warns of an edit to what only a create uses.
         BirthInputs.plan(draft);
         checkNetworks(draft);
+        checkQuotas(draft);
         // Reads all changes. Decides whether the container stops for them, and whether it then starts or becomes a
         // template.
         ContainerPower.plan(draft);
@@ -59,5 +60,18 @@ public final class ContainerPlanner {
                     "the container has no NIC, so this wait would never end",
                     "Declare networks.net0, or remove waitFor");
         }
+    }
+
+    /** Proxmox stores a quota on any container, and then starts only a privileged one. */
+    private static void checkQuotas(ContainerDraft draft) {
+        draft.desired().declared().devices().forEach((slot, device) -> {
+            PropertyPath path = device.child("quota");
+            if (draft.desired().is(path, true)
+                    && draft.reasons().containsKey(slot)
+                    && draft.config().isUnprivileged()
+                    && !draft.desired().inputs().isUnknown(PropertyPath.of("unprivileged"))) {
+                draft.refuse(path, "an unprivileged container does not start with quotas", "Remove it");
+            }
+        });
     }
 }

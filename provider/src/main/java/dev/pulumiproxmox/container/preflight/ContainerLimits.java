@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.container.preflight;
 
+import dev.pulumiproxmox.config.ObjectName;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.container.config.ContainerConfig;
 import dev.pulumiproxmox.container.config.LiveContainer;
@@ -78,8 +79,10 @@ public record ContainerLimits(
             boolean guessed = container.id() == 0
                     && desired.inputs().has(PropertyPath.of("cloneFrom"))
                     && !desired.inputs().has(path);
-            if (bridge != null && used && !guessed && !desired.inputs().isUnknown(path))
+            if (bridge != null && used && !guessed && !desired.inputs().isUnknown(path)) {
+                preflight.awaitIfDeclared(ObjectName.bridge(node(), bridge));
                 preflight.bridge(path, node(), bridge);
+            }
         }
     }
 

@@ -53,7 +53,10 @@ final class SchemaRules {
                         allowed -> allowed.valueStream()
                                 .anyMatch(item -> item.asText().equals(value)),
                 "pattern",
-                        perl -> value.matches(perl.asText().replace("(?^", "(?").replace("{,", "{0,")),
+                        perl -> value.matches(perl.asText()
+                                .replace("(?^", "(?")
+                                .replace("{,", "{0,")
+                                .replace("\\0", "\\x00")),
                 "minimum", limit -> Double.parseDouble(value) >= limit.asDouble(),
                 "maximum", limit -> Double.parseDouble(value) <= limit.asDouble(),
                 "minLength", limit -> value.length() >= limit.asInt(),

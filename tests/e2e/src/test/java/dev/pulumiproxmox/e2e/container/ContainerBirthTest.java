@@ -196,6 +196,7 @@ class ContainerBirthTest extends ContainerFixture {
         {mounts: {mp0: {path: /a/../b, size: 1}}}                       | mounts.mp0.path: "/a/../b" is not valid
         {mounts: {mp0: {path: /a, size: 1}, mp1: {path: /a/, size: 1}}} | mounts.mp1.path: mp0 is mounted there too
         {mounts: {mp0: {path: /a, volume: 'local-lvm:vm-7-disk-0'}}}    | mounts.mp0.volume: node pve1 has no local-lvm:vm-7-disk-0
+        {rootDisk: {quota: true}}                                       | rootDisk.quota: an unprivileged container does not start
         {rootDisk: {storage: local}}                                    | rootDisk.storage: storage local does not take rootdir
         {networks: {net0: {ipv4: 192.0.2.5}}}                           | networks.net0.ipv4: it is not an IPv4 address with its prefix
         {networks: {net0: {gateway6: 192.0.2.1}}}                       | networks.net0.gateway6: it is not an IPv6 address

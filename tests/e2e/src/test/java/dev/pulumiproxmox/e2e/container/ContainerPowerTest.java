@@ -96,11 +96,11 @@ class ContainerPowerTest extends ContainerFixture {
 
     @Test
     void waitsForAnAddressFromDhcp() {
-        simulator.guests().container(ID).addressesAfter(Duration.ofMillis(300));
+        simulator.guests().container(ID).addressesAfter(Duration.ofMillis(300), "198.51.100.9/24");
 
         create("networks: {net0: {ipv4: DHCP}}");
 
-        assertThat(stack.text("ct.ipv4Address")).startsWith("10.");
+        assertThat(stack.text("ct.ipv4Address")).isEqualTo("198.51.100.9");
         stack.set("ct.networks.net0.ipv4", "192.0.2.7/24").up();
         assertThat(stack.output("ct.ipv4Addresses")).isEqualTo(Map.of("net0", List.of("192.0.2.7")));
         stack.assertSettled();

@@ -8,7 +8,6 @@ import com.google.common.base.Splitter;
 import dev.pulumiproxmox.container.config.ContainerSettings;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
-import dev.pulumiproxmox.simulator.SimulatorBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** Takes each setting in {@code container-settings.yaml} through an edit, drift, an import and its removal. */
 class EveryContainerSettingTest extends ContainerFixture {
     private static final String BASE =
-            "{mounts: {mp0: {path: /srv, size: 1}}, networks: {net0: {}}, devices: {dev0: {path: /dev/net/tun}}}";
+            "{unprivileged: false, mounts: {mp0: {path: /srv, size: 1}}, networks: {net0: {}}, devices: {dev0: {path: /dev/net/tun}}}";
 
     /** These keep their value when they leave the program. */
     private static final Set<String> KEPT =
@@ -32,10 +31,15 @@ class EveryContainerSettingTest extends ContainerFixture {
 
     private static final JsonNode ROWS = rows();
 
+    @Override
+    protected boolean isNewerThanSchema(String problem) {
+        return problem.endsWith(".idmap is unknown");
+    }
+
     @BeforeEach
     void logInAsRoot() {
-pve.post("/nodes/pve1/network", "iface", "vmbr1", "type", "bridge", "autostart", 1);
-pve.put("/nodes/pve1/network");
+        pve.post("/nodes/pve1/network", "iface", "vmbr1", "type", "bridge", "autostart", 1);
+        pve.put("/nodes/pve1/network");
         simulator.putFile("pve1", "local:snippets/hook.sh", new byte[] {1});
         stack.env("PROXMOX_VE_API_TOKEN", null)
                 .env("PROXMOX_VE_USERNAME", "root@pam")

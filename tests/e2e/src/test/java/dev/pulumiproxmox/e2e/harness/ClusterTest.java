@@ -45,6 +45,11 @@ public abstract class ClusterTest {
         return Simulator.builder().refusalDelay(Duration.ZERO);
     }
 
+    /** Override this if a test sends an option that Proxmox has gained since it published its schema. */
+    protected boolean isNewerThanSchema(String problem) {
+        return false;
+    }
+
     /** Replaces the cluster, and the stack with it: {@code useCluster(cluster().nodes("solo"))}. */
     protected final void useCluster(SimulatorBuilder builder) {
         if (simulator != null) {
@@ -152,7 +157,9 @@ public abstract class ClusterTest {
         // An upload is refused before its body is read, so the log lacks its parameters.
         sent.removeIf(request ->
                 request.path().endsWith("/upload") && List.of(401, 403).contains(request.status()));
-        API.ifPresent(api -> assertThat(sent.stream().flatMap(request -> api.problems(request).stream()))
+        API.ifPresent(api -> assertThat(sent.stream()
+                        .flatMap(request -> api.problems(request).stream())
+                        .filter(problem -> !isNewerThanSchema(problem)))
                 .as("requests that Proxmox's published schema does not allow")
                 .isEmpty());
     }
