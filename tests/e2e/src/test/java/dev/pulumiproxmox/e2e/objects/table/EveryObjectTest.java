@@ -16,6 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -82,22 +84,26 @@ class EveryObjectTest extends ClusterTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("objects")
     @Tag("long")
+    @Execution(ExecutionMode.CONCURRENT)
     void goesThroughItsLife(ObjectCase object) throws IOException, GeneralSecurityException {
-        try (var cluster = connect();
-                var life = new ObjectLife(cluster, object)) {
-            life.run();
+        if (Stream.of("endpoint", "tokenFile", "fingerprint")
+                .allMatch(name -> System.getProperty("objects." + name) == null)) {
+            play(object, simulator.endpoint(), simulator.apiToken(), simulator.tlsFingerprint());
+            return;
+        }
+        String token = Files.readString(Path.of(required("objects.tokenFile"))).strip();
+        // The cases use the same names, so they take turns on a cluster that they share.
+        synchronized (EveryObjectTest.class) {
+            play(object, required("objects.endpoint"), token, required("objects.fingerprint"));
         }
     }
 
-    private LossyProxy connect() throws IOException, GeneralSecurityException {
-        if (Stream.of("endpoint", "tokenFile", "fingerprint")
-                .allMatch(name -> System.getProperty("objects." + name) == null)) {
-            return new LossyProxy(simulator.endpoint(), simulator.apiToken(), simulator.tlsFingerprint());
+    private static void play(ObjectCase object, String endpoint, String token, String fingerprint)
+            throws IOException, GeneralSecurityException {
+        try (var cluster = new LossyProxy(endpoint, token, fingerprint);
+                var life = new ObjectLife(cluster, object)) {
+            life.run();
         }
-        return new LossyProxy(
-                required("objects.endpoint"),
-                Files.readString(Path.of(required("objects.tokenFile"))).strip(),
-                required("objects.fingerprint"));
     }
 
     private static String required(String property) {
