@@ -46,14 +46,14 @@ import javax.annotation.Nullable;
 @ResourceType(type="proxmox:index:CloudInitDisk")
 public class CloudInitDisk extends com.pulumi.resources.CustomResource {
     /**
-     * The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.
+     * The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a guest takes as `fileId`.
      * 
      */
     @Export(name="fileId", refs={String.class}, tree="[0]")
     private Output<String> fileId;
 
     /**
-     * @return The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.
+     * @return The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a guest takes as `fileId`.
      * 
      */
     public Output<String> fileId() {
@@ -88,14 +88,14 @@ public class CloudInitDisk extends com.pulumi.resources.CustomResource {
         return this.instanceId;
     }
     /**
-     * The nodes where VMs can use the file.
+     * The nodes where guests can use the file.
      * 
      */
     @Export(name="nodes", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> nodes;
 
     /**
-     * @return The nodes where VMs can use the file.
+     * @return The nodes where guests can use the file.
      * 
      */
     public Output<List<String>> nodes() {

@@ -12,10 +12,11 @@ import com.pulumi.proxmox.Utilities;
 import java.lang.Integer;
 import java.lang.String;
 import java.util.List;
+import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A disk image or an installer ISO on a storage, from a URL or a local file. Stock images work as published: `.img` names, and `.gz`, `.xz`, `.zst` and `.bz2` files. Replacing an image never replaces the VMs that were made from it. To import one, give its file id, such as `local:import/debian.qcow2`, or `pve1/` and the file id for one node&#39;s copy.
+ * A disk image, an installer ISO or a container&#39;s OS template on a storage, from a URL, a local file or Proxmox&#39;s appliance list. Stock images work as published: `.img` names, and `.gz`, `.xz`, `.zst` and `.bz2` files. Replacing an image never replaces the guests that were made from it. To import one, give its file id, such as `local:import/debian.qcow2`, or `pve1/` and the file id for one node&#39;s copy.
  * 
  * ## Example Usage
  * <pre>
@@ -45,28 +46,42 @@ import javax.annotation.Nullable;
 @ResourceType(type="proxmox:index:Image")
 public class Image extends com.pulumi.resources.CustomResource {
     /**
-     * `import` for a disk image, `iso` for what goes in a CD-ROM drive.
+     * The version of `appliance` that is stored, by its full name in the list.
+     * 
+     */
+    @Export(name="applianceFile", refs={String.class}, tree="[0]")
+    private Output</* @Nullable */ String> applianceFile;
+
+    /**
+     * @return The version of `appliance` that is stored, by its full name in the list.
+     * 
+     */
+    public Output<Optional<String>> applianceFile() {
+        return Codegen.optional(this.applianceFile);
+    }
+    /**
+     * `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template.
      * 
      */
     @Export(name="contentType", refs={String.class}, tree="[0]")
     private Output<String> contentType;
 
     /**
-     * @return `import` for a disk image, `iso` for what goes in a CD-ROM drive.
+     * @return `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template.
      * 
      */
     public Output<String> contentType() {
         return this.contentType;
     }
     /**
-     * The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.
+     * The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a guest takes as `fileId`.
      * 
      */
     @Export(name="fileId", refs={String.class}, tree="[0]")
     private Output<String> fileId;
 
     /**
-     * @return The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a VM takes as `fileId`.
+     * @return The file&#39;s id in Proxmox, such as `local:iso/debian.iso`: what a guest takes as `fileId`.
      * 
      */
     public Output<String> fileId() {
@@ -87,28 +102,28 @@ public class Image extends com.pulumi.resources.CustomResource {
         return this.fileName;
     }
     /**
-     * The nodes where VMs can use the file.
+     * The nodes where guests can use the file.
      * 
      */
     @Export(name="nodes", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> nodes;
 
     /**
-     * @return The nodes where VMs can use the file.
+     * @return The nodes where guests can use the file.
      * 
      */
     public Output<List<String>> nodes() {
         return this.nodes;
     }
     /**
-     * In MiB, rounded up: the size of the disk that the image holds, which is the least that a VM&#39;s disk made from it can have; or the size of the ISO.
+     * In MiB, rounded up: the size of the disk that the image holds, which is the least that a VM&#39;s disk made from it can have; or the size of the ISO or the OS template.
      * 
      */
     @Export(name="sizeMb", refs={Integer.class}, tree="[0]")
     private Output<Integer> sizeMb;
 
     /**
-     * @return In MiB, rounded up: the size of the disk that the image holds, which is the least that a VM&#39;s disk made from it can have; or the size of the ISO.
+     * @return In MiB, rounded up: the size of the disk that the image holds, which is the least that a VM&#39;s disk made from it can have; or the size of the ISO or the OS template.
      * 
      */
     public Output<Integer> sizeMb() {

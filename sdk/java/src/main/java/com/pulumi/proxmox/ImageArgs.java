@@ -21,6 +21,21 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
     public static final ImageArgs Empty = new ImageArgs();
 
     /**
+     * A container template from Proxmox&#39;s appliance list, as `pveam available` prints it, or without the version: `debian-13-standard`. The version that is listed when the image is created stays until you ask for another. Excludes `url`, `source` and `checksum`.
+     * 
+     */
+    @Import(name="appliance")
+    private @Nullable Output<String> appliance;
+
+    /**
+     * @return A container template from Proxmox&#39;s appliance list, as `pveam available` prints it, or without the version: `debian-13-standard`. The version that is listed when the image is created stays until you ask for another. Excludes `url`, `source` and `checksum`.
+     * 
+     */
+    public Optional<Output<String>> appliance() {
+        return Optional.ofNullable(this.appliance);
+    }
+
+    /**
      * The checksum of the file as published, before any unpacking: `sha256:` and the digits, or the digits alone. MD5, SHA-1, SHA-224, SHA-384 and SHA-512 work too. A new checksum fetches the image again.
      * 
      */
@@ -36,14 +51,14 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+     * `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
      * 
      */
     @Import(name="contentType")
     private @Nullable Output<Either<String,ImageContentType>> contentType;
 
     /**
-     * @return `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+     * @return `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
      * 
      */
     public Optional<Output<Either<String,ImageContentType>>> contentType() {
@@ -81,14 +96,14 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * A file on the machine that runs Pulumi, to upload. Excludes `url`.
+     * A file on the machine that runs Pulumi, to upload. Excludes `url` and `appliance`.
      * 
      */
     @Import(name="source")
     private @Nullable Output<AssetOrArchive> source;
 
     /**
-     * @return A file on the machine that runs Pulumi, to upload. Excludes `url`.
+     * @return A file on the machine that runs Pulumi, to upload. Excludes `url` and `appliance`.
      * 
      */
     public Optional<Output<AssetOrArchive>> source() {
@@ -111,14 +126,14 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it is compressed, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source`.
+     * Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it must be unpacked, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source` and `appliance`.
      * 
      */
     @Import(name="url")
     private @Nullable Output<String> url;
 
     /**
-     * @return Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it is compressed, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source`.
+     * @return Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it must be unpacked, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source` and `appliance`.
      * 
      */
     public Optional<Output<String>> url() {
@@ -128,6 +143,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
     private ImageArgs() {}
 
     private ImageArgs(ImageArgs $) {
+        this.appliance = $.appliance;
         this.checksum = $.checksum;
         this.contentType = $.contentType;
         this.fileName = $.fileName;
@@ -156,6 +172,27 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
+         * @param appliance A container template from Proxmox&#39;s appliance list, as `pveam available` prints it, or without the version: `debian-13-standard`. The version that is listed when the image is created stays until you ask for another. Excludes `url`, `source` and `checksum`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder appliance(@Nullable Output<String> appliance) {
+            $.appliance = appliance;
+            return this;
+        }
+
+        /**
+         * @param appliance A container template from Proxmox&#39;s appliance list, as `pveam available` prints it, or without the version: `debian-13-standard`. The version that is listed when the image is created stays until you ask for another. Excludes `url`, `source` and `checksum`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder appliance(String appliance) {
+            return appliance(Output.of(appliance));
+        }
+
+        /**
          * @param checksum The checksum of the file as published, before any unpacking: `sha256:` and the digits, or the digits alone. MD5, SHA-1, SHA-224, SHA-384 and SHA-512 work too. A new checksum fetches the image again.
          * 
          * @return builder
@@ -177,7 +214,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
          * 
          * @return builder
          * 
@@ -188,7 +225,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
          * 
          * @return builder
          * 
@@ -198,7 +235,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
          * 
          * @return builder
          * 
@@ -208,7 +245,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * @param contentType `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container&#39;s OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
          * 
          * @return builder
          * 
@@ -270,7 +307,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param source A file on the machine that runs Pulumi, to upload. Excludes `url`.
+         * @param source A file on the machine that runs Pulumi, to upload. Excludes `url` and `appliance`.
          * 
          * @return builder
          * 
@@ -281,7 +318,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param source A file on the machine that runs Pulumi, to upload. Excludes `url`.
+         * @param source A file on the machine that runs Pulumi, to upload. Excludes `url` and `appliance`.
          * 
          * @return builder
          * 
@@ -312,7 +349,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param url Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it is compressed, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source`.
+         * @param url Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it must be unpacked, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source` and `appliance`.
          * 
          * @return builder
          * 
@@ -323,7 +360,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param url Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it is compressed, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source`.
+         * @param url Where to download the image. The nodes fetch it themselves where they can; the provider fetches and uploads it if it must be unpacked, if the URL is secret, or if the token lacks Sys.AccessNetwork. Excludes `source` and `appliance`.
          * 
          * @return builder
          * 
@@ -333,7 +370,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container's OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
          * @param none Leave it out. It only tells the overloads apart.
          */
         public Builder contentType(Output<String> value, Void... none) {
@@ -342,7 +379,7 @@ public final class ImageArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * `import` for a disk image, `iso` for what goes in a CD-ROM drive. Default: `iso` if the name ends in `.iso`, else `import`.
+         * `import` for a disk image, `iso` for what goes in a CD-ROM drive, `vztmpl` for a container's OS template. Default: `iso` for an `.iso`, `vztmpl` for an appliance or a tar archive, else `import`.
          * @param none Leave it out. It only tells the overloads apart.
          */
         public Builder contentType(Output<ImageContentType> value, Void[]... none) {

@@ -9,6 +9,10 @@ import com.pulumi.deployment.Deployment;
 import com.pulumi.deployment.InvokeOptions;
 import com.pulumi.deployment.InvokeOutputOptions;
 import com.pulumi.proxmox.Utilities;
+import com.pulumi.proxmox.inputs.GetContainerArgs;
+import com.pulumi.proxmox.inputs.GetContainerPlainArgs;
+import com.pulumi.proxmox.inputs.GetContainersArgs;
+import com.pulumi.proxmox.inputs.GetContainersPlainArgs;
 import com.pulumi.proxmox.inputs.GetStoragesArgs;
 import com.pulumi.proxmox.inputs.GetStoragesPlainArgs;
 import com.pulumi.proxmox.inputs.GetVirtualMachineArgs;
@@ -17,6 +21,8 @@ import com.pulumi.proxmox.inputs.GetVirtualMachinesArgs;
 import com.pulumi.proxmox.inputs.GetVirtualMachinesPlainArgs;
 import com.pulumi.proxmox.inputs.RenderCloudInitArgs;
 import com.pulumi.proxmox.inputs.RenderCloudInitPlainArgs;
+import com.pulumi.proxmox.outputs.GetContainerResult;
+import com.pulumi.proxmox.outputs.GetContainersResult;
 import com.pulumi.proxmox.outputs.GetNodesResult;
 import com.pulumi.proxmox.outputs.GetStoragesResult;
 import com.pulumi.proxmox.outputs.GetVersionResult;
@@ -27,6 +33,384 @@ import com.pulumi.resources.InvokeArgs;
 import java.util.concurrent.CompletableFuture;
 
 public final class ProxmoxFunctions {
+    /**
+     * Finds one container or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainerArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cache = ProxmoxFunctions.getContainer(GetContainerArgs.builder()
+     *                     .name("cache")
+     *                     .build());
+     *             ctx.export("cacheNode", cache.applyValue(result -> result.node()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainerResult> getContainer() {
+        return getContainer(GetContainerArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one container or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainerArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cache = ProxmoxFunctions.getContainer(GetContainerArgs.builder()
+     *                     .name("cache")
+     *                     .build());
+     *             ctx.export("cacheNode", cache.applyValue(result -> result.node()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static CompletableFuture<GetContainerResult> getContainerPlain() {
+        return getContainerPlain(GetContainerPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one container or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainerArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cache = ProxmoxFunctions.getContainer(GetContainerArgs.builder()
+     *                     .name("cache")
+     *                     .build());
+     *             ctx.export("cacheNode", cache.applyValue(result -> result.node()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainerResult> getContainer(GetContainerArgs args) {
+        return getContainer(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one container or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainerArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cache = ProxmoxFunctions.getContainer(GetContainerArgs.builder()
+     *                     .name("cache")
+     *                     .build());
+     *             ctx.export("cacheNode", cache.applyValue(result -> result.node()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static CompletableFuture<GetContainerResult> getContainerPlain(GetContainerPlainArgs args) {
+        return getContainerPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one container or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainerArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cache = ProxmoxFunctions.getContainer(GetContainerArgs.builder()
+     *                     .name("cache")
+     *                     .build());
+     *             ctx.export("cacheNode", cache.applyValue(result -> result.node()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainerResult> getContainer(GetContainerArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getContainer", TypeShape.of(GetContainerResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one container or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainerArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cache = ProxmoxFunctions.getContainer(GetContainerArgs.builder()
+     *                     .name("cache")
+     *                     .build());
+     *             ctx.export("cacheNode", cache.applyValue(result -> result.node()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainerResult> getContainer(GetContainerArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getContainer", TypeShape.of(GetContainerResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one container or template, by its VMID or by filters. It fails unless exactly one matches.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainerArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var cache = ProxmoxFunctions.getContainer(GetContainerArgs.builder()
+     *                     .name("cache")
+     *                     .build());
+     *             ctx.export("cacheNode", cache.applyValue(result -> result.node()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static CompletableFuture<GetContainerResult> getContainerPlain(GetContainerPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("proxmox:index:getContainer", TypeShape.of(GetContainerResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the containers and templates that the token may audit and that pass every filter. Virtual machines are left out.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainersArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var all = ProxmoxFunctions.getContainers(GetContainersArgs.builder()
+     *                     .template(false)
+     *                     .build());
+     *             ctx.export("importFile", all.applyValue(result -> result.importFile()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainersResult> getContainers() {
+        return getContainers(GetContainersArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the containers and templates that the token may audit and that pass every filter. Virtual machines are left out.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainersArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var all = ProxmoxFunctions.getContainers(GetContainersArgs.builder()
+     *                     .template(false)
+     *                     .build());
+     *             ctx.export("importFile", all.applyValue(result -> result.importFile()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static CompletableFuture<GetContainersResult> getContainersPlain() {
+        return getContainersPlain(GetContainersPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the containers and templates that the token may audit and that pass every filter. Virtual machines are left out.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainersArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var all = ProxmoxFunctions.getContainers(GetContainersArgs.builder()
+     *                     .template(false)
+     *                     .build());
+     *             ctx.export("importFile", all.applyValue(result -> result.importFile()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainersResult> getContainers(GetContainersArgs args) {
+        return getContainers(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the containers and templates that the token may audit and that pass every filter. Virtual machines are left out.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainersArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var all = ProxmoxFunctions.getContainers(GetContainersArgs.builder()
+     *                     .template(false)
+     *                     .build());
+     *             ctx.export("importFile", all.applyValue(result -> result.importFile()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static CompletableFuture<GetContainersResult> getContainersPlain(GetContainersPlainArgs args) {
+        return getContainersPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the containers and templates that the token may audit and that pass every filter. Virtual machines are left out.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainersArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var all = ProxmoxFunctions.getContainers(GetContainersArgs.builder()
+     *                     .template(false)
+     *                     .build());
+     *             ctx.export("importFile", all.applyValue(result -> result.importFile()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainersResult> getContainers(GetContainersArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getContainers", TypeShape.of(GetContainersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the containers and templates that the token may audit and that pass every filter. Virtual machines are left out.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainersArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var all = ProxmoxFunctions.getContainers(GetContainersArgs.builder()
+     *                     .template(false)
+     *                     .build());
+     *             ctx.export("importFile", all.applyValue(result -> result.importFile()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static Output<GetContainersResult> getContainers(GetContainersArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("proxmox:index:getContainers", TypeShape.of(GetContainersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the containers and templates that the token may audit and that pass every filter. Virtual machines are left out.
+     * 
+     * ## Example Usage
+     * <pre>
+     * {@code
+     * import com.pulumi.Pulumi;
+     * import com.pulumi.proxmox.ProxmoxFunctions;
+     * import com.pulumi.proxmox.inputs.GetContainersArgs;
+     * 
+     * public class App {
+     *     public static void main(String[] args) {
+     *         Pulumi.run(ctx -> {
+     *             var all = ProxmoxFunctions.getContainers(GetContainersArgs.builder()
+     *                     .template(false)
+     *                     .build());
+     *             ctx.export("importFile", all.applyValue(result -> result.importFile()));
+     *         });
+     *     }
+     * }
+     * }
+     * </pre>
+     * 
+     */
+    public static CompletableFuture<GetContainersResult> getContainersPlain(GetContainersPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("proxmox:index:getContainers", TypeShape.of(GetContainersResult.class), args, Utilities.withVersion(options));
+    }
     /**
      * The nodes of the cluster.
      * 

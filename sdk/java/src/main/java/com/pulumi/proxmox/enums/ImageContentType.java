@@ -9,13 +9,14 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
     /**
-     * One of: import, iso.
+     * One of: import, iso, vztmpl.
      * 
      */
     @EnumType
     public enum ImageContentType {
         Import("import"),
-        Iso("iso");
+        Iso("iso"),
+        Vztmpl("vztmpl");
 
         private final String value;
 

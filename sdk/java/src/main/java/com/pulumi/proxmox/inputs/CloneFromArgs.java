@@ -14,7 +14,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * The VM or template that a VM is copied from. Used only when the VM is created.
+ * The guest or template that a guest is copied from. Used only when the guest is created.
  * 
  */
 public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
@@ -37,14 +37,14 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The name of the source. If several VMs have that name and exactly one is a template, that one is used.
+     * The name of the source. If several guests have that name and exactly one is a template, that one is used.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The name of the source. If several VMs have that name and exactly one is a template, that one is used.
+     * @return The name of the source. If several guests have that name and exactly one is a template, that one is used.
      * 
      */
     public Optional<Output<String>> name() {
@@ -130,7 +130,7 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The name of the source. If several VMs have that name and exactly one is a template, that one is used.
+         * @param name The name of the source. If several guests have that name and exactly one is a template, that one is used.
          * 
          * @return builder
          * 
@@ -141,7 +141,7 @@ public final class CloneFromArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The name of the source. If several VMs have that name and exactly one is a template, that one is used.
+         * @param name The name of the source. If several guests have that name and exactly one is a template, that one is used.
          * 
          * @return builder
          * 

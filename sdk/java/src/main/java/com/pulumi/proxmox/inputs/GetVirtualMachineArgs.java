@@ -20,14 +20,14 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
     public static final GetVirtualMachineArgs Empty = new GetVirtualMachineArgs();
 
     /**
-     * Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * @return Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     public Optional<Output<String>> name() {
@@ -35,14 +35,14 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
     }
 
     /**
-     * Only VMs on this node.
+     * Only guests on this node.
      * 
      */
     @Import(name="node")
     private @Nullable Output<String> node;
 
     /**
-     * @return Only VMs on this node.
+     * @return Only guests on this node.
      * 
      */
     public Optional<Output<String>> node() {
@@ -50,14 +50,14 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
     }
 
     /**
-     * Only VMs in this pool. The token needs Pool.Audit on it.
+     * Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable Output<String> pool;
 
     /**
-     * @return Only VMs in this pool. The token needs Pool.Audit on it.
+     * @return Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<Output<String>> pool() {
@@ -65,14 +65,14 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
     }
 
     /**
-     * Only VMs that have all of these tags, in any letter case.
+     * Only guests that have all of these tags, in any letter case.
      * 
      */
     @Import(name="tags")
     private @Nullable Output<List<String>> tags;
 
     /**
-     * @return Only VMs that have all of these tags, in any letter case.
+     * @return Only guests that have all of these tags, in any letter case.
      * 
      */
     public Optional<Output<List<String>>> tags() {
@@ -139,7 +139,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param name Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+         * @param name Only guests of this name, in any letter case. A `*` stands for any run of characters.
          * 
          * @return builder
          * 
@@ -150,7 +150,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param name Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+         * @param name Only guests of this name, in any letter case. A `*` stands for any run of characters.
          * 
          * @return builder
          * 
@@ -160,7 +160,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param node Only VMs on this node.
+         * @param node Only guests on this node.
          * 
          * @return builder
          * 
@@ -171,7 +171,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param node Only VMs on this node.
+         * @param node Only guests on this node.
          * 
          * @return builder
          * 
@@ -181,7 +181,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
+         * @param pool Only guests in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -192,7 +192,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
+         * @param pool Only guests in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -202,7 +202,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -213,7 +213,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -223,7 +223,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -275,7 +275,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * Only VMs that have all of these tags, in any letter case.
+         * Only guests that have all of these tags, in any letter case.
          */
         @SafeVarargs
         public final Builder tags(Output<String> first, Output<String>... more) {
@@ -284,7 +284,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         * Adds one item to {@code tags}. Only guests that have all of these tags, in any letter case.
          */
         public Builder tag(String value) {
             $.tags = ShortForm.append($.tags, Output.of(value));
@@ -292,7 +292,7 @@ public final class GetVirtualMachineArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         * Adds one item to {@code tags}. Only guests that have all of these tags, in any letter case.
          */
         public Builder tag(Output<String> value) {
             $.tags = ShortForm.append($.tags, value);

@@ -19,14 +19,14 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
     public static final GetVirtualMachinePlainArgs Empty = new GetVirtualMachinePlainArgs();
 
     /**
-     * Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     @Import(name="name")
     private @Nullable String name;
 
     /**
-     * @return Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * @return Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     public Optional<String> name() {
@@ -34,14 +34,14 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
     }
 
     /**
-     * Only VMs on this node.
+     * Only guests on this node.
      * 
      */
     @Import(name="node")
     private @Nullable String node;
 
     /**
-     * @return Only VMs on this node.
+     * @return Only guests on this node.
      * 
      */
     public Optional<String> node() {
@@ -49,14 +49,14 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
     }
 
     /**
-     * Only VMs in this pool. The token needs Pool.Audit on it.
+     * Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable String pool;
 
     /**
-     * @return Only VMs in this pool. The token needs Pool.Audit on it.
+     * @return Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<String> pool() {
@@ -64,14 +64,14 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
     }
 
     /**
-     * Only VMs that have all of these tags, in any letter case.
+     * Only guests that have all of these tags, in any letter case.
      * 
      */
     @Import(name="tags")
     private @Nullable List<String> tags;
 
     /**
-     * @return Only VMs that have all of these tags, in any letter case.
+     * @return Only guests that have all of these tags, in any letter case.
      * 
      */
     public Optional<List<String>> tags() {
@@ -138,7 +138,7 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * @param name Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+         * @param name Only guests of this name, in any letter case. A `*` stands for any run of characters.
          * 
          * @return builder
          * 
@@ -149,7 +149,7 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * @param node Only VMs on this node.
+         * @param node Only guests on this node.
          * 
          * @return builder
          * 
@@ -160,7 +160,7 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
+         * @param pool Only guests in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -171,7 +171,7 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -182,7 +182,7 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -214,7 +214,7 @@ public final class GetVirtualMachinePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         * Adds one item to {@code tags}. Only guests that have all of these tags, in any letter case.
          */
         public Builder tag(String value) {
             $.tags = ShortForm.append($.tags, value);

@@ -19,14 +19,14 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
     public static final GetVirtualMachinesArgs Empty = new GetVirtualMachinesArgs();
 
     /**
-     * Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * @return Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     public Optional<Output<String>> name() {
@@ -34,14 +34,14 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
     }
 
     /**
-     * Only VMs on this node.
+     * Only guests on this node.
      * 
      */
     @Import(name="node")
     private @Nullable Output<String> node;
 
     /**
-     * @return Only VMs on this node.
+     * @return Only guests on this node.
      * 
      */
     public Optional<Output<String>> node() {
@@ -49,14 +49,14 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
     }
 
     /**
-     * Only VMs in this pool. The token needs Pool.Audit on it.
+     * Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable Output<String> pool;
 
     /**
-     * @return Only VMs in this pool. The token needs Pool.Audit on it.
+     * @return Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<Output<String>> pool() {
@@ -64,14 +64,14 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
     }
 
     /**
-     * Only VMs that have all of these tags, in any letter case.
+     * Only guests that have all of these tags, in any letter case.
      * 
      */
     @Import(name="tags")
     private @Nullable Output<List<String>> tags;
 
     /**
-     * @return Only VMs that have all of these tags, in any letter case.
+     * @return Only guests that have all of these tags, in any letter case.
      * 
      */
     public Optional<Output<List<String>>> tags() {
@@ -122,7 +122,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param name Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+         * @param name Only guests of this name, in any letter case. A `*` stands for any run of characters.
          * 
          * @return builder
          * 
@@ -133,7 +133,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param name Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+         * @param name Only guests of this name, in any letter case. A `*` stands for any run of characters.
          * 
          * @return builder
          * 
@@ -143,7 +143,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param node Only VMs on this node.
+         * @param node Only guests on this node.
          * 
          * @return builder
          * 
@@ -154,7 +154,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param node Only VMs on this node.
+         * @param node Only guests on this node.
          * 
          * @return builder
          * 
@@ -164,7 +164,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
+         * @param pool Only guests in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -175,7 +175,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
+         * @param pool Only guests in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -185,7 +185,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -196,7 +196,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -206,7 +206,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -237,7 +237,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * Only VMs that have all of these tags, in any letter case.
+         * Only guests that have all of these tags, in any letter case.
          */
         @SafeVarargs
         public final Builder tags(Output<String> first, Output<String>... more) {
@@ -246,7 +246,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         * Adds one item to {@code tags}. Only guests that have all of these tags, in any letter case.
          */
         public Builder tag(String value) {
             $.tags = ShortForm.append($.tags, Output.of(value));
@@ -254,7 +254,7 @@ public final class GetVirtualMachinesArgs extends com.pulumi.resources.InvokeArg
         }
 
         /**
-         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         * Adds one item to {@code tags}. Only guests that have all of these tags, in any letter case.
          */
         public Builder tag(Output<String> value) {
             $.tags = ShortForm.append($.tags, value);

@@ -18,14 +18,14 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
     public static final GetVirtualMachinesPlainArgs Empty = new GetVirtualMachinesPlainArgs();
 
     /**
-     * Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     @Import(name="name")
     private @Nullable String name;
 
     /**
-     * @return Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+     * @return Only guests of this name, in any letter case. A `*` stands for any run of characters.
      * 
      */
     public Optional<String> name() {
@@ -33,14 +33,14 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
     }
 
     /**
-     * Only VMs on this node.
+     * Only guests on this node.
      * 
      */
     @Import(name="node")
     private @Nullable String node;
 
     /**
-     * @return Only VMs on this node.
+     * @return Only guests on this node.
      * 
      */
     public Optional<String> node() {
@@ -48,14 +48,14 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
     }
 
     /**
-     * Only VMs in this pool. The token needs Pool.Audit on it.
+     * Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     @Import(name="pool")
     private @Nullable String pool;
 
     /**
-     * @return Only VMs in this pool. The token needs Pool.Audit on it.
+     * @return Only guests in this pool. The token needs Pool.Audit on it.
      * 
      */
     public Optional<String> pool() {
@@ -63,14 +63,14 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
     }
 
     /**
-     * Only VMs that have all of these tags, in any letter case.
+     * Only guests that have all of these tags, in any letter case.
      * 
      */
     @Import(name="tags")
     private @Nullable List<String> tags;
 
     /**
-     * @return Only VMs that have all of these tags, in any letter case.
+     * @return Only guests that have all of these tags, in any letter case.
      * 
      */
     public Optional<List<String>> tags() {
@@ -121,7 +121,7 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
         }
 
         /**
-         * @param name Only VMs of this name, in any letter case. A `*` stands for any run of characters.
+         * @param name Only guests of this name, in any letter case. A `*` stands for any run of characters.
          * 
          * @return builder
          * 
@@ -132,7 +132,7 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
         }
 
         /**
-         * @param node Only VMs on this node.
+         * @param node Only guests on this node.
          * 
          * @return builder
          * 
@@ -143,7 +143,7 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
         }
 
         /**
-         * @param pool Only VMs in this pool. The token needs Pool.Audit on it.
+         * @param pool Only guests in this pool. The token needs Pool.Audit on it.
          * 
          * @return builder
          * 
@@ -154,7 +154,7 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -165,7 +165,7 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
         }
 
         /**
-         * @param tags Only VMs that have all of these tags, in any letter case.
+         * @param tags Only guests that have all of these tags, in any letter case.
          * 
          * @return builder
          * 
@@ -186,7 +186,7 @@ public final class GetVirtualMachinesPlainArgs extends com.pulumi.resources.Invo
         }
 
         /**
-         * Adds one item to {@code tags}. Only VMs that have all of these tags, in any letter case.
+         * Adds one item to {@code tags}. Only guests that have all of these tags, in any letter case.
          */
         public Builder tag(String value) {
             $.tags = ShortForm.append($.tags, value);

@@ -84,14 +84,14 @@ public final class PciDeviceArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The cluster-wide resource mapping to use. Give this or `host`.
+     * The name of the `PciMapping` to use. Give this or `host`.
      * 
      */
     @Import(name="mapping")
     private @Nullable Output<String> mapping;
 
     /**
-     * @return The cluster-wide resource mapping to use. Give this or `host`.
+     * @return The name of the `PciMapping` to use. Give this or `host`.
      * 
      */
     public Optional<Output<String>> mapping() {
@@ -359,7 +359,7 @@ public final class PciDeviceArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param mapping The cluster-wide resource mapping to use. Give this or `host`.
+         * @param mapping The name of the `PciMapping` to use. Give this or `host`.
          * 
          * @return builder
          * 
@@ -370,7 +370,7 @@ public final class PciDeviceArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param mapping The cluster-wide resource mapping to use. Give this or `host`.
+         * @param mapping The name of the `PciMapping` to use. Give this or `host`.
          * 
          * @return builder
          * 

@@ -12,7 +12,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * The order and delays with which a node starts and stops a VM. Setting it needs `Sys.Modify` on `/`.
+ * The order and delays with which a node starts and stops a guest. On a VM, setting it needs `Sys.Modify` on `/`.
  * 
  */
 public final class StartupArgs extends com.pulumi.resources.ResourceArgs {

@@ -36,14 +36,14 @@ public final class UsbDeviceArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The cluster-wide resource mapping to use. Give this or `host`.
+     * The name of the `UsbMapping` to use. Give this or `host`.
      * 
      */
     @Import(name="mapping")
     private @Nullable Output<String> mapping;
 
     /**
-     * @return The cluster-wide resource mapping to use. Give this or `host`.
+     * @return The name of the `UsbMapping` to use. Give this or `host`.
      * 
      */
     public Optional<Output<String>> mapping() {
@@ -113,7 +113,7 @@ public final class UsbDeviceArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param mapping The cluster-wide resource mapping to use. Give this or `host`.
+         * @param mapping The name of the `UsbMapping` to use. Give this or `host`.
          * 
          * @return builder
          * 
@@ -124,7 +124,7 @@ public final class UsbDeviceArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param mapping The cluster-wide resource mapping to use. Give this or `host`.
+         * @param mapping The name of the `UsbMapping` to use. Give this or `host`.
          * 
          * @return builder
          * 

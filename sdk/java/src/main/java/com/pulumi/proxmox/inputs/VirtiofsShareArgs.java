@@ -85,14 +85,14 @@ public final class VirtiofsShareArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The directory mapping to share.
+     * The name of the `DirectoryMapping` to share.
      * 
      */
     @Import(name="mapping", required=true)
     private Output<String> mapping;
 
     /**
-     * @return The directory mapping to share.
+     * @return The name of the `DirectoryMapping` to share.
      * 
      */
     public Output<String> mapping() {
@@ -232,7 +232,7 @@ public final class VirtiofsShareArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param mapping The directory mapping to share.
+         * @param mapping The name of the `DirectoryMapping` to share.
          * 
          * @return builder
          * 
@@ -243,7 +243,7 @@ public final class VirtiofsShareArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param mapping The directory mapping to share.
+         * @param mapping The name of the `DirectoryMapping` to share.
          * 
          * @return builder
          * 

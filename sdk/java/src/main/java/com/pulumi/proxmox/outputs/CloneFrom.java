@@ -19,7 +19,7 @@ public final class CloneFrom {
      */
     private @Nullable Boolean full;
     /**
-     * @return The name of the source. If several VMs have that name and exactly one is a template, that one is used.
+     * @return The name of the source. If several guests have that name and exactly one is a template, that one is used.
      * 
      */
     private @Nullable String name;
@@ -43,7 +43,7 @@ public final class CloneFrom {
         return Optional.ofNullable(this.full);
     }
     /**
-     * @return The name of the source. If several VMs have that name and exactly one is a template, that one is used.
+     * @return The name of the source. If several guests have that name and exactly one is a template, that one is used.
      * 
      */
     public Optional<String> name() {

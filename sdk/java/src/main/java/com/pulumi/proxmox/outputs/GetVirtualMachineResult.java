@@ -32,7 +32,7 @@ public final class GetVirtualMachineResult {
      */
     private Map<String,String> macAddresses;
     /**
-     * @return Its name. Proxmox calls one that has none `VM` and its VMID.
+     * @return Its name, which for a container is its host name. Proxmox calls a VM that has none `VM` and its VMID.
      * 
      */
     private String name;
@@ -95,7 +95,7 @@ public final class GetVirtualMachineResult {
         return this.macAddresses;
     }
     /**
-     * @return Its name. Proxmox calls one that has none `VM` and its VMID.
+     * @return Its name, which for a container is its host name. Proxmox calls a VM that has none `VM` and its VMID.
      * 
      */
     public String name() {

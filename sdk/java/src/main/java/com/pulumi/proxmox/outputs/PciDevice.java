@@ -33,7 +33,7 @@ public final class PciDevice {
      */
     private @Nullable Boolean legacyIgd;
     /**
-     * @return The cluster-wide resource mapping to use. Give this or `host`.
+     * @return The name of the `PciMapping` to use. Give this or `host`.
      * 
      */
     private @Nullable String mapping;
@@ -108,7 +108,7 @@ public final class PciDevice {
         return Optional.ofNullable(this.legacyIgd);
     }
     /**
-     * @return The cluster-wide resource mapping to use. Give this or `host`.
+     * @return The name of the `PciMapping` to use. Give this or `host`.
      * 
      */
     public Optional<String> mapping() {

@@ -18,7 +18,7 @@ public final class UsbDevice {
      */
     private @Nullable String host;
     /**
-     * @return The cluster-wide resource mapping to use. Give this or `host`.
+     * @return The name of the `UsbMapping` to use. Give this or `host`.
      * 
      */
     private @Nullable String mapping;
@@ -37,7 +37,7 @@ public final class UsbDevice {
         return Optional.ofNullable(this.host);
     }
     /**
-     * @return The cluster-wide resource mapping to use. Give this or `host`.
+     * @return The name of the `UsbMapping` to use. Give this or `host`.
      * 
      */
     public Optional<String> mapping() {

@@ -34,7 +34,7 @@ public final class VirtiofsShare {
      */
     private @Nullable Boolean exposeXattr;
     /**
-     * @return The directory mapping to share.
+     * @return The name of the `DirectoryMapping` to share.
      * 
      */
     private String mapping;
@@ -69,7 +69,7 @@ public final class VirtiofsShare {
         return Optional.ofNullable(this.exposeXattr);
     }
     /**
-     * @return The directory mapping to share.
+     * @return The name of the `DirectoryMapping` to share.
      * 
      */
     public String mapping() {

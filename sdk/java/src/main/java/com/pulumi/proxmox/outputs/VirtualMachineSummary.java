@@ -16,7 +16,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class VirtualMachineSummary {
     /**
-     * @return Its name. Proxmox calls one that has none `VM` and its VMID.
+     * @return Its name, which for a container is its host name. Proxmox calls a VM that has none `VM` and its VMID.
      * 
      */
     private String name;
@@ -53,7 +53,7 @@ public final class VirtualMachineSummary {
 
     private VirtualMachineSummary() {}
     /**
-     * @return Its name. Proxmox calls one that has none `VM` and its VMID.
+     * @return Its name, which for a container is its host name. Proxmox calls a VM that has none `VM` and its VMID.
      * 
      */
     public String name() {
