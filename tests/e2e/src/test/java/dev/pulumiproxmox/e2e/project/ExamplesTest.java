@@ -42,6 +42,20 @@ class ExamplesTest extends ClusterTest {
     }
 
     @Test
+    void theContainersGoUpSettleAndLeaveNothing() {
+        CliStack cli = cli().project(Project.ROOT.resolve("examples/containers"));
+        cli.pulumi("config", "set", "sshKey", SSH_KEY);
+
+        assertThat(cli.up().changes()).containsExactly("create debian", "create base", "create wiki");
+        assertThat(pve.config(cli.number("wiki.vmId")).get("mp0")).contains("mp=/srv/wiki", "size=20G");
+        assertThat(cli.outputs().path("address").asText()).startsWith("10.");
+        cli.assertSettled();
+        cli.destroy();
+
+        assertThat(allVolumes()).isEmpty();
+    }
+
+    @Test
     void theDemoLeavesTheUsersOwnPulumiAndClusterAlone(@TempDir Path own) {
         Map<String, String> environment = new HashMap<>(Project.tools());
         environment.putAll(clusterEnvironment());

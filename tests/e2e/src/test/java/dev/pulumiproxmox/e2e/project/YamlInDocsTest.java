@@ -27,11 +27,12 @@ class YamlInDocsTest extends ClusterTest {
         }
         pve.post("/pools", "poolid", "lab");
         pve.template(9000, "name", "debian-12", "scsi0", "shared:10");
+        simulator.addContainer(9001, "pve1").set("hostname", "cache");
 
         stack.up();
         stack.assertSettled();
         stack.destroy();
 
-        assertThat(pve.vmIds()).containsExactly(9000);
+        assertThat(pve.vmIds()).containsExactly(9000, 9001);
     }
 }
