@@ -16,9 +16,12 @@ class UnderHaTest extends ClusterTest {
     private static final String RULES = "/cluster/ha/rules";
     private static final String JOBS = "/cluster/backup";
 
+    /** So long that the manager runs only when a test moves the clock. */
+    private static final Duration CYCLE = Duration.ofMinutes(10);
+
     @Override
     protected SimulatorBuilder cluster() {
-        return super.cluster().haDelay(Duration.ofMillis(150));
+        return super.cluster().haDelay(CYCLE);
     }
 
     @Test
@@ -47,13 +50,8 @@ class UnderHaTest extends ClusterTest {
     @Test
     void aStopThatHaDropsDuringAMigrationIsSentAgain() {
         create("started: true", "started");
-        simulator.haDaemons(false);
-        simulator.skip(Duration.ofSeconds(1));
         nodeRule("pve2");
-        simulator.haDaemons(true);
-        simulator.skip(Duration.ofMillis(150));
-        simulator.haDaemons(false);
-        simulator.faults().on("GET", ".+/status/current").always().after(this::letHaRunOnceAsked);
+        simulator.skip(CYCLE);
 
         stack.set("vm.started", false).up("--skip-preview");
 
@@ -102,14 +100,19 @@ class UnderHaTest extends ClusterTest {
         assertThat(pve.vmIds()).containsExactly(100);
     }
 
-    private void letHaRunOnceAsked() {
-        if (!simulator.requests().matching("POST", ".+/shutdown").isEmpty()) simulator.haDaemons(true);
+    /** Once the provider has asked for a start or a stop, each of its polls is followed by one cycle. */
+    private void runHaAfterEachPoll() {
+        simulator.requests().clear();
+        simulator.faults().on("GET", ".+/status/current").always().after(() -> {
+            if (!simulator.requests().matching("POST", ".+/status/.+").isEmpty()) simulator.skip(CYCLE);
+        });
     }
 
     private void create(String properties, String state) {
         stack.resource("vm", "VirtualMachine", "{vmId: 100, node: pve1, " + properties + "}")
                 .up();
         pve.post(RESOURCES, "sid", 100, "state", state);
+        runHaAfterEachPoll();
     }
 
     private void nodeRule(String node) {

@@ -30,7 +30,8 @@ class CoveredGuestsTest extends ClusterTest {
     @ParameterizedTest
     @ValueSource(strings = {"'${a.vmId}', '${b.vmId}'", "'${aHa.vmId}', '${bHa.vmId}'", "100, 101"})
     void oneRunMakesAllAndOneDestroysAll(String ids) {
-        useCluster(cluster().haDelay(Duration.ofMillis(300)));
+        simulator.haDaemons(false);
+        simulator.faults().on("POST", RULES).after(() -> simulator.haDaemons(true));
         life(stack, ids);
     }
 
@@ -87,7 +88,7 @@ class CoveredGuestsTest extends ClusterTest {
     }
 
     @Test
-    void aRunThatIsKilledDuringAReplacementIsMadeUpForByTheNext() {
+    void aRunThatFailsDuringAReplacementIsMadeUpForByTheNext() {
         declare(stack, "'${a.vmId}', '${b.vmId}'", "", "vmId: 101")
                 .option("a", "deleteBeforeReplace", true)
                 .up("--skip-preview");
