@@ -16,6 +16,7 @@ import dev.pulumiproxmox.pve.VolumeId;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +77,9 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
 
     /** Returns the request ready to send, unless another guest holds one of the volumes. */
     public ApiRequest clear(ApiRequest request, Loss loss) {
-        requireUnheld(loss);
+        Problems problems = new Problems();
+        check(loss, false, problems);
+        problems.throwIfErrors();
         return request.cleared();
     }
 
@@ -114,12 +117,23 @@ public record Gate(Cluster cluster, CallContext context, Call call, GuestActivit
         problems.throwIfErrors();
     }
 
-    /** Adds an error for each volume that another guest holds. */
+    /** Adds an error for each volume that another guest holds. It foresees the check of {@link #clear}, and does not replace it. */
     public void check(Loss loss, Problems problems) {
+        check(loss, true, problems);
+    }
+
+    private void check(Loss loss, boolean early, Problems problems) {
         if (loss.volumes().isEmpty()) return;
-        List<Holders.Hold> holds = activity.onceSettled(loss.vmId(), context, delay(), () -> cluster.holders()
-                .find(context, guest -> guest.id() != loss.vmId(), true, hold -> loss.volumes().stream()
-                        .anyMatch(volume -> isOn(hold, loss.node(), volume))));
+        Predicate<Listed.Vm> others = guest -> guest.id() != loss.vmId();
+        Predicate<Holders.Hold> wanted =
+                hold -> loss.volumes().stream().anyMatch(volume -> isOn(hold, loss.node(), volume));
+        List<Holders.Hold> holds = activity.onceSettled(
+                loss.vmId(),
+                context,
+                delay(),
+                () -> early
+                        ? cluster.holders().findEarly(context, others, wanted)
+                        : cluster.holders().find(context, others, true, wanted));
         for (VolumeId volume : loss.volumes()) {
             List<Holders.Hold> its = holds.stream()
                     .filter(hold -> isOn(hold, loss.node(), volume))

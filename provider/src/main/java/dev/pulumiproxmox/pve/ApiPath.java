@@ -3,6 +3,7 @@ package dev.pulumiproxmox.pve;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -55,6 +56,12 @@ public record ApiPath(List<String> segments) {
         return guest && !segments.get(4).matches("agent|status")
                 ? OptionalInt.of(Integer.parseInt(segments.get(3)))
                 : OptionalInt.empty();
+    }
+
+    /** Whether a write to this path puts a guest on a node. */
+    boolean placesGuest() {
+        return segments.size() > 2
+                && Set.of("qemu", "lxc", "clone", "migrate").contains(segments.get(segments.size() - 1));
     }
 
     /** Whether Proxmox answers a read of this path with a list. */

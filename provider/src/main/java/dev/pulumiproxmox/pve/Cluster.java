@@ -139,7 +139,7 @@ public final class Cluster {
     }
 
     public SharedRead<Listed.Version> version() {
-        return shared(ApiRequest.get("read the version of Proxmox", ApiPath.of("version")), Listed.Version::of);
+        return api.version();
     }
 
     public SharedRead<Permissions> permissions() {

@@ -1,7 +1,9 @@
 package dev.pulumiproxmox.pve;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +27,7 @@ public final class Holders {
 
     private static final String BRIDGE = "bridge ";
     private static final int PARALLEL_READS = 6;
+    private static final Duration RECENT = Duration.ofSeconds(5);
 
     /**
      * One mention of a volume in a guest's configuration.
@@ -65,8 +68,12 @@ public final class Holders {
 
     private record Reading(long writes, List<Hold> holds) {}
 
+    private record Listing(long askedAt, long placements, Collection<Listed.Vm> guests) {}
+
     private final Cluster cluster;
     private final Map<Key, SharedRead<Reading>> readings = new ConcurrentHashMap<>();
+
+    private volatile @Nullable Listing listing;
 
     Holders(Cluster cluster) {
         this.cluster = cluster;
@@ -80,8 +87,52 @@ public final class Holders {
      */
     public List<Hold> find(
             CallContext context, Predicate<Listed.Vm> guests, boolean snapshots, Predicate<Hold> wanted) {
-        List<Listed.Vm> all =
-                cluster.vms().fresh(context).values().stream().filter(guests).toList();
+        return findAmong(list(context), context, guests, snapshots, wanted);
+    }
+
+    /**
+     * As {@link #find} with snapshots, for a check that is made again before anything is lost. It saves the request for the list
+     * of guests, and so may miss one that someone else has made in the last seconds.
+     */
+    public List<Hold> findEarly(CallContext context, Predicate<Listed.Vm> guests, Predicate<Hold> wanted) {
+        Listing last = listing;
+        boolean recent = last != null
+                && last.placements() == cluster.api().placements()
+                && System.nanoTime() - last.askedAt() < RECENT.toNanos();
+        return findAmong(recent ? Objects.requireNonNull(last).guests() : list(context), context, guests, true, wanted);
+    }
+
+    private Collection<Listed.Vm> list(CallContext context) {
+        Listing now = new Listing(
+                System.nanoTime(),
+                cluster.api().placements(),
+                cluster.vms().fresh(context).values());
+        listing = now;
+        return now.guests();
+    }
+
+    /** Whether the guest has been read since our last write to it, and had no such hold. */
+    private boolean isKnownNotToHold(Listed.Vm guest, boolean snapshots, Predicate<Hold> wanted) {
+        SharedRead<Reading> reading = readings.get(new Key(guest.id(), guest.node(), snapshots));
+        return reading != null
+                && reading.known()
+                        .filter(known -> known.writes() == cluster.api().writesTo(guest.id())
+                                && known.holds().stream().noneMatch(wanted))
+                        .isPresent();
+    }
+
+    private List<Hold> findAmong(
+            Collection<Listed.Vm> listed,
+            CallContext context,
+            Predicate<Listed.Vm> guests,
+            boolean snapshots,
+            Predicate<Hold> wanted) {
+        // Most guests need no request, and so no thread.
+        List<Listed.Vm> all = listed.stream()
+                .filter(guests)
+                .filter(guest -> !isKnownNotToHold(guest, false, wanted)
+                        || (snapshots && !isKnownNotToHold(guest, true, wanted)))
+                .toList();
         List<Hold> found = Collections.synchronizedList(new ArrayList<>());
         Parallel.forEach(all, PARALLEL_READS, guest -> {
             for (boolean part : snapshots ? List.of(false, true) : List.of(false)) {

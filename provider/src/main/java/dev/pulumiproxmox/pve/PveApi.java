@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -24,17 +25,22 @@ public final class PveApi {
 
     private final Session session;
     private final Consumer<ApiPath> afterWrite;
+    private final SharedRead<Listed.Version> version;
     private final String login;
     private final int maxTasksPerNode;
     private final Map<String, FairLimiter> heavyTasks = new ConcurrentHashMap<>();
     private final Map<String, FairLimiter> agentRequests = new ConcurrentHashMap<>();
     private final Map<String, RunningTasks> runningTasks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> writesByGuest = new ConcurrentHashMap<>();
+    private final AtomicLong placements = new AtomicLong();
     private final FairLimiter smallUploads = new FairLimiter(SLOW_REQUESTS);
 
     /** @param afterWrite gets the path of each write that has ended, even if it failed */
     PveApi(ClientSettings settings, Consumer<ApiPath> afterWrite) {
         this.afterWrite = afterWrite;
+        ApiRequest request = ApiRequest.get("read the version of Proxmox", ApiPath.of("version"));
+        version = new SharedRead<>(
+                "Proxmox to " + request.purpose(), context -> Listed.Version.of(get(context, request)));
         session = new Session(settings);
         login = settings.credentials().id();
         maxTasksPerNode = settings.maxTasksPerNode();
@@ -144,6 +150,19 @@ public final class PveApi {
         return !tasks.isEmpty();
     }
 
+    SharedRead<Listed.Version> version() {
+        return version;
+    }
+
+    /** It does not fail, since it is asked after a write that has succeeded. */
+    boolean mayBeProxmox8(CallContext context) {
+        try {
+            return version.get(context).major() < 9;
+        } catch (PveException.Refused | PveException.Unreachable unanswered) {
+            return true;
+        }
+    }
+
     RunningTasks runningTasks(String node) {
         return runningTasks.computeIfAbsent(node, name -> new RunningTasks(this, name));
     }
@@ -199,6 +218,11 @@ public final class PveApi {
         return writesByGuest.getOrDefault(vmId, 0L);
     }
 
+    /** How many of this run's requests to create, clone or migrate a guest have ended. */
+    long placements() {
+        return placements.get();
+    }
+
     private JsonNode untilUnlocked(CallContext context, ApiRequest request, Supplier<JsonNode> write) {
         if (request.isDestructive() && !request.isCleared()) {
             throw new IllegalStateException(request + " has not passed the gate");
@@ -213,6 +237,7 @@ public final class PveApi {
                 retry.pause("a lock, to " + request.purpose() + " (" + e.reason() + ")");
             } finally {
                 request.path().guestConfigured().ifPresent(vmId -> writesByGuest.merge(vmId, 1L, Long::sum));
+                if (request.path().placesGuest()) placements.incrementAndGet();
                 afterWrite.accept(request.path());
             }
         }

@@ -32,7 +32,7 @@ final class TaskFollower {
     void awaitSuccess() {
         String exitStatus = awaitEnd();
         // On Proxmox 8, only the log tells that a destroyed VM has left a disk behind.
-        if (exitStatus.equals("OK") && !task.type().equals("qmdestroy")) return;
+        if (exitStatus.equals("OK") && !(task.type().equals("qmdestroy") && api.mayBeProxmox8(context))) return;
         if (exitStatus.equals("OK") || exitStatus.startsWith("WARNINGS")) {
             readLog();
             if (log.warnings().isEmpty() && !exitStatus.equals("OK")) {

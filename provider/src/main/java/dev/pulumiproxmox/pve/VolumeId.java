@@ -94,7 +94,9 @@ public record VolumeId(String storage, String name) {
 
     /** Whether it is Proxmox's own cloud-init drive, or a request to create one. */
     public boolean isCloudInitDrive() {
-        return content().equals("images") && fileName().matches("(vm-\\d+-)?cloudinit(\\.\\w+)?");
+        return name.contains("cloudinit")
+                && content().equals("images")
+                && fileName().matches("(vm-\\d+-)?cloudinit(\\.\\w+)?");
     }
 
     @Override

@@ -13,13 +13,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the guest that a killed run has left unfinished. Each kind of guest has one of these in a run. */
 public final class UnfinishedGuests {
+    /** The guests that a preview has read and found without a marker, so that it reads each only once. */
+    private record Unmarked(Set<Integer> ids) {}
+
     private @Nullable Map<String, List<Integer>> idsByName;
 
     /** Only guests of the right name are read, since no list shows descriptions. */
@@ -58,15 +63,27 @@ public final class UnfinishedGuests {
             String name,
             @Nullable Integer vmId,
             Problems problems) {
-        Optional<G> ours = operation.cluster().vms().get(operation.context()).values().stream()
-                // A guest that was made seconds ago is listed without its name.
-                .filter(listed -> listed.kind() == operation.kind()
-                        && name.equals(Objects.requireNonNullElse(listed.name(), name)))
-                .flatMap(listed -> operation.reader().find(listed.id()).stream())
-                .filter(guest -> isUnfinished(known, guest) && isBegunBy(operation.call(), guest))
-                .findFirst();
-        ours.ifPresent(guest -> refuseTwin(guest, vmId, problems));
-        return ours;
+        Set<Integer> unmarked = operation
+                .memory()
+                .shared(Unmarked.class, () -> new Unmarked(ConcurrentHashMap.newKeySet()))
+                .ids();
+        for (Listed.Vm listed :
+                operation.cluster().vms().get(operation.context()).values()) {
+            // A guest that was made seconds ago is listed without its name.
+            boolean named =
+                    listed.kind() == operation.kind() && name.equals(Objects.requireNonNullElse(listed.name(), name));
+            G guest = !named || unmarked.contains(listed.id())
+                    ? null
+                    : operation.reader().find(listed.id()).orElse(null);
+            if (guest == null) continue;
+            if (!guest.config().has(Marker.KEY)) {
+                unmarked.add(guest.id());
+            } else if (isUnfinished(known, guest) && isBegunBy(operation.call(), guest)) {
+                refuseTwin(guest, vmId, problems);
+                return Optional.of(guest);
+            }
+        }
+        return Optional.empty();
     }
 
     private static void refuseTwin(LiveGuest<?> begun, @Nullable Integer vmId, Problems problems) {

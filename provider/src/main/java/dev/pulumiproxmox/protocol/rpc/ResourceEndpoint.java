@@ -183,11 +183,12 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
                 outputs.secrets().stream()
                         .filter(path -> !path.steps().get(0).startsWith("__"))
                         .collect(Collectors.toSet())));
-        return new Stored<>(id, inputs(inputs, call), outputs);
+        return new Stored<>(id, inputs(inputs, call), PackedMemory.unpack(outputs));
     }
 
     private Struct state(Props<?> outputs, Props<I> inputs) {
-        return Wire.write(outputs.withSecrets(inputs.secrets()).with(FORMAT, new Value.Num(stateFormat)));
+        return Wire.write(
+                PackedMemory.pack(outputs).withSecrets(inputs.secrets()).with(FORMAT, new Value.Num(stateFormat)));
     }
 
     private RuntimeException initFailed(

@@ -96,6 +96,10 @@ final class Wire {
                 props.tree(), PropertyPath.ROOT, props.withDeclaredSecrets().secrets());
     }
 
+    static Struct write(Value.Fields plain) {
+        return writeFields(plain, PropertyPath.ROOT, Set.of());
+    }
+
     private static Struct writeFields(Value.Fields object, PropertyPath path, Set<PropertyPath> secrets) {
         Struct.Builder struct = Struct.newBuilder();
         object.fields().forEach((name, value) -> struct.putFields(name, write(value, path.child(name), secrets)));

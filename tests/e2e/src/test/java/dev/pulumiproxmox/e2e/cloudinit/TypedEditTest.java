@@ -386,7 +386,7 @@ class TypedEditTest extends SeedTest {
     }
 
     private JsonNode memory() {
-        return Values.JSON.valueToTree(stack.output("vm.__memory"));
+        return Values.unpack(stack.text("vm.__memory"));
     }
 
     /** What the script leaves in a guest that holds all that the seed says now. */

@@ -136,6 +136,13 @@ public final class EngineStack extends Stack {
         List<String> keys = List.of(path.split("\\.", -1));
         JsonNode holder = state(keys.get(0)).outputs();
         for (String key : keys.subList(1, keys.size() - 1)) {
+            if (key.equals("__memory") && Values.open(holder.path(key)).isTextual()) {
+                // Older state holds it as an object.
+                ((ObjectNode) holder.path(key))
+                        .set(
+                                "value",
+                                Values.unpack(Values.open(holder.path(key)).asText()));
+            }
             holder = Values.open(holder.path(key));
         }
         Objects.requireNonNull(((ObjectNode) holder).remove(keys.get(keys.size() - 1)), path);

@@ -10,9 +10,13 @@ import com.google.protobuf.ListValue;
 import com.google.protobuf.NullValue;
 import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.function.UnaryOperator;
+import java.util.zip.InflaterInputStream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -137,5 +141,15 @@ public final class Values {
             }
             case NULL_VALUE, KIND_NOT_SET -> NullNode.getInstance();
         };
+    }
+
+    /** The object in the text of a {@code __memory} output. */
+    public static ObjectNode unpack(String packed) {
+        try (InputStream in = new InflaterInputStream(
+                new ByteArrayInputStream(Base64.getDecoder().decode(packed)))) {
+            return fromStruct(Struct.parseFrom(in));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
