@@ -38,6 +38,7 @@ record ContainerRefresher(ContainerOperation operation) {
         return new OwnGuest<>(operation, state)
                 .find()
                 .map(operation.reader()::withListedPower)
+                .map(container -> presumingEnvironment(container, state.recall()))
                 .map(container -> {
                     Unfinished unfinished = state.memory().unfinished();
                     if (unfinished == null && container.config().hasMarker(Marker::showsReboot)) {
@@ -80,6 +81,24 @@ record ContainerRefresher(ContainerOperation operation) {
                     SecretsByGuest.of(operation.connection())
                             .markAdopted(ContainerOutputs.of(inputs, container, memory, addresses(container, null))));
         });
+    }
+
+    /** Proxmox shows the variables only to those who may change them, so for the others they are the ones last known. */
+    private LiveContainer presumingEnvironment(LiveContainer now, LiveContainer last) {
+        if (!last.config().has("env")
+                || now.config().has("env")
+                || operation
+                        .cluster()
+                        .permissions()
+                        .get(operation.context())
+                        .has("/vms/" + now.id(), "VM.Config.Options")) return now;
+        return new LiveContainer(
+                now.id(),
+                now.node(),
+                now.running(),
+                now.config().with("env", last.config().get("env")),
+                now.current().with("env", last.current().get("env")),
+                now.digest());
     }
 
     private GuestAddresses addresses(LiveContainer container, @Nullable String lastPrimary) {

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.guest.apply;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import dev.pulumiproxmox.guest.state.GuestHistory;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
@@ -29,9 +30,13 @@ record TaskHistory(Cluster cluster, CallContext context, GuestKind kind, int vmI
     @Override
     public Fate since(List<String> known) {
         Set<String> unseen = new HashSet<>(known);
+        long latest = known.stream().mapToLong(TaskHistory::startOf).max().orElse(0);
         for (Listed.Node node : nodes().filter(Listed.Node::online).toList()) {
+            // A node that was offline then has no known task, and only the time tells which of its tasks are older.
+            long then = known.stream().anyMatch(upid -> upid.startsWith("UPID:" + node.name() + ":")) ? 0 : latest;
             boolean destroyed = tasks(node, LONGEST_LOG)
                     .takeWhile(task -> !unseen.remove(task.path("upid").asText()))
+                    .filter(task -> startOf(task.path("upid").asText()) >= then)
                     .anyMatch(task -> task.path("type").asText().equals(kind.task("destroy"))
                             && task.path("status").asText("RUNNING").matches("OK|RUNNING|WARNINGS.*"));
             if (destroyed) return Fate.DESTROYED;
@@ -39,6 +44,11 @@ record TaskHistory(Cluster cluster, CallContext context, GuestKind kind, int vmI
         boolean seesAll = nodes().allMatch(node ->
                 node.online() && cluster.permissions().get(context).has("/nodes/" + node.name(), "Sys.Audit"));
         return seesAll && unseen.isEmpty() ? Fate.KEPT : Fate.UNKNOWN;
+    }
+
+    /** A UPID has the start of its task in the fifth field, as hexadecimal seconds. */
+    private static long startOf(String upid) {
+        return Long.parseLong(Splitter.on(':').splitToList(upid).get(4), 16);
     }
 
     private Stream<Listed.Node> nodes() {

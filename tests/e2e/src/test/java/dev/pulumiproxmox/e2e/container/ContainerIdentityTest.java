@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
 import dev.pulumiproxmox.e2e.harness.Values;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -170,5 +171,29 @@ class ContainerIdentityTest extends ContainerFixture {
 
         real.destroy();
         assertThat(pve.vmIds()).isEmpty();
+    }
+
+    @Test
+    void isNotCalledGoneForAnOldDestroyOnANodeThatWasOffline() {
+        pve.post("/nodes/pve2/lxc", "vmid", ID, "ostemplate", FILE, "rootfs", "local-lvm:4");
+        destroyByHand(ID);
+        simulator.skip(Duration.ofMinutes(1));
+        simulator.nodeDown("pve2");
+        create("networks: {net0: {}}");
+        simulator.nodeUp("pve2");
+        configure(ID, "net0", NIC);
+
+        stack.refresh();
+
+        assertThat(stack.find("ct")).isPresent();
+    }
+
+    @Test
+    void seesNoDriftInVariablesThatItsTokenMayNotRead() {
+        create("environment: {A: b}");
+
+        stack.env("PROXMOX_VE_API_TOKEN", simulator.token("reader", "/", "PVEAuditor"));
+
+        stack.assertSettled();
     }
 }
