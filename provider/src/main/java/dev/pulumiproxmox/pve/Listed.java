@@ -166,6 +166,10 @@ public final class Listed {
 
         /** Whether the delete of an HA resource takes the parameter {@code purge}. Until it did, it never edited a rule. */
         public boolean canKeepHaRules() {
+            return isAtLeast91();
+        }
+
+        public boolean isAtLeast91() {
             return major() >= 9 && !release.equals("9.0");
         }
 

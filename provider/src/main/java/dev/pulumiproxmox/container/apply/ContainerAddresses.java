@@ -12,6 +12,7 @@ import dev.pulumiproxmox.pve.Backoff;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,21 +50,28 @@ public record ContainerAddresses(ContainerOperation operation, LiveContainer con
     /** What it has once the wait is over. */
     GuestAddresses await(@Nullable WaitFor declared, @Nullable String lastPrimary) {
         if (declared == WaitFor.NONE) return GuestAddresses.NONE;
-        WaitFor wait =
-                Objects.requireNonNullElse(declared, container.config().usesDhcp() ? WaitFor.IP : WaitFor.RUNNING);
+        WaitFor wait = Objects.requireNonNullElse(declared, WaitFor.IP);
         Duration limit =
                 declared == null ? DHCP_TIME : operation.call().timeout().orElse(LIMIT);
         String subject = "an " + (wait == WaitFor.IP ? "IPv4" : "IPv6") + " address in " + container.title();
         Retry retry = Retry.within(limit, Backoff.POLLING, operation.context());
         while (true) {
             GuestAddresses found = read(lastPrimary).orElse(GuestAddresses.NONE);
-            if (ContainerOutputs.addresses(container, found).satisfy(wait)) return found;
+            List<String> lacking = container.config().dhcpNics().stream()
+                    .filter(slot -> !found.ipv4().containsKey(slot))
+                    .toList();
+            if (declared == null
+                    ? lacking.isEmpty()
+                    : ContainerOutputs.addresses(container, found).satisfy(wait)) return found;
             if (declared == null && retry.isLast()) {
                 operation
                         .call()
                         .warn(
-                                "%s has no address from DHCP after %d s, so ipv4Address is empty. To wait longer, set waitFor to ip."
-                                        .formatted(container.capitalTitle(), limit.toSeconds()));
+                                "%s has no address from DHCP on %s after %d s. To wait longer for its first address, set waitFor to ip."
+                                        .formatted(
+                                                container.capitalTitle(),
+                                                String.join(", ", lacking),
+                                                limit.toSeconds()));
                 return found;
             } else if (retry.isLast()) {
                 throw new UserError(

@@ -191,11 +191,15 @@ public record ContainerArgs(
                 String timeZone,
         @Doc("The command that it runs first; by default `/sbin/init`. It needs Proxmox 9.1.")
                 @Pve(value = "entrypoint", unset = "/sbin/init", privilege = "VM.Config.Options")
-                @Matches(value = ContainerArgs.LINE, fix = "Use one line")
+                @Matches(
+                        value = ContainerArgs.LINE,
+                        fix = "Use one line of ASCII; Proxmox garbles other characters here")
                 @Nullable
                 String entrypoint,
         @Doc("Environment variables for that command, by name. It needs Proxmox 9.1.")
-                @Matches(value = ContainerArgs.LINE, fix = "Use one line that is not empty")
+                @Matches(
+                        value = ContainerArgs.LINE,
+                        fix = "Use one line of ASCII that is not empty; Proxmox garbles other characters here")
                 @Nullable
                 Map<String, String> environment,
         @Doc("Gives it `/dev/console`.") @Pve(value = "console", unset = "1", privilege = "VM.Config.Options") @Nullable
@@ -228,5 +232,6 @@ public record ContainerArgs(
                 Map<String, String> extraConfig)
         implements GuestArgs {
     static final String SLOT = "([1-9]?[0-9]|1[0-9]{2}|2[0-4][0-9]|25[0-5])";
-    static final String LINE = "[\\t\\P{Cntrl}]+";
+    /** Proxmox writes these values to its file with no encoding, and so garbles all but ASCII. */
+    static final String LINE = "[\\t\\p{Print}]+";
 }

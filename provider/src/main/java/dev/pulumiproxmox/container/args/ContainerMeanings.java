@@ -4,8 +4,8 @@ import dev.pulumiproxmox.settings.Meaning;
 
 /** The forms and {@link Meaning}s that only the settings of a container have. */
 public final class ContainerMeanings {
-    /** An absolute path with no . or .. in it, and nothing that would end an option of a property string. */
-    static final String PATH = "(?!.*/\\.\\.?(/|$))/[^,=\\p{Cntrl}]*";
+    /** An absolute path with no . or .. in it, nothing that would end an option of a property string, and only ASCII. */
+    static final String PATH = "(?!.*/\\.\\.?(/|$))/[\\p{Print}&&[^,=]]*";
 
     private ContainerMeanings() {}
 

@@ -14,7 +14,7 @@ public record Mount(
                 @Pve(value = ".mp", kept = true, as = ContainerMeanings.Folder.class)
                 @Matches(
                         value = ContainerMeanings.PATH,
-                        fix = "Give an absolute path without . or .. in it, such as /srv/data")
+                        fix = "Give an absolute path of ASCII without a comma, =, . or .. in it, such as /srv/data")
                 @Nullable
                 String path,
         @Doc(

@@ -18,6 +18,7 @@ import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.VolumeId;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,16 @@ public final class ContainerCheck {
                     PropertyPath.of("description"),
                     "it has " + args.description().length() + " characters",
                     "Keep it to 8000");
+        }
+        String zone = args.timeZone();
+        if (zone != null
+                && !zone.equals("host")
+                && !ZoneId.getAvailableZoneIds().contains(zone)) {
+            // Only a warning, since the node's list of zones may be newer than Java's.
+            problems.warning(
+                    PropertyPath.of("timeZone"),
+                    "it is no known zone, so Proxmox is likely to refuse it",
+                    "Spell it as `timedatectl list-timezones` does");
         }
         checkMounts(Objects.requireNonNullElse(args.mounts(), Map.of()), problems);
         Objects.requireNonNullElse(args.networks(), Map.<String, ContainerNetwork>of())

@@ -173,9 +173,10 @@ public record ContainerConfig(Map<String, String> values, Map<String, Integer> l
                         || get(slot, "ip6", "").matches("auto|dhcp"));
     }
 
-    /** Whether a NIC that is connected asks for an IPv4 address. */
-    public boolean usesDhcp() {
+    /** The NICs that are connected, and ask for an IPv4 address. */
+    public List<String> dhcpNics() {
         return nics().stream()
-                .anyMatch(slot -> get(slot, "ip", "").equals("dhcp") && !Spellings.isTrue(get(slot, "link_down", "0")));
+                .filter(slot -> get(slot, "ip", "").equals("dhcp") && !Spellings.isTrue(get(slot, "link_down", "0")))
+                .toList();
     }
 }

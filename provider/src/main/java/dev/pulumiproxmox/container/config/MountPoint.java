@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.container.config;
 
+import dev.pulumiproxmox.container.args.ContainerMeanings;
 import dev.pulumiproxmox.guest.config.GuestDrive;
 import dev.pulumiproxmox.settings.Address;
 import java.util.Map;
@@ -11,6 +12,11 @@ public record MountPoint(String slot, Map<String, String> options, int listedOwn
     /** Whether the key is that of the root disk or of a mount. */
     public static boolean isSlot(String key) {
         return key.equals(ROOT) || Address.familyOf(key).equals("mp");
+    }
+
+    /** Where it appears in the container; empty text for the root disk and an unused volume. */
+    public String folder() {
+        return new ContainerMeanings.Folder().canonical(options.getOrDefault("mp", ""));
     }
 
     /** Whether it is a folder or a device of the host, and so on no storage. */

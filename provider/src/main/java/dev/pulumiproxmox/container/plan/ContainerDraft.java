@@ -67,6 +67,10 @@ final class ContainerDraft extends GuestDraft<ContainerConfig> {
         steps.computeIfAbsent(phase, first -> new ArrayList<>()).add(step);
     }
 
+    List<ContainerStep> steps(Phase phase) {
+        return steps.getOrDefault(phase, List.of());
+    }
+
     boolean has(Phase phase) {
         return steps.containsKey(phase);
     }

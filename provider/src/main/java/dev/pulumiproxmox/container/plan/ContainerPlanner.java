@@ -2,10 +2,12 @@ package dev.pulumiproxmox.container.plan;
 
 import dev.pulumiproxmox.container.config.ContainerConfig;
 import dev.pulumiproxmox.container.config.LiveContainer;
+import dev.pulumiproxmox.container.config.MountPoint;
 import dev.pulumiproxmox.guest.args.WaitFor;
 import dev.pulumiproxmox.guest.plan.OptionPlanner;
 import dev.pulumiproxmox.guest.plan.StorageFacts;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.settings.Spellings;
 
 /**
  * Works out how a container differs from its desired state, and the steps that remove the difference. Diff, preview,
@@ -27,6 +29,7 @@ public final class ContainerPlanner {
         // Reads nothing of other passes. Warns of an edit to what only a create uses.
         BirthInputs.plan(draft);
         checkNetworks(draft);
+        checkPaths(draft);
         checkQuotas(draft);
         // Reads all changes. Decides whether the container stops for them, and whether it then starts or becomes a
         // template.
@@ -51,6 +54,14 @@ public final class ContainerPlanner {
                             PropertyPath.of("networks", slot, "name"),
                             other + " is called " + name + " too",
                             "Give each NIC a name of its own"));
+            if (draft.reasons().containsKey(slot)
+                    && config.get(slot, "ip6", "").equals("auto")
+                    && Spellings.isTrue(config.get(slot, "host-managed", "0"))) {
+                draft.refuse(
+                        PropertyPath.of("networks", slot, "ipv6"),
+                        "Proxmox has no auto for a NIC that is hostManaged",
+                        "Use dhcp or an address");
+            }
         }
         PropertyPath waitFor = PropertyPath.of("waitFor");
         WaitFor wait = desired.args().waitFor();
@@ -59,6 +70,32 @@ public final class ContainerPlanner {
                     waitFor,
                     "the container has no NIC, so this wait would never end",
                     "Declare networks.net0, or remove waitFor");
+        } else if (wait == WaitFor.IPV6
+                && desired.isEdited(waitFor)
+                && !config.hasDynamicAddress()
+                && config.staticAddresses().ipv6().isEmpty()) {
+            draft.refuse(
+                    waitFor, "no NIC has ipv6, so this wait would never end", "Declare it on one, or remove waitFor");
+        }
+    }
+
+    /** One of two mounts on a path hides the other's data. The other may be inherited, or an administrator's. */
+    private static void checkPaths(ContainerDraft draft) {
+        ContainerConfig config = draft.config();
+        if (draft.desired().inputs().isUnknown(PropertyPath.of("removeDevices"))) return;
+        for (MountPoint mount : config.drives()) {
+            PropertyPath path = PropertyPath.of("mounts", mount.slot(), "path");
+            if (mount.folder().isEmpty()
+                    || !draft.reasons().containsKey(mount.slot())
+                    || draft.desired().isFrozen(path)) continue;
+            config.drives().stream()
+                    .filter(other ->
+                            !other.slot().equals(mount.slot()) && other.folder().equals(mount.folder()))
+                    .filter(other -> !draft.desired().inputs().isUnknown(PropertyPath.of("mounts", other.slot())))
+                    .forEach(other -> draft.refuse(
+                            path,
+                            other.slot() + " is mounted there too",
+                            "Choose another path, or list " + other.slot() + " in removeDevices"));
         }
     }
 

@@ -74,6 +74,7 @@ final class ContainerPower {
         draft.reasons().forEach((key, paths) -> {
             if (ContainerSettings.waits(key, live.current(), draft.config())) waiting.addAll(paths);
         });
+        waiting.addAll(unlistedWaits(draft));
         if (!Boolean.TRUE.equals(desired.args().rebootOnChange())) {
             if (Stream.of(REBOOT_ON_CHANGE, STARTED, TEMPLATE).anyMatch(desired.inputs()::isUnknown)) return;
             draft.needingStop()
@@ -103,20 +104,32 @@ final class ContainerPower {
         }
     }
 
-    /** A running container would mount the volume a second time, since it lets go of the old slot only when it stops. */
+    /** A running container lets go of a slot only when it stops. It would mount a volume twice, or leave a new one unmade. */
     private static void needStopToRemount(ContainerDraft draft) {
         ContainerConfig running = draft.live().current();
         for (MountPoint mount : draft.config().drives()) {
             PropertyPath path = draft.desired().declared().devices().get(mount.slot());
-            if (path == null
-                    || draft.live().config().has(mount.slot())
-                    || running.has(mount.slot())
-                    || mount.isOfHost()) continue;
+            if (path == null || draft.live().config().has(mount.slot()) || mount.isOfHost()) continue;
+            if (running.has(mount.slot())) {
+                // With an unknown size, the old volume may yet return.
+                if (mount.isAllocation() && !draft.desired().inputs().isUnknown(path))
+                    draft.needStop(path, "get a new volume in " + mount.slot());
+                continue;
+            }
             running.drives().stream()
                     .filter(old -> old.file().equals(mount.file()))
                     .forEach(old -> draft.needStop(
                             path, "take " + mount.file() + " from " + old.slot() + " to " + mount.slot()));
         }
+    }
+
+    /** Proxmox stores these options of a NIC at once and lists nothing as pending, yet the NIC gets them only at a start. */
+    private static List<PropertyPath> unlistedWaits(ContainerDraft draft) {
+        return draft.live().current().nics().stream()
+                .filter(draft.config()::has)
+                .flatMap(slot -> draft.reasons().getOrDefault(slot, Set.of()).stream())
+                .filter(path -> path.last().matches("mtu|trunks|hostManaged"))
+                .toList();
     }
 
     private static boolean isOurs(DesiredContainer desired, PropertyPath pending) {

@@ -4,6 +4,8 @@ import dev.pulumiproxmox.container.config.ContainerConfig;
 import dev.pulumiproxmox.container.config.LiveContainer;
 import dev.pulumiproxmox.container.config.MountPoint;
 import dev.pulumiproxmox.container.step.Configure;
+import dev.pulumiproxmox.container.step.ContainerStep;
+import dev.pulumiproxmox.container.step.GrowVolume;
 import dev.pulumiproxmox.container.step.SetPool;
 import dev.pulumiproxmox.guest.config.GuestConfig;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
@@ -119,6 +121,10 @@ final class ContainerWrites {
 
     /** Protection must be lifted in a write of its own. It is lifted unasked only for a container that is being created. */
     private void planProtection() {
+        // Growing a volume also writes its pending value.
+        for (ContainerStep step : draft.steps(ContainerDraft.Phase.GROW)) {
+            if (step instanceof GrowVolume grow && live.pendingKeys().contains(grow.slot())) drives.add(grow.slot());
+        }
         if (drives.isEmpty() || !live.config().isOn(PROTECTION)) return;
         if (!draft.config().isOn(PROTECTION) || draft.desired().stage().isCreate()) {
             draft.add(ContainerDraft.Phase.UNPROTECT, Configure.of(PROTECTION, "0"));

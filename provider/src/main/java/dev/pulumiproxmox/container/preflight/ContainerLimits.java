@@ -43,6 +43,7 @@ public record ContainerLimits(
         checkBridges();
         checkSnapshots();
         checkTemplate();
+        checkVersion();
         new AttachedVolumes(preflight, desired, container, plan).check();
         new TagRights(preflight).check(desired, container, plan);
         if (isNew()) {
@@ -50,8 +51,32 @@ public record ContainerLimits(
                     .flatMap(VolumeId::parse)
                     .ifPresent(file -> preflight.file(PropertyPath.of("fileId"), node(), file));
         }
+        String hook = plan.result().get("hookscript");
+        if (hook != null && !hook.equals(container.config().get("hookscript"))) {
+            VolumeId.parse(hook).ifPresent(file -> preflight.file(PropertyPath.of("hookScript"), node(), file));
+        }
         String pool = plan.result().get(GuestConfig.POOL);
         if (pool != null && (isNew() || plan.has(SetPool.class))) preflight.pool(PropertyPath.of("pool"), pool);
+    }
+
+    /** Some of these came in updates of 9.1, which the release does not tell apart. */
+    private void checkVersion() {
+        desired.declared().values().forEach((address, wanted) -> {
+            boolean recent =
+                    address.key().matches("env|entrypoint") || address.option().matches("host-managed|keepattrs|idmap");
+            if (!recent
+                    || plan.result().get(address) == null
+                    || container.config().get(address) != null) return;
+            Listed.Version version = preflight.cluster().version().get(preflight.context());
+            if (!version.isAtLeast91()) {
+                preflight
+                        .problems()
+                        .error(
+                                wanted.setting().path(),
+                                "Proxmox " + version.release() + " does not have it",
+                                "Remove it, or upgrade Proxmox");
+            }
+        });
     }
 
     private void checkStorages() {

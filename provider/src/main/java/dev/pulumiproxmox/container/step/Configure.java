@@ -20,6 +20,20 @@ public record Configure(Map<String, String> sets, List<String> deletes) implemen
 
     @Override
     public LiveContainer run(LiveContainer container, ContainerApi api) {
+        List<String> waiting = container.pendingKeys().stream()
+                .filter(deletes::contains)
+                .filter(container.config()::has)
+                .toList();
+        if (!waiting.isEmpty()) {
+            // A delete leaves a pending value in place, and the next start would set it. The next plan has the rest.
+            api.requests()
+                    .send(ApiRequest.put(
+                                    "take back the pending " + String.join(", ", waiting) + " of " + container.title(),
+                                    container.path("config"))
+                            .with("revert", String.join(",", waiting))
+                            .with(container.digestParameter()));
+            return container.withoutDigest();
+        }
         Map<String, String> values = new TreeMap<>(sets);
         List<String> removed = new ArrayList<>(deletes);
         if (sets.containsKey(DESCRIPTION) || deletes.contains(DESCRIPTION)) {

@@ -35,6 +35,8 @@ public record GrowVolume(String slot, String storage, DiskSize size) implements 
     @Override
     public void needs(ContainerNeeds out) {
         out.diskSpace(storage);
+        // Proxmox checks the parameters of a resize as if they were settings.
+        out.privilege("VM.Config.Options");
     }
 
     @Override

@@ -118,7 +118,7 @@ public record GuestCheck<A extends Record & GuestArgs>(GuestKind kind, Props<A> 
                         "Give one such as 20G or 512M; a bare number is GiB");
             }
         }
-        if (inputs.has(device.child("volume"))) {
+        if (inputs.at(device) instanceof Value.Fields && inputs.has(device.child("volume"))) {
             Stream.of("storage", "size", "fileId", "format")
                     .map(device::child)
                     .filter(inputs::has)

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.e2e.container;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pulumiproxmox.e2e.harness.Run;
+import dev.pulumiproxmox.simulator.core.Release;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -172,6 +173,22 @@ class ContainerBirthTest extends ContainerFixture {
     }
 
     @Test
+    void refusesWhatProxmox8DoesNotHave() {
+        useCluster(cluster().release(Release.PVE_8));
+        storeTemplate();
+
+        declare("{environment: {A: b}, mounts: {mp0: {path: /a, size: 1, keepAttributes: false}}}");
+
+        assertThat(stack.failingPreview().errors())
+                .contains("environment.A: Proxmox 8.4 does not have it", "mounts.mp0.keepAttributes: Proxmox 8.4");
+    }
+
+    @Test
+    void warnsOfAnUnknownTimeZone() {
+        assertThat(declare("timeZone: europe/vienna").preview().warnings()).contains("timeZone: it is no known zone");
+    }
+
+    @Test
     void sharesItsIdsWithVms() {
         declare("").resource("vm", "VirtualMachine", "").up();
 
@@ -204,6 +221,11 @@ class ContainerBirthTest extends ContainerFixture {
         {networks: {net0: {name: eth1}, net1: {}}}                      | net1 is called eth1 too
         {dnsServers: [dns.example.com]}                                 | dnsServers[0]: it is not an IP address
         {environment: {A B: c}}                                         | it is not the name of a variable
+        {environment: {A: café}}                                        | Use one line of ASCII
+        {mounts: {mp0: {path: /données, size: 1}}}                      | Give an absolute path of ASCII
+        {hookScript: 'local:snippets/no.sh'}                            | hookScript: node pve1 has no local:snippets/no.sh
+        {networks: {net0: {hostManaged: true, ipv6: auto}}}             | networks.net0.ipv6: Proxmox has no auto
+        {waitFor: ipv6, networks: {net0: {ipv4: 192.0.2.5/24}}}         | waitFor: no NIC has ipv6
         {extraConfig: {swap: 0}}                                        | extraConfig.swap: this key has a property of its own
         {devices: {dev0: {path: /dev/net/tun}}}                         | devices.dev0: Proxmox lets only the root@pam login
         """)

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.e2e.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pulumiproxmox.e2e.harness.Values;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -116,9 +117,11 @@ class ContainerMountTest extends ContainerFixture {
     @Test
     void growsAVolumeWhoseOptionsArePending() {
         create("rootDisk: {size: 4G}");
-        stack.set("ct.rootDisk.acl", true).up();
+        stack.set("ct.rootDisk.acl", true).set("ct.protection", true).up();
 
-        stack.set("ct.rootDisk.size", "6G").up();
+        assertThat(stack.set("ct.rootDisk.size", "6G").failingPreview().errors())
+                .contains("is protected");
+        stack.set("ct.protection", false).up();
         pve.power(ID, "reboot");
 
         assertThat(config().get("rootfs")).contains("acl=1", "size=6G");
@@ -196,5 +199,34 @@ class ContainerMountTest extends ContainerFixture {
         assertThat(stack.run("destroy").errors())
                 .contains("container 100 cannot be destroyed", "held by container 200");
         assertThat(pve.vmIds()).contains(ID);
+    }
+
+    @Test
+    void makesNoVolumeForASlotThatTheRunningContainerStillHolds() {
+        create("mounts: {mp0: {path: /srv, size: 2G}}");
+        stack.remove("ct.mounts").up();
+
+        stack.set("ct.mounts.mp0", Map.of("path", "/srv", "size", "1G"));
+
+        assertThat(stack.failingPreview().errors()).contains("must stop to get a new volume in mp0");
+        stack.set("ct.rebootOnChange", true).up();
+        assertThat(config().get("mp0")).endsWith("size=1G");
+        assertThat(config()).containsKey("unused0");
+    }
+
+    @Test
+    void hidesNoMountThatItDoesNotDeclare() {
+        create("started: false");
+        configure(ID, "mp0", "local-lvm:1,mp=/srv/");
+
+        stack.set("ct.mounts.mp1", Map.of("path", "/srv", "size", 1));
+
+        assertThat(stack.failingPreview().errors()).contains("mounts.mp1.path: mp0 is mounted there too");
+    }
+
+    @Test
+    void previewsARootDiskThatIsNotKnownYet() {
+        assertThat(declare("").set("ct.rootDisk", Values.UNKNOWN).preview().changes())
+                .containsExactly("create ct");
     }
 }

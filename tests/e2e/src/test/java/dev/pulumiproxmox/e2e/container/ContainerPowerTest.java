@@ -105,4 +105,42 @@ class ContainerPowerTest extends ContainerFixture {
         assertThat(stack.output("ct.ipv4Addresses")).isEqualTo(Map.of("net0", List.of("192.0.2.7")));
         stack.assertSettled();
     }
+
+    @Test
+    void takesBackAPendingValueThatLeavesTheProgram() {
+        create("environment: {A: first}");
+        stack.set("ct.environment.A", "second")
+                .set("ct.dnsServers", List.of("192.0.2.53"))
+                .up();
+
+        stack.remove("ct.environment").remove("ct.dnsServers").up();
+
+        assertThat(stack.output("ct.pendingChanges")).isEqualTo(List.of("environment"));
+        pve.power(ID, "reboot");
+        assertThat(config()).doesNotContainKeys("env", "nameserver");
+        stack.assertSettled();
+    }
+
+    @Test
+    void rebootsForAnOptionOfANicThatProxmoxOnlyStores() {
+        create("networks: {net0: {}}");
+        assertThat(stack.set("ct.networks.net0.mtu", 1400).up().warnings())
+                .contains("networks.net0.mtu: the change waits for a reboot");
+
+        stack.set("ct.rebootOnChange", true)
+                .set("ct.networks.net0.trunks", List.of(10))
+                .up();
+
+        assertThat(simulator.requests().matching("POST", POWER)).hasSize(2);
+        stack.assertSettled();
+    }
+
+    @Test
+    void waitsForDhcpBesideAStaticAddress() {
+        simulator.guests().container(ID).addressesAfter(Duration.ofMillis(300), "198.51.100.9/24");
+
+        create("networks: {net0: {ipv4: dhcp}, net1: {ipv4: 192.0.2.7/24}}");
+
+        assertThat(stack.output("ct.ipv4Addresses.net0")).isEqualTo(List.of("198.51.100.9"));
+    }
 }

@@ -29,6 +29,9 @@ class EveryContainerSettingTest extends ContainerFixture {
     private static final Set<String> KEPT =
             Set.of("hostname", "osType", "arch", "mounts.mp0.path", "networks.net0.mac", "devices.dev0.path");
 
+    /** These wait for a reboot, though Proxmox does not list them as pending. */
+    private static final String UNLISTED = "networks.net0.(mtu|trunks|hostManaged)";
+
     private static final JsonNode ROWS = rows();
 
     @Override
@@ -96,7 +99,7 @@ class EveryContainerSettingTest extends ContainerFixture {
             assertThat(stored(row)).as(path).isEqualTo(row.get(2).asText());
             assertThat(!stack.output("ct.pendingChanges").equals(List.of()))
                     .as("%s is pending", path)
-                    .isEqualTo(foreseen);
+                    .isEqualTo(foreseen && !path.matches(UNLISTED));
             pve.power(ID, "reboot");
             assertThat(stack.preview("--refresh").changes()).as(path).isEmpty();
 
