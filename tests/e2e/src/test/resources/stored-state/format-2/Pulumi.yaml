@@ -1,6 +1,6 @@
 name: stored
 runtime: yaml
-description: Every resource, every delivery of a seed, and a VM that was imported.
+description: Every kind of state, every delivery of a seed, and a VM that was imported.
 
 resources:
   downloaded:
@@ -109,3 +109,81 @@ resources:
       memory: { sizeMb: 2048 }
     options:
       import: "104"
+
+  osTemplate:
+    type: proxmox:Image
+    properties: { appliance: debian-13-standard }
+
+  container:
+    type: proxmox:Container
+    properties:
+      node: pve1
+      vmId: 106
+      fileId: ${osTemplate.fileId}
+      password: not-a-real-password
+      description: Notes
+      environment: { MODE: stored }
+      rootDisk: { storage: local-lvm, size: 4G }
+      mounts:
+        mp0: { path: /srv, size: 2G, backup: true }
+      networks:
+        net0: { ipv4: dhcp }
+
+  pool:
+    type: proxmox:Pool
+    properties: { name: stored, comment: A pool, storages: [local] }
+
+  group:
+    type: proxmox:Group
+    properties: { name: operators }
+
+  role:
+    type: proxmox:Role
+    properties: { name: Watcher, privileges: [VM.Audit] }
+
+  user:
+    type: proxmox:User
+    properties: { name: watcher@pve, groups: ["${group.name}"] }
+
+  token:
+    type: proxmox:ApiToken
+    properties: { user: "${user.name}", name: watch }
+
+  grant:
+    type: proxmox:Acl
+    properties: { path: /vms, role: "${role.name}", user: "${user.name}" }
+
+  office:
+    type: proxmox:FirewallAlias
+    properties: { name: office, cidr: 192.0.2.0/24 }
+
+  admins:
+    type: proxmox:IpSet
+    properties:
+      name: admins
+      entries: [{ cidr: 198.51.100.7 }]
+
+  web:
+    type: proxmox:SecurityGroup
+    properties:
+      name: web
+      rules: [{ direction: in, action: ACCEPT, protocol: tcp, port: 443 }]
+
+  firewall:
+    type: proxmox:Firewall
+    properties:
+      vmId: ${container.vmId}
+      enabled: true
+      rules: [{ direction: in, action: ACCEPT, protocol: tcp, port: 22 }]
+
+  bridge:
+    type: proxmox:Bridge
+    properties: { node: pve1, name: vmbr7 }
+
+  available:
+    type: proxmox:HaResource
+    properties: { vmId: "${byDefault.vmId}" }
+
+  nightly:
+    type: proxmox:BackupJob
+    properties: { schedule: "02:00", storage: local, vmIds: ["${container.vmId}"] }

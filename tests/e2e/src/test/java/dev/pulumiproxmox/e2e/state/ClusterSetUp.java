@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.e2e.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import dev.pulumiproxmox.e2e.harness.Pve;
 import dev.pulumiproxmox.simulator.Simulator;
 import dev.pulumiproxmox.simulator.image.ImageServer;
@@ -14,9 +15,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The files and VMs of a cluster, as the API calls that make them again. A file's bytes are not kept, only its size. */
-record ClusterSetUp(String clusterCa, List<File> files, List<Disk> disks, List<Vm> vms) {
+/** The files, guests and other objects of a cluster, as the API calls that make them again. A file's bytes are not kept, only its size. */
+record ClusterSetUp(String clusterCa, List<File> files, List<Disk> disks, List<Vm> vms, List<Write> writes) {
     private static final String NO_GUEST = "999999999";
+
+    /** The paths of the objects around the guests. */
+    private static final String OBJECTS = "/(pools|access|cluster)(/.*)?|/nodes/[^/]+/network(/.*)?|.*/firewall/.*";
+
+    /** A write of the recorded run to one of those objects. They are sent again in order, once the guests exist. */
+    record Write(String method, String path, Map<String, String> parameters) {}
 
     /** A volume of no guest. */
     record Disk(String node, String storage, String name, long kibibytes) {}
@@ -41,7 +48,7 @@ record ClusterSetUp(String clusterCa, List<File> files, List<Disk> disks, List<V
                                 disk.path("size").asLong() / 1024)));
                 pve.get("/nodes/" + node + "/storage/" + storage + "/content")
                         .valueStream()
-                        .filter(file -> !file.path("content").asText().equals("images"))
+                        .filter(file -> !file.path("content").asText().matches("images|rootdir"))
                         .forEach(file -> files.add(new File(
                                 node,
                                 storage,
@@ -54,10 +61,17 @@ record ClusterSetUp(String clusterCa, List<File> files, List<Disk> disks, List<V
                 simulator.clusterCaFingerprint(),
                 files,
                 disks,
-                pve.vmIds().stream().map(id -> vm(pve, id)).toList());
+                pve.vmIds().stream().map(id -> vm(pve, id, files)).toList(),
+                simulator.requests().writes().stream()
+                        .filter(write -> write.path().matches(OBJECTS) && write.status() == 200)
+                        .map(write -> new Write(
+                                write.method(),
+                                write.path(),
+                                Maps.filterKeys(write.params(), key -> !key.equals("digest"))))
+                        .toList());
     }
 
-    private static Vm vm(Pve pve, int id) {
+    private static Vm vm(Pve pve, int id, List<File> files) {
         Map<String, String> settings = pve.config(id);
         boolean template = settings.remove("template") != null;
         settings.keySet().removeAll(Set.of("meta", "vmgenid"));
@@ -74,6 +88,12 @@ record ClusterSetUp(String clusterCa, List<File> files, List<Disk> disks, List<V
             String request = volume.contains("cloudinit") ? "cloudinit" : new BigDecimal(gib).toPlainString();
             return value.replaceFirst(":[^,]*", ":" + request).replaceFirst(",size=[^,]*", "");
         });
+        if (settings.containsKey("rootfs")) {
+            files.stream()
+                    .filter(file -> file.content.equals("vztmpl"))
+                    .findFirst()
+                    .ifPresent(file -> settings.put("ostemplate", file.storage + ":vztmpl/" + file.name));
+        }
         return new Vm(pve.node(id), id, template, pve.status(id).equals("running"), settings);
     }
 
@@ -98,11 +118,18 @@ record ClusterSetUp(String clusterCa, List<File> files, List<Disk> disks, List<V
         for (Vm vm : vms) {
             Map<String, Object> parameters = new TreeMap<>(vm.settings);
             parameters.put("vmid", vm.vmId);
-            pve.post("/nodes/" + vm.node + "/qemu", parameters);
+            pve.post("/nodes/" + vm.node + (vm.settings.containsKey("rootfs") ? "/lxc" : "/qemu"), parameters);
             if (vm.template) {
                 pve.post(pve.path(vm.vmId) + "/template");
             } else if (vm.running) {
                 pve.power(vm.vmId, "start");
+            }
+        }
+        for (Write write : Objects.requireNonNullElse(writes, List.<Write>of())) {
+            switch (write.method) {
+                case "POST" -> pve.post(write.path, write.parameters);
+                case "PUT" -> pve.put(write.path, write.parameters);
+                default -> pve.delete(write.path, write.parameters);
             }
         }
     }
