@@ -52,6 +52,6 @@ public record ObjectChange(@Nullable ObjectConfig before, @Nullable ObjectConfig
     }
 
     public List<String> removed(String key) {
-        return new ObjectChange(after, before).added(key);
+        return new ObjectChange(/* before= */ after, /* after= */ before).added(key);
     }
 }

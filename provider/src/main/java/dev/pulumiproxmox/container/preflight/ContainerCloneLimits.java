@@ -53,7 +53,11 @@ public record ContainerCloneLimits(Preflight preflight, CloneFrom cloneFrom) {
             }
             // A container's volume on a directory is a raw file, which cannot have a base.
             mount.storage()
-                    .map(preflight.cluster().storages(node).get(preflight.context())::get)
+                    .map(name -> preflight
+                            .cluster()
+                            .storages(node)
+                            .get(preflight.context())
+                            .get(name))
                     .filter(storage -> !cloneFrom.isFull()
                             && (!storage.traits().hasLinkedClones()
                                     || storage.type().matches("dir|nfs|cifs|glusterfs")))

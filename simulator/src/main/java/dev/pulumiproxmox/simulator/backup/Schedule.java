@@ -65,7 +65,7 @@ public record Schedule(BitSet weekdays, List<BitSet> date, List<BitSet> time) {
     public Optional<Long> next(long after) {
         LocalDate first = LocalDateTime.ofEpochSecond(after, 0, ZoneOffset.UTC).toLocalDate();
         return Stream.iterate(first, day -> day.getYear() < YEARS, day -> day.plusDays(1))
-                .filter(day -> weekdays.get(day.getDayOfWeek().ordinal())
+                .filter(day -> weekdays.get(day.getDayOfWeek().getValue() - 1)
                         && date.get(0).get(day.getYear())
                         && date.get(1).get(day.getMonthValue())
                         && date.get(2).get(day.getDayOfMonth()))
@@ -94,11 +94,12 @@ public record Schedule(BitSet weekdays, List<BitSet> date, List<BitSet> time) {
 
     private static int weekday(String name) {
         return Stream.of(DayOfWeek.values())
-                .filter(day -> day.name().equalsIgnoreCase(name)
-                        || day.name().substring(0, 3).equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> ApiError.failure("unable to parse weekday specification '" + name + "'"))
-                .ordinal();
+                        .filter(day -> day.name().equalsIgnoreCase(name)
+                                || day.name().substring(0, 3).equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElseThrow(() -> ApiError.failure("unable to parse weekday specification '" + name + "'"))
+                        .getValue()
+                - 1;
     }
 
     private static BitSet values(@Nullable String list, int least, int limit) {
