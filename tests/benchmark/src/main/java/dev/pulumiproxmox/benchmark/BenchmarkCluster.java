@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A simulated cluster with a template, and a count of what is asked of it. */
+/** A simulated cluster with a VM template and an OS template, and a count of what is asked of it. */
 final class BenchmarkCluster implements AutoCloseable {
     private final Simulator simulator;
     private int earlierTasks;
@@ -31,6 +31,7 @@ final class BenchmarkCluster implements AutoCloseable {
                         "ide2", "local-lvm:cloudinit",
                         "net0", "virtio,bridge=vmbr0"));
         admin.post(admin.vmPath(Job.TEMPLATE) + "/template");
+        simulator.putFile("pve1", Job.OS_TEMPLATE, new byte[] {1});
     }
 
     String endpoint() {
@@ -72,27 +73,34 @@ final class BenchmarkCluster implements AutoCloseable {
                         .replaceAll("(/content/).+", "$1FILE");
     }
 
-    /** Both tools must have done the whole job, or their figures cannot be compared. */
-    void verify(int vms) {
+    /** Each tool must have done the whole job, or their figures cannot be compared. */
+    void verify(Job.Guest kind, int count) {
         ApiClient admin = simulator.admin();
-        List<JsonNode> clones = admin.get("/nodes/pve1/qemu")
+        String path = kind == Job.Guest.CONTAINER ? "/nodes/pve1/lxc" : "/nodes/pve1/qemu";
+        List<JsonNode> guests = admin.get(path)
                 .valueStream()
-                .filter(vm -> vm.path("vmid").asInt() != Job.TEMPLATE)
+                .filter(guest -> guest.path("vmid").asInt() != Job.TEMPLATE)
                 .toList();
-        List<JsonNode> wrong = clones.stream()
-                .filter(vm -> !vm.path("status").asText().equals("running")
-                        || vm.path("cpus").asInt() != 2
-                        || vm.path("maxdisk").asLong() != 20L << 30)
+        List<JsonNode> wrong = guests.stream()
+                .filter(guest -> !guest.path("status").asText().equals("running")
+                        || guest.path("cpus").asInt() != 2
+                        || guest.path("maxdisk").asLong() != 20L << 30)
                 .toList();
-        if (clones.size() != vms || !wrong.isEmpty()) {
-            throw new IllegalStateException("The job asks for " + vms + " VMs. There are " + clones.size()
+        if (guests.size() != count || !wrong.isEmpty()) {
+            throw new IllegalStateException("The job asks for " + count + " guests. There are " + guests.size()
                     + ", and these are not as asked: " + wrong);
         }
-        for (JsonNode clone : clones.subList(0, Math.min(vms, 3))) {
-            String config = admin.get(admin.vmPath(clone.path("vmid").asInt()) + "/config")
+        String expected =
+                switch (kind) {
+                    case VM -> "\"ciuser\":\"debian\"";
+                    case VM_WITH_SEED -> ".iso,media=cdrom";
+                    case CONTAINER -> "ip=dhcp";
+                };
+        for (JsonNode guest : guests.subList(0, Math.min(count, 3))) {
+            String config = admin.get(path + "/" + guest.path("vmid").asInt() + "/config")
                     .toString();
-            if (!config.contains("\"ciuser\":\"debian\"") && !config.contains(".iso,media=cdrom")) {
-                throw new IllegalStateException("A clone has no login from cloud-init: " + config);
+            if (!config.contains(expected)) {
+                throw new IllegalStateException("A guest lacks " + expected + " in " + config);
             }
         }
     }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** One tool doing one job on a fresh cluster. */
-record BenchmarkRun(Tool tool, Job job, Duration latency, Duration taskTime) {
+record BenchmarkRun(Contender contender, Tool tool, Job job, Duration latency, Duration taskTime) {
     /** The steps of one run. */
     record Result(Map<Operation, Step> steps) {
         Step of(Operation operation) {
@@ -46,9 +46,10 @@ record BenchmarkRun(Tool tool, Job job, Duration latency, Duration taskTime) {
             variables.put("PROXMOX_VE_API_TOKEN", cluster.apiToken());
             for (Operation operation : operations) {
                 cluster.startCounting();
-                Step step = cluster.step(execute(tool.command(operation, job), folder, variables, tool.providerName()));
+                Step step =
+                        cluster.step(execute(tool.command(operation, job), folder, variables, tool.providerNames()));
                 log(operation, step);
-                cluster.verify(operation == Operation.DESTROY ? 0 : job.vms());
+                cluster.verify(job.guest(), operation == Operation.DESTROY ? 0 : job.count());
                 steps.put(operation, step);
             }
         }
@@ -58,13 +59,14 @@ record BenchmarkRun(Tool tool, Job job, Duration latency, Duration taskTime) {
     private void log(Operation operation, Step step) {
         Usage usage = step.usage();
         System.err.println(Report.format(
-                "%-8s %4d VMs  %-22s %5.1f s %6d requests  CPU: provider %4.1f s, engine %4.1f s  %3.0f MiB",
-                tool.getClass().getSimpleName(),
-                job.vms(),
+                "%-27s %-14s %-22s %6.2f s %6d requests  CPU: provider %5.2f s in %d starts, engine %5.2f s  %3.0f MiB",
+                contender.label,
+                job.name(),
                 operation,
                 usage.seconds(),
                 step.requests(),
                 usage.providerCpu(),
+                usage.providerStarts(),
                 usage.engineCpu(),
                 usage.providerMib()));
         if (Boolean.getBoolean("requests")) {
@@ -74,12 +76,14 @@ record BenchmarkRun(Tool tool, Job job, Duration latency, Duration taskTime) {
     }
 
     /** The command inherits no credentials, proxy or SSH agent, so the simulator is all that it can know of. */
-    static Usage execute(List<String> command, Path folder, Map<String, String> variables, String providerName)
+    static Usage execute(List<String> command, Path folder, Map<String, String> variables, List<String> providerNames)
             throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().keySet().retainAll(List.of("PATH", "JAVA_HOME"));
         builder.environment().put("HOME", folder.toString());
+        // bpg keeps the last VMID that it gave out in the temporary folder.
+        builder.environment().put("TMPDIR", folder.toString());
         builder.environment().putAll(variables);
-        return ProcessSampler.run(builder, folder.resolve("command.log"), providerName);
+        return ProcessSampler.run(builder, folder.resolve("command.log"), providerNames);
     }
 }

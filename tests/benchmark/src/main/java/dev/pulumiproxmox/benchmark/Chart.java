@@ -5,58 +5,77 @@ import static dev.pulumiproxmox.benchmark.Report.format;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
-/** Both tools side by side as an SVG: one panel of bars for requests, one for wall time. */
+/** The tools side by side as an SVG. Each job with many guests has a panel for requests and one for wall time. */
 final class Chart {
-    private static final String OURS = "#6b4fbb";
-    private static final String PEER = "#9aa0a6";
+    private record Series(Contender contender, String colour) {}
+
+    private static final List<Series> SERIES = List.of(
+            new Series(Contender.OURS, "#6b4fbb"),
+            new Series(Contender.BRIDGED, "#5f6368"),
+            new Series(Contender.OPENTOFU, "#bdc1c6"));
     private static final int LONGEST_BAR = 230;
+    private static final int HEADER_HEIGHT = 56;
+    private static final int PANEL_HEIGHT = 250;
 
     private final StringBuilder svg = new StringBuilder();
-    private final List<Results.Comparison> comparisons;
 
-    private Chart(List<Results.Comparison> comparisons) {
-        this.comparisons = comparisons;
-    }
+    private Chart() {}
 
     static String of(Results results) {
-        Chart chart = new Chart(results.comparisons());
-        String title =
-                format("%,d VMs at %d ms a request. Shorter is better.", results.fleet(), Results.LATENCY.toMillis());
+        List<Comparison> fleets = results.comparisons().stream()
+                .filter(it -> it.job().count() > 1)
+                .toList();
+        Chart chart = new Chart();
+        String title = format("%d ms a request. Shorter is better.", Parts.LATENCY.toMillis());
         chart.svg.append(format(
                 """
-                <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 270" width="760" role="img" font-family="sans-serif" font-size="13" fill="#202124">
-                <title>%s</title>
-                <rect width="760" height="270" rx="6" fill="#fff"/>
+                <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 %1$d" width="760" role="img" font-family="sans-serif" font-size="13" fill="#202124">
+                <title>%2$s</title>
+                <rect width="760" height="%1$d" rx="6" fill="#fff"/>
                 """,
-                title));
+                HEADER_HEIGHT + PANEL_HEIGHT * fleets.size(), title));
         chart.label(20, 28, title);
-        chart.bar(400, 16, 14, OURS, "this provider, Pulumi");
-        chart.bar(590, 16, 14, PEER, "bpg, OpenTofu");
-        chart.panel(20, "Requests", Step::requests, value -> format("%,.0f", value));
-        chart.panel(400, "Wall time", step -> step.usage().seconds(), value -> format("%.1f s", value));
+        for (int i = 0; i < SERIES.size(); i++) {
+            chart.bar(
+                    280 + 170 * i, 16, 14, SERIES.get(i).colour(), SERIES.get(i).contender().label);
+        }
+        for (int i = 0; i < fleets.size(); i++) {
+            int y = HEADER_HEIGHT + PANEL_HEIGHT * i;
+            chart.panel(fleets.get(i), 20, y, "requests", Step::requests, value -> format("%,.0f", value));
+            chart.panel(fleets.get(i), 400, y, "wall time", Step::seconds, value -> format("%.1f s", value));
+        }
         return chart.svg + "</svg>\n";
     }
 
-    private void panel(int x, String heading, ToDoubleFunction<Step> figure, DoubleFunction<String> text) {
+    private void panel(
+            Comparison comparison,
+            int x,
+            int top,
+            String heading,
+            ToDoubleFunction<Step> figure,
+            DoubleFunction<String> text) {
         double scale = LONGEST_BAR
-                / comparisons.stream()
-                        .flatMap(comparison -> Stream.concat(Stream.of(comparison.ours()), comparison.peer().stream()))
+                / Comparison.OPERATIONS.stream()
+                        .flatMap(operation -> SERIES.stream()
+                                .flatMap(series -> comparison.step(series.contender(), operation).stream()))
                         .mapToDouble(figure)
                         .max()
                         .orElseThrow();
-        svg.append(format("<text x=\"%d\" y=\"70\" font-weight=\"bold\">%s</text>%n", x, heading));
-        for (int i = 0; i < comparisons.size(); i++) {
-            Results.Comparison comparison = comparisons.get(i);
-            int y = 88 + 58 * i;
-            label(x, y + 22, Report.name(comparison.operation()));
-            double ours = figure.applyAsDouble(comparison.ours());
-            bar(x + 65, y, scale * ours, OURS, text.apply(ours));
-            comparison
-                    .peer()
-                    .map(figure::applyAsDouble)
-                    .ifPresent(peer -> bar(x + 65, y + 20, scale * peer, PEER, text.apply(peer)));
+        svg.append(format(
+                "<text x=\"%d\" y=\"%d\" font-weight=\"bold\">%s: %s</text>%n",
+                x, top + 12, comparison.job().name(), heading));
+        for (int i = 0; i < Comparison.OPERATIONS.size(); i++) {
+            Operation operation = Comparison.OPERATIONS.get(i);
+            int y = top + 26 + 72 * i;
+            label(x, y + 31, Report.name(operation));
+            for (Series series : SERIES) {
+                int row = y + 19 * SERIES.indexOf(series);
+                comparison
+                        .step(series.contender(), operation)
+                        .map(figure::applyAsDouble)
+                        .ifPresent(value -> bar(x + 65, row, scale * value, series.colour(), text.apply(value)));
+            }
         }
     }
 

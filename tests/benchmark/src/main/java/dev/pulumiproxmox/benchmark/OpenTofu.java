@@ -7,10 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The peer: OpenTofu with bpg/terraform-provider-proxmox, on a local state file. */
+/** OpenTofu with bpg/terraform-provider-proxmox, on a local state file. */
 record OpenTofu(Path tofu, Path provider) implements Tool {
-    /** The last two settings stop it from changing what the template has, which this provider leaves alone. */
-    private static final String PROGRAM =
+    private static final String BPG = "terraform-provider-proxmox";
+
+    private static final String HEADER =
             """
             terraform {
               required_providers {
@@ -20,6 +21,11 @@ record OpenTofu(Path tofu, Path provider) implements Tool {
             provider "proxmox" {
               insecure = true
             }
+            """;
+
+    /** The last two settings stop it from changing what the template has, which this provider leaves alone. */
+    private static final String VMS =
+            """
             resource "proxmox_virtual_environment_vm" "vm" {
               count     = %d
               name      = "vm-${count.index}"
@@ -46,6 +52,32 @@ record OpenTofu(Path tofu, Path provider) implements Tool {
             }
             """;
 
+    private static final String CONTAINERS =
+            """
+            resource "proxmox_virtual_environment_container" "ct" {
+              count        = %d
+              node_name    = "pve1"
+              unprivileged = true
+              operating_system {
+                template_file_id = "%s"
+                type             = "debian"
+              }
+              cpu { cores = 2 }
+              disk {
+                datastore_id = "local-lvm"
+                size         = 20
+              }
+              network_interface { name = "eth0" }
+              initialization {
+                hostname = "ct-${count.index}"
+                user_account { keys = ["%s"] }
+                ip_config {
+                  ipv4 { address = "dhcp" }
+                }
+              }
+            }
+            """;
+
     /** An override needs no {@code tofu init}, and so no registry. */
     private static final String SETTINGS =
             """
@@ -55,18 +87,20 @@ record OpenTofu(Path tofu, Path provider) implements Tool {
             """;
 
     @Override
-    public String providerName() {
-        return "terraform-provider-proxmox";
+    public List<String> providerNames() {
+        return List.of(BPG);
     }
 
     @Override
     public Map<String, String> prepare(Job job, Path folder, BenchmarkCluster cluster) throws IOException {
         Path plugins = Files.createDirectory(folder.resolve("plugins"));
-        Files.createSymbolicLink(plugins.resolve(providerName()), provider);
-        Files.writeString(folder.resolve("main.tf"), PROGRAM.formatted(job.vms(), Job.TEMPLATE, Job.SSH_KEY));
+        Files.createSymbolicLink(plugins.resolve(BPG), provider);
+        String guests = job.guest() == Job.Guest.CONTAINER
+                ? CONTAINERS.formatted(job.count(), Job.OS_TEMPLATE, Job.SSH_KEY)
+                : VMS.formatted(job.count(), Job.TEMPLATE, Job.SSH_KEY);
+        Files.writeString(folder.resolve("main.tf"), HEADER + guests);
         Path settings = Files.writeString(folder.resolve("settings.tfrc"), SETTINGS.formatted(plugins));
-        // bpg keeps the last VMID that it gave out in the temporary folder.
-        return Map.of("TF_CLI_CONFIG_FILE", settings.toString(), "TMPDIR", folder.toString());
+        return Map.of("TF_CLI_CONFIG_FILE", settings.toString());
     }
 
     @Override

@@ -11,56 +11,50 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The Pulumi CLI with this provider, on a YAML program and a local state file.
+ * The Pulumi CLI with one plugin, on a YAML program and a local state file.
  *
  * @param checkpoints whether the engine writes its whole state after each step, as it does by default
  */
-record Pulumi(boolean checkpoints) implements Tool {
-    private static final String VM =
-            """
-              vm-%d:
-                type: proxmox:VirtualMachine
-                properties:
-                  node: pve1
-                  cloneFrom: { vmId: %d }
-                  cpu: { cores: 2 }
-                  disks: { scsi0: { size: 20G } }
-                  cloudInit:
-                    delivery: %s
-                    user: debian
-                    sshKeys: ["%s"]
-                    networks: { net0: { ipv4: dhcp } }
-            """;
+record Pulumi(Plugin plugin, boolean checkpoints) implements Tool {
+    /** What differs between providers under Pulumi. */
+    interface Plugin {
+        /** The Pulumi home in which it is installed. */
+        Path home();
+
+        List<String> providerNames();
+
+        /** One entry of the program's resources. */
+        String resource(Job.Guest guest, int index);
+
+        /** Arguments of the Pulumi commands that prepare a new stack. */
+        List<List<String>> setUp(Job job, BenchmarkCluster cluster);
+    }
 
     @Override
-    public String providerName() {
-        return "pulumi-resource-proxmox";
+    public List<String> providerNames() {
+        return plugin.providerNames();
     }
 
     @Override
     public Map<String, String> prepare(Job job, Path folder, BenchmarkCluster cluster)
             throws IOException, InterruptedException {
-        String delivery = job.builtinSeed() ? "builtin" : "cdrom";
         Files.writeString(
                 folder.resolve("Pulumi.yaml"),
-                IntStream.range(0, job.vms())
-                        .mapToObj(i -> VM.formatted(i, Job.TEMPLATE, delivery, Job.SSH_KEY))
+                IntStream.range(0, job.count())
+                        .mapToObj(i -> plugin.resource(job.guest(), i).indent(2))
                         .collect(Collectors.joining("", "name: benchmark\nruntime: yaml\nresources:\n", "")));
 
         Map<String, String> variables = new HashMap<>(System.getenv());
-        variables
-                .keySet()
-                .removeIf(name -> !name.matches("PULUMI_(HOME|SKIP_UPDATE_CHECK|DISABLE_.*|PROXMOX_JAVA_OPTS)"));
+        variables.keySet().removeIf(name -> !name.matches("PULUMI_(SKIP_UPDATE_CHECK|DISABLE_.*|PROXMOX_JAVA_OPTS)"));
+        variables.put("PULUMI_HOME", plugin.home().toString());
         variables.put("PULUMI_BACKEND_URL", "file://" + folder);
         variables.put("PULUMI_CONFIG_PASSPHRASE", "benchmark");
         variables.put("PULUMI_SKIP_CHECKPOINTS", Boolean.toString(!checkpoints));
-        variables.put("PROXMOX_VE_TLS_FINGERPRINT", cluster.tlsFingerprint());
 
-        // The engine's parallelism is the only limit, as it is for the peer.
-        for (List<String> setUp : List.of(
-                List.of("pulumi", "stack", "init", "benchmark"),
-                List.of("pulumi", "config", "set", "proxmox:maxTasksPerNode", Integer.toString(job.parallelism())))) {
-            BenchmarkRun.execute(setUp, folder, variables, providerName());
+        BenchmarkRun.execute(List.of("pulumi", "stack", "init", "benchmark"), folder, variables, List.of());
+        for (List<String> arguments : plugin.setUp(job, cluster)) {
+            BenchmarkRun.execute(
+                    Stream.concat(Stream.of("pulumi"), arguments.stream()).toList(), folder, variables, List.of());
         }
         return variables;
     }

@@ -39,23 +39,28 @@ record StartUp(double bareJvm, double plugin) {
             .setFullMethodName("pulumirpc.ResourceProvider/GetPluginInfo")
             .build();
 
-    /** Takes turns between the two, so that a change in the machine's load meets both. */
-    static StartUp measure(Path launcher, Path scratch, int rounds) throws IOException {
+    /**
+     * Takes turns between the two, so that a change in the machine's load meets both.
+     *
+     * @param plugin the folder of an installed platform archive
+     */
+    static StartUp measure(Path plugin, Path scratch, int rounds) throws IOException {
         Path helloClass = scratch.resolve(Hello.class.getName().replace('.', '/') + ".class");
         Files.createDirectories(helloClass.getParent());
         try (InputStream bytes = Objects.requireNonNull(Hello.class.getResourceAsStream("Hello.class"))) {
             Files.copy(bytes, helloClass);
         }
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String java = plugin.resolve("runtime/bin/java").toString();
+        String launcher = plugin.resolve("pulumi-resource-proxmox").toString();
         List<Double> bare = new ArrayList<>();
-        List<Double> plugin = new ArrayList<>();
+        List<Double> launched = new ArrayList<>();
         for (int round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
             bare.add(time(false, java, "-cp", scratch.toString(), Hello.class.getName()));
-            plugin.add(time(true, launcher.toString()));
+            launched.add(time(true, launcher));
         }
         return new StartUp(
                 Median.of(bare.subList(WARM_UP_ROUNDS, bare.size()), Double::doubleValue),
-                Median.of(plugin.subList(WARM_UP_ROUNDS, plugin.size()), Double::doubleValue));
+                Median.of(launched.subList(WARM_UP_ROUNDS, launched.size()), Double::doubleValue));
     }
 
     private static double time(boolean isPlugin, String... command) throws IOException {

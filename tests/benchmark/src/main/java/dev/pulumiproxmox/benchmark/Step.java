@@ -10,6 +10,10 @@ import java.util.Map;
  * @param apiSeconds from the first request to the last answer
  */
 record Step(Usage usage, Map<String, Integer> byEndpoint, int tasks, double apiSeconds) {
+    double seconds() {
+        return usage.seconds();
+    }
+
     int requests() {
         return byEndpoint.values().stream().mapToInt(Integer::intValue).sum();
     }

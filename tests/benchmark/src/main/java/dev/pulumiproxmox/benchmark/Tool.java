@@ -7,8 +7,8 @@ import java.util.Map;
 
 /** An engine with its Proxmox provider. */
 interface Tool {
-    /** What the command line of the provider's process contains. */
-    String providerName();
+    /** For each program that makes up the provider, what its command line contains. */
+    List<String> providerNames();
 
     /** Writes the job's program into an empty folder, and returns the variables that its commands need. */
     Map<String, String> prepare(Job job, Path folder, BenchmarkCluster cluster)
