@@ -53,7 +53,7 @@ record BridgedBpg(Path home, Path bpg) implements Pulumi.Plugin {
     }
 
     @Override
-    public List<List<String>> setUp(Job job, BenchmarkCluster cluster) {
+    public List<List<String>> setUp(Job job) {
         return List.of(
                 List.of("package", "add", "terraform-provider@1.0.0", bpg.toString()),
                 List.of("config", "set", "proxmox:insecure", "true"));

@@ -27,7 +27,7 @@ record Pulumi(Plugin plugin, boolean checkpoints) implements Tool {
         String resource(Job.Guest guest, int index);
 
         /** Arguments of the Pulumi commands that prepare a new stack. */
-        List<List<String>> setUp(Job job, BenchmarkCluster cluster);
+        List<List<String>> setUp(Job job);
     }
 
     @Override
@@ -50,9 +50,10 @@ record Pulumi(Plugin plugin, boolean checkpoints) implements Tool {
         variables.put("PULUMI_BACKEND_URL", "file://" + folder);
         variables.put("PULUMI_CONFIG_PASSPHRASE", "benchmark");
         variables.put("PULUMI_SKIP_CHECKPOINTS", Boolean.toString(!checkpoints));
+        variables.put("PROXMOX_VE_TLS_FINGERPRINT", cluster.tlsFingerprint());
 
         BenchmarkRun.execute(List.of("pulumi", "stack", "init", "benchmark"), folder, variables, List.of());
-        for (List<String> arguments : plugin.setUp(job, cluster)) {
+        for (List<String> arguments : plugin.setUp(job)) {
             BenchmarkRun.execute(
                     Stream.concat(Stream.of("pulumi"), arguments.stream()).toList(), folder, variables, List.of());
         }

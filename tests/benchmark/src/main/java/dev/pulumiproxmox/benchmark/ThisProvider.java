@@ -50,11 +50,7 @@ record ThisProvider(Path home) implements Pulumi.Plugin {
 
     /** The engine's parallelism is the only limit, as it is for bpg. */
     @Override
-    public List<List<String>> setUp(Job job, BenchmarkCluster cluster) {
-        return List.of(List.of(
-                "config",
-                "set-all",
-                "--plaintext=proxmox:maxTasksPerNode=" + job.parallelism(),
-                "--plaintext=proxmox:tlsFingerprint=" + cluster.tlsFingerprint()));
+    public List<List<String>> setUp(Job job) {
+        return List.of(List.of("config", "set", "proxmox:maxTasksPerNode", Integer.toString(job.parallelism())));
     }
 }
