@@ -36,7 +36,8 @@ public record GetContainer(Connection connection) implements Lookup<GetContainer
             @Inline GuestSummary summary,
             @Doc("Its notes, if it has any.") @Nullable String description,
             @Doc("Its MAC addresses, by slot.") Map<String, String> macAddresses,
-            @Doc("Its whole configuration in Proxmox's own keys and notation.") Map<String, String> config) {}
+            @Doc("Its configuration in Proxmox's own keys and notation, without the environment variables.")
+                    Map<String, String> config) {}
 
     @Override
     public String name() {
@@ -69,6 +70,8 @@ public record GetContainer(Connection connection) implements Lookup<GetContainer
         config.compute("description", (key, text) -> new ContainerConfig(config)
                 .withLinesLifted(found.summary().vmId())
                 .get(key));
+        // They often hold secrets, and nothing here tells which.
+        config.remove("env");
         return new Result(found.summary(), config.get("description"), found.macAddresses(), config);
     }
 }

@@ -12,6 +12,7 @@ import dev.pulumiproxmox.container.state.ContainerState;
 import dev.pulumiproxmox.container.step.MakeTemplate;
 import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.guest.output.CreateForecast;
+import dev.pulumiproxmox.guest.output.UpdateForecast;
 import dev.pulumiproxmox.guest.plan.DeclaredVolume;
 import dev.pulumiproxmox.guest.plan.DesiredGuest;
 import dev.pulumiproxmox.guest.plan.Stage;
@@ -85,11 +86,7 @@ public final class ContainerForecast {
         outputs = outputs.with(
                 PropertyPath.of("pendingChanges"),
                 mayPend ? Value.UNKNOWN : Value.Items.ofTexts(state.pendingChanges()));
-        for (PropertyPath path : unknown) {
-            if (path.steps().size() == 1 || outputs.at(path.parent()) instanceof Value.Fields)
-                outputs = outputs.with(path, Value.UNKNOWN);
-        }
-        return outputs;
+        return UpdateForecast.withUnknown(outputs, unknown, desired.inputs());
     }
 
     /** Whether an update that boots nothing must ask for the addresses again. */

@@ -17,6 +17,7 @@ public record ContainerCloneLimits(Preflight preflight, CloneFrom cloneFrom) {
     /** For a source that exists. */
     public void check(LiveContainer source) {
         if (preflight.memory().willChangeVm(source.id())) return;
+        if (!cloneFrom.isFull() && source.config().isTemplate()) checkBases(source);
         Listed.NodeVm listed = source.config().isTemplate()
                 ? null
                 : preflight
@@ -29,6 +30,21 @@ public record ContainerCloneLimits(Preflight preflight, CloneFrom cloneFrom) {
                 source.node(),
                 source.config(),
                 listed != null && listed.status().equals("running"));
+    }
+
+    /** Proxmox makes no base image of a mount that is added to a template. */
+    private void checkBases(LiveContainer source) {
+        source.config().drives().stream()
+                .filter(mount -> mount.volume()
+                        .filter(volume -> volume.fileName().matches("(vm|subvol)-\\d+-.*"))
+                        .isPresent())
+                .forEach(mount -> preflight
+                        .problems()
+                        .error(
+                                CLONE_FROM.child("full"),
+                                mount.slot() + " was added to " + source.title()
+                                        + " after it became a template, and so has no linked clones",
+                                "Remove full: false, or build the template anew"));
     }
 
     /** For a source that has, or after this preview will have, this configuration and power state. */

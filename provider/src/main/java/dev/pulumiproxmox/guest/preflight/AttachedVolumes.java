@@ -117,10 +117,12 @@ public record AttachedVolumes(Preflight preflight, DesiredGuest desired, LiveGue
                 });
     }
 
-    /** What this preview creates or changes may bring the volume. */
+    /** Another guest that this preview creates or changes may bring the volume. */
     private boolean mayArrive(VolumeId volume) {
         RunMemory memory = preflight.memory();
-        return volume.owner().stream().anyMatch(id -> memory.willCreateVm(id) || memory.willChangeVm(id));
+        return volume.owner().stream()
+                .filter(id -> desired.stage() == Stage.NOT_CREATED || id != guest.id())
+                .anyMatch(id -> memory.willCreateVm(id) || memory.willChangeVm(id));
     }
 
     /** The other node that has the volume on its local storage, beside the guest that owns it. */

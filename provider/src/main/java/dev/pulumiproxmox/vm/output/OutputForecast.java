@@ -2,6 +2,7 @@ package dev.pulumiproxmox.vm.output;
 
 import dev.pulumiproxmox.guest.config.GuestAddresses;
 import dev.pulumiproxmox.guest.output.CreateForecast;
+import dev.pulumiproxmox.guest.output.UpdateForecast;
 import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
@@ -86,12 +87,7 @@ public final class OutputForecast {
         outputs = outputs.with(
                 PropertyPath.of("pendingChanges"),
                 mayPend || editsMayDiffer ? Value.UNKNOWN : Value.Items.ofTexts(stillPending));
-        for (PropertyPath path : unknown) {
-            if (path.steps().size() == 1 || outputs.at(path.parent()) instanceof Value.Fields) {
-                outputs = outputs.with(path, Value.UNKNOWN);
-            }
-        }
-        return withHeldAddress(outputs, desired, memory);
+        return withHeldAddress(UpdateForecast.withUnknown(outputs, unknown, desired.inputs()), desired, memory);
     }
 
     /** Until a guest has its new networks, the addresses are those that it was given before. */

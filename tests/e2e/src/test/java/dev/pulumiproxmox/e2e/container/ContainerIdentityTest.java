@@ -129,7 +129,7 @@ class ContainerIdentityTest extends ContainerFixture {
 
     @Test
     void isFoundAndImportedInBulk() {
-        create("{hostname: cache, description: Notes, networks: {net0: {}}}");
+        create("{hostname: cache, description: Notes, environment: {TOKEN: hunter2}, networks: {net0: {}}}");
         pve.vm(200);
 
         Stack lookups = newStack()
@@ -145,6 +145,7 @@ class ContainerIdentityTest extends ContainerFixture {
         assertThat(lookups.outputs().at("/one/description").asText()).isEqualTo("Notes");
         assertThat(lookups.outputs().at("/one/macAddresses/net0").asText())
                 .isEqualTo(stack.text("ct.macAddresses.net0"));
+        assertThat(lookups.storedState()).doesNotContain("hunter2");
         assertThat(lookups.outputs().at("/all/containers")).hasSize(1);
         assertThat(Values.json(lookups.outputs().at("/all/importFile").asText()).at("/resources/0"))
                 .isEqualTo(Values.yaml("{type: 'proxmox:index:Container', name: cache, id: '100'}"));

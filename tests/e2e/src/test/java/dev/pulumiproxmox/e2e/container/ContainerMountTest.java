@@ -229,4 +229,23 @@ class ContainerMountTest extends ContainerFixture {
         assertThat(declare("").set("ct.rootDisk", Values.UNKNOWN).preview().changes())
                 .containsExactly("create ct");
     }
+
+    @Test
+    void refusesInThePreviewAMissingVolumeWithItsOwnId() {
+        create("");
+
+        stack.set("ct.mounts.mp0", Map.of("path", "/srv", "volume", "local-lvm:vm-100-disk-7"));
+
+        assertThat(stack.failingPreview().errors()).contains("node pve1 has no local-lvm:vm-100-disk-7");
+    }
+
+    @Test
+    void refusesALinkedCloneOfAMountThatCameAfterTheTemplate() {
+        create("{template: true, rootDisk: {storage: local-lvm}}");
+        stack.set("ct.mounts.mp0", Map.of("path", "/srv", "size", 1)).up();
+
+        stack.resource("clone", "Container", "cloneFrom: {vmId: 100, full: false}");
+
+        assertThat(stack.failingPreview().errors()).contains("cloneFrom.full: mp0 was added to container 100 after");
+    }
 }

@@ -64,4 +64,13 @@ class PreviewedOutputsTest extends VmTest {
         assertThat(stack.forecast("vm").path("pendingChanges"))
                 .isEqualTo(stack.state("vm").outputs().path("pendingChanges"));
     }
+
+    @Test
+    void thePreviewDoesNotCallAbsentWhatAnUnknownInputMayBring() {
+        create(PLAIN);
+
+        stack.set("vm.startup.order", Values.UNKNOWN).preview();
+
+        assertThat(stack.forecast("vm").path("startup")).isEqualTo(Values.UNKNOWN);
+    }
 }
