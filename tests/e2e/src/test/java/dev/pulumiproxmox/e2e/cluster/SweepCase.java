@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** One case of the sweep, on a cluster of its own. */
 final class SweepCase extends ClusterTest implements AutoCloseable {
     private static final int VM = 100;
+    private static final String OS_TEMPLATE = "shared:vztmpl/debian.tar.zst";
 
     enum Fault {
         LOST_REPLY,
@@ -54,7 +55,21 @@ final class SweepCase extends ClusterTest implements AutoCloseable {
                         "a system".repeat(128).getBytes(UTF_8));
         pve.post("/pools", "poolid", "lab");
         pve.template(9000, "scsi0", "local-lvm:0,import-from=shared:import/base.raw", "ide2", "local-lvm:cloudinit");
-        stack.resource("vm", "VirtualMachine", job.properties);
+        if (job.isOfContainer()) {
+            simulator.putFile("pve1", OS_TEMPLATE, "a root".getBytes(UTF_8));
+            pve.post(
+                    "/nodes/pve1/lxc",
+                    "vmid",
+                    9001,
+                    "ostemplate",
+                    OS_TEMPLATE,
+                    "rootfs",
+                    "local-lvm:2",
+                    "net0",
+                    "name=eth0,bridge=vmbr0,ip=dhcp");
+            pve.post(pve.path(9001) + "/template");
+        }
+        stack.resource("vm", job.isOfContainer() ? "Container" : "VirtualMachine", job.properties);
         if (job.properties.equals(Job.WITH_VOLUME)) {
             // The dependency keeps the requests in one order.
             Stream.of("data", "spare")
@@ -141,7 +156,11 @@ final class SweepCase extends ClusterTest implements AutoCloseable {
                     .toString();
             facts.add("%d is %s on %s; lab has %s".formatted(id, pve.status(id), pve.node(id), pool));
             pve.get(pve.path(id) + "/pending").forEach(entry -> facts.add(id + " " + entry));
-            String disk = pve.config(id).get("scsi0").replaceFirst(",.*", "");
+            Map<String, String> config = pve.config(id);
+            if (config.containsKey("rootfs")) {
+                facts.add(id + " has " + simulator.origin(id));
+            }
+            String disk = config.getOrDefault("rootfs", config.get("scsi0")).replaceFirst(",.*", "");
             facts.add(id + " boots " + Arrays.hashCode(simulator.volumeBytes(pve.node(id), disk)));
         }
         return facts.stream()
@@ -155,7 +174,7 @@ final class SweepCase extends ClusterTest implements AutoCloseable {
         Map<String, String> data = new TreeMap<>();
         if (pve.vmIds().contains(VM)) {
             Map<String, String> config = pve.config(VM);
-            Stream.of("scsi0", "scsi1")
+            Stream.of("scsi0", "scsi1", "rootfs", "mp0")
                     .filter(slot ->
                             config.containsKey(slot) && !config.get(slot).contains("seed"))
                     .forEach(slot -> data.put(slot, simulator.dataId(VM, slot)));

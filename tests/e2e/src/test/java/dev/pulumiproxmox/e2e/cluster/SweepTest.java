@@ -40,7 +40,7 @@ class SweepTest {
         }
         assertThat(expected)
                 .filteredOn(fact -> fact.startsWith("100 is running"))
-                .hasSize(job == Job.DESTROY ? 0 : 1);
+                .hasSize(job.leavesGuestRunning() ? 1 : 0);
 
         List<Case> cases = cases(requests);
         ExecutorService threads = Executors.newFixedThreadPool(CASES_AT_ONCE);
@@ -56,8 +56,8 @@ class SweepTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"CLONE", "FROM_IMAGE"})
-    void aVmThatWasFinishedButNotSavedIsResumed(Job job) {
+    @EnumSource(names = {"CLONE", "FROM_IMAGE", "CONTAINER_FROM_FILE", "CONTAINER_CLONE", "CONTAINER_TEMPLATE"})
+    void aGuestThatWasFinishedButNotSavedIsResumed(Job job) {
         try (var withoutFault = new SweepCase(job);
                 var killed = new SweepCase(job)) {
             withoutFault.runWithoutFault();

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +57,28 @@ class RequestCountTest extends ClusterTest {
         // Each VM is read with its snapshots, shut down and deleted, and the gate lists the guests before the last two.
         assertAtMost(6 * 10 + 2 * 11 + 6, requestsOf(stack::destroy), "a destroy");
         assertThat(pve.vmIds()).containsExactly(9000);
+    }
+
+    /** Half of them run and ask DHCP for an address, which only the container can tell. */
+    @Test
+    void aHundredContainers() {
+        simulator.putFile("pve1", "shared:vztmpl/debian.tar.zst", new byte[1]);
+        for (int i = 0; i < 100; i++) {
+            stack.resource(
+                            "ct-" + i,
+                            "Container",
+                            "{fileId: 'shared:vztmpl/debian.tar.zst', networks: {net0: {ipv4: dhcp}}}")
+                    .set("ct-" + i + ".started", i % 2 == 0);
+        }
+        assertAtMost(12 * 100, requestsOf(stack::up), "up, with its preview");
+        assertAtMost(0, requestsOf(stack::preview), "a preview with no change");
+
+        Map<Boolean, List<LoggedRequest>> refresh = requestsOf(stack::refresh).stream()
+                .collect(Collectors.partitioningBy(request -> request.path().endsWith("/interfaces")));
+
+        assertAtMost(130, refresh.get(false), "a refresh");
+        assertAtMost(50, refresh.get(true), "the addresses of a refresh");
+        assertThat(pve.vmIds()).hasSize(100);
     }
 
     private List<LoggedRequest> refreshOfTenClones(boolean agents) {

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.e2e.lives;
 
 import dev.pulumiproxmox.e2e.harness.Pve;
 import dev.pulumiproxmox.e2e.vm.model.RandomChoices;
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.core.ApiError;
 import dev.pulumiproxmox.simulator.vm.Inventory;
 import dev.pulumiproxmox.simulator.vm.Inventory.Use;
@@ -21,6 +22,7 @@ record Administrator(
         List<ManagedStack> stacks,
         Secrets secrets,
         RandomChoices random,
+        boolean withContainers,
         Consumer<String> log) {
     void change() {
         try {
@@ -45,7 +47,7 @@ record Administrator(
     void letGoOfEverything() {
         watcher.look();
         outsiders().forEach(this::destroy);
-        for (VmRow vm : watcher.look().vms()) {
+        for (VmRow vm : watcher.look().guests()) {
             List<Use> borrowed = vm.uses().stream()
                     .filter(use -> use.volume()
                             .filter(volume ->
@@ -54,13 +56,24 @@ record Administrator(
                     .toList();
             if (!borrowed.isEmpty()) {
                 vm.snapshots().forEach(name -> pve.delete(path(vm) + "/snapshot/" + name));
-                post(vm, "status/stop");
-                borrowed.stream()
-                        .map(use -> use.drive().slot())
-                        .distinct()
-                        .forEach(slot -> post(vm, "config", "delete", slot));
+                if (vm.running()) {
+                    post(vm, "status/stop");
+                }
+                borrowed.stream().map(use -> use.drive().slot()).distinct().forEach(slot -> letGo(vm, slot));
             }
         }
+    }
+
+    /** A container keeps even another guest's volume as unused, and that key must go too. */
+    private void letGo(VmRow vm, String slot) {
+        log.accept("by hand: VM " + vm.id() + " lets go of " + slot);
+        String volume = pve.config(vm.id()).getOrDefault(slot, "").replaceFirst(",.*", "");
+        pve.put(path(vm) + "/config", "delete", slot);
+        pve.config(vm.id()).forEach((key, value) -> {
+            if (key.startsWith("unused") && value.equals(volume) && !volume.contains("-" + vm.id() + "-disk")) {
+                pve.put(path(vm) + "/config", "delete", key);
+            }
+        });
     }
 
     private void snapshot() {
@@ -93,16 +106,29 @@ record Administrator(
     }
 
     private void cloneVm() {
-        random.any(managed())
-                .ifPresent(vm -> post(
+        random.any(managed()).ifPresent(vm -> {
+            boolean isContainer = vm.kind() == GuestKind.CONTAINER;
+            // Proxmox clones no running container.
+            boolean pauses = isContainer && vm.running();
+            if (pauses) {
+                post(vm, "status/stop");
+            }
+            try {
+                post(
                         vm,
                         "clone",
                         "newid",
                         newId(),
-                        "name",
+                        isContainer ? "hostname" : "name",
                         "copy",
                         "full",
-                        vm.config().containsKey("template") ? 0 : 1));
+                        vm.config().containsKey("template") ? 0 : 1);
+            } finally {
+                if (pauses) {
+                    post(vm, "status/start");
+                }
+            }
+        });
     }
 
     private void mount() {
@@ -116,8 +142,10 @@ record Administrator(
         Inventory cluster = watcher.look();
         random.any(cluster.volumes().stream().filter(row -> row.volume().size() == Watcher.GIBIBYTE))
                 .ifPresent(disk -> {
-                    int id = newVm(disk, "scsi0", disk.volume().id());
-                    if (cluster.vms().stream()
+                    int id = withContainers && random.oneIn(2)
+                            ? newContainer(disk)
+                            : newVm(disk, "scsi0", disk.volume().id());
+                    if (cluster.guests().stream()
                                     .filter(VmRow::running)
                                     .flatMap(vm -> vm.uses().stream())
                                     .noneMatch(use -> use.isAttached()
@@ -133,7 +161,7 @@ record Administrator(
 
     private void destroy() {
         Inventory cluster = watcher.look();
-        random.any(outsiders().filter(vm -> cluster.vms().stream()
+        random.any(outsiders().filter(vm -> cluster.guests().stream()
                         .filter(other -> other.id() != vm.id())
                         .flatMap(other -> other.uses().stream())
                         .noneMatch(use -> use.drive().file().contains("-" + vm.id() + "-disk"))))
@@ -152,6 +180,25 @@ record Administrator(
         int id = newId();
         log.accept("by hand: VM %d on %s, with %s %s".formatted(id, beside.node(), slot, drive));
         pve.post("/nodes/" + beside.node() + "/qemu", "vmid", id, "name", "outsider", slot, drive);
+        return id;
+    }
+
+    private int newContainer(VolumeRow disk) {
+        int id = newId();
+        log.accept("by hand: container %d on %s, with mp0 %s"
+                .formatted(id, disk.node(), disk.volume().id()));
+        pve.post(
+                "/nodes/" + disk.node() + "/lxc",
+                "vmid",
+                id,
+                "hostname",
+                "outsider",
+                "ostemplate",
+                Life.OS_TEMPLATE,
+                "rootfs",
+                "ceph:2",
+                "mp0",
+                disk.volume().id() + ",mp=/lent");
         return id;
     }
 
@@ -175,6 +222,6 @@ record Administrator(
     }
 
     private static String path(VmRow vm) {
-        return "/nodes/" + vm.node() + "/qemu/" + vm.id();
+        return "/nodes/" + vm.node() + "/" + vm.kind().apiName() + "/" + vm.id();
     }
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Random lives of two stacks on one cluster, judged by rules that share no code with the provider. Lives are numbered:
- * the system properties {@code lives.first} and {@code lives.count} choose them.
+ * the system properties {@code lives.first} and {@code lives.count} choose them. Every second life has containers beside its VMs, and with {@code lives.containers} every one.
  */
 @Tag("long")
 class ClusterLivesTest {
@@ -80,7 +80,7 @@ class ClusterLivesTest {
     }
 
     private static Optional<Failed> play(Sources sources, long number, List<Move> moves, Consumer<String> tally) {
-        try (var life = new Life(sources, tally)) {
+        try (var life = new Life(sources, Boolean.getBoolean("lives.containers") || number % 2 == 0, tally)) {
             try {
                 life.play(moves);
                 return Optional.empty();

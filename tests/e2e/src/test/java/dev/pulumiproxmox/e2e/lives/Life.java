@@ -31,17 +31,24 @@ final class Life implements AutoCloseable {
     static final List<String> NODES = List.of("pve1", "pve2");
     static final int TEMPLATE = 9000;
 
+    static final int CONTAINER_TEMPLATE = 9001;
+    static final String OS_TEMPLATE = "shared:vztmpl/debian.tar.zst";
+
     /** A stopped VM that only owns volumes, as a CSI driver's does. */
     static final int LENDER = 9999;
 
     /** A resource that depends on all others, and whose creation fails. */
     private static final String LAST = "last";
 
+    private static final List<String> VM_TASKS = List.of("qmstart", "qmstart", "imgcopy", "qmclone", "qmdestroy");
+    private static final List<String> CONTAINER_TASKS =
+            List.of("vzstart", "vzstart", "vzcreate", "vzclone", "vztemplate", "vzmigrate", "move_volume", "vzdestroy");
+
     final List<String> transcript = Collections.synchronizedList(new ArrayList<>());
 
     private final Simulator simulator = Simulator.builder()
             .nodes(NODES.toArray(String[]::new))
-            .storage(StorageSpec.of("ceph", StorageType.RBD))
+            .storage(StorageSpec.of("ceph", StorageType.RBD).withContent("images,rootdir"))
             .withoutTls()
             .refusalDelay(Duration.ZERO)
             .resourceCycle(Duration.ZERO)
@@ -52,6 +59,7 @@ final class Life implements AutoCloseable {
     private final Map<String, String> dataDisks = new HashMap<>();
     private final StringBuilder warnings = new StringBuilder();
     private final Sources sources;
+    private final boolean withContainers;
     private final Consumer<String> tally;
     private final Watcher watcher;
     private final List<ManagedStack> stacks;
@@ -59,11 +67,24 @@ final class Life implements AutoCloseable {
     private ManagedStack stack;
 
     /** @param tally hears what each {@code up} came to */
-    Life(Sources sources, Consumer<String> tally) {
+    Life(Sources sources, boolean withContainers, Consumer<String> tally) {
+        this.withContainers = withContainers;
         this.sources = sources;
         this.tally = tally;
         pve.template(TEMPLATE, "scsi0", "ceph:2");
         pve.vm(LENDER, "scsi0", "ceph:1", "scsi1", "local-lvm:1");
+        simulator.putFile("pve1", OS_TEMPLATE, new byte[1]);
+        pve.post(
+                "/nodes/pve1/lxc",
+                "vmid",
+                CONTAINER_TEMPLATE,
+                "ostemplate",
+                OS_TEMPLATE,
+                "rootfs",
+                "ceph:2",
+                "net0",
+                "name=eth0,bridge=vmbr0,ip=dhcp");
+        pve.post(pve.path(CONTAINER_TEMPLATE) + "/template");
         watcher = new Watcher(simulator);
         atFirst = watcher.look();
         var environment =
@@ -101,11 +122,11 @@ final class Life implements AutoCloseable {
     private Optional<ProgramEditor> editor(RandomChoices random) {
         return stack.killed
                 ? Optional.empty()
-                : Optional.of(new ProgramEditor(stack, watcher.look(), sources, secrets, random));
+                : Optional.of(new ProgramEditor(stack, watcher.look(), sources, secrets, random, withContainers));
     }
 
     private Administrator administrator(RandomChoices random) {
-        return new Administrator(pve, watcher, stacks, secrets, random, transcript::add);
+        return new Administrator(pve, watcher, stacks, secrets, random, withContainers, transcript::add);
     }
 
     /** The second stack often starts as a copy of the first, and with the same name. */
@@ -118,10 +139,11 @@ final class Life implements AutoCloseable {
         }
         if (stack.engine.resources().isEmpty() && !stack.killed && !random.oneIn(3)) {
             stack.copyProgramOf(left);
-            stack.declared(ManagedStack.VM, ManagedStack.IMAGE).toList().forEach(resource -> Stream.of(
-                            "vmId", "fileName")
-                    .filter(stack.properties(resource)::has)
-                    .forEach(property -> stack.engine.remove(resource + "." + property)));
+            stack.declared(ManagedStack.VM, ManagedStack.CONTAINER, ManagedStack.IMAGE)
+                    .toList()
+                    .forEach(resource -> Stream.of("vmId", "fileName")
+                            .filter(stack.properties(resource)::has)
+                            .forEach(property -> stack.engine.remove(resource + "." + property)));
         }
     }
 
@@ -214,7 +236,7 @@ final class Life implements AutoCloseable {
             case "failed task" ->
                 fault = Optional.of(simulator
                         .faults()
-                        .task(random.of("qmstart", "qmstart", "imgcopy", "qmclone", "qmdestroy"))
+                        .task(random.of(withContainers && !random.oneIn(4) ? CONTAINER_TASKS : VM_TASKS))
                         .fails("failed on purpose"));
             case "last fails" -> {
                 List<String> all = program.path("resources")
@@ -279,12 +301,12 @@ final class Life implements AutoCloseable {
 
     /** A file that was made from a secret has a secret name, so a warning can name it only by the drive that holds it. */
     private void noteSecretFilesNamedIn(Run run, Inventory cluster) {
-        run.warnings().lines().filter(line -> line.startsWith("[secret] stays")).forEach(line -> cluster.vms()
+        run.warnings().lines().filter(line -> line.startsWith("[secret] stays")).forEach(line -> cluster.guests()
                 .forEach(vm -> vm.uses().stream()
                         .filter(use -> line.contains("VM %d (%s) as %s"
                                 .formatted(
                                         vm.id(),
-                                        vm.config().get("name"),
+                                        ManagedStack.nameOf(vm),
                                         use.drive().slot())))
                         .forEach(use -> warnings.append(use.drive().file()))));
     }
@@ -295,8 +317,7 @@ final class Life implements AutoCloseable {
         stack.replace.clear();
         stack.accepted = stack.engine.program().deepCopy();
         preview.ifPresent(shown -> run.steps().stream()
-                .filter(step -> step.op().equals("replace")
-                        && stack.declared(ManagedStack.VM).anyMatch(step.resource()::equals))
+                .filter(step -> step.op().equals("replace") && stack.guests().anyMatch(step.resource()::equals))
                 .forEach(step ->
                         require(shown.op(step.resource()).equals("replace"), "the preview hid a replacement", step)));
         new Outcome(simulator, watcher, stack).requireAsDeclared(dataDisks);
@@ -320,7 +341,7 @@ final class Life implements AutoCloseable {
         // With the option, it is the program that asks for the old VM to go first.
         errors(run)
                 .map(Run.Message::resource)
-                .filter(resource -> stack.declared(ManagedStack.VM).anyMatch(resource::equals))
+                .filter(resource -> stack.guests().anyMatch(resource::equals))
                 .filter(vm -> !stack.declaration(vm).path("options").has("deleteBeforeReplace"))
                 .forEach(vm -> require(
                         !resourcesWithVms(before).contains(vm)
@@ -332,7 +353,7 @@ final class Life implements AutoCloseable {
     }
 
     private List<String> resourcesWithVms(Inventory cluster) {
-        return cluster.vms().stream()
+        return cluster.guests().stream()
                 .filter(vm -> watcher.isOf(stack, vm))
                 .flatMap(vm -> stack.resourceOf(vm).stream())
                 .toList();
@@ -368,7 +389,7 @@ final class Life implements AutoCloseable {
             require(run.succeeded(), "the destroy failed", run.errors());
         }
         Inventory atLast = watcher.look();
-        require(atLast.vms().size() == atFirst.vms().size(), "a VM is left", atLast.vms());
+        require(atLast.guests().size() == atFirst.guests().size(), "a VM is left", atLast.guests());
         atLast.volumes().stream()
                 .filter(row -> !atFirst.volumes().contains(row))
                 .map(row -> row.volume().name().name())

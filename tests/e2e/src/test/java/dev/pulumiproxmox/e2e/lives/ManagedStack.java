@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.e2e.harness.EngineStack;
 import dev.pulumiproxmox.e2e.harness.ResourceState;
 import dev.pulumiproxmox.e2e.harness.Values;
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.vm.Inventory.VmRow;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 /** A stack, with what its user knows about it. */
 final class ManagedStack {
     static final String VM = "proxmox:VirtualMachine";
+    static final String CONTAINER = "proxmox:Container";
     static final String IMAGE = "proxmox:Image";
     static final String SEED = "proxmox:CloudInitDisk";
     static final String VOLUME = "proxmox:Volume";
@@ -73,13 +75,27 @@ final class ManagedStack {
                 .map(Map.Entry::getKey);
     }
 
-    /** A VM's {@code name} outlasts a rename of its resource. */
+    Stream<String> guests() {
+        return declared(VM, CONTAINER);
+    }
+
+    /** A VM's {@code name}, or a container's {@code hostname} without its domain. It outlasts a rename of the resource. */
+    String declaredName(String resource) {
+        JsonNode properties = properties(resource);
+        return withoutDomain(
+                properties.path("name").asText(properties.path("hostname").asText()));
+    }
+
+    static String nameOf(VmRow guest) {
+        return withoutDomain(guest.config().getOrDefault(guest.kind() == GuestKind.VM ? "name" : "hostname", ""));
+    }
+
+    private static String withoutDomain(String name) {
+        return name.replaceFirst("\\..*", "");
+    }
+
     Optional<String> resourceOf(VmRow vm) {
-        return declared(VM)
-                .filter(resource -> properties(resource)
-                        .path("name")
-                        .asText()
-                        .equals(vm.config().get("name")))
+        return guests().filter(resource -> declaredName(resource).equals(nameOf(vm)))
                 .findFirst();
     }
 

@@ -44,7 +44,7 @@ record PreviewLimits(ManagedStack stack, Inventory before, List<Integer> pending
     private boolean dependsOnDeletingFirst(Run.Message error) {
         String resource = error.resource();
         boolean mayBeReplacing = stack.replace.contains(resource)
-                || before.vms().stream()
+                || before.guests().stream()
                         .anyMatch(vm -> !stack.isCurrent(vm)
                                 && stack.resourceOf(vm).filter(resource::equals).isPresent());
         return mayBeReplacing

@@ -12,13 +12,24 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Makes one random edit to a stack's program. Some ask for what must be refused. */
-record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Secrets secrets, RandomChoices random) {
+record ProgramEditor(
+        ManagedStack stack,
+        Inventory cluster,
+        Sources sources,
+        Secrets secrets,
+        RandomChoices random,
+        boolean withContainers) {
     private static final String VM = ManagedStack.VM;
+    private static final String CONTAINER = ManagedStack.CONTAINER;
     private static final String IMAGE = ManagedStack.IMAGE;
     private static final String SEED = ManagedStack.SEED;
     private static final String VOLUME = ManagedStack.VOLUME;
 
     void add() {
+        if (withContainers && !random.oneIn(3)) {
+            new ContainerEditor(this, stack, random).add();
+            return;
+        }
         random.<Runnable>of(List.of(
                         this::addVm,
                         this::addVm,
@@ -33,7 +44,8 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     void edit() {
-        String resource = random.any(stack.declared(VM, IMAGE, SEED, VOLUME)).orElse(null);
+        String resource =
+                random.any(stack.declared(VM, CONTAINER, IMAGE, SEED, VOLUME)).orElse(null);
         if (resource == null) {
             add();
         } else if (random.oneIn(8)) {
@@ -46,7 +58,9 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
             stack.replace.add(resource);
         } else if (resource.startsWith("vm")) {
             editVm(resource);
-        } else if (resource.startsWith("template")) {
+        } else if (resource.startsWith("ct")) {
+            new ContainerEditor(this, stack, random).edit(resource);
+        } else if (resource.matches("(template|base)\\d+")) {
             random.<Consumer<String>>of(List.of(this::describe, this::setVmId)).accept(resource);
         } else if (resource.startsWith("seed")) {
             editSeed(resource);
@@ -85,9 +99,13 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
     }
 
     private String newVm(String prefix) {
+        return newGuest(prefix, "VirtualMachine", "name");
+    }
+
+    String newGuest(String prefix, String type, String nameProperty) {
         String name = stack.newName(prefix);
         stack.engine
-                .resource(name, "VirtualMachine", "name: " + name)
+                .resource(name, type, nameProperty + ": " + name)
                 .option(name, "customTimeouts", Map.of("create", "60s", "update", "60s", "delete", "60s"));
         return name;
     }
@@ -145,8 +163,9 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
         }
     }
 
-    private void setSource(String image) {
-        String name = random.of("a", "b") + (image.startsWith("iso") ? ".iso" : ".raw");
+    void setSource(String image) {
+        String name = random.of("a", "b")
+                + Map.of("iso", ".iso", "image", ".raw", "os", ".tar").get(image.replaceAll("\\d", ""));
         unset(image + ".url");
         unset(image + ".source");
         switch (random.of("file", "file", "file", "url", "url", "secret")) {
@@ -240,15 +259,7 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
             unset(vm + ".disks.scsi2");
             return;
         }
-        String name = stack.properties(vm).path("name").asText();
-        Stream<String> volumes = cluster.vms().stream()
-                .filter(owner -> !name.equals(owner.config().get("name")))
-                .flatMap(owner -> owner.uses().stream())
-                .flatMap(use -> use.volume().stream())
-                .filter(volume -> volume.size() == Watcher.GIBIBYTE)
-                .map(Volume::id)
-                .distinct();
-        random.any(volumes).ifPresent(volume -> {
+        dataDiskOfAnother(vm).ifPresent(volume -> {
             set(vm + ".disks.scsi2", Map.of("volume", volume));
             switch (random.of("multiAttach", "stopped", "plain", "plain")) {
                 case "multiAttach" -> set(vm + ".disks.scsi2.multiAttach", true);
@@ -258,13 +269,25 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
         });
     }
 
+    Optional<String> dataDiskOfAnother(String vm) {
+        String name = stack.declaredName(vm);
+        Stream<String> volumes = cluster.guests().stream()
+                .filter(owner -> !name.equals(ManagedStack.nameOf(owner)))
+                .flatMap(owner -> owner.uses().stream())
+                .flatMap(use -> use.volume().stream())
+                .filter(volume -> volume.size() == Watcher.GIBIBYTE)
+                .map(Volume::id)
+                .distinct();
+        return random.any(volumes);
+    }
+
     private void toggleCdrom(String vm) {
         if (!unset(vm + ".cdroms")) {
             some("iso").ifPresent(iso -> set(vm + ".cdroms.ide0.fileId", "${" + iso + ".fileId}"));
         }
     }
 
-    private void describe(String vm) {
+    void describe(String vm) {
         setText(vm + ".description");
     }
 
@@ -280,15 +303,15 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
         }
     }
 
-    private void setPower(String vm) {
+    void setPower(String vm) {
         set(vm + random.of(".started", ".started", ".rebootOnChange"), !random.oneIn(3));
     }
 
-    private void setNode(String vm) {
+    void setNode(String vm) {
         set(vm + ".node", random.of(Life.NODES));
     }
 
-    private void setVmId(String vm) {
+    void setVmId(String vm) {
         if (random.oneIn(5)) {
             unset(vm + ".vmId");
         } else {
@@ -296,7 +319,7 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
         }
     }
 
-    private void rebuild(String vm) {
+    void rebuild(String vm) {
         if (random.oneIn(3)) {
             stack.engine.option(vm, "deleteBeforeReplace", true);
         }
@@ -327,6 +350,8 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
         stack.engine.remove(resource);
         stack.volumeData.remove(resource);
         stack.replace.remove(resource);
+        stack.declared(CONTAINER).toList().forEach(container -> new ContainerEditor(this, stack, random)
+                .forget(container, resource));
         for (String vm : stack.declared(VM).toList()) {
             for (String user : List.of("cdroms", "cloudInit", "disks.scsi0.fileId", "disks.scsi3", "cloneFrom")) {
                 if (at(vm + "." + user).toString().contains("${" + resource + ".")) {
@@ -339,24 +364,24 @@ record ProgramEditor(ManagedStack stack, Inventory cluster, Sources sources, Sec
         }
     }
 
-    private Optional<String> some(String prefix) {
-        return random.any(stack.declared(VM, IMAGE, SEED, VOLUME).filter(name -> name.startsWith(prefix)));
+    Optional<String> some(String prefix) {
+        return random.any(stack.declared(VM, CONTAINER, IMAGE, SEED, VOLUME).filter(name -> name.startsWith(prefix)));
     }
 
-    private JsonNode at(String path) {
+    JsonNode at(String path) {
         int dot = path.indexOf('.');
         return stack.properties(path.substring(0, dot)).at(path.substring(dot).replace('.', '/'));
     }
 
-    private boolean has(String path) {
+    boolean has(String path) {
         return !at(path).isMissingNode();
     }
 
-    private void set(String path, Object value) {
+    void set(String path, Object value) {
         stack.engine.set(path, value);
     }
 
-    private boolean unset(String path) {
+    boolean unset(String path) {
         boolean had = has(path);
         if (had) {
             stack.engine.remove(path);

@@ -14,7 +14,8 @@ record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
         String text = error.text();
         String resource = error.resource();
         JsonNode properties = stack.properties(resource);
-        boolean hasAddress = properties.path("cloudInit").has("networks");
+        boolean hasAddress = properties.path("cloudInit").has("networks")
+                || properties.at("/networks/net0/ipv4").asText().contains("/");
         return namesLentVolume(text)
                 || (properties.has("vmId")
                         && (text.contains(properties.path("vmId").asText()) || text.contains("a clone of itself"))
@@ -63,7 +64,7 @@ record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
         JsonNode id = stack.properties(resource).path("vmId");
         return vms().anyMatch(vm -> vm.id() == id.asInt()
                         && !(stack.isCurrent(vm) && stack.resourceOf(vm).equals(Optional.of(resource))))
-                || stack.declared(ManagedStack.VM)
+                || stack.guests()
                         .anyMatch(other -> !other.equals(resource)
                                 && stack.properties(other).path("vmId").equals(id));
     }
@@ -75,10 +76,10 @@ record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
     }
 
     private Stream<VmRow> namesakes(String resource) {
-        return before.vms().stream().filter(vm -> stack.resourceOf(vm).equals(Optional.of(resource)));
+        return before.guests().stream().filter(vm -> stack.resourceOf(vm).equals(Optional.of(resource)));
     }
 
     private Stream<VmRow> vms() {
-        return Stream.concat(before.vms().stream(), after.vms().stream());
+        return Stream.concat(before.guests().stream(), after.guests().stream());
     }
 }

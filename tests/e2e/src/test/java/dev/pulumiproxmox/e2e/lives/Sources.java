@@ -15,14 +15,14 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The disk images and ISOs that programs name: two of each, as local files and on a web server. */
+/** The disk images, ISOs and OS templates that programs name: two of each, as local files and on a web server. */
 final class Sources implements AutoCloseable {
     private final Map<String, ImageServer> servers = new TreeMap<>();
     private final Path folder;
 
     Sources(Path folder) throws IOException {
         this.folder = folder;
-        for (String name : List.of("a.raw", "b.raw", "a.iso", "b.iso")) {
+        for (String name : List.of("a.raw", "b.raw", "a.iso", "b.iso", "a.tar", "b.tar")) {
             servers.put(name, new ImageServer(Files.write(folder.resolve(name), bytes(name))));
         }
     }
@@ -37,7 +37,7 @@ final class Sources implements AutoCloseable {
 
     /** The content that an Image's properties ask for. */
     static byte[] declaredBy(JsonNode properties) {
-        Matcher name = Pattern.compile("/([ab]\\.(raw|iso))[\"?]").matcher(properties.toString());
+        Matcher name = Pattern.compile("/([ab]\\.(raw|iso|tar))[\"?]").matcher(properties.toString());
         assertThat(name.find()).isTrue();
         return bytes(name.group(1));
     }
@@ -46,6 +46,9 @@ final class Sources implements AutoCloseable {
         ByteBuffer content = ByteBuffer.allocate(name.endsWith(".iso") ? 18 * 2048 : 2048);
         if (name.endsWith(".iso")) {
             content.put(16 * 2048, "\1CD001".getBytes(UTF_8));
+        }
+        if (name.endsWith(".tar")) {
+            content.put(257, "ustar".getBytes(UTF_8));
         }
         return content.put(1024, name.getBytes(UTF_8)).array();
     }

@@ -4,6 +4,7 @@ import static dev.pulumiproxmox.e2e.lives.BrokenRule.require;
 
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.simulator.Simulator;
+import dev.pulumiproxmox.simulator.cluster.GuestKind;
 import dev.pulumiproxmox.simulator.vm.Inventory;
 import dev.pulumiproxmox.simulator.vm.Inventory.Use;
 import dev.pulumiproxmox.simulator.vm.Inventory.VmRow;
@@ -52,11 +53,11 @@ final class Watcher {
         synchronized (this) {
             look();
             running = Optional.of(stack);
-            spared = last.vms().stream()
+            spared = last.guests().stream()
                     .filter(vm -> !isOf(stack, vm) || !stack.givesUp(vm))
                     .map(Watcher::uuid)
                     .collect(Collectors.toSet());
-            stack.declared(ManagedStack.VM)
+            stack.guests()
                     .map(stack::properties)
                     .filter(vm -> vm.at("/disks/scsi2/multiAttach").asBoolean())
                     .forEach(vm -> multiAttached.add(List.of(
@@ -81,7 +82,7 @@ final class Watcher {
 
     synchronized Inventory look() {
         Inventory now = simulator.inventory();
-        now.vms().forEach(vm -> makers.putIfAbsent(uuid(vm), running));
+        now.guests().forEach(vm -> makers.putIfAbsent(uuid(vm), running));
         now.volumes().forEach(row -> makers.putIfAbsent(row.volume().dataId(), running));
         try {
             if (running.isPresent() && broken.isEmpty()) {
@@ -99,15 +100,20 @@ final class Watcher {
     }
 
     synchronized List<VmRow> vmsOf(ManagedStack stack) {
-        return last.vms().stream().filter(vm -> isOf(stack, vm)).toList();
+        return last.guests().stream().filter(vm -> isOf(stack, vm)).toList();
     }
 
     synchronized List<VmRow> vmsMadeByHand() {
-        return last.vms().stream().filter(vm -> makers.get(uuid(vm)).isEmpty()).toList();
+        return last.guests().stream()
+                .filter(vm -> makers.get(uuid(vm)).isEmpty())
+                .toList();
     }
 
-    /** Empty while Proxmox is still making the VM. */
+    /** Empty while Proxmox is still making the guest. A container has no UUID, so the simulator's identity stands for one. */
     static String uuid(VmRow vm) {
+        if (vm.kind() == GuestKind.CONTAINER) {
+            return "create".equals(vm.config().get("lock")) ? "" : vm.identity();
+        }
         String smbios = vm.config().containsKey("lock") && vm.uses().isEmpty()
                 ? ""
                 : vm.config().getOrDefault("smbios1", "");
@@ -116,10 +122,10 @@ final class Watcher {
     }
 
     private void judge(ManagedStack stack, Inventory now) {
-        Set<String> vms = now.vms().stream().map(Watcher::uuid).collect(Collectors.toSet());
+        Set<String> vms = now.guests().stream().map(Watcher::uuid).collect(Collectors.toSet());
         Set<String> data =
                 now.volumes().stream().map(row -> row.volume().dataId()).collect(Collectors.toSet());
-        for (VmRow vm : last.vms()) {
+        for (VmRow vm : last.guests()) {
             if (!vms.contains(uuid(vm))) {
                 require(uuid(vm).isEmpty() || !spared.contains(uuid(vm)), "a VM was destroyed unasked", vm.id());
                 continue;
@@ -149,7 +155,7 @@ final class Watcher {
 
     /** Proxmox makes its own cloud-init volume anew when a VM starts without it. */
     private static Set<String> missingVolumes(Inventory cluster) {
-        return cluster.vms().stream()
+        return cluster.guests().stream()
                 .flatMap(vm -> vm.uses().stream()
                         .filter(use -> use.volume().isEmpty() && !use.drive().isCloudInit())
                         .map(use -> "VM %d, %s: %s"
@@ -160,7 +166,7 @@ final class Watcher {
     private Set<String> sharedWrites(Inventory cluster) {
         Map<String, Set<Integer>> writers = new HashMap<>();
         Set<String> found = new TreeSet<>();
-        for (VmRow vm : cluster.vms()) {
+        for (VmRow vm : cluster.guests()) {
             for (Use use : vm.uses()) {
                 String file = use.drive().file();
                 if (vm.running()
