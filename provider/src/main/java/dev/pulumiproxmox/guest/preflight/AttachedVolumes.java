@@ -10,15 +10,18 @@ import dev.pulumiproxmox.guest.plan.DesiredGuest;
 import dev.pulumiproxmox.guest.plan.GuestPlan;
 import dev.pulumiproxmox.guest.plan.Stage;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
+import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Listed;
 import dev.pulumiproxmox.pve.Permissions;
 import dev.pulumiproxmox.pve.SharedRead;
 import dev.pulumiproxmox.pve.VolumeId;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The existing disks that a plan attaches or copies, which must be on the node where the guest will be. */
 public record AttachedVolumes(Preflight preflight, DesiredGuest desired, LiveGuest<?> guest, GuestPlan plan) {
@@ -153,13 +156,30 @@ public record AttachedVolumes(Preflight preflight, DesiredGuest desired, LiveGue
         if (storage == null || !storage.active()) {
             return preflight.permissions().maySeeStorage(volume.storage());
         }
+        // Proxmox lists a volume under the content type of its owner's kind, and only if the storage has that type.
+        List<String> contents = Stream.of(GuestKind.values())
+                .map(GuestKind::diskContent)
+                .filter(storage::takes)
+                .toList();
+        return contents.stream().allMatch(content -> isUnlisted(node, volume, content))
+                && contents.contains(ownersKind(volume).diskContent());
+    }
+
+    /** A volume whose id no guest has counts as a VM's. */
+    private GuestKind ownersKind(VolumeId volume) {
+        return volume.owner().stream()
+                .mapToObj(preflight.cluster().vms().get(preflight.context())::get)
+                .filter(Objects::nonNull)
+                .map(Listed.Vm::kind)
+                .findFirst()
+                .orElse(GuestKind.VM);
+    }
+
+    private boolean isUnlisted(String node, VolumeId volume, String content) {
         // A linked clone's volume is listed with its base, and may be declared without it.
         Predicate<Map<VolumeId, Long>> lacks = volumes -> volumes.keySet().stream()
                 .noneMatch(listed -> listed.equals(volume) || listed.name().endsWith("/" + volume.name()));
-        SharedRead<Map<VolumeId, Long>> listing = preflight
-                .cluster()
-                .files()
-                .list(node, volume.storage(), guest.kind().diskContent());
+        SharedRead<Map<VolumeId, Long>> listing = preflight.cluster().files().list(node, volume.storage(), content);
         return listing.ifAllowed(preflight.context()).filter(lacks).isPresent()
                 && lacks.test(listing.fresh(preflight.context()));
     }

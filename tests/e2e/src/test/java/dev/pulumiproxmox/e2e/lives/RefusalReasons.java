@@ -23,7 +23,7 @@ record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
                 || (text.contains("deleteBeforeReplace")
                         && stack.replace.contains(resource)
                         && (hasAddress || properties.has("vmId") || properties.has("fileName")))
-                || (text.contains("the same static address")
+                || (text.matches(".*the same (MAC or )?static address.*")
                         && hasAddress
                         && namesakes(resource).anyMatch(vm -> vm.running() && !stack.isCurrent(vm)))
                 || (text.contains("snapshot")
@@ -35,6 +35,10 @@ record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
                                 .contains("still building")))
                 || (text.contains("cannot shrink") && isLargerThanDeclared(text, properties))
                 || (text.contains("linked clone") && hasLinkedClones(properties))
+                || (text.contains("runs, and must stop to move")
+                        && !properties.path("rebootOnChange").asBoolean()
+                        && properties.path("started").asBoolean(true)
+                        && namesakes(resource).anyMatch(VmRow::running))
                 || (text.contains("until the next start")
                         && properties.has("node")
                         && namesakes(resource).anyMatch(VmRow::running));
