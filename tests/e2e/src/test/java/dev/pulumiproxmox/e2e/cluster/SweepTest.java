@@ -29,8 +29,18 @@ class SweepTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "CONTAINER.*")
     void theNextRunFinishesTheJob(Job job) {
+        sweep(job);
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "CONTAINER.*")
+    void theNextRunFinishesAContainersJob(Job job) {
+        sweep(job);
+    }
+
+    private static void sweep(Job job) {
         List<LoggedRequest> requests;
         List<String> expected;
         try (var run = new SweepCase(job)) {
