@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,16 +56,9 @@ class ClusterLivesTest {
                     .toList();
             Map<String, List<Failed>> failures = lives.stream()
                     .flatMap(life -> life.join().stream())
+                    .map(life -> report(count == 1 ? shrunk(sources, life) : life))
                     .collect(Collectors.groupingBy(Failed::rule, TreeMap::new, Collectors.toList()));
             System.out.printf("lives: %d, their ups: %s%n", count, ups);
-            for (Failed life : failures.values().stream().flatMap(List::stream).toList()) {
-                System.out.printf(
-                        "life %d: %s%n",
-                        life.number(), life.story().lines().findFirst().orElseThrow());
-                Files.writeString(
-                        Files.createDirectories(STORIES).resolve(life.number() + ".txt"),
-                        (count == 1 ? shrunk(sources, life) : life).story());
-            }
             assertThat(failures.keySet())
                     .as("broken rules; see %s, where a life that is played alone is shortened too", STORIES)
                     .isEmpty();
@@ -77,6 +71,18 @@ class ClusterLivesTest {
             assertThat(ups.get("succeeded")).as("%s", ups).isGreaterThan(all * 6 / 10);
             assertThat(ups).containsKeys("killed", "failed", "refused");
         }
+    }
+
+    /** Tells of a failure while the later lives still play. */
+    private static Failed report(Failed life) {
+        System.out.printf(
+                "life %d: %s%n", life.number(), life.story().lines().findFirst().orElseThrow());
+        try {
+            Files.writeString(Files.createDirectories(STORIES).resolve(life.number() + ".txt"), life.story());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return life;
     }
 
     private static Optional<Failed> play(Sources sources, long number, List<Move> moves, Consumer<String> tally) {
