@@ -340,7 +340,7 @@ final class Life implements AutoCloseable {
         errors(run).forEach(error -> require(reasons.explain(error), "a needless refusal", error));
         // With the option, it is the program that asks for the old VM to go first.
         errors(run)
-                .map(Run.Message::resource)
+                .map(error -> stack.presentName(error.resource()))
                 .filter(resource -> stack.guests().anyMatch(resource::equals))
                 .filter(vm -> !stack.declaration(vm).path("options").has("deleteBeforeReplace"))
                 .forEach(vm -> require(

@@ -110,6 +110,20 @@ final class ManagedStack {
                 .findFirst();
     }
 
+    /** The engine deletes what a renamed resource had under its old name. */
+    String presentName(String resource) {
+        return engine.program()
+                .path("resources")
+                .propertyStream()
+                .filter(entry -> entry.getValue()
+                        .at("/options/aliases")
+                        .valueStream()
+                        .anyMatch(urn -> urn.asText().endsWith("::" + resource)))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(resource);
+    }
+
     /** Whether state has this VM as the resource, and not as one that waits to be deleted. */
     boolean isCurrent(VmRow vm) {
         return resourceOf(vm)

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 record RefusalReasons(ManagedStack stack, Inventory before, Inventory after) {
     boolean explain(Run.Message error) {
         String text = error.text();
-        String resource = error.resource();
+        String resource = stack.presentName(error.resource());
         JsonNode properties = stack.properties(resource);
         boolean hasAddress = properties.path("cloudInit").has("networks")
                 || properties.at("/networks/net0/ipv4").asText().contains("/");
