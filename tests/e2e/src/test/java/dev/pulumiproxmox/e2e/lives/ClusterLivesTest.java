@@ -18,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,7 @@ class ClusterLivesTest {
     private static final int LIVES_AT_ONCE = 4;
 
     private static final int DEFAULT_COUNT = 40;
+    private static final int PROGRESS_EVERY = 50;
     private static final Path STORIES = Path.of("target", "lives");
 
     private record Failed(long number, List<Move> moves, String rule, String story) {}
@@ -54,8 +56,9 @@ class ClusterLivesTest {
                                     outcome -> ups.merge(outcome, 1, Integer::sum)),
                             threads))
                     .toList();
-            Map<String, List<Failed>> failures = lives.stream()
-                    .flatMap(life -> life.join().stream())
+            Map<String, List<Failed>> failures = IntStream.range(0, count)
+                    .boxed()
+                    .flatMap(index -> await(lives.get(index), first, index).stream())
                     .map(life -> report(count == 1 ? shrunk(sources, life) : life))
                     .collect(Collectors.groupingBy(Failed::rule, TreeMap::new, Collectors.toList()));
             System.out.printf("lives: %d, their ups: %s%n", count, ups);
@@ -71,6 +74,15 @@ class ClusterLivesTest {
             assertThat(ups.get("succeeded")).as("%s", ups).isGreaterThan(all * 6 / 10);
             assertThat(ups).containsKeys("killed", "failed", "refused");
         }
+    }
+
+    /** A long run says how far it has come. */
+    private static Optional<Failed> await(CompletableFuture<Optional<Failed>> life, long first, int index) {
+        Optional<Failed> result = life.join();
+        if ((index + 1) % PROGRESS_EVERY == 0) {
+            System.out.printf("played lives %d to %d%n", first, first + index);
+        }
+        return result;
     }
 
     /** Tells of a failure while the later lives still play. */
