@@ -2,18 +2,20 @@ package dev.pulumiproxmox.config;
 
 import dev.pulumiproxmox.pve.CallContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** The objects that this run is to make, so that a resource which needs one does not call it missing. */
 public final class PlannedObjects {
-    /** Resources that do not refer to each other arrive in any order, but close together. */
-    private static final Duration ARRIVAL = Duration.ofMillis(500);
+    /** The engine shows the next resources well within this time after a call has ended. */
+    private static final Duration STANDSTILL = Duration.ofSeconds(2);
 
-    /** The create of a declared object follows soon, unless the run does one step at a time. */
-    private static final Duration START = Duration.ofSeconds(5);
+    /** A call that seems to work may itself be waiting for the one that asks. */
+    private static final Duration LONGEST = Duration.ofMinutes(5);
 
     private enum Stage {
         DECLARED,
@@ -23,12 +25,13 @@ public final class PlannedObjects {
 
     private final Map<ObjectName, Stage> stages = new ConcurrentHashMap<>();
     private final Set<String> unnamedKinds = ConcurrentHashMap.newKeySet();
-    private volatile long lastArrival = System.nanoTime();
+    private int working;
+    private long standstills;
+    private long lastActivity = System.nanoTime();
 
     /** The program has a resource for it, which may be new. */
     public void declared(ObjectName object) {
         stages.putIfAbsent(object, Stage.DECLARED);
-        lastArrival = System.nanoTime();
     }
 
     /** Its resource is in state already, so nothing creates it. */
@@ -39,11 +42,10 @@ public final class PlannedObjects {
     /** It was created, or its create was previewed. */
     public void made(ObjectName object) {
         stages.put(object, Stage.MADE);
-        lastArrival = System.nanoTime();
     }
 
     void awaitIfDeclared(ObjectName object, CallContext context) {
-        if (stages.containsKey(object)) willMake(object, context);
+        if (stages.containsKey(object)) willMake(List.of(object), context);
     }
 
     /** Whether this run has made it, or has previewed that. It does not wait. */
@@ -68,21 +70,57 @@ public final class PlannedObjects {
         }
     }
 
-    /**
-     * Whether this run makes the object. Outside a preview it returns once the object is made. Ask only about an object
-     * that the cluster lacks, because the answer "no" takes half a second.
-     */
-    public boolean willMake(ObjectName object, CallContext context) {
-        long asked = System.nanoTime();
-        while (true) {
-            Stage stage = stages.get(object);
-            if (stage == Stage.MADE || unnamedKinds.contains(object.kind())) return true;
-            long now = System.nanoTime();
-            Duration limit = stage == Stage.DECLARED ? START : ARRIVAL;
-            if (stage != Stage.CREATING && Math.min(now - asked, now - lastArrival) > limit.toNanos()) {
-                return stage == Stage.DECLARED;
-            }
-            context.pause(Duration.ofMillis(20), "this run to make the " + object);
+    /** Runs a call of the engine. Once it ends, the engine may show the resources that depend on it. */
+    public <T> T working(Supplier<T> call) {
+        return counting(1, call);
+    }
+
+    /** Runs the part of a call that only waits for other resources. */
+    public <T> T waiting(Supplier<T> wait) {
+        return counting(-1, wait);
+    }
+
+    private <T> T counting(int step, Supplier<T> work) {
+        count(step);
+        try {
+            return work.get();
+        } finally {
+            count(-step);
         }
+    }
+
+    private synchronized void count(int step) {
+        working += step;
+        lastActivity = System.nanoTime();
+    }
+
+    /**
+     * Whether this run makes one of the objects. Outside a preview it returns once that is made. Ask only about objects
+     * that the cluster lacks, because the answer is "no" only once the whole run has stood still.
+     */
+    boolean willMake(List<ObjectName> objects, CallContext context) {
+        return waiting(() -> {
+            long asked = System.nanoTime();
+            long before = standstills();
+            while (objects.stream().noneMatch(object -> isMade(object) || unnamedKinds.contains(object.kind()))) {
+                List<Stage> seen = objects.stream().map(stages::get).toList();
+                boolean isOver = standstills() > before || System.nanoTime() - asked > LONGEST.toNanos();
+                // The create of a declared object has no turn if the waiting calls are all that the engine runs at
+                // once.
+                if (isOver && !seen.contains(Stage.CREATING))
+                    return seen.stream().anyMatch(Objects::nonNull);
+                context.pause(Duration.ofMillis(20), "this run to make the " + objects.get(0));
+            }
+            return true;
+        });
+    }
+
+    /** How often no call has had any work for a while. Each time ends all the waits, so that they do not add up. */
+    private synchronized long standstills() {
+        if (working <= 0 && System.nanoTime() - lastActivity > STANDSTILL.toNanos()) {
+            standstills++;
+            lastActivity = System.nanoTime();
+        }
+        return standstills;
     }
 }

@@ -78,9 +78,9 @@ public final class Preflight {
         }
     }
 
-    /** Whether an object that the cluster lacks is one that this run makes. See {@link PlannedObjects#willMake}. */
-    public boolean willMake(ObjectName object) {
-        return memory.objects().willMake(object, context);
+    /** Whether this run makes any of these objects, which the cluster lacks. See {@link PlannedObjects#willMake}. */
+    public boolean willMake(ObjectName... objects) {
+        return memory.objects().willMake(List.of(objects), context);
     }
 
     /** Waits for an object if the program has a new resource for it. Otherwise it returns at once. */

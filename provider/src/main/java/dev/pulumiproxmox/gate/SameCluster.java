@@ -79,7 +79,10 @@ public record SameCluster<I extends Record, O extends Record>(
 
     @Override
     public void check(Props<I> inputs, Problems problems, Call call) {
-        resource.check(inputs, problems, call);
+        working(() -> {
+            resource.check(inputs, problems, call);
+            return problems;
+        });
     }
 
     @Override
@@ -94,12 +97,12 @@ public record SameCluster<I extends Record, O extends Record>(
         if (otherEndpoint && connection.preflight(call).isPresent()) {
             require(edit.old(), call);
         }
-        return resource.diff(edit, call);
+        return working(() -> resource.diff(edit, call));
     }
 
     @Override
     public Props<O> previewCreate(Props<I> inputs, Call call) {
-        return resource.previewCreate(inputs, call);
+        return working(() -> resource.previewCreate(inputs, call));
     }
 
     @Override
@@ -124,7 +127,7 @@ public record SameCluster<I extends Record, O extends Record>(
     @Override
     public Props<O> previewUpdate(Edit<I, O> edit, Call call) {
         if (connection.preflight(call).isPresent()) require(edit.old(), call);
-        return resource.previewUpdate(edit, call);
+        return working(() -> resource.previewUpdate(edit, call));
     }
 
     @Override
@@ -203,9 +206,14 @@ public record SameCluster<I extends Record, O extends Record>(
                 : null;
     }
 
-    private static <T> T recordingFailure(Recorded cluster, Supplier<T> work) {
+    /** Every resource passes through this class, so it also tells those that wait for an object that the run goes on. */
+    private <T> T working(Supplier<T> work) {
+        return connection.memory().objects().working(work);
+    }
+
+    private <T> T recordingFailure(Recorded cluster, Supplier<T> work) {
         try {
-            return work.get();
+            return working(work);
         } catch (PartialFailure failure) {
             throw failure.with(on(cluster, failure.outputs()));
         }

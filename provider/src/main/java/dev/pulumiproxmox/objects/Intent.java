@@ -17,6 +17,15 @@ public record Intent(Value declared, List<Value> earlier, ObjectConfig baseline,
         return new Intent(declared, List.of(), baseline, List.of());
     }
 
+    Intent withBaseline(ObjectConfig other) {
+        return new Intent(declared, earlier, other, ignored);
+    }
+
+    /** Whether the program had the property, and no longer has it. */
+    public boolean drops(PropertyPath path) {
+        return declared.at(path) == null && earlier.stream().anyMatch(inputs -> inputs.at(path) != null);
+    }
+
     /** Empty if the part is to stay as it is, because its value is unknown or its changes are ignored. */
     Optional<Part.Declaration> about(PropertyPath path) {
         Value value = declared.at(path);

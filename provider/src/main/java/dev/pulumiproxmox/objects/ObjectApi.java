@@ -1,7 +1,6 @@
 package dev.pulumiproxmox.objects;
 
 import dev.pulumiproxmox.config.ObjectName;
-import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.model.Inline;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.Property;
@@ -53,7 +52,7 @@ public interface ObjectApi<A extends Record> {
     void preflight(ObjectCall<A> call, ObjectChange change);
 
     /** The part of {@link #preflight} that the preview of a create can run while the id is unknown. */
-    default void preflightUnnamed(A args, Preflight preflight) {}
+    default void preflightUnnamed(ObjectCall<A> call) {}
 
     /**
      * Throws if a change must not be made, such as one that would cut off the provider. It runs after {@link #preflight},
@@ -114,6 +113,16 @@ public interface ObjectApi<A extends Record> {
     /** For an object that {@link #alwaysExists}: what it was before the first attempt to create its resource. */
     default ObjectConfig baseline(ObjectCall<A> call, ObjectConfig live) {
         return live;
+    }
+
+    /** For an update or a delete: the baseline in state, unless the cluster holds an earlier one. */
+    default ObjectConfig earliestBaseline(ObjectCall<A> call) {
+        return call.intent().baseline();
+    }
+
+    /** What Proxmox deletes the object with, unasked. If a run makes one of them anew, an update creates the object again. */
+    default List<ObjectName> goesWith(A args) {
+        return List.of();
     }
 
     /** The guest that the object is a part of. If a run makes that guest anew, the object is replaced with it. */

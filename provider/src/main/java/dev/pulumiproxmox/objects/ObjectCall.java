@@ -21,7 +21,8 @@ import java.util.function.Supplier;
 /**
  * What an {@link ObjectApi} works with during one call of the engine.
  *
- * @param inputs those of the program, or of state in a refresh or a delete. The {@link Id} properties are known
+ * @param inputs those of the program, or of state in a refresh or a delete. The {@link Id} properties are known,
+ *     except in {@link ObjectApi#preflightUnnamed}
  * @param notes values that Proxmox never shows, such as a password. They are kept in state, as a secret
  */
 public record ObjectCall<A extends Record>(

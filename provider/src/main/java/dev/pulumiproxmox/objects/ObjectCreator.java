@@ -2,7 +2,6 @@ package dev.pulumiproxmox.objects;
 
 import dev.pulumiproxmox.config.ObjectName;
 import dev.pulumiproxmox.config.PlannedObjects;
-import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.protocol.Call;
 import dev.pulumiproxmox.protocol.Created;
 import dev.pulumiproxmox.protocol.model.Props;
@@ -38,7 +37,7 @@ final class ObjectCreator<A extends Record, O extends Record> {
         ObjectName name = identity.nameOf(inputs).orElse(null);
         if (name == null) {
             planned.madeUnnamed(api.kind());
-            type.connection().preflight(call).ifPresent(preflight -> checkUnnamed(declared, preflight, call));
+            type.connection().preflight(call).ifPresent(preflight -> checkUnnamed(declared, call));
         } else {
             planned.made(name);
             requireDeclaredOnce(name, call);
@@ -52,14 +51,14 @@ final class ObjectCreator<A extends Record, O extends Record> {
     }
 
     /** A stack's first preview cannot generate an id yet, but no other check depends on which it will be. */
-    private void checkUnnamed(Props<A> declared, Preflight preflight, Call call) {
+    private void checkUnnamed(Props<A> declared, Call call) {
         Props<A> standIn = identity.withGenerated(declared, new Value.Text("pulumi-new"));
+        ObjectCall<A> object = open(standIn, call);
         if (identity.nameOf(standIn).isPresent()) {
-            ObjectCall<A> object = open(standIn, call);
             writer.preflight(object, writer.creation(object));
         } else {
-            api.preflightUnnamed(declared.value(), preflight);
-            preflight.report(call);
+            api.preflightUnnamed(object);
+            object.preflight().report(call);
         }
     }
 
@@ -80,6 +79,13 @@ final class ObjectCreator<A extends Record, O extends Record> {
         if (live != null && !object.predecessor().equals(Optional.of(object.name()))) {
             // Only a stack's first preview is certain not to be one of --replace with the option deleteBeforeReplace.
             if (object.engine().identity().isEmpty()) throw taken(object);
+            // In any other, an object that differs from the program is hardly the one that the resource has made.
+            if (api.readToImport(object)
+                    .filter(whole -> !writer.isAsDeclared(object, whole))
+                    .isPresent()) {
+                throw new UserError(taken(object).getMessage()
+                        + " If it is set, add --skip-preview, since the object differs from the program.");
+            }
             object.engine()
                     .warn("The create will fail, unless this run deletes first. "
                             + taken(object).getMessage());

@@ -96,7 +96,14 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         List<Part> changed = parts().changed(memory.config(), intent);
         Set<PropertyPath> updates = changed.stream().map(Part::path).collect(Collectors.toSet());
         ObjectConfig target = writer().target(named(edit).value(), intent, memory.config());
-        boolean unfinished = !memory.failed().isEmpty() || !target.equals(memory.config());
+        if (api.alwaysExists()) updates.addAll(parts().leaving(intent));
+        if (call.isDeclared()) warnOfImportedItems(memory.config(), intent, call);
+        boolean unfinished = !memory.failed().isEmpty()
+                || !target.equals(memory.config())
+                || (call.isDeclared()
+                        && renamed.isEmpty()
+                        && api.goesWith(named(edit).value()).stream()
+                                .anyMatch(connection.memory().objects()::isMade));
         if (updates.isEmpty() && unfinished) updates = Set.of(identity.paths().get(0));
         Set<PropertyPath> replaces = new HashSet<>(renamed);
         changed.stream().filter(Part::isFixed).map(Part::path).forEach(replaces::add);
@@ -109,6 +116,14 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         if (updates.isEmpty() && replaces.isEmpty() && call.isDeclared()) updates = lostGuests(edit, call);
         // Two objects cannot have one name.
         return new Changes(updates, replaces, renamed.isEmpty() || api.excludesSuccessor());
+    }
+
+    /** Taking such an item out of the program changes nothing, which must not pass for its removal. */
+    private void warnOfImportedItems(ObjectConfig live, Intent intent, Call call) {
+        parts().keepingImported(live, intent)
+                .forEach(path ->
+                        call.warn("%s: %s keeps what it had when it was imported. To remove any of that, use Proxmox."
+                                .formatted(path, call.name())));
     }
 
     /** A guest that is replaced under its own id changes no input, but the object may have lost it. */
@@ -171,7 +186,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     public Props<O> previewUpdate(Edit<A, O> edit, Call call) {
         Intent intent = intent(edit);
         if (connection.preflight(call).isPresent()) {
-            ObjectCall<A> object = open(edit.old(), edit.inputs(), intent, call);
+            ObjectCall<A> object = withEarliestBaseline(open(edit.old(), edit.inputs(), intent, call));
             ObjectConfig live = readToUpdate(object).orElse(null);
             writer().preflight(object, live == null ? writer().creation(object) : writer().change(object, live));
         }
@@ -184,7 +199,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     @Override
     public Props<O> update(Edit<A, O> edit, Call call) {
         Stored<A, O> old = edit.old();
-        ObjectCall<A> object = open(old, edit.inputs(), intent(edit), call);
+        ObjectCall<A> object = withEarliestBaseline(open(old, edit.inputs(), intent(edit), call));
         Optional<ObjectConfig> live = readToUpdate(object);
         live.ifPresentOrElse(found -> writer().preflight(object, writer().change(object, found)), () -> creator.get()
                 .createMissing(object));
@@ -195,7 +210,9 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     /** Returns the object, unless it is gone and is to be created again. */
     private Optional<ObjectConfig> readToUpdate(ObjectCall<A> object) {
         Optional<ObjectConfig> live = api.read(object);
-        if (live.isEmpty() && api.guestProperties().isEmpty()) throw object.gone();
+        if (live.isEmpty()
+                && api.guestProperties().isEmpty()
+                && api.goesWith(object.args()).isEmpty()) throw object.gone();
         return live;
     }
 
@@ -220,7 +237,8 @@ public final class ObjectResource<A extends Record, O extends Record> implements
             call.info("The " + object.name() + " stays, since the program still has it.");
             return;
         }
-        object.gate().activity().deleting(call, () -> api.read(object).ifPresent(live -> delete(object, live)));
+        object.gate().activity().deleting(call, () -> api.read(object)
+                .ifPresent(live -> delete(withEarliestBaseline(object), live)));
     }
 
     private void delete(ObjectCall<A> object, ObjectConfig live) {
@@ -248,6 +266,10 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     private ObjectCall<A> open(Stored<A, O> stored, Props<A> inputs, Intent intent, Call call) {
         Map<String, String> notes = ObjectMemory.in(stored.outputs()).notes();
         return type.get().open(identity.withThatOf(stored.outputs(), inputs), intent, notes, call);
+    }
+
+    private ObjectCall<A> withEarliestBaseline(ObjectCall<A> object) {
+        return object.with(object.intent().withBaseline(api.earliestBaseline(object)));
     }
 
     private Intent intent(Edit<A, O> edit) {

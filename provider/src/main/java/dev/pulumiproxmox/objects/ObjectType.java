@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.objects;
 
 import dev.pulumiproxmox.config.Connection;
+import dev.pulumiproxmox.config.ObjectName;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.gate.Gate;
 import dev.pulumiproxmox.protocol.Call;
@@ -60,7 +61,7 @@ final class ObjectType<A extends Record, O extends Record> {
     ObjectCall<A> open(Props<A> inputs, Intent intent, Map<String, String> notes, Call call) {
         CallContext context = connection.context(call);
         return new ObjectCall<>(
-                identity.nameOf(inputs).orElseThrow(),
+                identity.nameOf(inputs).orElseGet(() -> new ObjectName(api.kind(), "")),
                 inputs,
                 intent,
                 new TreeMap<>(notes),

@@ -59,6 +59,17 @@ final class ObjectWriter<A extends Record> {
         return mark.isPresent() && mark.equals(call.engine().identity().map(CreationMark::of));
     }
 
+    /** Whether the object has what the program declares, and no comment besides. Nobody can tell of a password. */
+    boolean isAsDeclared(ObjectCall<A> call, ObjectConfig live) {
+        ObjectConfig plain = unmarked(live);
+        return markedKey
+                        .filter(key -> plain.has(key) && !creation(call).to().has(key))
+                        .isEmpty()
+                && parts.changed(plain, call.intent()).stream()
+                        .allMatch(part -> call.inputs().isSecret(part.path())
+                                || call.intent().about(part.path()).isEmpty());
+    }
+
     void preflight(ObjectCall<A> call, ObjectChange change) {
         api.preflight(call, change);
         call.preflight().report(call.engine());
@@ -169,6 +180,14 @@ final class ObjectWriter<A extends Record> {
 
     /** A write that has to wait gives up its turn meanwhile. */
     private <T> T inTurn(ObjectCall<A> call, Supplier<T> work) {
+        try {
+            return call.inTurn(api.lock(call.args()), work);
+        } catch (NotYet wait) {
+            return call.preflight().memory().objects().waiting(() -> patiently(call, work));
+        }
+    }
+
+    private <T> T patiently(ObjectCall<A> call, Supplier<T> work) {
         Retry retry = Retry.upTo(Integer.MAX_VALUE, Backoff.POLLING, call.context());
         while (true) {
             try {

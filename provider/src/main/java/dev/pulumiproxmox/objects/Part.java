@@ -26,6 +26,13 @@ public interface Part {
      */
     ObjectConfig apply(ObjectConfig live, Declaration declaration);
 
+    /** Whether an item that has left the program stays, because it was there at the import. */
+    default boolean keepsImported(ObjectConfig live, Declaration declaration) {
+        return !apply(live, declaration)
+                .equals(apply(
+                        live, new Declaration(declaration.declared(), declaration.earlier(), ObjectConfig.EMPTY)));
+    }
+
     /** All that the configuration has of this part, as an output. */
     @Nullable
     Value read(ObjectConfig live);

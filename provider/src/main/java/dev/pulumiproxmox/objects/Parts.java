@@ -69,6 +69,24 @@ public record Parts(Catalog<?> catalog, List<Part> all) {
                 .toList();
     }
 
+    /** The settings that return to their baselines, which {@link ObjectApi#earliestBaseline} may know better than state. */
+    List<PropertyPath> leaving(Intent intent) {
+        return settings().stream()
+                .map(Setting::path)
+                .filter(path -> intent.drops(path) && intent.about(path).isPresent())
+                .toList();
+    }
+
+    /** The lists that would lose an item if it had not been there at the import. */
+    List<PropertyPath> keepingImported(ObjectConfig live, Intent intent) {
+        return all.stream()
+                .filter(part -> intent.about(part.path())
+                        .filter(declaration -> part.keepsImported(live, declaration))
+                        .isPresent())
+                .map(Part::path)
+                .toList();
+    }
+
     private static ObjectConfig apply(Part part, ObjectConfig live, Intent intent) {
         return intent.about(part.path())
                 .map(declaration -> part.apply(live, declaration))

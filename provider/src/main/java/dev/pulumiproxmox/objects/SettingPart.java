@@ -27,6 +27,11 @@ record SettingPart(Catalog<?> catalog, Setting setting) implements Part {
     }
 
     @Override
+    public boolean keepsImported(ObjectConfig live, Declaration declaration) {
+        return false;
+    }
+
+    @Override
     public @Nullable Value read(ObjectConfig live) {
         return setting.read(live.get(setting.address()));
     }

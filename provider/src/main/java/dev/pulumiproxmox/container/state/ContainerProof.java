@@ -50,7 +50,7 @@ public record ContainerProof(@Nullable String line, List<String> macs, List<Stri
      *
      * @param last the container as state remembers it
      */
-    boolean identifies(LiveContainer container, LiveContainer last, GuestHistory history) {
+    public boolean identifies(LiveContainer container, LiveContainer last, GuestHistory history) {
         if (hasOtherLine(container)) {
             return false;
         } else if (hasMac(container) || (hasLine(container) && macs.isEmpty())) {

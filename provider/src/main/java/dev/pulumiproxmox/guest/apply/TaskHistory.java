@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads the history of an id from the nodes' task logs. */
-record TaskHistory(Cluster cluster, CallContext context, GuestKind kind, int vmId) implements GuestHistory {
+public record TaskHistory(Cluster cluster, CallContext context, GuestKind kind, int vmId) implements GuestHistory {
     private static final int LONGEST_LOG = 5_000;
 
     @Override

@@ -114,9 +114,12 @@ record AccessLists(ObjectCall<?> call) {
 
     /** Warns of the grants that Proxmox is about to delete with their user, group or token. */
     void warnOfGrantsTo(String type) {
-        List<String> lost = grantsTo(type).stream()
+        warnOfLoss(grantsTo(type).stream()
                 .map(grant -> grant.role() + " on " + grant.path())
-                .toList();
+                .toList());
+    }
+
+    void warnOfLoss(List<String> lost) {
         if (!lost.isEmpty()) {
             call.engine()
                     .warn("Proxmox deletes the grants of the %s with it: %s."

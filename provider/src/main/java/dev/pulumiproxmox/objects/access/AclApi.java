@@ -33,6 +33,8 @@ final class AclApi implements ObjectApi<AclArgs> {
     private static final List<String> SUBJECTS = List.of("user", "group", "token");
     private static final Pattern ID = Pattern.compile("([^?]*)\\?(.*)\\?([^?]*)");
 
+    private static final Pattern GUEST_OR_POOL = Pattern.compile("/vms/(\\d{1,9})|/pool/([^/]+).*");
+
     /** Each release adds paths under {@code /sdn}, so those are left to Proxmox. */
     private static final Pattern PATHS = Pattern.compile(
             "/|/access(/(groups|realm)(/[^/]+)?)?|/(nodes|storage)(/[^/]+)?|/pool(/[^/]+){0,3}|/vms(/[1-9][0-9]{2,})?|/mapping(/[^/]+){0,2}|/sdn(/.+)?");
@@ -137,23 +139,43 @@ final class AclApi implements ObjectApi<AclArgs> {
     public void preflight(ObjectCall<AclArgs> call, ObjectChange change) {
         Grant grant = grantOf(call.args(), change.to());
         Preflight preflight = call.preflight();
-        AccessLists lists = new AccessLists(call);
-        if (change.creates())
-            preflight.exists(PropertyPath.of("role"), ObjectName.role(grant.role()), lists.roles(), Map::keySet);
+
+        if (change.creates()) preflightUnnamed(call);
         // A delegate may pass on only the privileges that it has itself.
         boolean passesOn = !grant.role().equals("NoAccess")
                 && privilegesOf(call, grant).orElse(Set.of()).stream()
                         .allMatch(privilege -> preflight.permissions().has(grant.path(), privilege));
         if (passesOn) preflight.needAny(grant.path(), privilegesToGrant(grant.path()));
         else preflight.need(grant.path(), "Permissions.Modify");
-        if (!change.creates()) return;
+    }
 
-        PropertyPath subject = PropertyPath.of(grant.type());
-        switch (grant.type()) {
-            case "user" -> lists.checkUser(subject, grant.subject());
-            case "group" -> lists.checkGroup(subject, grant.subject());
-            default -> lists.checkToken(subject, grant.subject());
-        }
+    @Override
+    public void preflightUnnamed(ObjectCall<AclArgs> call) {
+        AclArgs args = call.args();
+        AccessLists lists = new AccessLists(call);
+        if (args.role() != null)
+            call.preflight().exists(PropertyPath.of("role"), ObjectName.role(args.role()), lists.roles(), Map::keySet);
+        if (args.user() != null) lists.checkUser(PropertyPath.of("user"), args.user());
+        if (args.group() != null) lists.checkGroup(PropertyPath.of("group"), args.group());
+        if (args.token() != null) lists.checkToken(PropertyPath.of("token"), args.token());
+    }
+
+    @Override
+    public List<ObjectName> goesWith(AclArgs args) {
+        Grant grant = grantOf(args, ObjectConfig.EMPTY);
+        ObjectName subject =
+                switch (grant.type()) {
+                    case "user" -> ObjectName.user(grant.subject());
+                    case "group" -> ObjectName.group(grant.subject());
+                    default -> ObjectName.token(grant.subject());
+                };
+        Matcher place = GUEST_OR_POOL.matcher(grant.path());
+        if (!place.matches()) return List.of(subject);
+        return List.of(
+                subject,
+                place.group(1) == null
+                        ? ObjectName.pool(place.group(2))
+                        : ObjectName.guest(Integer.parseInt(place.group(1))));
     }
 
     /** A new grant can take privileges away too, because it replaces those that the path inherits. */

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.objects.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.objects.EndpointApi;
 import dev.pulumiproxmox.objects.ObjectCall;
@@ -57,6 +58,11 @@ final class PoolApi extends EndpointApi<PoolArgs> {
 
     @Override
     public void delete(ObjectCall<PoolArgs> call, ObjectConfig live) {
+        AccessLists lists = new AccessLists(call);
+        lists.warnOfLoss(lists.grants().fresh(call.context()).stream()
+                .filter(grantsThatGo(call))
+                .map(Grant::describe)
+                .toList());
         // Proxmox deletes only an empty pool.
         if (live.has(STORAGE)) update(call, live, live.with(STORAGE, null));
         call.remove(
@@ -96,10 +102,14 @@ final class PoolApi extends EndpointApi<PoolArgs> {
     }
 
     /** Proxmox deletes the grants on and below a top-level pool with it. */
+    private static Predicate<Grant> grantsThatGo(ObjectCall<PoolArgs> call) {
+        return grant -> !call.id().contains("/") && (grant.path() + "/").startsWith("/pool/" + call.id() + "/");
+    }
+
     @Override
     public void guard(ObjectCall<PoolArgs> call, ObjectChange change) {
-        if (!change.deletes() || call.id().contains("/")) return;
-        Predicate<Grant> goes = grant -> (grant.path() + "/").startsWith("/pool/" + call.id() + "/");
+        if (!change.deletes()) return;
+        Predicate<Grant> goes = grantsThatGo(call);
         OwnAccess own = new OwnAccess(call, change);
         if (new AccessLists(call)
                 .grants().fresh(call.context()).stream().filter(goes).anyMatch(own::isGrantee)) {
@@ -128,7 +138,16 @@ final class PoolApi extends EndpointApi<PoolArgs> {
         Stream<String> children = call.cluster().pools().fresh(call.context()).stream()
                 .filter(pool -> pool.startsWith(call.id() + "/"))
                 .map(pool -> "the pool " + pool);
-        return Stream.concat(members, children).toList();
+        return Streams.concat(members, children, jobs(call)).toList();
+    }
+
+    /** Proxmox keeps a backup job whose pool is gone, and fails each time that it runs. */
+    private static Stream<String> jobs(ObjectCall<PoolArgs> call) {
+        if (!call.preflight().permissions().has("/", "Sys.Audit")) return Stream.empty();
+        return call.get(ApiRequest.get("list the backup jobs", ApiPath.of("cluster", "backup")))
+                .valueStream()
+                .filter(job -> job.path("pool").asText().equals(call.id()))
+                .map(job -> "the backup job " + job.path("id").asText());
     }
 
     private static String describe(JsonNode member) {

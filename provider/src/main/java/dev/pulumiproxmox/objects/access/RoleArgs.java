@@ -2,11 +2,11 @@ package dev.pulumiproxmox.objects.access;
 
 import dev.pulumiproxmox.objects.Endpoint;
 import dev.pulumiproxmox.objects.Id;
+import dev.pulumiproxmox.objects.Members;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Example;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Required;
-import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +35,9 @@ record RoleArgs(
                 @Matches(value = AccessNames.PLAIN, fix = AccessNames.PLAIN_FIX)
                 @Nullable
                 String name,
-        @Doc("All of its privileges, in any order. One that is added by hand is drift.")
-                @Pve(value = "privs", as = Meaning.AnyOrder.class)
+        @Doc("Its privileges, in any order. Those that others add stay.")
+                @Pve("privs")
+                @Members
                 @Matches(value = "[A-Za-z]+(\\.[A-Za-z]+)+", fix = "Give one privilege in each item, such as VM.Audit")
                 @Nullable
                 List<String> privileges) {}

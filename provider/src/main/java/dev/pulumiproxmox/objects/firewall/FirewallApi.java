@@ -118,6 +118,11 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
         return ObjectConfig.of(marked.orElse(live.values()));
     }
 
+    @Override
+    public ObjectConfig earliestBaseline(ObjectCall<FirewallArgs> call) {
+        return new PassedBaselines(call, scope(call.args())).earliest();
+    }
+
     /** A limit that says only what Proxmox assumes anyway is none. */
     @Override
     public ObjectConfig adjust(FirewallArgs args, ObjectConfig target) {
@@ -131,6 +136,11 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
         if (call.preflight().obstacles() > 0) return;
         new FirewallReferences(call, scope).checkRules(change);
         if (scope.vmId() == null) LockoutGuard.preflight(call, changeOf(call, scope.require(call), change));
+    }
+
+    @Override
+    public void preflightUnnamed(ObjectCall<FirewallArgs> call) {
+        new FirewallReferences(call, FirewallScope.CLUSTER).checkRules(new ObjectChange(null, null));
     }
 
     /** This is reached only while the guest is missing. */
@@ -164,6 +174,7 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
 
     @Override
     public void finish(ObjectCall<FirewallArgs> call) {
+        new PassedBaselines(call, scope(call.args())).finish();
         if (RuleList.hasMarks(call))
             scope(call.args()).find(call).ifPresent(path -> new RuleWriter(rules(call, path))
                     .finish(lock(call.args())));

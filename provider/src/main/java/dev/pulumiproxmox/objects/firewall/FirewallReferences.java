@@ -72,12 +72,13 @@ final class FirewallReferences {
                 .orElse(List.of(wanted.name()));
         String kind = wanted.isIpSet() ? IpSetApi.KIND : FirewallAliasApi.KIND;
         if (names.contains(wanted.name())) return;
-        boolean mayBeOwn = scope.vmId() != null && !wanted.scope().equals("dc");
-        if ((mayBeOwn && call.preflight().willMake(new ObjectName(kind, scope.idOf(wanted.name()))))
-                || (!wanted.scope().equals("guest") && call.preflight().willMake(new ObjectName(kind, wanted.name())))
-                || mayBeInherited(mayBeOwn, list)) {
-            return;
-        }
+        boolean mayBeOwn =
+                call.inputs().has(FirewallScope.VM_ID) && !wanted.scope().equals("dc");
+        ObjectName own = new ObjectName(kind, scope.idOf(wanted.name()));
+        ObjectName shared = new ObjectName(kind, wanted.name());
+        if (mayBeInherited(mayBeOwn, list)
+                || call.preflight()
+                        .willMake(mayBeOwn ? own : shared, wanted.scope().equals("guest") ? own : shared)) return;
         call.preflight()
                 .problems()
                 .error(

@@ -9,9 +9,7 @@ import dev.pulumiproxmox.objects.ObjectChange;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.pve.ApiPath;
-import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.Listed;
-import dev.pulumiproxmox.pve.PropertyString;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.settings.Spellings;
 import java.util.List;
@@ -23,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 record FirewallScope(@Nullable String node, @Nullable Integer vmId) {
     static final FirewallScope CLUSTER = new FirewallScope(null, null);
     static final PropertyPath VM_ID = PropertyPath.of("vmId");
-
-    private static final String UUID = "guestUuid";
 
     static FirewallScope ofGuestOrCluster(@Nullable Integer vmId) {
         return new FirewallScope(null, vmId);
@@ -92,7 +88,7 @@ record FirewallScope(@Nullable String node, @Nullable Integer vmId) {
         }
     }
 
-    /** A VM that has taken the id of ours is not ours. */
+    /** A guest that has taken the id of ours is not ours. */
     private static Optional<Listed.Vm> findGuest(ObjectCall<?> call, int vmId) {
         Listed.Vm guest = call.cluster().vms().fresh(call.context()).get(vmId);
         if (guest == null && call.engine().isDeclared() && call.preflight().willMake(ObjectName.guest(vmId))) {
@@ -103,13 +99,6 @@ record FirewallScope(@Nullable String node, @Nullable Integer vmId) {
                 && !call.cluster().isIdFree(call.context(), vmId)) {
             throw new PveException.Refused("read guest " + vmId, 403, "the login lacks VM.Audit on /vms/" + vmId);
         }
-        return Optional.ofNullable(guest).filter(found -> !found.qemu() || hasOurUuid(call, found));
-    }
-
-    private static boolean hasOurUuid(ObjectCall<?> call, Listed.Vm guest) {
-        Optional<String> uuid = call.find(ApiRequest.get("read VM " + guest.id(), pathOf(guest, "config")))
-                .flatMap(config -> PropertyString.parse(config.path("smbios1").asText(), null)
-                        .get("uuid"));
-        return uuid.isEmpty() || uuid.get().equals(call.notes().computeIfAbsent(UUID, key -> uuid.get()));
+        return Optional.ofNullable(guest).filter(found -> new GuestProof(call, found).isOurs());
     }
 }

@@ -20,6 +20,9 @@ record Rule(ObjectConfig config, String key) {
     private static final List<String> CONTENT =
             Spellings.words("type action macro iface source dest proto dport sport icmp-type log comment");
 
+    /** Ends the comment of a rule that has no other way to differ from an equal one. It is no part of the rule's meaning. */
+    private static final String COPY = "(Pulumi's copy)";
+
     static Rule of(ObjectConfig row) {
         Map<String, String> values = new TreeMap<>(row.values());
         values.keySet().removeIf(name -> !CONTENT.contains(name) && !name.equals("enable"));
@@ -51,7 +54,10 @@ record Rule(ObjectConfig config, String key) {
 
     RuleSlot slot() {
         return new RuleSlot(
-                key, isEnabled(), RuleSlot.Owner.STRANGER, get("log").equals("nolog"));
+                key,
+                isEnabled(),
+                RuleSlot.Owner.STRANGER,
+                get("log").equals("nolog") || get("comment").endsWith(COPY));
     }
 
     /** Equal for two rules that do the same. */
@@ -59,16 +65,22 @@ record Rule(ObjectConfig config, String key) {
         return key + ":" + isEnabled();
     }
 
-    /** The same rule in its other spelling, if it has one: with or without the default log level. */
+    /** The same rule in its other spelling: with or without the default log level, or else with {@link #COPY}. */
     Rule respelled() {
         return isGroup() || !get("log").matches("|nolog")
-                ? this
+                ? of(config.with("comment", (get("comment") + " " + COPY).strip()))
                 : of(config.with("log", get("log").isEmpty() ? "nolog" : null));
+    }
+
+    /** The comment as a program declares it. */
+    String comment() {
+        return canonical("comment", get("comment"));
     }
 
     private static String canonical(String name, String text) {
         return switch (name) {
-            case "comment", "iface" -> text;
+            case "iface" -> text;
+            case "comment" -> text.replace(COPY, "").strip();
             case "log" -> text.equals("nolog") ? "" : text;
             case "source", "dest" ->
                 Spellings.sorted(Lists.transform(Spellings.words(text), FirewallAddresses::canonical));

@@ -141,10 +141,12 @@ record RuleList(ObjectCall<?> call, ApiPath path) {
         for (int at : marks) {
             slots = RuleMark.in(rules.get(at)).orElseThrow().claim(slots, marks.get(marks.size() - 1));
         }
-        Set<String> notOurs = RulesPart.neverDeclared(
+        Set<String> notOurs = RulesPart.leftAsImported(
                 call.intent().baseline(),
-                Stream.concat(Stream.of(call.inputs().tree()), call.intent().earlier().stream())
-                        .flatMap(inputs -> Stream.ofNullable(inputs.at(RulesPart.PATH))));
+                call.inputs().at(RulesPart.PATH),
+                call.intent().earlier().stream()
+                        .flatMap(inputs -> Stream.ofNullable(inputs.at(RulesPart.PATH)))
+                        .toList());
         return new Reading(
                 rules,
                 slots.stream()

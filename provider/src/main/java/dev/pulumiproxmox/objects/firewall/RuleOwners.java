@@ -26,7 +26,7 @@ final class RuleOwners {
         int[] partners = Alignment.of(
                 known,
                 live,
-                (i, j) -> known.get(i).saysNoLog() != live.get(j).saysNoLog()
+                (i, j) -> known.get(i).isRespelled() != live.get(j).isRespelled()
                         ? Alignment.NONE
                         : switch (known.get(i).owner()) {
                             case STRANGER -> 4;

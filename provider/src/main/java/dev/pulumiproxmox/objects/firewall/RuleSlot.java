@@ -10,9 +10,9 @@ import java.util.stream.Collectors;
  * One position in a list of rules.
  *
  * @param key stands for the rule's content: see {@link Rule#key}
- * @param saysNoLog whether it spells out the default log level, which can tell two equal rules apart
+ * @param isRespelled whether it has the longer of its spellings, which tells two equal rules apart
  */
-record RuleSlot(String key, boolean enabled, Owner owner, boolean saysNoLog) {
+record RuleSlot(String key, boolean enabled, Owner owner, boolean isRespelled) {
     RuleSlot(String key, boolean enabled, Owner owner) {
         this(key, enabled, owner, false);
     }
@@ -31,11 +31,11 @@ record RuleSlot(String key, boolean enabled, Owner owner, boolean saysNoLog) {
     }
 
     RuleSlot ownedBy(Owner other) {
-        return new RuleSlot(key, enabled, other, saysNoLog);
+        return new RuleSlot(key, enabled, other, isRespelled);
     }
 
     RuleSlot turned(boolean on) {
-        return new RuleSlot(key, on, owner, saysNoLog);
+        return new RuleSlot(key, on, owner, isRespelled);
     }
 
     /** Whether both lists have the same rules, whoever owns them. */
@@ -46,7 +46,7 @@ record RuleSlot(String key, boolean enabled, Owner owner, boolean saysNoLog) {
 
     static String print(List<RuleSlot> slots) {
         return slots.stream()
-                .map(slot -> slot.key + ":" + slot.enabled + ":" + slot.owner + ":" + slot.saysNoLog)
+                .map(slot -> slot.key + ":" + slot.enabled + ":" + slot.owner + ":" + slot.isRespelled)
                 .collect(Collectors.joining(" "));
     }
 

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.objects.firewall;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.pulumiproxmox.objects.Intent;
 import dev.pulumiproxmox.objects.ObjectConfig;
 import dev.pulumiproxmox.objects.Part;
@@ -9,6 +10,7 @@ import dev.pulumiproxmox.objects.Parts;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +19,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The property {@code rules}. In a configuration, {@link #KEY} holds our rules alone, in their live order. */
@@ -46,11 +47,38 @@ final class RulesPart implements Part {
                 : list.children().values().stream().map(RulesPart::ruleOf).toList();
     }
 
-    /** The keys of the rules that came with an import, and that none of these values of the property has. */
-    static Set<String> neverDeclared(ObjectConfig baseline, Stream<Value> values) {
+    /** The keys of the rules that came with an import, and that the program neither declares nor has just edited. */
+    static Set<String> leftAsImported(ObjectConfig baseline, @Nullable Value declared, List<Value> earlier) {
         Set<String> keys = new HashSet<>(Lists.transform(Rule.allOf(baseline.entries(KEY)), Rule::key));
-        values.flatMap(list -> rulesOf(list).stream()).forEach(rule -> keys.remove(rule.key()));
+        if (keys.isEmpty()) return keys;
+        List<String> wanted = keysOf(declared);
+        wanted.forEach(keys::remove);
+        for (Value list : earlier) {
+            List<String> old = keysOf(list);
+            keys.removeAll(Maps.filterKeys(byPlace(old, wanted), byPlace(wanted, old)::containsKey)
+                    .values());
+        }
         return keys;
+    }
+
+    /** The rules that only the first list has, by their distance from the last rule above that both have. */
+    private static Map<String, String> byPlace(List<String> list, List<String> other) {
+        Map<String, String> places = new HashMap<>();
+        String shared = "";
+        int distance = 0;
+        for (String key : list) {
+            if (other.contains(key)) {
+                shared = key;
+                distance = 0;
+            } else {
+                places.put(shared + "+" + distance++, key);
+            }
+        }
+        return places;
+    }
+
+    private static List<String> keysOf(@Nullable Value list) {
+        return rulesOf(list).stream().map(Rule::key).toList();
     }
 
     @Override
@@ -58,13 +86,11 @@ final class RulesPart implements Part {
         return PATH;
     }
 
-    /** Without the property, the rules of an import stay. With it, one that is no longer listed goes. */
+    /** A rule of an import stays when it leaves the program, unless a new one takes its place, as in an edit. */
     @Override
     public ObjectConfig apply(ObjectConfig live, Declaration declaration) {
         Value declared = declaration.declared();
-        Set<String> staying = neverDeclared(
-                declaration.baseline(),
-                declared == null ? Stream.empty() : Stream.concat(Stream.of(declared), declaration.earlier().stream()));
+        Set<String> staying = leftAsImported(declaration.baseline(), declared, declaration.earlier());
         Map<Boolean, List<Rule>> byStaying = Rule.allOf(live.entries(KEY)).stream()
                 .collect(Collectors.partitioningBy(rule -> staying.contains(rule.key())));
         List<Rule> wanted = rulesOf(declared);
@@ -77,6 +103,15 @@ final class RulesPart implements Part {
                         KEY,
                         Lists.transform(
                                 declared == null ? byStaying.getOrDefault(true, List.of()) : wanted, Rule::config));
+    }
+
+    @Override
+    public boolean keepsImported(ObjectConfig live, Declaration declaration) {
+        Set<String> left = leftAsImported(declaration.baseline(), declaration.declared(), declaration.earlier());
+        return !left.isEmpty()
+                && declaration.earlier().stream()
+                        .flatMap(list -> keysOf(list).stream())
+                        .anyMatch(left::contains);
     }
 
     @Override
@@ -114,6 +149,7 @@ final class RulesPart implements Part {
     }
 
     private static ObjectConfig fields(Rule rule) {
-        return rule.isGroup() ? rule.config().with("group", rule.get("action")).with("action", null) : rule.config();
+        ObjectConfig config = rule.config().with("comment", rule.comment());
+        return rule.isGroup() ? config.with("group", rule.get("action")).with("action", null) : config;
     }
 }

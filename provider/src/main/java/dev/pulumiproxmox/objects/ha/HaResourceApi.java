@@ -118,7 +118,7 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
             preflight.need("/vms/" + call.id(), "VM.Audit");
             if (stops(change.to())) preflight.need("/vms/" + call.id(), "VM.PowerMgmt");
         }
-        preflightUnnamed(call.args(), preflight);
+        preflightUnnamed(call);
         if (change.creates()) {
             new NamedGuests(call, VM_ID).missing().forEach(id -> preflight
                     .problems()
@@ -140,9 +140,10 @@ final class HaResourceApi extends EndpointApi<HaResourceArgs> {
     }
 
     @Override
-    public void preflightUnnamed(HaResourceArgs args, Preflight preflight) {
+    public void preflightUnnamed(ObjectCall<HaResourceArgs> call) {
+        Preflight preflight = call.preflight();
         preflight.need("/", "Sys.Audit", "Sys.Console");
-        if (Boolean.FALSE.equals(args.failback())
+        if (Boolean.FALSE.equals(call.args().failback())
                 && preflight.cluster().version().get(preflight.context()).major() < 9) {
             preflight
                     .problems()

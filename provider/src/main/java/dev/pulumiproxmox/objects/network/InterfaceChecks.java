@@ -88,8 +88,8 @@ record InterfaceChecks(ObjectCall<?> call, InterfaceChange change, NodeNetwork n
                 : Objects.requireNonNullElse(NodeInterface.impliedBy(name).get(NodeInterface.PARENT), name);
         String id = change.node() + "/" + needed;
         boolean exists = network.interfaces().containsKey(needed)
-                || call.preflight().willMake(ObjectName.bridge(change.node(), needed))
-                || call.preflight().willMake(new ObjectName(VlanApi.KIND, id));
+                || call.preflight()
+                        .willMake(ObjectName.bridge(change.node(), needed), new ObjectName(VlanApi.KIND, id));
         if (!exists)
             error(
                     path,

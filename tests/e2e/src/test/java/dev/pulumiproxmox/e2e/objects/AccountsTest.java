@@ -310,6 +310,38 @@ class AccountsTest extends ClusterTest {
     }
 
     @Test
+    void aRoleOwnsOnlyThePrivilegesThatItDeclares() {
+        stack.resource("role", "Role", "{name: Watch, privileges: [VM.Audit, Pool.Audit]}")
+                .up();
+        pve.put("/access/roles/Watch", "privs", "VM.Console", "append", 1);
+        stack.assertSettled();
+
+        stack.set("role.privileges", List.of("VM.Audit", "Sys.Audit")).up();
+
+        assertThat(pve.get("/access/roles/Watch").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder("VM.Audit", "Sys.Audit", "VM.Console");
+    }
+
+    @Test
+    void aGrantOnAGuestIsCheckedBeforeItHasAnIdAndOutlivesItsReplacement() {
+        pve.post("/access/groups", "groupid", "ops");
+        stack.resource("vm", "VirtualMachine", "started: false")
+                .resource("grant", "Acl", "{path: '/vms/${vm.vmId}', role: PVEAuditr, group: ops}");
+        assertThat(stack.failingPreview().errors()).contains("Did you mean \"PVEAuditor\"?");
+
+        stack.set("vm.vmId", 400)
+                .option("vm", "deleteBeforeReplace", true)
+                .resource("grant", "Acl", "{path: /vms/400, role: PVEAuditor, group: ops}")
+                .option("grant", "dependsOn", List.of("${vm}"))
+                .up();
+        stack.up("--replace=vm");
+
+        assertThat(pve.get("/access/acl").findValuesAsText("path")).contains("/vms/400");
+        stack.assertSettled();
+    }
+
+    @Test
     void thePrivilegesThatThePreviewNamesAreEnough() {
         stack.env("PROXMOX_VE_API_TOKEN", simulator.token("narrow")).program(UNLINKED);
 

@@ -299,6 +299,80 @@ class FirewallRulesTest extends ClusterTest {
         assertThat(rules(CLUSTER)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"'{}', /cluster", "node: pve2, /nodes/pve2", "vmId: 300, /nodes/pve1/qemu/300"})
+    void leavesNothingBehindAfterARenameAndAReplacement(String scope, String owner) {
+        pve.vm(300);
+        pve.post(CLUSTER + "/groups", "group", "web");
+        String firewall = owner + "/firewall";
+        Object rules = Values.yaml("[{securityGroup: web}, {action: ACCEPT, log: info, comment: a}]");
+        stack.resource("fw", "Firewall", scope)
+                .set("fw.enabled", true)
+                .set("fw.rules", rules)
+                .up();
+
+        stack.remove("fw")
+                .resource("other", "Firewall", scope)
+                .set("other.enabled", true)
+                .set("other.rules", rules)
+                .up();
+        stack.assertSettled();
+        assertThat(stack.text("other.rules[1].comment")).isEqualTo("a");
+        stack.up("--replace=other");
+        stack.remove("other.enabled").up();
+        assertThat(pve.get(firewall + "/options").has("enable")).isFalse();
+
+        stack.destroy();
+        assertThat(pve.get(firewall + "/rules")).isEmpty();
+        assertThat(pve.get(CLUSTER + "/aliases")).isEmpty();
+        assertThat(pve.get(pve.path(300) + "/firewall/aliases")).isEmpty();
+    }
+
+    @Test
+    void leavesAloneAContainerThatHasTakenTheId() {
+        String template = "shared:vztmpl/debian-13.tar.zst";
+        simulator.putFile("pve1", template, new byte[] {1});
+        Object[] container = {"vmid", 300, "ostemplate", template, "rootfs", "local-lvm:4"};
+        pve.post("/nodes/pve1/lxc", container);
+        stack.resource("fw", "Firewall", rulesOf("a")).set("fw.vmId", 300).up();
+        pve.put(pve.path(300) + "/config", "hostname", "renamed", "net0", "name=eth0,bridge=vmbr0");
+        stack.assertSettled();
+        pve.delete(pve.path(300));
+        pve.post("/nodes/pve1/lxc", container);
+        addByHand(pve.path(300) + "/firewall", "a");
+
+        stack.destroy();
+
+        assertThat(rules(pve.path(300) + "/firewall")).isEqualTo("a");
+    }
+
+    @Test
+    void checksTheRulesOfAGuestThatHasNoIdYet() {
+        stack.resource("vm", "VirtualMachine", "started: false")
+                .resource(
+                        "fw",
+                        "Firewall",
+                        "{vmId: '${vm.vmId}', rules: [{action: ACCEPT, macro: SHH, source: inherited}]}");
+
+        assertThat(stack.failingPreview().errors())
+                .contains("Proxmox has no such macro")
+                .doesNotContain("inherited");
+    }
+
+    @Test
+    void keepsAnImportedRuleThatLeavesTheProgram() {
+        List.of("c", "b", "a").forEach(name -> addByHand(CLUSTER, name));
+        stack.importResource("fw", "Firewall", "cluster");
+        stack.up();
+
+        assertThat(stack.resource("fw", "Firewall", rulesOf("a", "c", "d")).up().warnings())
+                .contains("rules: fw keeps what it had when it was imported");
+
+        assertThat(rules(CLUSTER)).isEqualTo("a b c d");
+        assertThat(stack.preview().warnings()).isEmpty();
+        stack.assertSettled();
+    }
+
     @Test
     void ownsOfAnImportOnlyWhatTheProgramDeclares() {
         List.of("c", "b", "a").forEach(name -> addByHand(CLUSTER, name));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Stack;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -145,6 +146,35 @@ class PoolTest extends ClusterTest {
                 .contains("The pool team cannot be deleted, since it is used by VM 500");
 
         assertThat(simulator.requests().writes()).isEmpty();
+    }
+
+    @Test
+    void staysWhileABackupJobNamesIt() {
+        stack.resource("pool", "Pool", "name: team").up();
+        pve.post("/cluster/backup", "id", "theirs", "pool", "team", "schedule", "daily", "storage", "local");
+
+        assertThat(stack.remove("pool").failingUp().errors()).contains("it is used by the backup job theirs");
+    }
+
+    @Test
+    void waitsForAParentThatComesAfterSlowWork() {
+        useCluster(cluster().taskTime(type -> Duration.ofSeconds(type.equals("qmcreate") ? 3 : 0)));
+
+        stack.resource("child", "Pool", "name: a/b")
+                .resource("vm", "VirtualMachine", "started: false")
+                .resource("parent", "Pool", "{name: a, comment: '${vm.node}'}")
+                .up();
+
+        assertThat(pools()).containsExactlyInAnyOrder("a", "a/b");
+    }
+
+    @Test
+    void failsInALaterPreviewIfAnotherPoolHasTheName() {
+        stack.resource("first", "Pool", "name: first").up();
+        pve.post("/pools", "poolid", "team", "comment", "Theirs");
+
+        assertThat(stack.resource("pool", "Pool", "name: team").failingPreview().errors())
+                .contains("pulumi import");
     }
 
     @Test
