@@ -4,7 +4,6 @@ import dev.pulumiproxmox.pve.CallContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -103,12 +102,11 @@ public final class PlannedObjects {
             long asked = System.nanoTime();
             long before = standstills();
             while (objects.stream().noneMatch(object -> isMade(object) || unnamedKinds.contains(object.kind()))) {
-                List<Stage> seen = objects.stream().map(stages::get).toList();
+                boolean isCreating = objects.stream().anyMatch(object -> stages.get(object) == Stage.CREATING);
                 boolean isOver = standstills() > before || System.nanoTime() - asked > LONGEST.toNanos();
                 // The create of a declared object has no turn if the waiting calls are all that the engine runs at
                 // once.
-                if (isOver && !seen.contains(Stage.CREATING))
-                    return seen.stream().anyMatch(Objects::nonNull);
+                if (isOver && !isCreating) return objects.stream().anyMatch(stages::containsKey);
                 context.pause(Duration.ofMillis(20), "this run to make the " + objects.get(0));
             }
             return true;

@@ -17,8 +17,12 @@ public record Intent(Value declared, List<Value> earlier, ObjectConfig baseline,
         return new Intent(declared, List.of(), baseline, List.of());
     }
 
-    Intent withBaseline(ObjectConfig other) {
-        return new Intent(declared, earlier, other, ignored);
+    Intent with(ObjectConfig otherBaseline, List<PropertyPath> alsoIgnored) {
+        return new Intent(
+                declared,
+                earlier,
+                otherBaseline,
+                Stream.concat(ignored.stream(), alsoIgnored.stream()).toList());
     }
 
     /** Whether the program had the property, and no longer has it. */

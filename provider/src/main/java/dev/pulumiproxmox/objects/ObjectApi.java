@@ -115,7 +115,7 @@ public interface ObjectApi<A extends Record> {
         return live;
     }
 
-    /** For an update or a delete: the baseline in state, unless the cluster holds an earlier one. */
+    /** For an object that {@link #alwaysExists}: the baseline in state, unless the cluster holds an earlier one. */
     default ObjectConfig earliestBaseline(ObjectCall<A> call) {
         return call.intent().baseline();
     }

@@ -15,7 +15,6 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
-import dev.pulumiproxmox.settings.Setting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -186,7 +185,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     public Props<O> previewUpdate(Edit<A, O> edit, Call call) {
         Intent intent = intent(edit);
         if (connection.preflight(call).isPresent()) {
-            ObjectCall<A> object = withEarliestBaseline(open(edit.old(), edit.inputs(), intent, call));
+            ObjectCall<A> object = toWrite(open(edit.old(), edit.inputs(), intent, call));
             ObjectConfig live = readToUpdate(object).orElse(null);
             writer().preflight(object, live == null ? writer().creation(object) : writer().change(object, live));
         }
@@ -199,7 +198,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     @Override
     public Props<O> update(Edit<A, O> edit, Call call) {
         Stored<A, O> old = edit.old();
-        ObjectCall<A> object = withEarliestBaseline(open(old, edit.inputs(), intent(edit), call));
+        ObjectCall<A> object = toWrite(open(old, edit.inputs(), intent(edit), call));
         Optional<ObjectConfig> live = readToUpdate(object);
         live.ifPresentOrElse(found -> writer().preflight(object, writer().change(object, found)), () -> creator.get()
                 .createMissing(object));
@@ -225,20 +224,13 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     public void delete(Stored<A, O> stored, Call call) {
         ObjectName name = nameOf(stored.outputs());
         Set<String> keepers = call.keepersOf(name.toString());
-        // Several resources may each own a part of an object that always exists, and a setting stays while one declares
-        // it.
-        List<Value.Fields> kept = DeclaredObjects.of(connection.memory()).inputsFor(name, keepers::contains);
-        List<PropertyPath> staying = parts().settings().stream()
-                .map(Setting::path)
-                .filter(path -> kept.stream().anyMatch(inputs -> inputs.at(path) != null))
-                .toList();
-        ObjectCall<A> object = open(stored, stored.inputs(), intent(Value.Fields.EMPTY, stored, staying), call);
+        ObjectCall<A> object = open(stored, stored.inputs(), intent(Value.Fields.EMPTY, stored, List.of()), call);
         if (!api.alwaysExists() && !keepers.isEmpty()) {
             call.info("The " + object.name() + " stays, since the program still has it.");
             return;
         }
         object.gate().activity().deleting(call, () -> api.read(object)
-                .ifPresent(live -> delete(withEarliestBaseline(object), live)));
+                .ifPresent(live -> delete(toWrite(object), live)));
     }
 
     private void delete(ObjectCall<A> object, ObjectConfig live) {
@@ -268,8 +260,19 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         return type.get().open(identity.withThatOf(stored.outputs(), inputs), intent, notes, call);
     }
 
-    private ObjectCall<A> withEarliestBaseline(ObjectCall<A> object) {
-        return object.with(object.intent().withBaseline(api.earliestBaseline(object)));
+    /** Several resources may each own a part of an object that always exists, and a setting stays while one declares it. */
+    private ObjectCall<A> toWrite(ObjectCall<A> object) {
+        if (!api.alwaysExists()) return object;
+        Set<String> keepers = object.engine().keepersOf(object.name().toString());
+        List<Value.Fields> kept = DeclaredObjects.of(connection.memory())
+                .inputsFor(
+                        object.name(),
+                        urn -> keepers.contains(urn)
+                                || !urn.equals(object.engine().urn()));
+        List<PropertyPath> staying = parts().leaving(object.intent()).stream()
+                .filter(path -> kept.stream().anyMatch(inputs -> inputs.at(path) != null))
+                .toList();
+        return object.with(object.intent().with(api.earliestBaseline(object), staying));
     }
 
     private Intent intent(Edit<A, O> edit) {

@@ -183,6 +183,7 @@ final class ObjectWriter<A extends Record> {
         try {
             return call.inTurn(api.lock(call.args()), work);
         } catch (NotYet wait) {
+            call.context().progress("waiting for " + wait.waitingFor);
             return call.preflight().memory().objects().waiting(() -> patiently(call, work));
         }
     }

@@ -25,8 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The baselines of the options that a deleted Firewall has left set because another declares them, as after a rename.
- * Pulumi has saved the other's state by then, so they wait in the comment of an alias until the options leave it too.
+ * The baselines of the options that one Firewall has left set because another declares them, as after a rename.
+ * Pulumi may have saved the other's state by then, so they wait in the comment of an alias until the options leave it too.
  */
 record PassedBaselines(ObjectCall<FirewallArgs> call, FirewallScope scope) {
     private static final String TEXT = "Pulumi will restore these options: ";
