@@ -2,6 +2,7 @@ package dev.pulumiproxmox.objects;
 
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Setting;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,6 +29,13 @@ public record Intent(Value declared, List<Value> earlier, ObjectConfig baseline,
     /** Whether the program had the property, and no longer has it. */
     public boolean drops(PropertyPath path) {
         return declared.at(path) == null && earlier.stream().anyMatch(inputs -> inputs.at(path) != null);
+    }
+
+    /** Whether the program has given the setting another value than this baseline has. */
+    public boolean hasChanged(Setting setting, ObjectConfig from) {
+        return earlier.stream()
+                .flatMap(inputs -> Stream.ofNullable(inputs.at(setting.path())))
+                .anyMatch(value -> !setting.isMet(setting.write(value), from.get(setting.address())));
     }
 
     /** Empty if the part is to stay as it is, because its value is unknown or its changes are ignored. */

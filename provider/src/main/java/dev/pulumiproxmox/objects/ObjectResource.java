@@ -15,6 +15,7 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Setting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -95,7 +96,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         List<Part> changed = parts().changed(memory.config(), intent);
         Set<PropertyPath> updates = changed.stream().map(Part::path).collect(Collectors.toSet());
         ObjectConfig target = writer().target(named(edit).value(), intent, memory.config());
-        if (api.alwaysExists()) updates.addAll(parts().leaving(intent));
+        if (api.alwaysExists()) parts().leaving(intent).map(Setting::path).forEach(updates::add);
         if (call.isDeclared()) warnOfImportedItems(memory.config(), intent, call);
         boolean unfinished = !memory.failed().isEmpty()
                 || !target.equals(memory.config())
@@ -269,10 +270,15 @@ public final class ObjectResource<A extends Record, O extends Record> implements
                         object.name(),
                         urn -> keepers.contains(urn)
                                 || !urn.equals(object.engine().urn()));
-        List<PropertyPath> staying = parts().leaving(object.intent()).stream()
-                .filter(path -> kept.stream().anyMatch(inputs -> inputs.at(path) != null))
+        Intent intent = object.intent();
+        ObjectConfig baseline = api.earliestBaseline(object);
+        // One that this resource never changed may be another's, which has put it back already.
+        List<PropertyPath> staying = parts().leaving(intent)
+                .filter(setting -> !intent.hasChanged(setting, baseline)
+                        || kept.stream().anyMatch(inputs -> inputs.at(setting.path()) != null))
+                .map(Setting::path)
                 .toList();
-        return object.with(object.intent().with(api.earliestBaseline(object), staying));
+        return object.with(intent.with(baseline, staying));
     }
 
     private Intent intent(Edit<A, O> edit) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All the parts of a record. It translates between a program's values and an {@link ObjectConfig}. */
@@ -70,11 +71,10 @@ public record Parts(Catalog<?> catalog, List<Part> all) {
     }
 
     /** The settings that return to their baselines, which {@link ObjectApi#earliestBaseline} may know better than state. */
-    List<PropertyPath> leaving(Intent intent) {
+    Stream<Setting> leaving(Intent intent) {
         return settings().stream()
-                .map(Setting::path)
-                .filter(path -> intent.drops(path) && intent.about(path).isPresent())
-                .toList();
+                .filter(setting -> intent.drops(setting.path())
+                        && intent.about(setting.path()).isPresent());
     }
 
     /** The lists that would lose an item if it had not been there at the import. */

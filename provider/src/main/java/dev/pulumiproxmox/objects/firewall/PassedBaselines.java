@@ -4,10 +4,11 @@ import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.pulumiproxmox.objects.Intent;
 import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.objects.ObjectConfig;
 import dev.pulumiproxmox.objects.Parts;
-import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.settings.Setting;
@@ -46,26 +47,17 @@ record PassedBaselines(ObjectCall<FirewallArgs> call, FirewallScope scope) {
 
     /** Passes on the options that stay, and forgets the restored ones once no failed run can need them again. */
     void finish() {
-        Set<String> staying = keys(setting -> stays(setting) && isOffBaseline(setting));
-        Set<String> restored = keys(setting -> !stays(setting));
+        Intent intent = call.intent();
+        Set<String> staying = keys(
+                setting -> intent.ignored().contains(setting.path()) && intent.hasChanged(setting, intent.baseline()));
+        Set<String> restored = Sets.difference(keys(setting -> true), staying);
         if (!staying.isEmpty())
-            edit(options -> staying.forEach(key -> options.put(
-                    key, Strings.nullToEmpty(call.intent().baseline().get(key)))));
+            edit(options -> staying.forEach(key ->
+                    options.put(key, Strings.nullToEmpty(intent.baseline().get(key)))));
         if (!restored.isEmpty() && !Collections.disjoint(read().keySet(), restored)) {
             call.afterSave(late -> new PassedBaselines(late, scope)
                     .edit(options -> options.keySet().removeAll(restored)));
         }
-    }
-
-    private boolean stays(Setting option) {
-        return call.intent().ignored().contains(option.path());
-    }
-
-    private boolean isOffBaseline(Setting option) {
-        Value declared = call.inputs().at(option.path());
-        return declared == null
-                || !option.isMet(
-                        option.write(declared), call.intent().baseline().get(option.address()));
     }
 
     /** The keys of some of the options that the resource no longer declares. */

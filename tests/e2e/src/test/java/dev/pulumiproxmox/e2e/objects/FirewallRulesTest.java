@@ -343,6 +343,18 @@ class FirewallRulesTest extends ClusterTest {
     }
 
     @Test
+    void aDestroyRestoresAnOptionThatTwoResourcesDeclare() {
+        stack.resource("one", "Firewall", "inputPolicy: REJECT").up();
+        stack.resource("two", "Firewall", "inputPolicy: REJECT")
+                .option("one", "dependsOn", List.of("${two}"))
+                .up();
+
+        stack.destroy();
+
+        assertThat(pve.get(CLUSTER + "/options").has("policy_in")).isFalse();
+    }
+
+    @Test
     void leavesAloneAContainerThatHasTakenTheId() {
         String template = "shared:vztmpl/debian-13.tar.zst";
         simulator.putFile("pve1", template, new byte[] {1});
