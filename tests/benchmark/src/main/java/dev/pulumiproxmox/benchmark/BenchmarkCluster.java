@@ -93,7 +93,7 @@ final class BenchmarkCluster implements AutoCloseable {
         String expected =
                 switch (kind) {
                     case VM -> "\"ciuser\":\"debian\"";
-                    case VM_WITH_SEED -> ".iso,media=cdrom";
+                    case VM_WITH_SEED -> "serial=pulumiseed";
                     case CONTAINER -> "ip=dhcp";
                 };
         for (JsonNode guest : guests.subList(0, Math.min(count, 3))) {

@@ -10,7 +10,7 @@ record Job(Guest guest, int count, int parallelism) {
     enum Guest {
         /** A full clone whose login is on Proxmox's own cloud-init drive, which every tool can do. */
         VM,
-        /** A full clone whose login is on an uploaded ISO, which is this provider's default. */
+        /** A full clone whose login is on an uploaded seed, which is this provider's default. */
         VM_WITH_SEED,
         /** An unprivileged container, unpacked from an OS template. */
         CONTAINER

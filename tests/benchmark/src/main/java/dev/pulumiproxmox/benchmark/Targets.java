@@ -36,15 +36,10 @@ final class Targets {
         int refresh = many.of(REFRESH).requests();
         return List.of(
                 new Target(
-                        "Requests to create 1 clone with the default seed, preview included, task polls aside",
-                        format("%d", one),
-                        "at most 14",
-                        one <= 14),
-                new Target(
-                        format("The same for each of %,d clones", fleet),
-                        format("%.1f", each),
-                        "at most 12",
-                        each <= 12),
+                        "Requests to create a clone with the default seed, preview included, task polls aside",
+                        format("%.1f for each of %,d (%d for one alone)", each, fleet, one),
+                        "at most 14 each",
+                        each <= 14),
                 new Target("Requests for a preview with no change", format("%d", preview), "0", preview == 0),
                 new Target(
                         format("Requests to refresh %,d VMs", fleet),

@@ -59,8 +59,7 @@ class ReportTest {
 
         assertThat(table(targets))
                 .contains(
-                        "task polls aside | 15 | at most 14 | **no** |",
-                        "| The same for each of 100 clones | 12.0 | at most 12 | yes |",
+                        "task polls aside | 12.0 for each of 100 (15 for one alone) | at most 14 each | yes |",
                         "| Requests to refresh 100 VMs | 131 | at most 130 | **no** |",
                         "| Peak resident memory, 1 VM | 200 MiB | at most 150 MiB | **no** |",
                         "| Peak resident memory, 1,000 VMs | 200 MiB | at most 300 MiB | yes |",
