@@ -55,14 +55,14 @@ public class Role extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * All of its privileges, in any order. One that is added by hand is drift.
+     * Its privileges, in any order. Those that others add stay.
      * 
      */
     @Export(name="privileges", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> privileges;
 
     /**
-     * @return All of its privileges, in any order. One that is added by hand is drift.
+     * @return Its privileges, in any order. Those that others add stay.
      * 
      */
     public Output<Optional<List<String>>> privileges() {

@@ -34,14 +34,14 @@ public final class RoleArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * All of its privileges, in any order. One that is added by hand is drift.
+     * Its privileges, in any order. Those that others add stay.
      * 
      */
     @Import(name="privileges")
     private @Nullable Output<List<String>> privileges;
 
     /**
-     * @return All of its privileges, in any order. One that is added by hand is drift.
+     * @return Its privileges, in any order. Those that others add stay.
      * 
      */
     public Optional<Output<List<String>>> privileges() {
@@ -95,7 +95,7 @@ public final class RoleArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param privileges All of its privileges, in any order. One that is added by hand is drift.
+         * @param privileges Its privileges, in any order. Those that others add stay.
          * 
          * @return builder
          * 
@@ -106,7 +106,7 @@ public final class RoleArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param privileges All of its privileges, in any order. One that is added by hand is drift.
+         * @param privileges Its privileges, in any order. Those that others add stay.
          * 
          * @return builder
          * 
@@ -116,7 +116,7 @@ public final class RoleArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param privileges All of its privileges, in any order. One that is added by hand is drift.
+         * @param privileges Its privileges, in any order. Those that others add stay.
          * 
          * @return builder
          * 
@@ -126,7 +126,7 @@ public final class RoleArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * All of its privileges, in any order. One that is added by hand is drift.
+         * Its privileges, in any order. Those that others add stay.
          */
         @SafeVarargs
         public final Builder privileges(Output<String> first, Output<String>... more) {
@@ -135,7 +135,7 @@ public final class RoleArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * Adds one item to {@code privileges}. All of its privileges, in any order. One that is added by hand is drift.
+         * Adds one item to {@code privileges}. Its privileges, in any order. Those that others add stay.
          */
         public Builder privilege(String value) {
             $.privileges = ShortForm.append($.privileges, Output.of(value));
@@ -143,7 +143,7 @@ public final class RoleArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * Adds one item to {@code privileges}. All of its privileges, in any order. One that is added by hand is drift.
+         * Adds one item to {@code privileges}. Its privileges, in any order. Those that others add stay.
          */
         public Builder privilege(Output<String> value) {
             $.privileges = ShortForm.append($.privileges, value);

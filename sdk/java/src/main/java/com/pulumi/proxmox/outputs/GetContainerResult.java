@@ -17,7 +17,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class GetContainerResult {
     /**
-     * @return Its whole configuration in Proxmox&#39;s own keys and notation.
+     * @return Its configuration in Proxmox&#39;s own keys and notation, without the environment variables.
      * 
      */
     private Map<String,String> config;
@@ -69,7 +69,7 @@ public final class GetContainerResult {
 
     private GetContainerResult() {}
     /**
-     * @return Its whole configuration in Proxmox&#39;s own keys and notation.
+     * @return Its configuration in Proxmox&#39;s own keys and notation, without the environment variables.
      * 
      */
     public Map<String,String> config() {
