@@ -41,18 +41,18 @@ api_task() {
 
 is_free() { api GET "/cluster/nextid?vmid=$1" >/dev/null 2>&1; }
 
-# Prints nothing for a VM that the token does not see.
-vm_path() {
-  api GET '/cluster/resources?type=vm' | jq -r --argjson id "$1" '.[] | select(.vmid == $id) | "/nodes/\(.node)/qemu/\($id)"'
+# Prints nothing for a guest that the token does not see.
+guest_path() {
+  api GET '/cluster/resources?type=vm' | jq -r --argjson id "$1" '.[] | select(.vmid == $id) | "/nodes/\(.node)/\(.type)/\($id)"'
 }
 
 # Usage: storages_taking NODE CONTENT
 storages_taking() { api GET "/nodes/$1/storage?enabled=1&content=$2" | jq -r '.[] | select(.active == 1) | .storage'; }
 
-# Usage: files_named PREFIX NODE. Prints the API path of each ISO and import file whose name starts so.
+# Usage: files_named PREFIX NODE. Prints the API path of each ISO, import file and OS template whose name starts so.
 files_named() {
   local content storage storages
-  for content in iso import; do
+  for content in iso import vztmpl; do
     storages=$(storages_taking "$2" "$content") || return
     for storage in $storages; do
       api GET "/nodes/$2/storage/$storage/content?content=$content" |

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** {@code scripts/check-cluster}, with the token that docs/real-cluster.md makes, on nodes that have no KVM. */
 class CheckClusterTest extends ClusterTest {
     private static final String USUAL = "--pool check --ids 9900-9909 --storage local-lvm";
+    private static final String CONTAINERS = " --os-template debian-13-standard";
 
     @TempDir
     private Path folder;
@@ -56,14 +57,14 @@ class CheckClusterTest extends ClusterTest {
     @Test
     @Tag("cli")
     void itPassesInsideItsPoolAndIds() throws IOException {
-        Command.Result result = check("--endpoint ENDPOINT/ " + USUAL + " --second-node pve2 --bridge vmbr0");
+        Command.Result result = check("--endpoint ENDPOINT/ " + USUAL + " --second-node pve2 --bridge vmbr0" + CONTAINERS);
 
         assertThat(result.exitCode()).as(report()).isZero();
-        assertThat(report().lines().filter(line -> line.startsWith("passed "))).hasSize(9);
+        assertThat(report().lines().filter(line -> line.startsWith("passed "))).hasSize(11);
         assertThat(simulator.requests().writes())
-                .allMatch(write -> (write.path() + write.params()).matches("(?s).*(990[023]|/upload).*"));
-        assertThat(simulator.requests().matching("POST", ".+/(qemu|clone)"))
-                .hasSize(3)
+                .allMatch(write -> (write.path() + write.params()).matches("(?s).*(990[02-5]|/upload|-system-image-).*"));
+        assertThat(simulator.requests().matching("POST", ".+/(qemu|lxc|clone)"))
+                .hasSize(5)
                 .allMatch(birth -> "check".equals(birth.params().get("pool")));
         assertNothingIsLeftOrLeaked();
     }
@@ -75,10 +76,10 @@ class CheckClusterTest extends ClusterTest {
         environment.remove("PROXMOX_VE_TLS_FINGERPRINT");
         simulator.faults().task("qmstart").ofVm(9902).fails("no memory on 127.0.0.1 for " + secret);
 
-        Command.Result result = check("--endpoint ENDPOINT --ca ca.pem " + USUAL);
+        Command.Result result = check("--endpoint ENDPOINT --ca ca.pem " + USUAL + CONTAINERS);
 
         assertThat(result.exitCode()).as(result.output()).isOne();
-        assertThat(report()).contains("FAILED   create a template", "no memory on [host]", "passed   nothing is left");
+        assertThat(report()).contains("FAILED   create the guests", "no memory on [host]", "passed   nothing is left");
         assertNothingIsLeftOrLeaked();
     }
 
@@ -98,7 +99,7 @@ class CheckClusterTest extends ClusterTest {
         Command.Result result = check("--endpoint ENDPOINT " + USUAL);
 
         assertThat(result.exitCode()).as(result.output()).isEqualTo(130);
-        assertThat(report()).contains("STOPPED  create a template", "passed   nothing is left");
+        assertThat(report()).contains("STOPPED  create the guests", "passed   nothing is left");
         assertNothingIsLeftOrLeaked();
     }
 
@@ -109,7 +110,8 @@ class CheckClusterTest extends ClusterTest {
                     """
             USUAL                                       | none has a default
             --endpoint ENDPOINT USUAL --ids 9900        | --ids takes a range
-            --endpoint ENDPOINT USUAL --ids 9900-9902   | fewer than three free VMIDs
+            --endpoint ENDPOINT USUAL --ids 9900-9902   | fewer than 3 free VMIDs
+            --endpoint ENDPOINT USUAL --os-template a;b | --os-template takes a name
             --endpoint ENDPOINT USUAL --storage tank    | no storage tank
             --endpoint ENDPOINT USUAL --pool a:b        | A name holds only
             """)
