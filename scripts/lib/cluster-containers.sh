@@ -54,6 +54,8 @@ YAML
 # Usage: expect_container JQ_CONDITION. It holds if the run has no containers.
 expect_container() { [ -z "$os_template" ] || expect "${ids[3]}" "$1"; }
 
+grow_and_add_a_mount() { mount_size=128M extra_mount=true; }
+
 detach_a_mount() {
   detached=$(api GET "$(guest_path "${ids[3]}")/config" | jq '.mp1 | split(",")[0]') || return
   extra_mount=false

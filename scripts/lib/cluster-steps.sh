@@ -87,7 +87,8 @@ create_the_guests() {
 }
 
 update_hardware_and_seeds() {
-  cores=2 size=2G user=second extra_disk="scsi1: {storage: '$storage', size: 1G}" mount_size=128M extra_mount=true
+  cores=2 size=2G user=second extra_disk="scsi1: {storage: '$storage', size: 1G}"
+  grow_and_add_a_mount
   up && expect_seeds 1 && expect "${ids[2]}" '.ciuser == "second"' &&
     expect "${ids[1]}" '.cores == 2 and (.scsi0 | contains("size=2G")) and has("scsi1")' &&
     expect_container '.cores == 2 and (.hostname | endswith("-second")) and (.mp0 | contains("size=128M")) and has("mp1")'

@@ -57,12 +57,13 @@ class CheckClusterTest extends ClusterTest {
     @Test
     @Tag("cli")
     void itPassesInsideItsPoolAndIds() throws IOException {
-        Command.Result result = check("--endpoint ENDPOINT/ " + USUAL + " --second-node pve2 --bridge vmbr0" + CONTAINERS);
+        Command.Result result =
+                check("--endpoint ENDPOINT/ " + USUAL + " --second-node pve2 --bridge vmbr0" + CONTAINERS);
 
         assertThat(result.exitCode()).as(report()).isZero();
         assertThat(report().lines().filter(line -> line.startsWith("passed "))).hasSize(11);
-        assertThat(simulator.requests().writes())
-                .allMatch(write -> (write.path() + write.params()).matches("(?s).*(990[02-5]|/upload|-system-image-).*"));
+        assertThat(simulator.requests().writes()).allMatch(write -> (write.path() + write.params())
+                .matches("(?s).*(990[02-5]|/upload|-system-image-).*"));
         assertThat(simulator.requests().matching("POST", ".+/(qemu|lxc|clone)"))
                 .hasSize(5)
                 .allMatch(birth -> "check".equals(birth.params().get("pool")));
