@@ -35,14 +35,19 @@ assemble_module() {
   say "Building $1"
   rm -rf "$root/$1/target/lib"
   maven --projects "$1" -Dmaven.test.skip package
-  rm -rf "$2"
+  rm -rf "$2" "$2.schema"
   mkdir -p "$2"
   cp -R "$root/$1/target/lib" "$root/$1/src/main/launcher/." "$2/"
 }
 
-build_plugin() { build_module provider "$plugin_dir"; }
+build_plugin() {
+  build_module provider "$plugin_dir"
+  locked "$plugin_dir.lock" unless_current "$plugin_dir.schema" "$(cat "$plugin_dir.built")" write_schema
+}
+
+write_schema() { java -XX:TieredStopAtLevel=1 -jar "$plugin_dir/lib/pulumi-resource-proxmox.jar" --schema >"$plugin_dir/schema.json"; }
 build_simulator() { build_module simulator "$simulator_dir"; }
-print_schema() { java -jar "$plugin_dir/lib/pulumi-resource-proxmox.jar" --schema; }
+print_schema() { cat "$plugin_dir/schema.json"; }
 
 install_simulator() {
   local installed=$HOME/.m2/repository/dev/pulumiproxmox/proxmox-simulator/$version

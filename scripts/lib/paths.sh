@@ -9,8 +9,20 @@ cache=${PULUMI_PROXMOX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pulumi-proxmox}
 pulumi_version=3.277.0
 java_host_version=1.30.0
 yaml_host_version=1.36.0
+runtime_java_version=25
 built_cli=$cache/pulumi-$pulumi_version-yaml-$yaml_host_version
 built_java_host=$cache/pulumi-language-java-$java_host_version
+
+# This machine, as Pulumi names it.
+case $(uname -s) in
+  Linux) os=linux ;;
+  Darwin) os=darwin ;;
+  *) os=windows ;;
+esac
+case $(uname -m) in
+  aarch64 | arm64) arch=arm64 ;;
+  *) arch=amd64 ;;
+esac
 
 work=$root/.work
 project_pulumi_home=$work/pulumi-home

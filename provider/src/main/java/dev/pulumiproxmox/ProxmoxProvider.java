@@ -23,6 +23,7 @@ import dev.pulumiproxmox.protocol.EngineLog;
 import dev.pulumiproxmox.protocol.Lookup;
 import dev.pulumiproxmox.protocol.Resource;
 import dev.pulumiproxmox.protocol.rpc.ProviderService;
+import dev.pulumiproxmox.protocol.schema.SchemaWriter;
 import dev.pulumiproxmox.storage.CloudInitDisk;
 import dev.pulumiproxmox.storage.Image;
 import dev.pulumiproxmox.vm.VirtualMachine;
@@ -43,7 +44,8 @@ public final class ProxmoxProvider {
     /** A provider for one run of the engine, without a process or a socket of its own. */
     public static ResourceProviderGrpc.ResourceProviderImplBase service(
             Map<String, String> environment, EngineLog log) {
-        return new ProviderService(definition(environment), log);
+        Definition definition = definition(environment);
+        return new ProviderService(definition, () -> SchemaWriter.write(definition), log);
     }
 
     static Definition definition(Map<String, String> environment) {

@@ -3,7 +3,6 @@ package dev.pulumiproxmox.protocol.rpc;
 import dev.pulumiproxmox.protocol.Definition;
 import dev.pulumiproxmox.protocol.EngineLog;
 import io.grpc.InsecureServerCredentials;
-import io.grpc.Server;
 import io.grpc.okhttp.OkHttpServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -22,30 +22,30 @@ public final class PluginServer {
 
     private PluginServer() {}
 
-    /** Serves until the engine ends this process or exits. */
-    public static void serve(Definition definition, @Nullable String engineAddress)
-            throws IOException, InterruptedException {
+    /** Starts to serve one run of the engine, and returns the port. */
+    public static int start(Definition definition, Supplier<String> schema, @Nullable String engineAddress)
+            throws IOException {
         // Pulumi shows standard error to the user. gRPC would note there each stream that an older engine resets.
         Logger.getLogger("").setLevel(Level.WARNING);
         // The last argument makes the timer's own thread send, one line at a time.
         EngineLog log = new PacedLog(
                 new RemoteEngineLog(engineAddress),
                 CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run));
-        Server server = OkHttpServerBuilder.forPort(
+        return OkHttpServerBuilder.forPort(
                         new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
                         InsecureServerCredentials.create())
                 .maxInboundMessageSize(LARGEST_MESSAGE)
                 .flowControlWindow(4 * 1024 * 1024)
                 .permitKeepAliveWithoutCalls(true)
                 .permitKeepAliveTime(1, TimeUnit.SECONDS)
-                .addService(new ProviderService(definition, log))
+                .addService(new ProviderService(definition, schema, log))
                 .build()
-                .start();
-        // The engine reads the port as the first line, and would show any other output to the user.
-        System.out.print(server.getPort() + "\n");
-        System.out.flush();
-        System.setOut(System.err);
+                .start()
+                .getPort();
+    }
 
+    /** Ends this process when the engine has exited without doing so. */
+    public static void exitWithEngine() throws InterruptedException {
         // If the engine died while Java was starting, this process has another parent by now. The launcher recorded the
         // original one.
         Long launchedBy = Long.getLong("engine.pid");

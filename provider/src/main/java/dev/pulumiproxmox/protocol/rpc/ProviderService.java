@@ -7,13 +7,13 @@ import dev.pulumiproxmox.protocol.EngineLog;
 import dev.pulumiproxmox.protocol.Lookup;
 import dev.pulumiproxmox.protocol.Resource;
 import dev.pulumiproxmox.protocol.model.UserError;
-import dev.pulumiproxmox.protocol.schema.SchemaWriter;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import pulumirpc.Plugin.PluginInfo;
 import pulumirpc.Provider.CheckRequest;
@@ -38,10 +38,12 @@ import pulumirpc.ResourceProviderGrpc;
 /** Pulumi's provider service for a {@link Definition}. One instance serves one run of the engine. */
 public final class ProviderService extends ResourceProviderGrpc.ResourceProviderImplBase {
     private final Definition definition;
+    private final Supplier<String> schema;
     private final EngineCall.Run run;
     private final AtomicInteger openCalls = new AtomicInteger();
 
-    public ProviderService(Definition definition, EngineLog log) {
+    public ProviderService(Definition definition, Supplier<String> schema, EngineLog log) {
+        this.schema = schema;
         this.definition = definition;
         this.run = new EngineCall.Run(log);
     }
@@ -56,7 +58,7 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
     @Override
     public void getSchema(GetSchemaRequest request, StreamObserver<GetSchemaResponse> reply) {
         answer(reply, "", 0, call -> GetSchemaResponse.newBuilder()
-                .setSchema(SchemaWriter.write(definition))
+                .setSchema(schema.get())
                 .build());
     }
 
