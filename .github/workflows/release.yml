@@ -20,7 +20,10 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          # The last one builds. The first becomes the plugin's runtime.
+          java-version: |
+            25
+            17
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"
@@ -66,7 +69,10 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          # The last one builds. The first becomes the plugin's runtime.
+          java-version: |
+            25
+            17
       - uses: pulumi/actions@v6
         with:
           pulumi-version: ${{ env.PULUMI_VERSION }}

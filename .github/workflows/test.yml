@@ -14,7 +14,10 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          # The last one builds. The first becomes the plugin's runtime.
+          java-version: |
+            25
+            17
           cache: maven
       - uses: actions/setup-go@v5
         with:

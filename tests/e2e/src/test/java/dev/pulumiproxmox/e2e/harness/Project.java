@@ -2,6 +2,7 @@ package dev.pulumiproxmox.e2e.harness;
 
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -21,6 +22,11 @@ public final class Project {
     });
 
     private Project() {}
+
+    /** Whether {@code scripts/setup} found the JDK with which it gives the plugin a runtime of its own. */
+    public static boolean hasPlatformPlugin() {
+        return Files.exists(Path.of(tools().get("PULUMI_HOME")).resolveSibling("platform.built"));
+    }
 
     /** The environment in which {@code pulumi} finds the plugin, which this builds first if it is out of date. */
     public static Map<String, String> tools() {

@@ -3,11 +3,14 @@ package dev.pulumiproxmox.e2e.project;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import dev.pulumiproxmox.e2e.harness.CliStack;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Command;
 import dev.pulumiproxmox.e2e.harness.Project;
+import dev.pulumiproxmox.simulator.image.ImageServer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -18,6 +21,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
+import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +40,47 @@ class LauncherTest extends ClusterTest {
 
         assertThat(simulator.volumeBytes("pve1", cli.text("seed.fileId")).length)
                 .isGreaterThan(size);
+    }
+
+    /** A library's native code, and the classes that it has for a later Java, must outlast the linking. */
+    @Test
+    void itUnpacksImagesAndPrintsNoWarning() throws IOException {
+        CliStack cli = cli();
+        try (var zst = new ZstdOutputStream(Files.newOutputStream(cli.directory().resolve("a.qcow2.zst")));
+                var xz = new XZCompressorOutputStream(Files.newOutputStream(cli.directory().resolve("b.qcow2.xz")))) {
+            zst.write(ImageServer.blankQcow2(1));
+            xz.write(ImageServer.blankQcow2(2));
+        }
+
+        cli.resource("a", "Image", "source: {'fn::fileAsset': a.qcow2.zst}")
+                .resource("b", "Image", "source: {'fn::fileAsset': b.qcow2.xz}")
+                .up("--skip-preview");
+
+        assertThat(simulator.volumeBytes("pve1", cli.text("a.fileId"))).isEqualTo(ImageServer.blankQcow2(1));
+        assertThat(simulator.volumeBytes("pve1", cli.text("b.fileId"))).isEqualTo(ImageServer.blankQcow2(2));
+        assertThat(cli.printed()).doesNotContain("WARNING");
+    }
+
+    @Test
+    void theCacheServesInAnotherFolderThatIsReadOnlyAndOnAnotherCpu(@TempDir Path folder) throws IOException {
+        assumeTrue(Project.hasPlatformPlugin(), "needs a JDK 25");
+        Path plugin = folder.resolve("a plugin");
+        Command.run(Project.ROOT, Map.of(), "cp", "-R", ".work/platform", plugin.toString());
+        Command.run(plugin, Map.of(), "chmod", "-R", "a-w", ".");
+        String olderCpu = "-XX:UseAVX=0 -XX:UseSSE=2 -XX:-UseAES";
+        String log = "-Xlog:class+load,aot+codecache*=debug:file=java.log";
+
+        Command.Result result = Command.run(
+                folder, Map.of("PULUMI_PROXMOX_JAVA_OPTS", olderCpu + " " + log), plugin + "/pulumi-resource-proxmox", "--schema");
+
+        assertThat(plugin.resolve("schema.json")).hasContent(result.stdout());
+        assertThat(folder.resolve("java.log"))
+                .content()
+                .contains("dev.pulumiproxmox.vm.VirtualMachine source: shared objects file");
+        assertThat(Files.readAllLines(folder.resolve("java.log")))
+                .as("machine code from the cache")
+                .noneMatch(line -> line.contains("AOT code entries"));
+        Command.run(plugin, Map.of(), "chmod", "-R", "u+w", ".");
     }
 
     /** Pulumi 3.125 resets a stream in every run, and shows the user whatever the plugin prints. */

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("cli")
 class ReleaseTest extends ClusterTest {
     private static final String PLATFORM = "pulumi-resource-proxmox-v.*-(amd|arm)64.tar.gz";
+    private static final String PORTABLE = ".*-portable.tar.gz";
 
     /** Not the checkout's version, whose SDK in the Maven repository must not get this test's download URL. */
     private static final String VERSION = "0.0.1";
@@ -41,6 +42,7 @@ class ReleaseTest extends ClusterTest {
     @BeforeAll
     static void cloneAndPackage(@TempDir Path folder) throws IOException {
         assumeTrue(Files.exists(Project.ROOT.resolve(".git")), "needs a git checkout");
+        assumeTrue(Project.hasPlatformPlugin(), "needs a JDK 25");
         clone = folder.resolve("a clone");
         Command.run(folder, Map.of(), "git", "clone", Project.ROOT.toUri().toString(), clone.toString());
         downloads = serve(clone.resolve("dist"));
@@ -121,16 +123,12 @@ class ReleaseTest extends ClusterTest {
         assertThat(verified.stdout().lines())
                 .hasSize(10 + (Language.toolsAreInstalled() ? 3 : 0))
                 .allMatch(line -> line.contains(VERSION));
-        assertThat(Files.size(released(PLATFORM))).isLessThan(60_000_000);
+        assertThat(Files.size(released(PLATFORM))).isLessThan(80_000_000);
     }
 
     @Test
     void theNoticesNameEveryLibraryThatShips() throws IOException {
-        List<String> entries = Command.run(
-                        clone, Map.of(), "tar", "-tzf", released(PLATFORM).toString())
-                .stdout()
-                .lines()
-                .toList();
+        List<String> entries = entries(PORTABLE);
         List<String> libraries = entries.stream()
                 .filter(entry -> entry.matches("lib/.*-\\d.*"))
                 .map(entry -> entry.replaceFirst("lib/(.*?)-\\d.*", "`$1`"))
@@ -138,6 +136,9 @@ class ReleaseTest extends ClusterTest {
 
         assertThat(entries).contains("LICENSE", "licenses/README.md", "pulumi-resource-proxmox.cmd");
         assertThat(clone.resolve("licenses/README.md")).content().contains(libraries);
+        assertThat(entries(PLATFORM))
+                .contains("LICENSE", "licenses/README.md")
+                .anyMatch(entry -> entry.matches("licenses/jackson-core-.*/NOTICE"));
     }
 
     @Test
@@ -151,20 +152,18 @@ class ReleaseTest extends ClusterTest {
         ExampleProgram.assertWorkerRuns(cli, pve);
         assertThat(cli.printed()).doesNotContain("Exception", "WARNING");
         assertThat(cli.preview("--refresh").changes()).isEmpty();
-        // With -Xshare:on, Java refuses to start unless the archive that the launcher made fits.
-        Path launcher = folder.resolve("pulumi home/plugins/resource-proxmox-v" + VERSION + "/pulumi-resource-proxmox");
-        assertThat(launcher.resolveSibling("classes.jsa")).exists();
-        Command.run(folder, Map.of("PULUMI_PROXMOX_JAVA_OPTS", "-Xshare:on"), launcher.toString(), "--schema");
+        assertStartsFromItsCache(folder, "-XX:AOTMode=on");
     }
 
     @Test
     void thePortableArchiveUsesTheUsersJava(@TempDir Path folder) throws IOException {
         CliStack cli = example("yaml", folder);
 
-        install(cli, ".*-portable.tar.gz");
+        install(cli, PORTABLE);
         cli.up("--skip-preview");
 
         ExampleProgram.assertWorkerRuns(cli, pve);
+        assertStartsFromItsCache(folder, "-Xshare:on");
     }
 
     @Test
@@ -204,6 +203,16 @@ class ReleaseTest extends ClusterTest {
         return ExampleProgram.load(cli, clone.resolve("examples/" + language), imageUrl("debian.qcow2"));
     }
 
+    /** With {@code insist}, Java refuses to start unless the cache fits. */
+    private static void assertStartsFromItsCache(Path folder, String insist) {
+        String launcher = "pulumi home/plugins/resource-proxmox-v" + VERSION + "/pulumi-resource-proxmox";
+        Map<String, String> options = Map.of("PULUMI_PROXMOX_JAVA_OPTS", insist + " -Xlog:class+load:file=classes.log");
+
+        Command.run(folder, options, folder.resolve(launcher).toString(), "--schema");
+
+        assertThat(folder.resolve("classes.log")).content().contains("dev.pulumiproxmox.Main source: shared objects file");
+    }
+
     private static HttpServer serve(Path folder) throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
@@ -223,6 +232,10 @@ class ReleaseTest extends ClusterTest {
 
     private static void install(CliStack cli, String archive) throws IOException {
         cli.pulumi("plugin", "install", "resource", "proxmox", VERSION, "--file=" + released(archive));
+    }
+
+    private static List<String> entries(String archive) throws IOException {
+        return Command.run(clone, Map.of(), "tar", "-tzf", released(archive).toString()).stdout().lines().toList();
     }
 
     private static String inArchive(Path archive, String file) {
