@@ -22,12 +22,10 @@ import java.util.function.Supplier;
  */
 public class EndpointApi<A extends Record> implements ObjectApi<A> {
     private final Class<A> type;
-    private final Endpoint endpoint;
     private final Supplier<Parts> annotated;
 
     public EndpointApi(Class<A> type) {
         this.type = type;
-        endpoint = Objects.requireNonNull(type.getAnnotation(Endpoint.class));
         annotated = Suppliers.memoize(() -> Parts.of(type, List.of()))::get;
     }
 
@@ -38,7 +36,7 @@ public class EndpointApi<A extends Record> implements ObjectApi<A> {
 
     @Override
     public String kind() {
-        return endpoint.kind();
+        return endpoint().kind();
     }
 
     @Override
@@ -50,7 +48,8 @@ public class EndpointApi<A extends Record> implements ObjectApi<A> {
     @Override
     public void create(ObjectCall<A> call, ObjectConfig target) {
         call.send(withChanges(
-                ApiRequest.post("create the " + call.name(), collection(call)).with(endpoint.id(), call.id()),
+                ApiRequest.post("create the " + call.name(), collection(call))
+                        .with(endpoint().id(), call.id()),
                 ObjectConfig.EMPTY,
                 target));
     }
@@ -67,11 +66,20 @@ public class EndpointApi<A extends Record> implements ObjectApi<A> {
 
     @Override
     public void preflight(ObjectCall<A> call, ObjectChange change) {
-        call.preflight().need(endpoint.aclPath().replace("{id}", call.id()), endpoint.privilege());
+        call.preflight()
+                .need(
+                        endpoint().aclPath().replace("{id}", call.id()),
+                        endpoint().privilege());
+    }
+
+    /** Not read in the constructor, which every start of the plugin runs for every kind of object. */
+    private Endpoint endpoint() {
+        return Objects.requireNonNull(type.getAnnotation(Endpoint.class));
     }
 
     protected ApiPath collection(ObjectCall<A> call) {
-        return new ApiPath(Splitter.on('/').omitEmptyStrings().splitToList(endpoint.path()));
+        return new ApiPath(
+                Splitter.on('/').omitEmptyStrings().splitToList(endpoint().path()));
     }
 
     protected ApiPath pathOf(ObjectCall<A> call) {
@@ -101,7 +109,7 @@ public class EndpointApi<A extends Record> implements ObjectApi<A> {
             Optional<Setting> setting = annotated.get().settings().stream()
                     .filter(candidate -> candidate.address().equals(Address.of(key)))
                     .findFirst();
-            if (text == null && endpoint.deletesKeys()) {
+            if (text == null && endpoint().deletesKeys()) {
                 deleted.add(key);
             } else if (text == null) {
                 request = request.with(key, setting.map(Setting::unset).orElse(""));

@@ -35,6 +35,7 @@ public record Property(String name, Shape shape, boolean nullable, RecordCompone
     };
 
     private static Property of(RecordComponent component) {
+        component.getAccessor().setAccessible(true);
         return new Property(
                 (component.isAnnotationPresent(Hidden.class) ? "__" : "") + component.getName(),
                 Shape.of(component.getGenericType(), component.getAnnotation(OneOf.class)),

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The location of a value in a resource, such as {@code disks.scsi0.size}. A list index is a step made of digits. */
 public record PropertyPath(List<String> steps) implements Comparable<PropertyPath> {
@@ -37,9 +38,9 @@ public record PropertyPath(List<String> steps) implements Comparable<PropertyPat
     }
 
     public PropertyPath child(String step) {
-        List<String> longer = new ArrayList<>(steps);
-        longer.add(step);
-        return new PropertyPath(longer);
+        String[] longer = steps.toArray(new String[steps.size() + 1]);
+        longer[steps.size()] = step;
+        return of(longer);
     }
 
     public PropertyPath index(int index) {
@@ -74,6 +75,17 @@ public record PropertyPath(List<String> steps) implements Comparable<PropertyPat
     @Override
     public int compareTo(PropertyPath other) {
         return Arrays.compare(steps.toArray(String[]::new), other.steps.toArray(String[]::new));
+    }
+
+    // Paths are compared all the time, and a record's own two methods are slow until Java has optimised them.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PropertyPath path && steps.equals(path.steps);
+    }
+
+    @Override
+    public int hashCode() {
+        return steps.hashCode();
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.pulumiproxmox.protocol.model;
 
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * An unknown or malformed value becomes null, and so does a list or record that requires it.
  */
 final class RecordCodec {
+    private static final Map<Class<?>, Constructor<?>> CONSTRUCTORS = new ConcurrentHashMap<>();
+
     private RecordCodec() {}
 
     static @Nullable Object decode(@Nullable Value value, Shape shape) {
@@ -67,7 +69,6 @@ final class RecordCodec {
     private static @Nullable Object construct(Value.Fields object, Class<?> type) {
         List<Property> properties = Property.declaredBy(type);
         Object[] arguments = new Object[properties.size()];
-        Class<?>[] types = new Class<?>[properties.size()];
         for (int i = 0; i < arguments.length; i++) {
             Property property = properties.get(i);
             Object argument = decode(
@@ -77,14 +78,23 @@ final class RecordCodec {
             } else if (!property.nullable()) {
                 return null;
             }
-            types[i] = property.component().getType();
         }
         try {
-            Constructor<?> constructor = type.getDeclaredConstructor(types);
-            constructor.setAccessible(true);
-            return constructor.newInstance(arguments);
+            return CONSTRUCTORS.computeIfAbsent(type, RecordCodec::constructor).newInstance(arguments);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot construct " + type.getSimpleName(), e);
+        }
+    }
+
+    private static Constructor<?> constructor(Class<?> type) {
+        try {
+            Constructor<?> constructor = type.getDeclaredConstructor(Property.declaredBy(type).stream()
+                    .map(property -> property.component().getType())
+                    .toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            return constructor;
+        } catch (NoSuchMethodException e) {
+            throw new IllegalStateException(type.getSimpleName() + " is not a record", e);
         }
     }
 
@@ -121,9 +131,7 @@ final class RecordCodec {
 
     private static @Nullable Object read(Property property, Object holder) {
         try {
-            Method accessor = property.component().getAccessor();
-            accessor.setAccessible(true);
-            return accessor.invoke(holder);
+            return property.component().getAccessor().invoke(holder);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot read " + property.name(), e);
         }

@@ -1,11 +1,10 @@
 package dev.pulumiproxmox.protocol.model;
 
+import com.google.common.base.CaseFormat;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a property, as read from a record component. */
@@ -58,8 +57,6 @@ public sealed interface Shape {
 
     /** How a program spells an enum constant: {@code CLOUD_INIT} is {@code cloudInit}. */
     static String wireName(Object constant) {
-        return Pattern.compile("_(.)")
-                .matcher(((Enum<?>) constant).name().toLowerCase(Locale.ROOT))
-                .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
+        return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, ((Enum<?>) constant).name());
     }
 }

@@ -46,8 +46,10 @@ class LauncherTest extends ClusterTest {
     @Test
     void itUnpacksImagesAndPrintsNoWarning() throws IOException {
         CliStack cli = cli();
-        try (var zst = new ZstdOutputStream(Files.newOutputStream(cli.directory().resolve("a.qcow2.zst")));
-                var xz = new XZCompressorOutputStream(Files.newOutputStream(cli.directory().resolve("b.qcow2.xz")))) {
+        try (var zst = new ZstdOutputStream(
+                        Files.newOutputStream(cli.directory().resolve("a.qcow2.zst")));
+                var xz = new XZCompressorOutputStream(
+                        Files.newOutputStream(cli.directory().resolve("b.qcow2.xz")))) {
             zst.write(ImageServer.blankQcow2(1));
             xz.write(ImageServer.blankQcow2(2));
         }
@@ -71,7 +73,10 @@ class LauncherTest extends ClusterTest {
         String log = "-Xlog:class+load,aot+codecache*=debug:file=java.log";
 
         Command.Result result = Command.run(
-                folder, Map.of("PULUMI_PROXMOX_JAVA_OPTS", olderCpu + " " + log), plugin + "/pulumi-resource-proxmox", "--schema");
+                folder,
+                Map.of("PULUMI_PROXMOX_JAVA_OPTS", olderCpu + " " + log),
+                plugin + "/pulumi-resource-proxmox",
+                "--schema");
 
         assertThat(plugin.resolve("schema.json")).hasContent(result.stdout());
         assertThat(folder.resolve("java.log"))

@@ -210,7 +210,9 @@ class ReleaseTest extends ClusterTest {
 
         Command.run(folder, options, folder.resolve(launcher).toString(), "--schema");
 
-        assertThat(folder.resolve("classes.log")).content().contains("dev.pulumiproxmox.Main source: shared objects file");
+        assertThat(folder.resolve("classes.log"))
+                .content()
+                .contains("dev.pulumiproxmox.Main source: shared objects file");
     }
 
     private static HttpServer serve(Path folder) throws IOException {
@@ -235,7 +237,10 @@ class ReleaseTest extends ClusterTest {
     }
 
     private static List<String> entries(String archive) throws IOException {
-        return Command.run(clone, Map.of(), "tar", "-tzf", released(archive).toString()).stdout().lines().toList();
+        return Command.run(clone, Map.of(), "tar", "-tzf", released(archive).toString())
+                .stdout()
+                .lines()
+                .toList();
     }
 
     private static String inArchive(Path archive, String file) {
