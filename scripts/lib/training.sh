@@ -5,6 +5,7 @@
 train() {
   say "Training the plugin on the simulator, so that it starts quickly"
   build_simulator
+  rm -f "$work/training.log"
   (
     use_pulumi_tools
     # shellcheck disable=SC2119
@@ -12,7 +13,7 @@ train() {
     cp "$root/scripts/lib/training.yaml" Pulumi.yaml
     echo "$2" >options
     mkfifo addresses ports
-    PULUMI_PROXMOX_JAVA_OPTS=@options "$1/pulumi-resource-proxmox" --train <addresses >ports 2>"$work/training.log" &
+    PULUMI_PROXMOX_JAVA_OPTS=@options "$1/pulumi-resource-proxmox" --train <addresses >ports 2>>"$work/training.log" &
     plugin=$!
     exec 3>addresses 4<ports
     install_relay
@@ -29,7 +30,7 @@ train() {
 
 # Gives this shell a Pulumi home whose plugin hands each engine on to the one process that is being trained.
 install_relay() {
-  export PULUMI_HOME=$sandbox/home TRAINING=$PWD
+  export PULUMI_HOME=$sandbox/home PULUMI_STACK=demo TRAINING=$PWD
   local folder=$PULUMI_HOME/plugins/resource-proxmox-v$version
   mkdir -p "$folder"
   cat >"$folder/pulumi-resource-proxmox" <<'RELAY'

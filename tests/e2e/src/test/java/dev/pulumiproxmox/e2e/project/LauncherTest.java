@@ -81,7 +81,7 @@ class LauncherTest extends ClusterTest {
         assertThat(plugin.resolve("schema.json")).hasContent(result.stdout());
         assertThat(folder.resolve("java.log"))
                 .content()
-                .contains("dev.pulumiproxmox.vm.VirtualMachine source: shared objects file");
+                .contains("dev.pulumiproxmox.pve.TaskFollower source: shared objects file");
         assertThat(Files.readAllLines(folder.resolve("java.log")))
                 .as("machine code from the cache")
                 .noneMatch(line -> line.contains("AOT code entries"));
