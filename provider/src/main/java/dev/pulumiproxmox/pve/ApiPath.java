@@ -1,11 +1,11 @@
 package dev.pulumiproxmox.pve;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A path below {@code /api2/json}. Each segment is encoded by itself, so no name can reach another endpoint. */
 public record ApiPath(List<String> segments) {
@@ -33,8 +33,9 @@ public record ApiPath(List<String> segments) {
     }
 
     public ApiPath resolve(Object... below) {
-        return new ApiPath(Stream.concat(segments.stream(), Stream.of(below).map(String::valueOf))
-                .toList());
+        List<String> longer = new ArrayList<>(segments);
+        for (Object segment : below) longer.add(String.valueOf(segment));
+        return new ApiPath(longer);
     }
 
     /** A URL drops or resolves these segments even when they are encoded. */
