@@ -56,12 +56,9 @@ assemble_platform_plugin() {
   mkdir -p "$platform_dir"
   cp -R "$root/provider/src/main/launcher/." "$plugin_dir/schema.json" "$platform_dir/"
   link_runtime "$1"
-  if [ "$os" = windows ]; then
-    # The training needs named pipes. This archive holds only the JDK's own classes.
-    quietly "$platform_dir/runtime/bin/java" -XX:+UseSerialGC -Xshare:dump
-  else
-    make_cache
-  fi
+  # The JDK's own class-data archive serves where there is no cache. The training needs named pipes, which Windows lacks.
+  quietly "$platform_dir/runtime/bin/java" -XX:+UseSerialGC -Xshare:dump
+  if [ "$os" != windows ]; then make_cache; fi
   chmod -R u+w "$platform_dir"
 }
 
