@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pulumiproxmox.protocol.rpc.PluginServer;
 import dev.pulumiproxmox.protocol.schema.SchemaWriter;
+import dev.pulumiproxmox.pve.WarmUp;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -49,6 +50,7 @@ public final class Main {
                 engine.matches("[^-].*:[0-9]+") ? engine : null);
         out.print(port + "\n");
         out.flush();
+        WarmUp.run();
     }
 
     /** What {@code --schema} printed during the build. Writing it again would read the records of every resource. */
