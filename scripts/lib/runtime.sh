@@ -34,8 +34,8 @@ assemble_portable_plugin() {
 runtime_jdk() {
   local home variable=JAVA_HOME_${runtime_java_version}_
   for home in "${PULUMI_PROXMOX_JDK:-}" "${JAVA_HOME:-}" "$(printenv "${variable}X64" || printenv "${variable}ARM64")" \
-    /usr/lib/jvm/* /Library/Java/JavaVirtualMachines/*/Contents/Home "$cache/jdk-$runtime_java_version/lib/jvm"; do
-    if [ -x "$home/bin/jlink" ] && grep -qs "^JAVA_VERSION=\"${runtime_java_version}[.\"]" "$home/release"; then
+    /usr/lib/jvm/* /Library/Java/JavaVirtualMachines/*/Contents/Home; do
+    if grep -qs "^JAVA_VERSION=\"${runtime_java_version}[.\"]" "$home/release" && can_link "$home"; then
       echo "$home"
       return
     fi
@@ -43,9 +43,12 @@ runtime_jdk() {
   return 1
 }
 
+# A JRE cannot, and neither can some JDKs, such as conda-forge's.
+can_link() { [ -d "$1/jmods" ] || [[ $("$1/bin/jlink" --help 2>&1) == *'run-time image enabled'* ]]; }
+
 build_platform_plugin() {
   local jdk
-  jdk=$(runtime_jdk) || die "Found no JDK $runtime_java_version for the plugin's runtime. Install one, and name its folder in PULUMI_PROXMOX_JDK."
+  jdk=$(runtime_jdk) || die "Found no JDK $runtime_java_version that can link a runtime. Install one, such as Temurin, and name its folder in PULUMI_PROXMOX_JDK."
   build_plugin
   locked "$platform_dir.lock" unless_current "$platform_dir.built" \
     "$(trained_sources) $(cksum <"$jdk/release")" assemble_platform_plugin "$jdk"
