@@ -114,8 +114,14 @@ record RuleWriter(RuleList list) {
         return Optional.empty();
     }
 
-    /** A rule that Proxmox stores otherwise than it was sent would never be found, and would be added again and again. */
+    /** A rule that Proxmox drops, or stores otherwise than it was sent, would never be found, and would be added again and again. */
     private void takeBackIfAltered(Reading before, Reading now, int index) {
+        if (RuleSlot.sameRules(now.slots(), before.slots())) {
+            throw new UserError(
+                    RulesPart.PATH.index(index),
+                    "Proxmox accepted this rule, and then dropped it",
+                    "Check that its aliases and addresses are all IPv4 or all IPv6");
+        }
         boolean isOnlyChange = !now.slots().isEmpty()
                 && RuleSlot.sameRules(now.slots().subList(1, now.slots().size()), before.slots());
         if (isOnlyChange && !now.slots().get(0).isOurs()) {

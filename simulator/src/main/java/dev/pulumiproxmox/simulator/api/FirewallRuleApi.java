@@ -53,8 +53,11 @@ record FirewallRuleApi(FirewallOwner owner, String kind, BiFunction<Call, Firewa
         var rule = new Rule();
         rule.values.put("enable", "0");
         rule.merge(call.params());
-        new RuleCheck(rule, file, kind).require();
-        rules.add(0, rule);
+        var check = new RuleCheck(rule, file, kind);
+        check.require();
+        if (!check.isDropped()) {
+            rules.add(0, rule);
+        }
     }
 
     private void update(Call call, FirewallFile file) {

@@ -15,12 +15,15 @@ public final class RuleCheck {
     private final Rule rule;
     private final FirewallFile file;
     private final Map<String, String> errors = new LinkedHashMap<>();
+    private final String kind;
     private int ipVersion;
+    private boolean isDropped;
 
     /** Checks the rule, and puts its macro in the proper case. {@code kind} is Proxmox's {@code rule_env}. */
     public RuleCheck(Rule rule, FirewallFile file, String kind) {
         this.rule = rule;
         this.file = file;
+        this.kind = kind;
         checkAction(kind);
         checkInterface(kind);
         String macro = rule.get("macro");
@@ -45,6 +48,11 @@ public final class RuleCheck {
         for (var error : errors.entrySet()) {
             throw ApiError.badParameter(error.getKey(), error.getValue());
         }
+    }
+
+    /** A write to the cluster's list overlooks the IP version of a {@code dc/} alias. The next read then skips the line. */
+    public boolean isDropped() {
+        return isDropped;
     }
 
     /** A read shows every error. */
@@ -126,7 +134,13 @@ public final class RuleCheck {
         } else if (alias.matches()) {
             // The scope decides which alias is used, but not whether one exists.
             refuseIf(file.findAlias(alias.group(2)).isEmpty(), key, "no such alias '" + value + "'");
-            file.findAlias(value).ifPresent(found -> attempt(key, () -> useIpVersion(found.ipVersion())));
+            int version =
+                    file.findAlias(value).map(FirewallFile.Alias::ipVersion).orElse(0);
+            if (kind.equals("cluster") && value.startsWith("dc/") && version * ipVersion != 0 && version != ipVersion) {
+                isDropped = true;
+            } else {
+                attempt(key, () -> useIpVersion(version));
+            }
         } else {
             refuseIf(value.startsWith("+"), key, "invalid ipset name '" + value + "'");
         }

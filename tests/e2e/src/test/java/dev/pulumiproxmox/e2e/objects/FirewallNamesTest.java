@@ -29,6 +29,17 @@ class FirewallNamesTest extends ClusterTest {
     }
 
     @Test
+    void aRuleThatProxmoxDropsIsNamed() {
+        pve.post(CLUSTER + "/aliases", "name", "v6", "cidr", "fd00::/8");
+        stack.resource("fw", "Firewall", "rules: [{action: ACCEPT, source: 10.0.0.0/8, destination: dc/v6}]");
+
+        assertThat(stack.failingUp().errors()).contains("rules[0]: Proxmox accepted this rule, and then dropped it.");
+
+        stack.destroy();
+        assertThat(pve.get(CLUSTER + "/rules")).isEmpty();
+    }
+
+    @Test
     void makesAnAliasBeforeWhatNamesItAndRemovesItAfter() {
         stack.resource("fw", "Firewall", "rules: [{securityGroup: web}]")
                 .resource("group", "SecurityGroup", "{name: web, rules: [{action: ACCEPT, source: +dc/Admins}]}")
