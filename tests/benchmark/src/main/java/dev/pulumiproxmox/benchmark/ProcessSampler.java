@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +26,7 @@ final class ProcessSampler {
     /** Processes that have ended or are not the command's. Reading these again would take CPU from the others. */
     private final Set<Long> ignored = new HashSet<>();
 
+    private final List<ProcessHandle> family = new ArrayList<>();
     private final List<String> providerNames;
     private final long command;
 
@@ -52,6 +54,8 @@ final class ProcessSampler {
             }
         }
         double seconds = (System.nanoTime() - start) / 1e9;
+        // The Terraform bridge leaves its provider running.
+        sampler.family.forEach(ProcessHandle::destroyForcibly);
         if (process.exitValue() != 0) {
             throw new IOException(String.join(" ", command.command()) + " failed:\n" + Files.readString(log));
         }
@@ -89,6 +93,7 @@ final class ProcessSampler {
                 ignored.add(pid);
                 return;
             }
+            if (!samples.containsKey(pid)) ProcessHandle.of(pid).ifPresent(family::add);
             double cpu = (Long.parseLong(fields[11]) + Long.parseLong(fields[12])) / TICKS_PER_SECOND;
             Sample last = samples.getOrDefault(pid, new Sample(parent, "", 0, 0));
             String name = last.providerName().isEmpty() ? providerNameOf(proc) : last.providerName();
