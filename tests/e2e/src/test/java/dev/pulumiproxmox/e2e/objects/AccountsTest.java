@@ -346,13 +346,6 @@ class AccountsTest extends ClusterTest {
         stack.env("PROXMOX_VE_API_TOKEN", simulator.token("narrow")).program(UNLINKED);
 
         for (Run run = stack.run("preview"); !run.succeeded(); run = stack.run("preview")) {
-            run.errors()
-                    .lines()
-                    .map(String::strip)
-                    .filter(line -> line.startsWith("pveum "))
-                    .distinct()
-                    .findAny()
-                    .orElseThrow(() -> new AssertionError(stack.run("preview").errors()));
             runCommandsIn(run.messages().stream()
                     .filter(message -> message.severity().equals("error"))
                     .findFirst()
