@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Seconds from the start of a process to its first answer, as medians. */
@@ -44,7 +45,7 @@ record StartUp(double bareJvm, double plugin) {
      *
      * @param plugin the folder of an installed platform archive
      */
-    static StartUp measure(Path plugin, Path scratch, int rounds) throws IOException {
+    static StartUp measure(Path plugin, Path scratch, int rounds) throws IOException, InterruptedException {
         Path helloClass = scratch.resolve(Hello.class.getName().replace('.', '/') + ".class");
         Files.createDirectories(helloClass.getParent());
         try (InputStream bytes = Objects.requireNonNull(Hello.class.getResourceAsStream("Hello.class"))) {
@@ -52,10 +53,13 @@ record StartUp(double bareJvm, double plugin) {
         }
         String java = plugin.resolve("runtime/bin/java").toString();
         String launcher = plugin.resolve("pulumi-resource-proxmox").toString();
+        // A JDK ships with a class-data archive. A linked runtime may have none, which would make the bare JVM slow.
+        String classData = "-XX:SharedArchiveFile=" + scratch.resolve("bare.jsa");
+        BenchmarkRun.execute(List.of(java, classData, "-Xshare:dump"), scratch, Map.of(), List.of());
         List<Double> bare = new ArrayList<>();
         List<Double> launched = new ArrayList<>();
         for (int round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
-            bare.add(time(false, java, "-cp", scratch.toString(), Hello.class.getName()));
+            bare.add(time(false, java, classData, "-Xshare:on", "-cp", scratch.toString(), Hello.class.getName()));
             launched.add(time(true, launcher));
         }
         return new StartUp(
