@@ -149,6 +149,7 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>src/main/runtime/*.java</include>
               <include>examples/*/src/*/java/**/*.java</include>
             </includes>
             <palantirJavaFormat>
