@@ -149,11 +149,16 @@ public final class Holders {
 
     /** The volumes that the snapshots of one guest hold now. */
     public List<Hold> inSnapshots(CallContext context, int vmId) {
+        return inSnapshots(context, vmId, true);
+    }
+
+    /** Unless {@code fresh} is set, the answer may be that of an earlier read in this run. */
+    public List<Hold> inSnapshots(CallContext context, int vmId, boolean fresh) {
         Listed.Vm guest = cluster.vms().get(context).get(vmId);
         if (guest == null) guest = cluster.vms().fresh(context).get(vmId);
         return guest == null
                 ? List.of()
-                : read(context, guest, true, true).stream()
+                : read(context, guest, true, fresh).stream()
                         .filter(hold -> VOLUME_KEY.matcher(hold.key()).matches())
                         .toList();
     }

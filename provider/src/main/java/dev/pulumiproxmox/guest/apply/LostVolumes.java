@@ -19,8 +19,15 @@ public final class LostVolumes {
 
     /** A destroy frees every volume that the guest owns and names anywhere. */
     public static Gate.Loss ofDestroy(Gate gate, LiveGuest<?> guest) {
-        Stream<GuestDrive> inSnapshots = gate.cluster().holders().inSnapshots(gate.context(), guest.id()).stream()
-                .flatMap(hold -> guest.config().withValues(Map.of("unused0", hold.volume())).unusedDrives().stream());
+        // A snapshot that was taken since this run read them has left its name in the configuration.
+        Stream<GuestDrive> inSnapshots =
+                gate
+                        .cluster()
+                        .holders()
+                        .inSnapshots(gate.context(), guest.id(), guest.config().has("parent"))
+                        .stream()
+                        .flatMap(hold ->
+                                guest.config().withValues(Map.of("unused0", hold.volume())).unusedDrives().stream());
         return of(guest, Stream.concat(guest.allDrives(), inSnapshots), PropertyPath.ROOT, "destroyed");
     }
 

@@ -54,8 +54,8 @@ class RequestCountTest extends ClusterTest {
         }
         stack.up();
 
-        // Each VM is read with its snapshots, shut down and deleted, and the gate lists the guests before the last two.
-        assertAtMost(6 * 10 + 2 * 11 + 6, requestsOf(stack::destroy), "a destroy");
+        // Each VM is read, shut down and deleted, and the gate lists the guests before the delete.
+        assertAtMost(4 * 10 + 2 * 11 + 12, requestsOf(stack::destroy), "a destroy");
         assertThat(pve.vmIds()).containsExactly(9000);
     }
 
