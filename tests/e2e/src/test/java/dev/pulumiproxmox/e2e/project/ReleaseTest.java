@@ -152,7 +152,7 @@ class ReleaseTest extends ClusterTest {
         ExampleProgram.assertWorkerRuns(cli, pve);
         assertThat(cli.printed()).doesNotContain("Exception", "WARNING");
         assertThat(cli.preview("--refresh").changes()).isEmpty();
-        assertStartsFromItsCache(folder, "-XX:AOTMode=on");
+        assertStartsFromItsCache(folder, "-XX:AOTMode=on", "dev.pulumiproxmox.Main");
     }
 
     @Test
@@ -163,7 +163,8 @@ class ReleaseTest extends ClusterTest {
         cli.up("--skip-preview");
 
         ExampleProgram.assertWorkerRuns(cli, pve);
-        assertStartsFromItsCache(folder, "-Xshare:on");
+        // In a path with a space Java 17 takes only its own classes from an archive. Its default one lacks this class.
+        assertStartsFromItsCache(folder, "-Xshare:on", "java.lang.ProcessEnvironment");
     }
 
     @Test
@@ -204,15 +205,13 @@ class ReleaseTest extends ClusterTest {
     }
 
     /** With {@code insist}, Java refuses to start unless the cache fits. */
-    private static void assertStartsFromItsCache(Path folder, String insist) {
+    private static void assertStartsFromItsCache(Path folder, String insist, String cachedClass) {
         String launcher = "pulumi home/plugins/resource-proxmox-v" + VERSION + "/pulumi-resource-proxmox";
         Map<String, String> options = Map.of("PULUMI_PROXMOX_JAVA_OPTS", insist + " -Xlog:class+load:file=classes.log");
 
         Command.run(folder, options, folder.resolve(launcher).toString(), "--schema");
 
-        assertThat(folder.resolve("classes.log"))
-                .content()
-                .contains("dev.pulumiproxmox.Main source: shared objects file");
+        assertThat(folder.resolve("classes.log")).content().contains(cachedClass + " source: shared objects file");
     }
 
     private static HttpServer serve(Path folder) throws IOException {
