@@ -167,8 +167,9 @@ public record AttachedVolumes(Preflight preflight, DesiredGuest desired, LiveGue
 
     /** A volume whose id no guest has counts as a VM's. */
     private GuestKind ownersKind(VolumeId volume) {
+        Map<Integer, Listed.Vm> guests = preflight.cluster().vms().get(preflight.context());
         return volume.owner().stream()
-                .mapToObj(preflight.cluster().vms().get(preflight.context())::get)
+                .mapToObj(guests::get)
                 .filter(Objects::nonNull)
                 .map(Listed.Vm::kind)
                 .findFirst()
