@@ -8,7 +8,6 @@ import dev.pulumiproxmox.guest.args.GuestArgs;
 import dev.pulumiproxmox.guest.config.LiveGuest;
 import dev.pulumiproxmox.guest.create.Predecessors;
 import dev.pulumiproxmox.guest.create.Replacement;
-import dev.pulumiproxmox.guest.create.Successors;
 import dev.pulumiproxmox.guest.create.VmIds;
 import dev.pulumiproxmox.guest.output.SecretPaths;
 import dev.pulumiproxmox.guest.output.SecretsByGuest;
@@ -40,8 +39,6 @@ public abstract class GuestResource<
         implements Resource<A, S> {
     protected final Connection connection;
     protected final Predecessors<S> predecessors = new Predecessors<>();
-
-    private final Successors<A> successors = new Successors<>();
 
     protected GuestResource(Connection connection) {
         this.connection = connection;
@@ -78,7 +75,6 @@ public abstract class GuestResource<
         Changes changes = compare(edit, call);
         S state = edit.old().outputs().value();
         predecessors.met(call, state, changes);
-        if (call.isDeclared()) successors.met(state, edit.inputs(), call);
         if (call.isDeclared() && changes.replaces().isEmpty()) {
             RequestedPower.of(connection.memory())
                     .ofGuest(state.vmId(), edit.inputs().value().started());
@@ -90,7 +86,6 @@ public abstract class GuestResource<
 
     @Override
     public final Created<S> create(Props<A> inputs, Call call) {
-        successors.creating(call);
         predecessors.of(call).ifPresent(old -> new Replacement<>(begin(call), old.state(), inputs).begin());
         // With such an id the guest would own a volume that is meant to outlive it.
         VmIds ids = VmIds.of(connection.memory());
@@ -131,7 +126,6 @@ public abstract class GuestResource<
     @Override
     public final void delete(Stored<A, S> stored, Call call) {
         S state = stored.outputs().value();
-        successors.checkIfRenamed(state, call, (inputs, renamed) -> checkReplacement(stored, inputs, renamed));
         begin(call).gate().activity().during(call, state.vmId(), () -> {
             destroy(stored, call);
             return state;

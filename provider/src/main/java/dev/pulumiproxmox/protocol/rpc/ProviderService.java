@@ -120,7 +120,7 @@ public final class ProviderService extends ResourceProviderGrpc.ResourceProvider
 
     @Override
     public void delete(DeleteRequest request, StreamObserver<Empty> reply) {
-        answer(reply, request.getUrn(), request.getTimeout(), call -> {
+        answer(reply, run.declared().urnOf(request), request.getTimeout(), call -> {
             resource(call).delete(request, call);
             return Empty.getDefaultInstance();
         });

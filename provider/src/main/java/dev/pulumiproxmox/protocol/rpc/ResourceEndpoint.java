@@ -61,6 +61,9 @@ record ResourceEndpoint<I extends Record, O extends Record>(Resource<I, O> resou
         edit.inputs().secrets().stream()
                 .filter(path -> old.inputs().has(path) && !old.inputs().isSecret(path))
                 .forEach(updates::add);
+        if (call.isDeclared() && !(updates.isEmpty() && changes.replaces().isEmpty())) {
+            call.declared().changes(request);
+        }
         return Replies.diff(
                 new Changes(updates, changes.replaces(), changes.deleteBeforeReplace()), old.inputs(), edit.inputs());
     }

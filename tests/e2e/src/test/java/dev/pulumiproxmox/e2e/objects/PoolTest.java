@@ -42,6 +42,19 @@ class PoolTest extends ClusterTest {
     }
 
     @Test
+    void staysIfOneRunRenamesItsResourceAndItsSuccessorIsRefused() {
+        stack.resource("pool", "Pool", "name: team")
+                .option("pool", "deleteBeforeReplace", true)
+                .up();
+        pve.post("/pools", "poolid", "taken");
+
+        Run run = stack.rename("pool", "renamed").set("renamed.name", "taken").failingUp("--skip-preview");
+
+        assertThat(run.errors()).contains("already exists");
+        assertThat(pools()).containsExactlyInAnyOrder("team", "taken");
+    }
+
+    @Test
     void repairsDrift() {
         stack.resource("pool", "Pool", "{name: team, comment: One, storages: [local-lvm, local]}")
                 .up();

@@ -266,6 +266,24 @@ class VolumeTest extends ClusterTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void keepsItsDataIfOneRunRenamesAndReplacesIt(boolean deleteFirst) {
+        declare("node: pve1").option("data", "deleteBeforeReplace", deleteFirst).up();
+        String id = stack.text("data.volumeId");
+        String data = simulator.volume("pve1", id).dataId();
+
+        Run run = stack.rename("data", "files")
+                .option("files", "replaceOnChanges", List.of("size"))
+                .set("files.size", "8G")
+                .run("up");
+
+        assertThat(simulator.volume("pve1", id).dataId()).isEqualTo(data);
+        assertThat(run.errors() + run.warnings())
+                .contains(id)
+                .contains(deleteFirst ? "not replaced" : "stays with its data");
+    }
+
     @Test
     void leavesItsOldNameToAnotherVolume() {
         declare("").up();

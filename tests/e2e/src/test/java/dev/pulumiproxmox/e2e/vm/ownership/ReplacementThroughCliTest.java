@@ -65,5 +65,9 @@ class ReplacementThroughCliTest extends VmTest {
         assertThat(pve.vmIds()).containsExactly(ID, 200);
         cli.up("--skip-preview");
         assertThat(pve.vmIds()).containsExactly(200);
+
+        simulator.faults().task("qmstart").fails("no memory");
+        cli.rename("vm", "web").set("web.vmId", 300).failingUp("--skip-preview", "--continue-on-error");
+        assertThat(pve.vmIds()).as("also under a new name").containsExactly(200, 300);
     }
 }
