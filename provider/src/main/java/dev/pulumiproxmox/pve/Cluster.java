@@ -97,6 +97,13 @@ public final class Cluster {
                 list -> index(list, Listed.Node::of, Listed.Node::name));
     }
 
+    public List<String> onlineNodes(CallContext context) {
+        return nodes().get(context).values().stream()
+                .filter(Listed.Node::online)
+                .map(Listed.Node::name)
+                .toList();
+    }
+
     /** The storages that are enabled on a node, except those that we may not see. */
     public SharedRead<SortedMap<String, Listed.Storage>> storages(String node) {
         return shared(

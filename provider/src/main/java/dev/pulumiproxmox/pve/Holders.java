@@ -26,7 +26,6 @@ public final class Holders {
             Pattern.compile("(?:ide|sata|scsi|virtio|efidisk|tpmstate|unused|mp)\\d+|rootfs|vmstate");
 
     private static final String BRIDGE = "bridge ";
-    private static final int PARALLEL_READS = 6;
     private static final Duration RECENT = Duration.ofSeconds(5);
 
     /**
@@ -134,7 +133,7 @@ public final class Holders {
                         || (snapshots && !isKnownNotToHold(guest, true, wanted)))
                 .toList();
         List<Hold> found = Collections.synchronizedList(new ArrayList<>());
-        Parallel.forEach(all, PARALLEL_READS, guest -> {
+        Parallel.forEach(all, Parallel.READS, guest -> {
             for (boolean part : snapshots ? List.of(false, true) : List.of(false)) {
                 if (read(context, guest, part, false).stream().anyMatch(wanted)) {
                     read(context, guest, part, true).stream().filter(wanted).forEach(found::add);

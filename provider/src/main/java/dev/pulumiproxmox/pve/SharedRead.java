@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A read that the resources of one run share. Callers that ask while it is under way wait for the same answer. */
@@ -47,13 +48,22 @@ public final class SharedRead<T> {
     public T get(CallContext context) {
         Outcome<T> before = last;
         long known = before == null ? 0 : before.number();
-        return obtain(context, outcome -> outcome.isReusable() || outcome.number() > known);
+        return obtain(context, outcome -> outcome.isReusable() || outcome.number() > known)
+                .get();
+    }
+
+    /** Sends side by side those reads that were never sent. A caller who needs one that has failed tries it again. */
+    public static void readAhead(Stream<SharedRead<?>> reads, CallContext context) {
+        Parallel.forEach(
+                reads.filter(read -> read.last == null).toList(),
+                Parallel.READS,
+                read -> read.obtain(context, outcome -> true));
     }
 
     /** An answer that was asked for after this call began. */
     public T fresh(CallContext context) {
         long before = started.get();
-        return obtain(context, outcome -> outcome.number() > before);
+        return obtain(context, outcome -> outcome.number() > before).get();
     }
 
     /** As {@link #get}, but empty if Proxmox forbids the read. Some lists are filtered instead: see {@link Permissions}. */
@@ -70,8 +80,10 @@ public final class SharedRead<T> {
     public T newerThan(T stale, CallContext context) {
         long before = started.get();
         return obtain(
-                context,
-                outcome -> outcome.number() > before || (outcome.isReusable() && !isSame(outcome.value(), stale)));
+                        context,
+                        outcome ->
+                                outcome.number() > before || (outcome.isReusable() && !isSame(outcome.value(), stale)))
+                .get();
     }
 
     /** Makes the next caller read again, even if a read is under way now. */
@@ -92,9 +104,9 @@ public final class SharedRead<T> {
         return one == other;
     }
 
-    private T obtain(CallContext context, Predicate<Outcome<T>> goodEnough) {
+    private Outcome<T> obtain(CallContext context, Predicate<Outcome<T>> goodEnough) {
         Outcome<T> outcome = last;
-        if (outcome != null && isValid(outcome) && goodEnough.test(outcome)) return outcome.get();
+        if (outcome != null && isValid(outcome) && goodEnough.test(outcome)) return outcome;
         lock(context);
         try {
             outcome = last;
@@ -102,7 +114,7 @@ public final class SharedRead<T> {
                 outcome = attempt(context);
                 last = outcome;
             }
-            return outcome.get();
+            return outcome;
         } finally {
             reading.unlock();
         }

@@ -27,6 +27,23 @@ class SharedReadTest {
     }
 
     @Test
+    void readingAheadSendsEachReadOnceAndLeavesAFailureToItsCaller() {
+        SharedRead<Integer> good = new SharedRead<>("it", context -> reads.incrementAndGet());
+        AtomicInteger attempts = new AtomicInteger();
+        SharedRead<Integer> failsOnce = new SharedRead<>("it", context -> {
+            if (attempts.incrementAndGet() == 1) throw new PveException.Unreachable("read it", "no answer");
+            return attempts.get();
+        });
+
+        SharedRead.readAhead(Stream.of(good, failsOnce), CallContext.NONE);
+        SharedRead.readAhead(Stream.of(good, failsOnce), CallContext.NONE);
+
+        assertThat(List.of(reads.get(), attempts.get())).containsOnly(1);
+        assertThat(good.get(CallContext.NONE)).isEqualTo(1);
+        assertThat(failsOnce.get(CallContext.NONE)).isEqualTo(2);
+    }
+
+    @Test
     void aFreshReadNeverTakesAnAnswerThatWasAlreadyUnderWay() {
         var begun = new CompletableFuture<Void>();
         var read = new SharedRead<>("it", context -> {

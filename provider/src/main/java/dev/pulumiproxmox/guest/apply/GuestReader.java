@@ -12,13 +12,13 @@ import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.DatacenterOptions;
 import dev.pulumiproxmox.pve.GuestKind;
 import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Parallel;
 import dev.pulumiproxmox.pve.PveException;
 import dev.pulumiproxmox.pve.Retry;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.pve.VolumeOwners;
 import dev.pulumiproxmox.settings.TagCase;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,18 +123,15 @@ public final class GuestReader<G extends LiveGuest<G>> {
 
     /** Waits for this login's creates and clones, such as those of a run that died. Returns the nodes that answered. */
     public List<String> awaitOwnCreates() {
-        List<String> answered = new ArrayList<>();
-        for (Listed.Node node : cluster.nodes().get(context).values()) {
+        return Parallel.flatMap(cluster.onlineNodes(context), node -> {
             try {
-                if (node.online()) {
-                    cluster.api().awaitOwnTasks(context, node.name(), kind.task("clone"), kind.task("create"));
-                    answered.add(node.name());
-                }
+                cluster.api().awaitOwnTasks(context, node, kind.task("clone"), kind.task("create"));
+                return List.of(node);
             } catch (PveException.Unreachable down) {
-                context.progress("node " + node.name() + " does not answer");
+                context.progress("node " + node + " does not answer");
+                return List.of();
             }
-        }
-        return answered;
+        });
     }
 
     /** The same guest again, also if it has moved. Its power and pool are taken to be unchanged. */

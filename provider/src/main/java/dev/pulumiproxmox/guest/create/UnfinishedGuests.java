@@ -9,6 +9,7 @@ import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.pve.Cluster;
 import dev.pulumiproxmox.pve.Listed;
+import dev.pulumiproxmox.pve.Parallel;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -115,10 +116,10 @@ public final class UnfinishedGuests {
                     .fresh(operation.context())
                     .values()
                     .forEach(guest -> names.put(guest.id(), Objects.requireNonNullElse(guest.name(), "")));
-            nodes.forEach(node -> cluster.guestsOn(operation.kind(), node)
-                    .fresh(operation.context())
-                    .values()
-                    .forEach(guest -> names.put(guest.id(), guest.name())));
+            Parallel.flatMap(nodes, node -> cluster.guestsOn(operation.kind(), node)
+                            .fresh(operation.context())
+                            .values())
+                    .forEach(guest -> names.put(guest.id(), guest.name()));
             idsByName = names.keySet().stream().collect(Collectors.groupingBy(names::get));
         }
         return idsByName;
