@@ -28,6 +28,10 @@ public record DiskSize(long bytes) implements Comparable<DiskSize> {
         Matcher size = SIZE.matcher(text.strip().toUpperCase(Locale.ROOT));
         if (!size.matches()) return Optional.empty();
         long unit = size.group(2) == null ? bareUnit : 1L << (10 * (UNITS.indexOf(size.group(2)) + 1));
+        // Java takes 15 ms to set BigDecimal up.
+        if (size.group(1).length() <= 6 && !size.group(1).contains(".")) {
+            return Optional.of(new DiskSize(Long.parseLong(size.group(1)) * unit));
+        }
         BigDecimal bytes =
                 new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(unit)).setScale(0, RoundingMode.CEILING);
         return bytes.toBigInteger().bitLength() < Long.SIZE - 1

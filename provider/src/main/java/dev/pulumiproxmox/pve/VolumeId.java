@@ -19,6 +19,7 @@ public record VolumeId(String storage, String name) {
 
     private static final Pattern ID = Pattern.compile("([a-zA-Z][a-zA-Z0-9._-]*):(.+)");
     private static final Pattern FILE = Pattern.compile("(iso|import|snippets|vztmpl|backup)/.+");
+    private static final Pattern CLOUD_INIT = Pattern.compile("(vm-\\d+-)?cloudinit(\\.\\w+)?");
     private static final Pattern LUN = Pattern.compile("(\\d+\\.){3}.+|lun\\d+");
     private static final Pattern OWNER_DIRECTORY = Pattern.compile("(?:.*/)?(\\d{1,9})/[^/]+");
     private static final Pattern OWNER_IN_NAME = Pattern.compile("(?:vm|base|subvol|basevol)-(\\d{1,9})-.*");
@@ -96,7 +97,7 @@ public record VolumeId(String storage, String name) {
     public boolean isCloudInitDrive() {
         return name.contains("cloudinit")
                 && content().equals("images")
-                && fileName().matches("(vm-\\d+-)?cloudinit(\\.\\w+)?");
+                && CLOUD_INIT.matcher(fileName()).matches();
     }
 
     @Override

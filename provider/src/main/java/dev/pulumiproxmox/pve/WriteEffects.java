@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.pve;
 
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Decides which of a run's shared reads are out of date after one of its writes. */
 final class WriteEffects {
@@ -8,7 +9,7 @@ final class WriteEffects {
      * A run makes these writes for each resource, so reading a list again after each would be too slow. Callers that need
      * the present state of guests or files use {@link SharedRead#fresh}.
      */
-    private static final String GUESTS_AND_FILES = "/nodes/[^/]+/(qemu|lxc|storage)(/.*)?";
+    private static final Pattern GUESTS_AND_FILES = Pattern.compile("/nodes/[^/]+/(qemu|lxc|storage)(/.*)?");
 
     /** Patterns of the reads that a write affects in another part of the API, by a pattern of the write's path. */
     private static final Map<String, String> ELSEWHERE = Map.of(
@@ -22,7 +23,7 @@ final class WriteEffects {
     /** A write affects its own path, the lists above it, and whatever {@link #ELSEWHERE} names. */
     static boolean changes(ApiPath written, ApiPath read) {
         String path = written.toString();
-        if (path.matches(GUESTS_AND_FILES)) return false;
+        if (GUESTS_AND_FILES.matcher(path).matches()) return false;
         return (path + "/").startsWith(read + "/")
                 || ELSEWHERE.entrySet().stream()
                         .anyMatch(effect ->

@@ -5,9 +5,12 @@ import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.settings.Spellings;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A key of a guest that names a volume or a host path: a disk, a CD-ROM, a mount point or an unused disk. */
 public interface GuestDrive {
+    Pattern ALLOCATION = Pattern.compile("[0-9.]+|cloudinit");
+
     String slot();
 
     /** The volume is under the name {@code file}, whatever Proxmox calls it. */
@@ -67,7 +70,7 @@ public interface GuestDrive {
 
     /** Whether this is a request for a volume, {@code STORAGE:GiB}, that Proxmox has yet to turn into one. */
     default boolean isAllocation() {
-        return volume().filter(volume -> volume.name().matches("[0-9.]+|cloudinit"))
+        return volume().filter(volume -> ALLOCATION.matcher(volume.name()).matches())
                 .isPresent();
     }
 }

@@ -54,10 +54,11 @@ public interface GuestCreatePlan {
 
     /** The declared name, or else the resource's name made DNS-safe. */
     static String nameOf(GuestKind kind, @Nullable String declared, String resource) {
+        if (declared != null) return declared;
         String plain = Normalizer.normalize(resource, Normalizer.Form.NFD)
                 .replaceAll("\\p{M}", "")
                 .replaceAll("[^A-Za-z0-9]+", "-");
         String safe = plain.substring(0, Math.min(plain.length(), 63)).replaceAll("^-|-$", "");
-        return Objects.requireNonNullElse(declared, safe.isEmpty() ? kind.noun().toLowerCase(Locale.ROOT) : safe);
+        return safe.isEmpty() ? kind.noun().toLowerCase(Locale.ROOT) : safe;
     }
 }

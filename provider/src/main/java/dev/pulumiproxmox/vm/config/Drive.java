@@ -6,6 +6,7 @@ import dev.pulumiproxmox.pve.VolumeId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A disk or CD-ROM in its slot.
@@ -17,6 +18,8 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) i
 
     /** With ten digits of the content's hash it fills the 20 characters of a serial number. */
     public static final String SEED_SERIAL_PREFIX = "pulumiseed";
+
+    private static final Pattern SEED_SERIAL = Pattern.compile(SEED_SERIAL_PREFIX + "[0-9a-f]{10}");
 
     public Drive(String slot, Map<String, String> options) {
         this(slot, options, 0);
@@ -41,7 +44,8 @@ public record Drive(String slot, Map<String, String> options, int listedOwner) i
 
     /** A seed that the provider has imported as a disk. */
     public boolean isSeedDisk() {
-        return !isCdrom() && options.getOrDefault("serial", "").matches(SEED_SERIAL_PREFIX + "[0-9a-f]{10}");
+        return !isCdrom()
+                && SEED_SERIAL.matcher(options.getOrDefault("serial", "")).matches();
     }
 
     public boolean isBuiltinSeed() {
