@@ -15,7 +15,9 @@ public record Tls(SSLContext context, String fingerprint, String caPem) {
     private static Tls create() {
         HeldCertificate ca =
                 certificate("Proxmox VE simulator CA").certificateAuthority(0).build();
+        // A node's own key is RSA, which costs a client less than the default, a curve.
         HeldCertificate node = certificate("localhost")
+                .rsa2048()
                 .addSubjectAlternativeName("localhost")
                 .addSubjectAlternativeName("127.0.0.1")
                 .signedBy(ca)
