@@ -94,17 +94,28 @@ func (p *javaProgram) setters(object *yaml.Node, properties map[string]schema.Pr
 	var calls []string
 	for name, node := range entries(object) {
 		property := properties[name].TypeSpec
-		if property.AdditionalProperties == nil {
+		one := singular(name)
+		switch {
+		case property.AdditionalProperties != nil:
+			for key, entry := range entries(node) {
+				calls = append(calls, fmt.Sprintf(".%s(%q, %s)", one, key, p.argument(one, entry, *property.AdditionalProperties)))
+			}
+		case node.Kind == yaml.SequenceNode && node.Content[0].Kind == yaml.MappingNode:
+			for _, item := range node.Content {
+				calls = append(calls, fmt.Sprintf(".%s(%s)", one, p.argument(one, item, *property.Items)))
+			}
+		default:
 			calls = append(calls, fmt.Sprintf(".%s(%s)", name, p.argument(name, node, property)))
-			continue
-		}
-		singular := strings.TrimSuffix(name, "s")
-		for key, entry := range entries(node) {
-			argument := p.argument(singular, entry, *property.AdditionalProperties)
-			calls = append(calls, fmt.Sprintf(".%s(%q, %s)", singular, key, argument))
 		}
 	}
 	return calls
+}
+
+func singular(name string) string {
+	if stem, found := strings.CutSuffix(name, "ies"); found {
+		return stem + "y"
+	}
+	return strings.TrimSuffix(name, "s")
 }
 
 func (p *javaProgram) argument(name string, node *yaml.Node, kind schema.TypeSpec) string {
@@ -124,6 +135,10 @@ func (p *javaProgram) argument(name string, node *yaml.Node, kind schema.TypeSpe
 }
 
 func (p *javaProgram) value(scalar *yaml.Node) string {
+	// A list or an object has an empty Value, which would compile as a call with no arguments.
+	if scalar.Kind != yaml.ScalarNode {
+		panic(fmt.Sprintf("line %d of an example: no Java is known for this list or object", scalar.Line))
+	}
 	if parts := reference.FindStringSubmatch(scalar.Value); parts != nil {
 		getters := listIndex.ReplaceAllString(accessor.ReplaceAllString(parts[2], "$0()"), ".get($1)")
 		if slices.Contains(p.results, parts[1]) {

@@ -32,7 +32,7 @@ import javax.annotation.Nullable;
  *         Pulumi.run(ctx -> {
  *             var media = new DirectoryMapping("media", DirectoryMappingArgs.builder()
  *                     .name("media")
- *                     .directories()
+ *                     .directory(directory -> directory.node("pve1").path("/srv/media"))
  *                     .build());
  *             var player = new VirtualMachine("player", VirtualMachineArgs.builder()
  *                     .cloneFrom(cloneFrom -> cloneFrom.name("debian-12"))

@@ -41,7 +41,8 @@ import javax.annotation.Nullable;
  *                     .vmId(web.vmId())
  *                     .enabled(true)
  *                     .dhcp(true)
- *                     .rules(, )
+ *                     .rule(rule -> rule.direction("in").action("ACCEPT").protocol("tcp").port("80,443"))
+ *                     .rule(rule -> rule.direction("in").action("ACCEPT").macro("SSH").source("192.0.2.0/24"))
  *                     .build());
  *         });
  *     }

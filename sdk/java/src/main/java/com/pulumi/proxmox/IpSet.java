@@ -32,7 +32,8 @@ import javax.annotation.Nullable;
  *         Pulumi.run(ctx -> {
  *             var admins = new IpSet("admins", IpSetArgs.builder()
  *                     .name("admins")
- *                     .entries(, )
+ *                     .entry(entry -> entry.cidr("192.0.2.0/24"))
+ *                     .entry(entry -> entry.cidr("192.0.2.99").noMatch(true).comment("The printer"))
  *                     .build());
  *         });
  *     }

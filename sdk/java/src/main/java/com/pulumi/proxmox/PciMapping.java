@@ -33,7 +33,8 @@ import javax.annotation.Nullable;
  *         Pulumi.run(ctx -> {
  *             var gpu = new PciMapping("gpu", PciMappingArgs.builder()
  *                     .name("gpu")
- *                     .devices(, )
+ *                     .device(device -> device.node("pve1").path("0000:01:00").id("10de:1b80"))
+ *                     .device(device -> device.node("pve2").path("0000:41:00").id("10de:1b80"))
  *                     .build());
  *             var trainer = new VirtualMachine("trainer", VirtualMachineArgs.builder()
  *                     .cloneFrom(cloneFrom -> cloneFrom.name("debian-12"))

@@ -33,11 +33,11 @@ import javax.annotation.Nullable;
  *         Pulumi.run(ctx -> {
  *             var webServers = new SecurityGroup("webServers", SecurityGroupArgs.builder()
  *                     .name("web")
- *                     .rules()
+ *                     .rule(rule -> rule.direction("in").action("ACCEPT").macro("Web"))
  *                     .build());
  *             var nodeFirewall = new Firewall("nodeFirewall", FirewallArgs.builder()
  *                     .node("pve1")
- *                     .rules()
+ *                     .rule(rule -> rule.securityGroup(webServers.name()))
  *                     .build());
  *         });
  *     }

@@ -32,7 +32,7 @@ import javax.annotation.Nullable;
  *         Pulumi.run(ctx -> {
  *             var zigbee = new UsbMapping("zigbee", UsbMappingArgs.builder()
  *                     .name("zigbee")
- *                     .devices()
+ *                     .device(device -> device.node("pve1").id("10c4:ea60"))
  *                     .build());
  *             var home = new VirtualMachine("home", VirtualMachineArgs.builder()
  *                     .cloneFrom(cloneFrom -> cloneFrom.name("debian-12"))
