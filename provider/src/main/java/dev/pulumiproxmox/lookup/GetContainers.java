@@ -50,6 +50,6 @@ public record GetContainers(Connection connection) implements Lookup<GetContaine
 
         List<GuestSummary> found = GuestDirectory.open(connection, GuestKind.CONTAINER, arguments.filter(), call)
                 .matching(arguments.filter());
-        return new Result(found.stream().map(ContainerSummary::new).toList(), ImportFile.of("Container", found));
+        return new Result(found.stream().map(ContainerSummary::new).toList(), ImportFile.of("Container", "ct-", found));
     }
 }

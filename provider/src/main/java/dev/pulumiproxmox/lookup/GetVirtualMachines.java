@@ -51,6 +51,6 @@ public record GetVirtualMachines(Connection connection)
         List<GuestSummary> found = GuestDirectory.open(connection, GuestKind.VM, arguments.filter(), call)
                 .matching(arguments.filter());
         return new Result(
-                found.stream().map(VirtualMachineSummary::new).toList(), ImportFile.of("VirtualMachine", found));
+                found.stream().map(VirtualMachineSummary::new).toList(), ImportFile.of("VirtualMachine", "vm-", found));
     }
 }

@@ -12,14 +12,17 @@ import java.util.stream.Collectors;
 final class ImportFile {
     private ImportFile() {}
 
-    /** Names are not unique in Proxmox, so those that a language could confuse get their VMID. */
-    static String of(String type, List<GuestSummary> guests) {
+    /**
+     * Names are not unique in Proxmox, so those that a language could confuse get their VMID. One that starts with a
+     * digit gets the prefix, because it also names a variable.
+     */
+    static String of(String type, String prefix, List<GuestSummary> guests) {
         Map<String, Long> namesakes =
                 guests.stream().collect(Collectors.groupingBy(ImportFile::letters, Collectors.counting()));
         ObjectNode file = JsonNodeFactory.instance.objectNode();
         ArrayNode resources = file.putArray("resources");
         for (GuestSummary guest : guests) {
-            String name = guest.name().replaceAll("[^A-Za-z0-9]+", "-").replaceFirst("^[0-9]", "guest-$0");
+            String name = guest.name().replaceAll("[^A-Za-z0-9]+", "-").replaceFirst("^[0-9]", prefix + "$0");
             resources
                     .addObject()
                     .put("type", "proxmox:index:" + type)
