@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.protocol.rpc;
 
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Struct;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
@@ -28,7 +29,11 @@ final class PackedMemory {
         if (!(outputs.at(MEMORY) instanceof Value.Fields memory)) return outputs;
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream deflating = new DeflaterOutputStream(bytes)) {
-            Wire.write(memory).writeTo(deflating);
+            // With its keys sorted, the same memory is the same text, so a refresh that finds nothing changes no state.
+            CodedOutputStream sorted = CodedOutputStream.newInstance(deflating);
+            sorted.useDeterministicSerialization();
+            Wire.write(memory).writeTo(sorted);
+            sorted.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -40,6 +40,26 @@ class WireTest {
                 .containsExactly(keys);
     }
 
+    @Property(seed = "1", tries = 300)
+    void aMemoryPacksToOneTextWhateverTheOrderOfItsKeys(@ForAll("trees") Value.Fields memory) {
+        Props<Anything> packed = PackedMemory.pack(holding(memory));
+
+        assertThat(packed.tree())
+                .isEqualTo(PackedMemory.pack(holding(reversed(memory))).tree());
+        assertThat(PackedMemory.unpack(packed).tree()).isEqualTo(holding(memory).tree());
+    }
+
+    private static Props<Anything> holding(Value memory) {
+        return new Props<>(Anything.class, Value.Fields.EMPTY.with(PropertyPath.of("__memory"), memory), Set.of());
+    }
+
+    private static Value reversed(Value value) {
+        if (!(value instanceof Value.Fields object)) return value;
+        TreeMap<String, Value> fields = new TreeMap<>();
+        object.fields().forEach((name, child) -> fields.put(name, reversed(child)));
+        return new Value.Fields(fields.descendingMap());
+    }
+
     @Provide
     Arbitrary<Value.Fields> trees() {
         return objects(3);
