@@ -187,3 +187,29 @@ resources:
   nightly:
     type: proxmox:BackupJob
     properties: { schedule: "02:00", storage: local, vmIds: ["${container.vmId}"] }
+
+  home:
+    type: proxmox:HaRule
+    properties: { name: home, vmIds: ["${available.vmId}"], nodes: { pve1: 1 } }
+
+  vlan:
+    type: proxmox:Vlan
+    properties: { node: pve2, name: vmbr0.30 }
+
+  gpu:
+    type: proxmox:PciMapping
+    properties:
+      name: gpu
+      devices: [{ node: pve1, path: "0000:01:00", id: "10de:1b80" }]
+
+  zigbee:
+    type: proxmox:UsbMapping
+    properties:
+      name: zigbee
+      devices: [{ node: pve1, id: "10c4:ea60" }]
+
+  media:
+    type: proxmox:DirectoryMapping
+    properties:
+      name: media
+      directories: [{ node: pve1, path: /srv/media }]
