@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs in a JVM of its own, whose heap is smaller than the image that it uploads. */
@@ -31,6 +32,7 @@ class CapacityTest {
     private static final int IMAGE_MIB = 128;
 
     @Test
+    @Tag("long")
     void holdsTwoThousandRunningVmsInASmallHeap() throws IOException, InterruptedException {
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),

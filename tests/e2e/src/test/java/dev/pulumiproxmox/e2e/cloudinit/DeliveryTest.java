@@ -8,6 +8,7 @@ import dev.pulumiproxmox.e2e.harness.Stack;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -26,6 +27,7 @@ class DeliveryTest extends SeedTest {
 
     @ParameterizedTest(name = "{0} to {1}, running: {2}")
     @MethodSource
+    @Tag("long")
     void everyChangeLeavesOneSeedAndNoLeak(String from, String to, boolean running) {
         pve.template(9000, "boot", "order=scsi0;net0");
         List<String> empty = allVolumes();

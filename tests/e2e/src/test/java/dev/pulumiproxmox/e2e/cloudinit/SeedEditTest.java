@@ -8,6 +8,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +45,7 @@ class SeedEditTest extends SeedTest {
 
     @ParameterizedTest
     @CsvSource({"cdrom, cdrom", "disk, disk", "cdrom, disk", "disk, cdrom", "builtin, cdrom", "cdrom, builtin"})
+    @Tag("long")
     void theVmCanStartWhereverAChangeIsCutShort(String from, String to) {
         boolean killed = true;
         for (int write = 1; killed; write++) {

@@ -63,6 +63,7 @@ class OutageTest extends PlainHttpClusterTest {
     }
 
     @Test
+    @Tag("long")
     void skippingNodesHidesNeitherAnEditOfTheirVmsNorAnEndpointThatIsDown() {
         vm("node: pve3").config("skipUnreachableNodes", true).up();
 

@@ -9,6 +9,7 @@ import dev.pulumiproxmox.simulator.storage.StorageType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,6 +100,7 @@ class PlacementTest extends PlainHttpClusterTest {
             networks: {net0: {bridge: vmbr1}}                                  | pve3
             disks: {scsi0: {storage: shared, fileId: "local:import/a.qcow2"}}  | pve2
             """)
+    @Tag("long")
     void onlyNodesThatHaveWhatItNeedsCount(String needs, String node) {
         useCluster(cluster()
                 .storage(TANK)

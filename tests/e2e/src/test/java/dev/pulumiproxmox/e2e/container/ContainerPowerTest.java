@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Pending changes, reboots, migration and shutdown. */
@@ -81,6 +82,7 @@ class ContainerPowerTest extends ContainerFixture {
     }
 
     @Test
+    @Tag("long")
     void cutsAContainerOffOnlyWhenTheProgramSaysSo() {
         create("{rebootOnChange: true, startup: {downDelaySeconds: 1}}");
         simulator.guests().container(ID).ignoresShutdown();

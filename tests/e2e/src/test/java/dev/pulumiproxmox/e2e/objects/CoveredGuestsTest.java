@@ -88,6 +88,7 @@ class CoveredGuestsTest extends ClusterTest {
     }
 
     @Test
+    @Tag("long")
     void aRunThatFailsDuringAReplacementIsMadeUpForByTheNext() {
         declare(stack, "'${a.vmId}', '${b.vmId}'", "", "vmId: 101")
                 .option("a", "deleteBeforeReplace", true)

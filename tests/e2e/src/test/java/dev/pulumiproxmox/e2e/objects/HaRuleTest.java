@@ -9,6 +9,7 @@ import dev.pulumiproxmox.simulator.core.Release;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,6 +95,7 @@ class HaRuleTest extends ClusterTest {
 
     @ParameterizedTest
     @EnumSource(Release.class)
+    @Tag("long")
     void aGuestMovesBetweenTwoRulesInOneRunButIsNeverTaken(Release release) {
         start(release);
         stack.resource("b", "HaRule", "{vmIds: [102], nodes: {pve2: 1}}")

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Values;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -118,6 +119,7 @@ class ReplacementTest extends VmTest {
                 "cloneFrom.vmId | 100 | destroyed before it is cloned",
                 "disks.scsi1.volume | local-lvm:vm-100-disk-0 | would be freed with it"
             })
+    @Tag("long")
     void keepsTheOldVmWhenItsSuccessorIsImpossible(String path, String value, String error) {
         create(PLAIN + ADDRESS);
         pve.vm(300, "name", "vm");
