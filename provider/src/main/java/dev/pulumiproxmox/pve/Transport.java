@@ -94,7 +94,7 @@ final class Transport {
             if (rounds.isLast() || knownSilent || only != null || untrusted == endpoints.size()) {
                 throw new PveException.Unreachable(request.purpose(), String.join("; ", failures.values()), silentNode);
             }
-            if (rounds.attempt() > 1) context.progress(request.purpose() + ": no answer, trying again");
+            context.progress(request.purpose() + ": no answer, trying again");
             rounds.pause(waitingFor);
         }
     }

@@ -106,6 +106,16 @@ class OutageTest extends PlainHttpClusterTest {
         stack.assertSettled();
     }
 
+    /** Each try can take 90 s, so the first that fails must say which node the run is waiting for. */
+    @Test
+    void aCreateNamesAnotherNodeThatDoesNotAnswer() {
+        simulator.faults().on("GET", "/nodes/pve3/tasks").answer(596);
+
+        Run run = vm("node: pve1, started: false").up("--skip-preview");
+
+        assertThat(run.progress()).contains("list the tasks of node pve3: no answer, trying again");
+    }
+
     @Test
     void aForbiddenVmIsAnErrorUntilItsIdIsFree() {
         vm("started: false").up();
