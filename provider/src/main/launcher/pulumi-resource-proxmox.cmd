@@ -1,6 +1,10 @@
 @echo off
 rem Starts the plugin in the Java runtime beside it, or else from its jars on the user's Java.
 setlocal
+rem These are meant for the user's own programs, and can stop the plugin's start.
+set "JAVA_TOOL_OPTIONS="
+set "JDK_JAVA_OPTIONS="
+set "_JAVA_OPTIONS="
 set "JAVA=java"
 set PLUGIN=-jar "%~dp0lib\pulumi-resource-proxmox.jar"
 if exist "%JAVA_HOME%\bin\java.exe" set "JAVA=%JAVA_HOME%\bin\java.exe"

@@ -25,9 +25,13 @@ import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("cli")
 class LauncherTest extends ClusterTest {
+    private static final String LAUNCHER = "pulumi-resource-proxmox";
+
     @Test
     void theHeapHoldsTheLargestDocument() throws IOException {
         int size = 16 << 20;
@@ -114,6 +118,52 @@ class LauncherTest extends ClusterTest {
         } finally {
             plugin.destroyForcibly();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"})
+    void theOptionsOfTheUsersOwnJavaDoNotReachIt(String variable) {
+        for (Path plugin : plugins()) {
+            Command.Result result = Command.run(
+                    plugin,
+                    Map.of(variable, "-XX:+UseG1GC -Xshare:off -verbose:gc -javaagent:missing.jar"),
+                    plugin.resolve(LAUNCHER).toString(),
+                    "--schema");
+
+            assertThat(plugin.resolve("schema.json")).hasContent(result.stdout());
+            assertThat(result.output()).doesNotContain("Picked up");
+        }
+    }
+
+    @Test
+    void aLinkToItFindsItsFiles(@TempDir Path bin) throws IOException {
+        for (Path plugin : plugins()) {
+            Path link = Files.createSymbolicLink(bin.resolve(plugin.getFileName()), plugin.resolve(LAUNCHER));
+
+            Command.Result result = Command.run(bin, Map.of(), link.toString(), "--schema");
+
+            assertThat(plugin.resolve("schema.json")).hasContent(result.stdout());
+        }
+    }
+
+    @Test
+    void aColonInItsPathIsNamed(@TempDir Path folder) throws IOException {
+        Path launcher = Files.copy(
+                Project.ROOT.resolve("provider/src/main/launcher").resolve(LAUNCHER),
+                Files.createDirectory(folder.resolve("a:b")).resolve(LAUNCHER));
+
+        Command.Result result = new Command(folder, Map.of(), List.of("sh", launcher.toString())).await();
+
+        assertThat(result.exitCode()).isOne();
+        assertThat(result.stdout()).isEmpty();
+        assertThat(result.output()).contains("the path has a colon", "PULUMI_HOME");
+    }
+
+    /** The plugin as jars, and with a runtime of its own if this machine can link one. */
+    private static List<Path> plugins() {
+        Project.tools();
+        Path jars = Project.ROOT.resolve(".work/plugin");
+        return Project.hasPlatformPlugin() ? List.of(jars, Project.ROOT.resolve(".work/platform")) : List.of(jars);
     }
 
     @Test
