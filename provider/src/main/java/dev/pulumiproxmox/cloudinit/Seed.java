@@ -1,8 +1,5 @@
 package dev.pulumiproxmox.cloudinit;
 
-import com.google.common.math.IntMath;
-import java.math.RoundingMode;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +8,6 @@ import org.jspecify.annotations.Nullable;
  * fingerprint or its instance id renders nothing.
  */
 public final class Seed {
-    private static final int LVM_EXTENT = 4 << 20;
-
     private final SeedSpec spec;
     private final String fingerprint;
     private final boolean hasNetworks;
@@ -78,15 +73,6 @@ public final class Seed {
 
     public Documents documents() {
         return Documents.of(script == null ? spec : script.addTo(spec, settings()), instanceId());
-    }
-
-    /**
-     * The ISO, padded to whole LVM extents. Other storages round a size up by less, and a live migration cannot mirror a
-     * disk onto a volume of another size.
-     */
-    public byte[] disk() {
-        byte[] iso = iso();
-        return Arrays.copyOf(iso, IntMath.divide(iso.length, LVM_EXTENT, RoundingMode.CEILING) * LVM_EXTENT);
     }
 
     /** The same bytes on any machine, at any time. */

@@ -44,16 +44,19 @@ public final class PluginServer {
                 .getPort();
     }
 
-    /** Ends this process when the engine has exited without doing so. */
+    /** Ends this process when the engine has exited without doing so. Until then, it keeps the heap small. */
     public static void exitWithEngine() throws InterruptedException {
         // If the engine died while Java was starting, this process has another parent by now. The launcher recorded the
         // original one.
         Long launchedBy = Long.getLong("engine.pid");
         Optional<ProcessHandle> engine =
                 launchedBy == null ? ProcessHandle.current().parent() : ProcessHandle.of(launchedBy);
+        Runtime runtime = Runtime.getRuntime();
+        HeapGrowth heap = new HeapGrowth(() -> runtime.totalMemory() - runtime.freeMemory(), runtime::gc);
         while (engine.map(ProcessHandle::isAlive).orElse(launchedBy == null || launchedBy == 0)) {
             Thread.sleep(250);
+            heap.collectIfDoubled();
         }
-        Runtime.getRuntime().halt(0);
+        runtime.halt(0);
     }
 }

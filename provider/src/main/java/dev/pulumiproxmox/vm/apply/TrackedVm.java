@@ -144,9 +144,9 @@ final class TrackedVm implements StepLoop.Target<Step>, TrackedActions {
     }
 
     @Override
-    public void upload(String node, VolumeId file, byte[] content) {
+    public void upload(String node, VolumeId file, Payload content) {
         seedFiles.notice(node, file);
-        operation.cluster().files().upload(operation.context(), node, file, Payload.of(content));
+        operation.cluster().files().upload(operation.context(), node, file, content);
     }
 
     @Override

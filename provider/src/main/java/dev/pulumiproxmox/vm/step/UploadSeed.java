@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.vm.step;
 
 import dev.pulumiproxmox.cloudinit.Seed;
+import dev.pulumiproxmox.pve.Payload;
 import dev.pulumiproxmox.pve.VolumeId;
 import dev.pulumiproxmox.vm.config.LiveVm;
 import java.util.Objects;
@@ -8,10 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores a seed's file. The seed is null in a plan that only shows what would happen. */
 public record UploadSeed(String node, VolumeId file, @Nullable Seed seed) implements Step {
+    /**
+     * A seed disk is padded to whole LVM extents. Other storages round a size up by less, and a live migration cannot
+     * mirror a disk onto a volume of another size.
+     */
+    private static final int LVM_EXTENT = 4 << 20;
+
     @Override
     public LiveVm run(LiveVm vm, VmApi api) {
-        Seed content = Objects.requireNonNull(seed);
-        api.tracked().upload(node, file, file.content().equals("iso") ? content.iso() : content.disk());
+        byte[] iso = Objects.requireNonNull(seed).iso();
+        api.tracked()
+                .upload(node, file, file.content().equals("iso") ? Payload.of(iso) : Payload.padded(iso, LVM_EXTENT));
         return vm;
     }
 
