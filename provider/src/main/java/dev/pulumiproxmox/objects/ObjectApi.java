@@ -7,6 +7,7 @@ import dev.pulumiproxmox.protocol.model.Property;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Value;
+import dev.pulumiproxmox.settings.Setting;
 import dev.pulumiproxmox.settings.Spellings;
 import java.util.List;
 import java.util.Map;
@@ -93,7 +94,7 @@ public interface ObjectApi<A extends Record> {
     }
 
     /** Completes the configuration that the parts ask for, with what follows from several of them. It sends no request. */
-    default ObjectConfig adjust(A args, ObjectConfig target) {
+    default ObjectConfig adjust(A args, Intent intent, ObjectConfig target) {
         return target;
     }
 
@@ -118,6 +119,11 @@ public interface ObjectApi<A extends Record> {
     /** For an object that {@link #alwaysExists}: the baseline in state, unless the cluster holds an earlier one. */
     default ObjectConfig earliestBaseline(ObjectCall<A> call) {
         return call.intent().baseline();
+    }
+
+    /** For an object that {@link #alwaysExists}: whether the cluster shows that another resource, perhaps of another stack, declares the setting. */
+    default boolean isClaimed(ObjectCall<A> call, Setting setting) {
+        return false;
     }
 
     /** What Proxmox deletes the object with, unasked. If a run makes one of them anew, an update creates the object again. */

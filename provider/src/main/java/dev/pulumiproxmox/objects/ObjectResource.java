@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -78,7 +79,17 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         identity.nameOf(inputs).ifPresent(name -> {
             connection.memory().objects().declared(name);
             DeclaredObjects.of(connection.memory()).declared(call.urn(), name, inputs.tree());
+            if (api.alwaysExists()) checkAgreement(name, inputs.tree(), problems, call);
         });
+    }
+
+    /** Two resources that give one setting different values would undo each other for ever. */
+    private void checkAgreement(ObjectName name, Value.Fields inputs, Problems problems, Call call) {
+        DeclaredObjects.of(connection.memory()).inputsFor(name, urn -> !urn.equals(call.urn())).stream()
+                .flatMap(other -> parts().differing(inputs, other))
+                .distinct()
+                .forEach(path -> problems.error(
+                        path, "another resource gives the " + name + " a different value", "Declare it in only one"));
     }
 
     @Override
@@ -97,7 +108,7 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         Set<PropertyPath> updates = changed.stream().map(Part::path).collect(Collectors.toSet());
         ObjectConfig target = writer().target(named(edit).value(), intent, memory.config());
         if (api.alwaysExists()) parts().leaving(intent).map(Setting::path).forEach(updates::add);
-        if (call.isDeclared()) warnOfImportedItems(memory.config(), intent, call);
+        if (call.isDeclared()) warnOfImportedItems(memory.config(), target, intent, call);
         boolean unfinished = !memory.failed().isEmpty()
                 || !target.equals(memory.config())
                 || (call.isDeclared()
@@ -119,8 +130,9 @@ public final class ObjectResource<A extends Record, O extends Record> implements
     }
 
     /** Taking such an item out of the program changes nothing, which must not pass for its removal. */
-    private void warnOfImportedItems(ObjectConfig live, Intent intent, Call call) {
-        parts().keepingImported(live, intent)
+    private void warnOfImportedItems(ObjectConfig live, ObjectConfig target, Intent intent, Call call) {
+        parts().keepingImported(live, intent).stream()
+                .filter(parts().keepingImported(target, intent)::contains)
                 .forEach(path ->
                         call.warn("%s: %s keeps what it had when it was imported. To remove any of that, use Proxmox."
                                 .formatted(path, call.name())));
@@ -198,8 +210,11 @@ public final class ObjectResource<A extends Record, O extends Record> implements
 
     @Override
     public Props<O> update(Edit<A, O> edit, Call call) {
-        Stored<A, O> old = edit.old();
-        ObjectCall<A> object = toWrite(open(old, edit.inputs(), intent(edit), call));
+        ObjectCall<A> object = open(edit.old(), edit.inputs(), intent(edit), call);
+        return writing(object, ready -> update(edit.old(), ready));
+    }
+
+    private Props<O> update(Stored<A, O> old, ObjectCall<A> object) {
         Optional<ObjectConfig> live = readToUpdate(object);
         live.ifPresentOrElse(found -> writer().preflight(object, writer().change(object, found)), () -> creator.get()
                 .createMissing(object));
@@ -231,7 +246,10 @@ public final class ObjectResource<A extends Record, O extends Record> implements
             return;
         }
         object.gate().activity().deleting(call, () -> api.read(object)
-                .ifPresent(live -> delete(toWrite(object), live)));
+                .ifPresent(live -> writing(object, ready -> {
+                    delete(ready, live);
+                    return ready;
+                })));
     }
 
     private void delete(ObjectCall<A> object, ObjectConfig live) {
@@ -261,6 +279,13 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         return type.get().open(identity.withThatOf(stored.outputs(), inputs), intent, notes, call);
     }
 
+    /** Resources that give settings up take turns, or each could leave the restoring to the other. */
+    private <T> T writing(ObjectCall<A> object, Function<ObjectCall<A>, T> write) {
+        return api.alwaysExists() && parts().leaving(object.intent()).findAny().isPresent()
+                ? object.inTurn("settings of the " + object.name(), () -> write.apply(toWrite(object)))
+                : write.apply(toWrite(object));
+    }
+
     /** Several resources may each own a part of an object that always exists, and a setting stays while one declares it. */
     private ObjectCall<A> toWrite(ObjectCall<A> object) {
         if (!api.alwaysExists()) return object;
@@ -275,7 +300,8 @@ public final class ObjectResource<A extends Record, O extends Record> implements
         // One that this resource never changed may be another's, which has put it back already.
         List<PropertyPath> staying = parts().leaving(intent)
                 .filter(setting -> !intent.hasChanged(setting, baseline)
-                        || kept.stream().anyMatch(inputs -> inputs.at(setting.path()) != null))
+                        || kept.stream().anyMatch(inputs -> inputs.at(setting.path()) != null)
+                        || api.isClaimed(object, setting))
                 .map(Setting::path)
                 .toList();
         return object.with(intent.with(baseline, staying));

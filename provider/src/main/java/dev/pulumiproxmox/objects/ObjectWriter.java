@@ -36,7 +36,7 @@ final class ObjectWriter<A extends Record> {
 
     /** What the object is to be, without a mark. */
     ObjectConfig target(A args, Intent intent, ObjectConfig live) {
-        return api.adjust(args, parts.apply(unmarked(live), intent));
+        return api.adjust(args, intent, parts.apply(unmarked(live), intent));
     }
 
     ObjectChange change(ObjectCall<A> call, ObjectConfig live) {

@@ -77,6 +77,20 @@ public record Parts(Catalog<?> catalog, List<Part> all) {
                         && intent.about(setting.path()).isPresent());
     }
 
+    /** The settings that both declare, with values that are known to differ. */
+    Stream<PropertyPath> differing(Value one, Value other) {
+        return settings().stream()
+                .filter(setting -> {
+                    List<Value> known = Stream.of(one, other)
+                            .flatMap(inputs -> Stream.ofNullable(inputs.at(setting.path())))
+                            .filter(value -> !value.hasUnknown())
+                            .toList();
+                    return known.size() == 2
+                            && !setting.isSame(setting.write(known.get(0)), setting.write(known.get(1)));
+                })
+                .map(Setting::path);
+    }
+
     /** The lists that would lose an item if it had not been there at the import. */
     List<PropertyPath> keepingImported(ObjectConfig live, Intent intent) {
         return all.stream()

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.settings;
 
+import com.google.common.base.CharMatcher;
 import dev.pulumiproxmox.net.IpAddresses;
 import dev.pulumiproxmox.protocol.model.Value;
 import java.util.Arrays;
@@ -86,7 +87,19 @@ public interface Meaning {
         }
     }
 
-    /** Proxmox drops the white space at the end of each line and of the whole text, and treats "0" as no description. */
+    /** One line without the white space around it, where Proxmox takes "0" for no comment. */
+    record Comment() implements Normalized {
+        @Override
+        public String canonical(String text) {
+            String line = CharMatcher.whitespace().trimFrom(text.replace("\uFEFF", ""));
+            return line.equals("0") ? "" : line;
+        }
+    }
+
+    /**
+     * Proxmox drops the white space at the end of each line and of the whole text, and treats "0" as no description. Blank
+     * lines at the start go too, since they survive neither a marker nor the program that an import prints.
+     */
     record Description() implements Normalized {
 
         /** Perl's white space includes the no-break spaces. */
@@ -97,6 +110,7 @@ public interface Meaning {
             String lines = text.replace("\uFEFF", "")
                     .lines()
                     .map(String::stripTrailing)
+                    .dropWhile(String::isEmpty)
                     .collect(Collectors.joining("\n"));
             String kept = FINAL_SPACE.matcher(lines).replaceFirst("");
             return kept.equals("0") ? "" : kept;

@@ -90,12 +90,25 @@ record LoginRights(
                         && !NEVER_NEEDED.matcher(privilege).matches())
                 .sorted()
                 .toList();
+        return describe(lost, (exact ? " on " : " below ") + path);
+    }
+
+    /** What the login has on a storage through one pool alone. */
+    Optional<String> lossOnStorage(String storage, String pool, List<String> otherPools) {
+        String path = "/storage/" + storage;
+        Set<String> kept = privileges(path, true);
+        otherPools.forEach(other -> kept.addAll(privileges("/pool/" + other, true)));
+        List<String> lost = privileges("/pool/" + pool, true).stream()
+                .filter(privilege -> privilege.startsWith("Datastore.") && !kept.contains(privilege))
+                .sorted()
+                .toList();
+        return describe(lost, " on " + path);
+    }
+
+    private static Optional<String> describe(List<String> lost, String where) {
         if (lost.isEmpty()) return Optional.empty();
         String first = lost.stream().limit(4).collect(Collectors.joining(", "));
-        return Optional.of(first
-                + (lost.size() > 4 ? " and " + (lost.size() - 4) + " more" : "")
-                + (exact ? " on " : " below ")
-                + path);
+        return Optional.of(first + (lost.size() > 4 ? " and " + (lost.size() - 4) + " more" : "") + where);
     }
 
     /** A token with privilege separation has what both it and its user have. */

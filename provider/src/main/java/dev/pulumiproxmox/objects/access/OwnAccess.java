@@ -6,7 +6,9 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Refuses the changes that would cut off the provider's own login. */
@@ -49,6 +51,10 @@ record OwnAccess(ObjectCall<?> call, ObjectChange change) {
 
     /** Refuses if the login would lose a privilege that some resource needs. */
     void requireRights(UnaryOperator<LoginRights> effect) {
+        refuseLoss(now -> now.lossIn(effect.apply(now)));
+    }
+
+    void refuseLoss(Function<LoginRights, Optional<String>> loss) {
         if (isLogin(AccessNames.ROOT)) return;
         // Without it Proxmox hides some of the grants.
         call.preflight().need("/access", "Sys.Audit");
@@ -61,7 +67,7 @@ record OwnAccess(ObjectCall<?> call, ObjectChange change) {
                 account.groups(),
                 lists.grants().fresh(call.context()),
                 lists.roles().fresh(call.context()));
-        now.lossIn(effect.apply(now)).ifPresent(lost -> {
+        loss.apply(now).ifPresent(lost -> {
             throw refusal("take away " + lost);
         });
     }

@@ -108,13 +108,28 @@ final class PoolApi extends EndpointApi<PoolArgs> {
 
     @Override
     public void guard(ObjectCall<PoolArgs> call, ObjectChange change) {
-        if (!change.deletes()) return;
-        Predicate<Grant> goes = grantsThatGo(call);
+        List<String> leaving = change.removed(STORAGE);
+        if (!change.deletes() && leaving.isEmpty()) return;
         OwnAccess own = new OwnAccess(call, change);
-        if (new AccessLists(call)
-                .grants().fresh(call.context()).stream().filter(goes).anyMatch(own::isGrantee)) {
+        List<Grant> grants = new AccessLists(call).grants().fresh(call.context());
+        Predicate<Grant> goes = grantsThatGo(call);
+        if (change.deletes() && grants.stream().filter(goes).anyMatch(own::isGrantee)) {
             own.requireRights(rights -> rights.without(goes));
         }
+        Predicate<Grant> reachesPool = grant -> ("/pool/" + call.id() + "/").startsWith(grant.path() + "/");
+        if (!leaving.isEmpty() && grants.stream().filter(reachesPool).anyMatch(own::isGrantee)) {
+            leaving.forEach(storage ->
+                    own.refuseLoss(rights -> rights.lossOnStorage(storage, call.id(), otherPoolsWith(call, storage))));
+        }
+    }
+
+    private List<String> otherPoolsWith(ObjectCall<PoolArgs> call, String storage) {
+        return call.cluster().pools().fresh(call.context()).stream()
+                .filter(pool -> !pool.equals(call.id()))
+                .filter(pool -> find(call, pool).stream()
+                        .anyMatch(found ->
+                                found.path("members").findValuesAsText(STORAGE).contains(storage)))
+                .toList();
     }
 
     @Override
@@ -159,8 +174,12 @@ final class PoolApi extends EndpointApi<PoolArgs> {
     }
 
     private Optional<JsonNode> find(ObjectCall<PoolArgs> call) {
-        return call.find(ApiRequest.get("read the " + call.name(), collection(call))
-                        .with("poolid", call.id()))
+        return find(call, call.id());
+    }
+
+    private Optional<JsonNode> find(ObjectCall<PoolArgs> call, String pool) {
+        return call.find(ApiRequest.get("read the pool " + pool, collection(call))
+                        .with("poolid", pool))
                 .map(list -> list.path(0));
     }
 }

@@ -2,6 +2,7 @@ package dev.pulumiproxmox.objects.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pulumiproxmox.objects.EndpointApi;
+import dev.pulumiproxmox.objects.Intent;
 import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.objects.ObjectChange;
 import dev.pulumiproxmox.objects.ObjectConfig;
@@ -83,7 +84,7 @@ final class TokenApi extends EndpointApi<ApiTokenArgs> {
     }
 
     @Override
-    public ObjectConfig adjust(ApiTokenArgs args, ObjectConfig target) {
+    public ObjectConfig adjust(ApiTokenArgs args, Intent intent, ObjectConfig target) {
         return target.with(LOST, null).with(GRANTS, null);
     }
 

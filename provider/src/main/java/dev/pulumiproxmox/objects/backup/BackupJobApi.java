@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.objects.backup;
 
 import dev.pulumiproxmox.objects.EndpointApi;
+import dev.pulumiproxmox.objects.Intent;
 import dev.pulumiproxmox.objects.NamedGuests;
 import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.objects.ObjectChange;
@@ -8,6 +9,7 @@ import dev.pulumiproxmox.objects.ObjectConfig;
 import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
+import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.ApiRequest;
 import dev.pulumiproxmox.pve.PropertyString;
 import java.util.List;
@@ -31,8 +33,8 @@ public final class BackupJobApi extends EndpointApi<BackupJobArgs> {
     }
 
     @Override
-    public ObjectConfig adjust(BackupJobArgs args, ObjectConfig target) {
-        return withOneRetention(args, withOneSelection(args, target));
+    public ObjectConfig adjust(BackupJobArgs args, Intent intent, ObjectConfig target) {
+        return withOneRetention(args, withDisplacedRetention(intent, withOneSelection(args, target)));
     }
 
     /** A job has one way to select its guests, so the declared way displaces the others. */
@@ -45,6 +47,25 @@ public final class BackupJobApi extends EndpointApi<BackupJobArgs> {
             return job.with("all", "1").with("vmid", null).with("pool", null);
         }
         return job;
+    }
+
+    /** Brings back what the program's retention displaced, since the storage's own might prune those backups. */
+    private static ObjectConfig withDisplacedRetention(Intent intent, ObjectConfig job) {
+        Map<String, String> options = job.options(RETENTION);
+        boolean losesLast = options.isEmpty()
+                && !hasRetention(intent.declared())
+                && intent.earlier().stream().anyMatch(BackupJobApi::hasRetention);
+        if (!losesLast && !intent.drops(PropertyPath.of("retention", "keepAll"))) return job;
+        intent.baseline().options(RETENTION).forEach(options::putIfAbsent);
+        return options.equals(job.options(RETENTION))
+                ? job
+                : job.with(RETENTION, new PropertyString(null, options).toString());
+    }
+
+    private static boolean hasRetention(Value inputs) {
+        Value retention = inputs.at(PropertyPath.of("retention"));
+        return retention != null
+                && (retention.hasUnknown() || !retention.children().isEmpty());
     }
 
     /** Proxmox refuses {@code keep-all} beside a count. */

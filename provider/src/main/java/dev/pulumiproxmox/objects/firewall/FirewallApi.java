@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.objects.firewall;
 
 import dev.pulumiproxmox.config.ObjectName;
+import dev.pulumiproxmox.objects.Intent;
 import dev.pulumiproxmox.objects.ObjectApi;
 import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.objects.ObjectChange;
@@ -13,6 +14,7 @@ import dev.pulumiproxmox.protocol.model.UserError;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.ApiPath;
 import dev.pulumiproxmox.pve.ApiRequest;
+import dev.pulumiproxmox.settings.Setting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -123,9 +125,14 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
         return new PassedBaselines(call, scope(call.args())).earliest();
     }
 
+    @Override
+    public boolean isClaimed(ObjectCall<FirewallArgs> call, Setting setting) {
+        return new OptionClaims(call, scope(call.args())).isClaimed(setting);
+    }
+
     /** A limit that says only what Proxmox assumes anyway is none. */
     @Override
-    public ObjectConfig adjust(FirewallArgs args, ObjectConfig target) {
+    public ObjectConfig adjust(FirewallArgs args, Intent intent, ObjectConfig target) {
         return "enable=1".equals(target.get(RATE_LIMIT)) ? target.with(RATE_LIMIT, null) : target;
     }
 
@@ -175,6 +182,7 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
     @Override
     public void finish(ObjectCall<FirewallArgs> call) {
         new PassedBaselines(call, scope(call.args())).finish();
+        new OptionClaims(call, scope(call.args())).finish();
         if (RuleList.hasMarks(call))
             scope(call.args()).find(call).ifPresent(path -> new RuleWriter(rules(call, path))
                     .finish(lock(call.args())));
@@ -213,6 +221,7 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
         // Its option "enable" may be stored without its name.
         return adjust(
                 call.args(),
+                call.intent(),
                 options.with(
                         RATE_LIMIT, limit == null ? null : limit.replaceFirst("(^|,)(\\w+)(?=,|$)", "$1enable=$2")));
     }

@@ -1,6 +1,5 @@
 package dev.pulumiproxmox.objects.firewall;
 
-import com.google.common.base.CharMatcher;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Spellings;
@@ -9,14 +8,6 @@ import java.util.regex.Pattern;
 /** How the firewall's settings are spelt. */
 public final class FirewallMeanings {
     private FirewallMeanings() {}
-
-    /** One line without the white space around it. Proxmox takes "0" for no comment. */
-    public record Comment() implements Meaning.Normalized {
-        @Override
-        public String canonical(String text) {
-            return text.strip().equals("0") ? "" : CharMatcher.whitespace().trimFrom(text);
-        }
-    }
 
     /** Ports and ranges with commas between them. Proxmox wants a colon in a range, and people write a hyphen. */
     public record Ports() implements Meaning.Normalized {

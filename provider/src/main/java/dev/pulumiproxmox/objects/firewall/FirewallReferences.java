@@ -48,6 +48,15 @@ final class FirewallReferences {
                                 "Proxmox has no such macro",
                                 Spelling.suggest(macro, names("macros", "macro"), "Use protocol and port instead"));
             }
+            // The API does not say what a macro holds, and refuses the write of any other protocol or port.
+            if (!macro.isEmpty() && !rule.get("proto").isEmpty()) {
+                call.preflight()
+                        .problems()
+                        .error(
+                                path.child("macro"),
+                                "a macro brings its own protocols and ports",
+                                "Keep either macro, or protocol with its ports");
+            }
             checkAddress(path.child("source"), rule.get("source"));
             checkAddress(path.child("destination"), rule.get("dest"));
         }

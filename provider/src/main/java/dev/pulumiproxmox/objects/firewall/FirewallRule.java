@@ -80,7 +80,7 @@ record FirewallRule(
                 Boolean enabled,
         @Doc("A note about it.")
                 @Matches(value = FirewallRule.ONE_LINE, fix = FirewallRule.ONE_LINE_FIX)
-                @Pve(value = "comment", as = FirewallMeanings.Comment.class)
+                @Pve(value = "comment", as = Meaning.Comment.class)
                 @Nullable
                 String comment) {
     static final String ONE_LINE = "[^\\r\\n]*";

@@ -4,6 +4,7 @@ import dev.pulumiproxmox.objects.Id;
 import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Required;
+import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,6 @@ record IpSetEntry(
                 Boolean noMatch,
         @Doc("A note about it.")
                 @Matches(value = FirewallRule.ONE_LINE, fix = FirewallRule.ONE_LINE_FIX)
-                @Pve(value = "comment", as = FirewallMeanings.Comment.class)
+                @Pve(value = "comment", as = Meaning.Comment.class)
                 @Nullable
                 String comment) {}

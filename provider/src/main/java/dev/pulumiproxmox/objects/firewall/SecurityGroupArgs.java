@@ -6,6 +6,7 @@ import dev.pulumiproxmox.protocol.model.Doc;
 import dev.pulumiproxmox.protocol.model.Example;
 import dev.pulumiproxmox.protocol.model.Matches;
 import dev.pulumiproxmox.protocol.model.Required;
+import dev.pulumiproxmox.settings.Meaning;
 import dev.pulumiproxmox.settings.Pve;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ record SecurityGroupArgs(
                 String name,
         @Doc("A note about it.")
                 @Matches(value = FirewallRule.ONE_LINE, fix = FirewallRule.ONE_LINE_FIX)
-                @Pve(value = "comment", as = FirewallMeanings.Comment.class)
+                @Pve(value = "comment", as = Meaning.Comment.class)
                 @Marked
                 @Nullable
                 String comment,

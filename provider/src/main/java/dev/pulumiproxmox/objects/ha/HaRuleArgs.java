@@ -73,7 +73,7 @@ record HaRuleArgs(
         @Doc("Whether HA follows it. Turning it off needs Proxmox 9.") @Pve(value = "enabled", unset = "1") @Nullable
                 Boolean enabled,
         @Doc("A note about it, in ASCII.")
-                @Pve(value = "comment", as = Meaning.Trimmed.class)
+                @Pve(value = "comment", as = Meaning.Comment.class)
                 @Marked
                 @Matches(
                         value = "(?!.*%\\p{XDigit}{2})\\s*[ -~]{0,4000}\\s*",

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.objects.network;
 import dev.pulumiproxmox.config.Preflight;
 import dev.pulumiproxmox.net.Cidr;
 import dev.pulumiproxmox.net.IpAddresses;
+import dev.pulumiproxmox.objects.Intent;
 import dev.pulumiproxmox.objects.ObjectApi;
 import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.objects.ObjectChange;
@@ -61,7 +62,7 @@ abstract class InterfaceApi<A extends Record> implements ObjectApi<A> {
     }
 
     @Override
-    public ObjectConfig adjust(A args, ObjectConfig target) {
+    public ObjectConfig adjust(A args, Intent intent, ObjectConfig target) {
         return new NodeInterface(InterfaceChange.nameIn(id(args)), target.with("type", interfaceType))
                 .asStored()
                 .config();

@@ -6,6 +6,7 @@ import dev.pulumiproxmox.objects.ObjectCall;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Value;
 import dev.pulumiproxmox.pve.NodeAddress;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.Collections;
 import java.util.List;
@@ -56,6 +57,7 @@ record InterfaceChecks(ObjectCall<?> call, InterfaceChange change, NodeNetwork n
     private void checkLockout(List<String> newPorts) {
         if (new Value.Bool(true).equals(call.inputs().at(PropertyPath.of("allowLockout")))) return;
         Optional<List<NodeAddress>> nodes = NodeAddress.all(call.cluster()).ifAllowed(call.context());
+        nodes.orElse(List.of()).forEach(this::checkAddressOf);
         Set<InetAddress> vital = Stream.concat(
                         call.cluster().api().endpointAddress().stream(),
                         nodes.orElse(List.of()).stream()
@@ -79,6 +81,20 @@ record InterfaceChecks(ObjectCall<?> call, InterfaceChange change, NodeNetwork n
                                 + (nodes.isEmpty()
                                         ? ". Without Sys.Audit on /, every address counts as the node's"
                                         : "")));
+    }
+
+    /** A node that takes another's address no longer reaches that node. */
+    private void checkAddressOf(NodeAddress node) {
+        NodeInterface before = change.before();
+        NodeInterface after = change.after();
+        if (after == null || node.name().equals(change.node())) return;
+        node.address()
+                .filter(address -> after.addresses().contains(address)
+                        && (before == null || !before.addresses().contains(address)))
+                .ifPresent(address -> error(
+                        PropertyPath.of(address instanceof Inet4Address ? "ipv4" : "ipv6"),
+                        "it is the address of node " + node.name() + ", so this change could cut that node off",
+                        "Give each node an address of its own. To move the address, set allowLockout: true"));
     }
 
     /** A port such as {@code eno1.30} needs no interface of its own. */

@@ -3,6 +3,7 @@ package dev.pulumiproxmox.e2e.objects;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import dev.pulumiproxmox.e2e.harness.Run;
 import dev.pulumiproxmox.e2e.harness.Values;
@@ -60,6 +61,46 @@ class BackupJobTest extends ClusterTest {
         stack.set("job.retention", Values.yaml("keepAll: true")).up();
         assertThat(job().path("prune-backups")).hasToString("{\"keep-all\":1}");
         stack.assertSettled();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+            keep-all=1               | keepLast: 2
+            keep-all=1               | keepAll: true; keepLast: 2
+            keep-last=3,keep-daily=2 | keepAll: true
+            keep-last=3,keep-daily=2 | keepAll: true; keepLast: 5
+            """)
+    void anImportedRetentionComesBack(String imported, String retentions) {
+        pve.post(JOBS, "id", "nightly", "schedule", "21:00", "all", true, "prune-backups", imported);
+        JsonNode before = job().path("prune-backups");
+        stack.importResource("job", "BackupJob", "nightly");
+        stack.up();
+        Splitter.on("; ").split(retentions).forEach(retention -> stack.set("job.retention", Values.yaml(retention))
+                .up());
+
+        stack.remove("job.retention").up();
+
+        assertThat(job().path("prune-backups")).isEqualTo(before);
+        stack.assertSettled();
+    }
+
+    @Test
+    void doesNotClaimToKeepASelectionThatAnotherDisplaces() {
+        List.of(100, 101).forEach(id -> pve.vm(id));
+        pve.post(JOBS, "id", "nightly", "schedule", "21:00", "all", true, "exclude", 100);
+        stack.importResource("job", "BackupJob", "nightly");
+        stack.set("job.comment", "ours").up();
+
+        Run run = stack.remove("job.exclude")
+                .remove("job.all")
+                .set("job.vmIds", List.of(101))
+                .up();
+
+        assertThat(run.warnings()).isEmpty();
+        assertThat(job().has("exclude")).isFalse();
     }
 
     @Test

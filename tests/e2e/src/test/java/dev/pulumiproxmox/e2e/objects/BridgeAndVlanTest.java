@@ -137,6 +137,15 @@ class BridgeAndVlanTest extends ClusterTest {
         assertThat(stack.remove("main").failingUp().errors()).contains("could cut the node off");
     }
 
+    @ParameterizedTest
+    @CsvSource({"Bridge, vmbr6", "Vlan, eno1.30"})
+    void doesNotTakeTheAddressOfAnotherNode(String type, String name) {
+        stack.resource("copy", type, "{node: pve2, name: " + name + ", ipv4: 192.0.2.11/24}");
+
+        assertThat(stack.failingPreview().errors()).contains("ipv4: it is the address of node pve1");
+        assertThat(stack.set("copy.allowLockout", true).preview().changes()).containsExactly("create copy");
+    }
+
     @Test
     void guardsWhatTheGatewayIsBuiltOn() {
         stack.resource("tagged", "Vlan", "{node: pve1, name: eno1.30}")

@@ -451,6 +451,8 @@ class FirewallRulesTest extends ClusterTest {
             rules: [{action: DROP, source: '::1', protocol: icmp}]         | it mixes IPv4 and IPv6
             rules: [{action: DROP, source: +nope}]                         | rules[0].source: there is no IP set "nope"
             rules: [{action: DROP, macro: SHH}]                            | Proxmox has no such macro
+            rules: [{action: DROP, macro: SSH, protocol: tcp, port: 2222}] | rules[0].macro: a macro brings its own
+            rules: [{action: DROP, macro: SSH, protocol: udp}]             | rules[0].macro: a macro brings its own
             rules: [{securityGroup: nope}]                                 | has no security group "nope"
             rules: [{securityGroup: web, protocol: tcp}]                   | a rule with securityGroup cannot have it
             {vmId: 100, rules: [{action: DROP, networkInterface: eth0}]}   | a guest's rule names a slot

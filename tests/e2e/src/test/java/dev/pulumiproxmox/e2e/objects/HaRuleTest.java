@@ -208,6 +208,16 @@ class HaRuleTest extends ClusterTest {
                 .contains(error);
     }
 
+    @Test
+    void aCommentOfZeroIsNoDiff() {
+        start(Release.PVE_9);
+
+        stack.resource("rule", "HaRule", "{name: db, vmIds: [100], nodes: {pve1: 1}, comment: '0'}")
+                .up();
+
+        stack.assertSettled();
+    }
+
     private void start(Release release) {
         useCluster(cluster().release(release));
         for (int id = 100; id < 103; id++) {

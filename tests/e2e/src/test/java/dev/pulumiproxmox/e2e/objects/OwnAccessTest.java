@@ -116,6 +116,21 @@ class OwnAccessTest extends ClusterTest {
     }
 
     @Test
+    void aStorageStaysInThePoolThatAloneGivesAccessToIt() {
+        for (String pool : List.of("lab", "other")) {
+            pve.put("/access/acl", "path", "/pool/" + pool, "roles", "Administrator", "groups", "bots");
+        }
+        stack.resource("pool", "Pool", "{name: lab, storages: [shared]}").up();
+
+        assertThat(stack.remove("pool.storages").failingPreview().errors())
+                .contains("would take away Datastore.Allocate", "on /storage/shared");
+
+        pve.post("/pools", "poolid", "other");
+        pve.put("/pools", "poolid", "other", "storage", "shared");
+        assertThat(stack.up().changes()).containsExactly("update pool");
+    }
+
+    @Test
     void ofTwoGrantsThatAreEachEnoughOneStays() {
         stack.resource("second", "Acl", "{path: /, role: Deploy, token: bot@pve!ci}")
                 .up();
