@@ -2,6 +2,7 @@ package dev.pulumiproxmox.config;
 
 import dev.pulumiproxmox.pve.VolumeId;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +19,7 @@ public final class RunMemory {
     private final Set<Integer> creatingVmIds = ConcurrentHashMap.newKeySet();
     private final Set<Integer> leftInHaRules = ConcurrentHashMap.newKeySet();
     private final Set<Integer> plannedVmIds = ConcurrentHashMap.newKeySet();
-    private final Set<Integer> changedVmIds = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, List<String>> addedDrivesByChangedVm = new ConcurrentHashMap<>();
     private final Set<String> plannedVmNames = ConcurrentHashMap.newKeySet();
     private final PlannedObjects objects = new PlannedObjects();
 
@@ -94,12 +95,17 @@ public final class RunMemory {
     }
 
     /** This preview will update a VM, so what it is now may not be what a later resource finds. */
-    public void planChange(int vmId) {
-        changedVmIds.add(vmId);
+    public void planChange(int vmId, List<String> addedDrives) {
+        addedDrivesByChangedVm.put(vmId, addedDrives);
+    }
+
+    /** The slots in which this preview's update will give a guest a disk or a mount. */
+    public List<String> willAddDrives(int vmId) {
+        return addedDrivesByChangedVm.getOrDefault(vmId, List.of());
     }
 
     public boolean willChangeVm(int vmId) {
-        return changedVmIds.contains(vmId);
+        return addedDrivesByChangedVm.containsKey(vmId);
     }
 
     public boolean willCreateVm(int vmId) {

@@ -75,7 +75,8 @@ record ContainerPreview(
                 .notePlanned(operation.call().name());
         preflight.problems().addAll(checks.checkWriters(createPlan.start()));
         // Without the clone source, the plan stands on the defaults, and its own problems may be none.
-        if (source != null || !inputs.has(CLONE_FROM)) preflight.problems().addAll(createPlan.problems());
+        if (source != null || !inputs.has(CLONE_FROM))
+            preflight.problems().addAll(CloneSources.certainIn(preflight, source, createPlan.problems()));
         if (checks.goneId() == 0) {
             createPlan
                     .clashes(operation, checks.oldId())

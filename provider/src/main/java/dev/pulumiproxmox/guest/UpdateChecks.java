@@ -27,7 +27,14 @@ public final class UpdateChecks {
             LiveGuest<?> guest,
             GuestPlan plan,
             Predicate<String> waitsForReboot) {
-        operation.memory().planChange(guest.id());
+        operation
+                .memory()
+                .planChange(
+                        guest.id(),
+                        plan.result().drives().stream()
+                                .map(drive -> drive.slot())
+                                .filter(slot -> !guest.config().has(slot))
+                                .toList());
         SharedDisks sharedDisks = new SharedDisks(operation);
         Problems found = plan.copyProblems();
         found.addAll(LostVolumes.check(operation.gate(), desired, guest, plan));

@@ -23,10 +23,12 @@ final class ImportFile {
         ArrayNode resources = file.putArray("resources");
         for (GuestSummary guest : guests) {
             String name = guest.name().replaceAll("[^A-Za-z0-9]+", "-").replaceFirst("^[0-9]", prefix + "$0");
+            // A YAML program reserves this name.
+            boolean isTaken = namesakes.getOrDefault(letters(guest), 0L) > 1 || name.equalsIgnoreCase("pulumi");
             resources
                     .addObject()
                     .put("type", "proxmox:index:" + type)
-                    .put("name", namesakes.getOrDefault(letters(guest), 0L) > 1 ? name + "-" + guest.vmId() : name)
+                    .put("name", isTaken ? name + "-" + guest.vmId() : name)
                     .put("id", Integer.toString(guest.vmId()));
         }
         return file.toPrettyString();

@@ -77,7 +77,7 @@ record CreatePreview(VmOperation operation, CreatedInRun<CreatePlan> createdInRu
         if (args.pool() != null) {
             preflight.pool(PropertyPath.of("pool"), args.pool());
         }
-        Problems found = createPlan.problems();
+        Problems found = CloneSources.certainIn(preflight, source, createPlan.problems());
         // The volumes that the program attaches are the same whatever the clone source turns out to be.
         (guessing ? preflight.problems() : found).addAll(checks.checkWriters(createPlan.start()));
         if (checks.goneId() == 0) {

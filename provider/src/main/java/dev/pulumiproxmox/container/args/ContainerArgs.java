@@ -198,8 +198,10 @@ public record ContainerArgs(
                 String entrypoint,
         @Doc("Environment variables for that command, by name. It needs Proxmox 9.1.")
                 @Matches(
-                        value = ContainerArgs.LINE,
-                        fix = "Use one line of ASCII that is not empty; Proxmox garbles other characters here")
+                        value = ContainerArgs.LINE + "(?<!\\s)",
+                        keepsSpaces = true,
+                        fix =
+                                "Use one line of ASCII that is not empty and has no space at its end; Proxmox garbles other text here")
                 @Nullable
                 Map<String, String> environment,
         @Doc("Gives it `/dev/console`.") @Pve(value = "console", unset = "1", privilege = "VM.Config.Options") @Nullable

@@ -74,6 +74,16 @@ public final class ContainerCheck {
                     "it has " + args.description().length() + " characters",
                     "Keep it to 8000");
         }
+        if (args.description() != null && IdentityLine.isIn(args.description())) {
+            problems.error(
+                    PropertyPath.of("description"),
+                    "it holds the comment by which the provider recognises a container",
+                    "Remove <!-- pulumi container ... -->");
+        }
+        checkIdMap(inputs, ContainerSettings.ROOT_DISK, problems);
+        Objects.requireNonNullElse(args.mounts(), Map.<String, Mount>of())
+                .keySet()
+                .forEach(slot -> checkIdMap(inputs, PropertyPath.of("mounts", slot), problems));
         String zone = args.timeZone();
         if (zone != null
                 && !zone.equals("host")
@@ -102,6 +112,15 @@ public final class ContainerCheck {
                 .filter(name -> !name.matches("[A-Za-z_]\\w*"))
                 .forEach(name -> problems.error(
                         environment.child(name), "it is not the name of a variable", "Use letters, digits and _"));
+    }
+
+    private static void checkIdMap(Props<ContainerArgs> inputs, PropertyPath mount, Problems problems) {
+        PropertyPath path = mount.child("idMap");
+        if (inputs.at(path) instanceof Value.Items map
+                && map.items().size() > 1
+                && map.items().contains(new Value.Text("passthrough"))) {
+            problems.error(path, "passthrough cannot be combined with other items", "Keep either it or the ranges");
+        }
     }
 
     private static void checkMounts(Map<String, Mount> mounts, Problems problems) {

@@ -19,6 +19,10 @@ public final class IdentityLine {
         return "<!-- pulumi container %d %016x -->".formatted(vmId, nonce);
     }
 
+    public static boolean isIn(String description) {
+        return LINE.matcher(description).find();
+    }
+
     static @Nullable String in(String description, int vmId) {
         return LINE.matcher(description)
                 .results()

@@ -19,6 +19,11 @@ public record MountPoint(String slot, Map<String, String> options, int listedOwn
         return new ContainerMeanings.Folder().canonical(options.getOrDefault("mp", ""));
     }
 
+    /** Whether the other's folder is this one's or lies in it, so that mounting this one later hides the other. */
+    public boolean covers(MountPoint other) {
+        return !folder().isEmpty() && (other.folder() + "/").startsWith(folder() + "/");
+    }
+
     /** Whether it is a folder or a device of the host, and so on no storage. */
     public boolean isOfHost() {
         return volume().isEmpty();

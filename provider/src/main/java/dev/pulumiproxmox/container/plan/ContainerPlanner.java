@@ -8,6 +8,10 @@ import dev.pulumiproxmox.guest.plan.OptionPlanner;
 import dev.pulumiproxmox.guest.plan.StorageFacts;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.settings.Spellings;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Works out how a container differs from its desired state, and the steps that remove the difference. Diff, preview,
@@ -30,6 +34,7 @@ public final class ContainerPlanner {
         BirthInputs.plan(draft);
         checkNetworks(draft);
         checkPaths(draft);
+        checkMountOrder(draft);
         checkQuotas(draft);
         // Reads all changes. Decides whether the container stops for them, and whether it then starts or becomes a
         // template.
@@ -96,6 +101,35 @@ public final class ContainerPlanner {
                             path,
                             other.slot() + " is mounted there too",
                             "Choose another path, or list " + other.slot() + " in removeDevices"));
+        }
+    }
+
+    /** Proxmox mounts in the order of the slots, so a later one must not lie over an earlier one. */
+    private static void checkMountOrder(ContainerDraft draft) {
+        if (draft.desired().inputs().isUnknown(PropertyPath.of("removeDevices"))) return;
+        List<MountPoint> mounts = draft.config().drives().stream()
+                .filter(mount -> mount.slot().startsWith("mp")
+                        && !draft.desired().inputs().isUnknown(PropertyPath.of("mounts", mount.slot(), "path")))
+                .sorted(Comparator.comparingInt(
+                        mount -> Integer.parseInt(mount.slot().substring("mp".length()))))
+                .toList();
+        Predicate<MountPoint> isMoved = mount -> draft.live()
+                .config()
+                .drive(mount.slot())
+                .filter(old -> old.folder().equals(mount.folder()))
+                .isEmpty();
+        for (int index = 0; index < mounts.size(); index++) {
+            MountPoint later = mounts.get(index);
+            for (MountPoint earlier : mounts.subList(0, index)) {
+                if (!later.covers(earlier) || earlier.covers(later)) continue;
+                Stream.of(later, earlier)
+                        .filter(isMoved)
+                        .findFirst()
+                        .ifPresent(moved -> draft.refuse(
+                                PropertyPath.of("mounts", moved.slot(), "path"),
+                                later.slot() + " is mounted after " + earlier.slot() + ", and would hide it",
+                                "Give the outer folder the lower slot"));
+            }
         }
     }
 

@@ -69,6 +69,7 @@ final class ContainerPower {
     private static void planRestart(ContainerDraft draft) {
         DesiredContainer desired = draft.desired();
         LiveContainer live = draft.live();
+        needStopToCover(draft);
         needStopToRemount(draft);
         Set<PropertyPath> waiting = new TreeSet<>(draft.deferred());
         draft.reasons().forEach((key, paths) -> {
@@ -120,6 +121,18 @@ final class ContainerPower {
                     .filter(old -> old.file().equals(mount.file()))
                     .forEach(old -> draft.needStop(
                             path, "take " + mount.file() + " from " + old.slot() + " to " + mount.slot()));
+        }
+    }
+
+    /** A new mount comes at once, while an old one keeps its folder until the container stops. */
+    private static void needStopToCover(ContainerDraft draft) {
+        ContainerConfig running = draft.live().current();
+        for (MountPoint mount : draft.config().drives()) {
+            PropertyPath path = draft.desired().declared().devices().get(mount.slot());
+            if (path == null || running.has(mount.slot()) || !draft.reasons().containsKey(mount.slot())) continue;
+            running.drives().stream()
+                    .filter(mount::covers)
+                    .forEach(old -> draft.needStop(path, "mount " + mount.slot() + " without hiding " + old.slot()));
         }
     }
 

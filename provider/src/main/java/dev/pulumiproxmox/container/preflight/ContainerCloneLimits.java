@@ -16,8 +16,10 @@ public record ContainerCloneLimits(Preflight preflight, CloneFrom cloneFrom) {
 
     /** For a source that exists. */
     public void check(LiveContainer source) {
+        boolean linksToTemplate = !cloneFrom.isFull() && source.config().isTemplate();
+        if (linksToTemplate) preflight.memory().willAddDrives(source.id()).forEach(slot -> refuseLate(source, slot));
         if (preflight.memory().willChangeVm(source.id())) return;
-        if (!cloneFrom.isFull() && source.config().isTemplate()) checkBases(source);
+        if (linksToTemplate) checkBases(source);
         Listed.NodeVm listed = source.config().isTemplate()
                 ? null
                 : preflight
@@ -38,13 +40,17 @@ public record ContainerCloneLimits(Preflight preflight, CloneFrom cloneFrom) {
                 .filter(mount -> mount.volume()
                         .filter(volume -> volume.fileName().matches("(vm|subvol)-\\d+-.*"))
                         .isPresent())
-                .forEach(mount -> preflight
-                        .problems()
-                        .error(
-                                CLONE_FROM.child("full"),
-                                mount.slot() + " was added to " + source.title()
-                                        + " after it became a template, and so has no linked clones",
-                                "Remove full: false, or build the template anew"));
+                .forEach(mount -> refuseLate(source, mount.slot()));
+    }
+
+    private void refuseLate(LiveContainer source, String slot) {
+        preflight
+                .problems()
+                .error(
+                        CLONE_FROM.child("full"),
+                        slot + " was added to " + source.title()
+                                + " after it became a template, and so has no linked clones",
+                        "Remove full: false, or build the template anew");
     }
 
     /** For a source that has, or after this preview will have, this configuration and power state. */

@@ -5,6 +5,7 @@ import dev.pulumiproxmox.guest.apply.GuestOperation;
 import dev.pulumiproxmox.guest.args.CloneFrom;
 import dev.pulumiproxmox.guest.config.GuestConfig;
 import dev.pulumiproxmox.guest.config.LiveGuest;
+import dev.pulumiproxmox.protocol.model.Problems;
 import dev.pulumiproxmox.protocol.model.PropertyPath;
 import dev.pulumiproxmox.protocol.model.Props;
 import dev.pulumiproxmox.protocol.model.Spelling;
@@ -92,6 +93,12 @@ public record CloneSources<G extends LiveGuest<G>>(GuestOperation<G> operation, 
             preflight.problems().error(PropertyPath.ROOT, String.valueOf(missing.getMessage()), "");
             return null;
         }
+    }
+
+    /** A preview plans a clone against its source as it is now, and so cannot judge the drives that the source will gain. */
+    public static Problems certainIn(Preflight preflight, @Nullable LiveGuest<?> source, Problems found) {
+        List<String> added = source == null ? List.of() : preflight.memory().willAddDrives(source.id());
+        return found.without(problem -> problem.path().steps().stream().limit(2).anyMatch(added::contains));
     }
 
     /** A template wins over any other guest. Within each kind, one that this run has made wins. */

@@ -1,5 +1,6 @@
 package dev.pulumiproxmox.protocol.model;
 
+import com.google.common.base.CharMatcher;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -141,7 +142,8 @@ public final class InputCheck {
         }
         // Text that was read from a file ends in a line break, which is never meant as part of a value with a fixed
         // pattern.
-        String bare = text.replace("\uFEFF", "").strip();
+        String bare = text.replace("\uFEFF", "");
+        bare = form.keepsSpaces() ? CharMatcher.anyOf("\r\n").trimFrom(bare) : bare.strip();
         return bare.length() <= 4096 && bare.matches(form.value())
                 ? new Value.Text(bare)
                 : refuse(value, path, "is not valid here", form.fix());

@@ -13,4 +13,7 @@ public @interface Matches {
 
     /** What to write instead, as in "Use letters and digits". */
     String fix();
+
+    /** Whether spaces around the text are part of it. */
+    boolean keepsSpaces() default false;
 }

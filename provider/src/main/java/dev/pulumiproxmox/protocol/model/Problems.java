@@ -3,6 +3,7 @@ package dev.pulumiproxmox.protocol.model;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Gathers errors and warnings, so that a user sees all of them in one run. */
 public final class Problems {
@@ -20,6 +21,14 @@ public final class Problems {
     public void addAll(Problems other) {
         errors.addAll(other.errors);
         warnings.addAll(other.warnings);
+    }
+
+    public Problems without(Predicate<Problem> dropped) {
+        Problems rest = new Problems();
+        rest.addAll(this);
+        rest.errors.removeIf(dropped);
+        rest.warnings.removeIf(dropped);
+        return rest;
     }
 
     public List<Problem> errors() {

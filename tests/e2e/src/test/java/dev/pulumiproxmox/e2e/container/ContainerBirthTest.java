@@ -184,6 +184,18 @@ class ContainerBirthTest extends ContainerFixture {
     }
 
     @Test
+    void takesTextAsItIsReadFromAFile() {
+        declare("")
+                .set("ct.description", "\r\n# Title\r\n")
+                .set("ct.environment.INDENT", "  a\r\n")
+                .up();
+
+        assertThat(stack.text("ct.description")).isEqualTo("# Title");
+        assertThat(config()).containsEntry("env", "INDENT=  a");
+        stack.assertSettled();
+    }
+
+    @Test
     void warnsOfAnUnknownTimeZone() {
         assertThat(declare("timeZone: europe/vienna").preview().warnings()).contains("timeZone: it is no known zone");
     }
@@ -213,6 +225,11 @@ class ContainerBirthTest extends ContainerFixture {
         {mounts: {mp0: {path: /a/../b, size: 1}}}                       | mounts.mp0.path: "/a/../b" is not valid
         {mounts: {mp0: {path: /a, size: 1}, mp1: {path: /a/, size: 1}}} | mounts.mp1.path: mp0 is mounted there too
         {mounts: {mp0: {path: /a, volume: 'local-lvm:vm-7-disk-0'}}}    | mounts.mp0.volume: node pve1 has no local-lvm:vm-7-disk-0
+        {mounts: {mp2: {path: /a/b, size: 1}, mp10: {path: /a, size: 1}}} | mounts.mp10.path: mp10 is mounted after mp2
+        {rootDisk: {idMap: [passthrough, 'u:1:1:1']}}                   | rootDisk.idMap: passthrough cannot be combined
+        {mounts: {mp0: {idMap: [passthrough, 'u:1:1:1']}}}              | mounts.mp0.idMap: passthrough cannot be combined
+        {description: 'a <!-- pulumi container 7 5d41402abc4b2a76 -->'} | description: it holds the comment
+        {environment: {PS1: '> '}}                                      | has no space at its end
         {rootDisk: {quota: true}}                                       | rootDisk.quota: an unprivileged container does not start
         {rootDisk: {storage: local}}                                    | rootDisk.storage: storage local does not take rootdir
         {networks: {net0: {ipv4: 192.0.2.5}}}                           | networks.net0.ipv4: it is not an IPv4 address with its prefix

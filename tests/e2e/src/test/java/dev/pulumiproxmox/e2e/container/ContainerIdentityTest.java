@@ -152,6 +152,22 @@ class ContainerIdentityTest extends ContainerFixture {
     }
 
     @Test
+    void theImportFileAvoidsTheNameThatYamlReserves() {
+        byHand(200, "hostname", "pulumi");
+
+        stack.program(
+                        """
+        variables:
+          all: {fn::invoke: {function: "proxmox:getContainers", arguments: {}}}
+        outputs: {file: "${all.importFile}"}
+        """)
+                .up();
+
+        assertThat(Values.json(stack.outputs().path("file").asText()).findValuesAsText("name"))
+                .containsExactly("pulumi-200");
+    }
+
+    @Test
     @Tag("cli")
     void livesThroughTheRealCli() {
         Stack real = cli().resource(

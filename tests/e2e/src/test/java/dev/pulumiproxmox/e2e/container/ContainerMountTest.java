@@ -6,6 +6,8 @@ import dev.pulumiproxmox.e2e.harness.Values;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mounts grow, move and detach, and are never lost. */
 class ContainerMountTest extends ContainerFixture {
@@ -222,6 +224,51 @@ class ContainerMountTest extends ContainerFixture {
         stack.set("ct.mounts.mp1", Map.of("path", "/srv", "size", 1));
 
         assertThat(stack.failingPreview().errors()).contains("mounts.mp1.path: mp0 is mounted there too");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{mp1: {path: /old, size: 1}, mp2: {path: /srv/data, size: 2}}",
+                "{mp2: {path: /srv/data, size: 2}}",
+                "{mp0: {path: /srv, size: 2}, mp1: {path: /srv/data, size: 1}}"
+            })
+    void hidesNoMountOfARunningContainer(String mounts) {
+        create("mounts: {mp1: {path: /srv/data, size: 1}}");
+
+        stack.set("ct.mounts", Values.yaml(mounts));
+
+        assertThat(stack.failingUp().errors()).contains("must stop to mount", "without hiding mp1");
+        assertNoWrite();
+        stack.set("ct.rebootOnChange", true).up();
+        assertThat(stack.output("ct.pendingChanges")).isEqualTo(List.of());
+        stack.assertSettled();
+    }
+
+    @Test
+    void addsAMountInsideOrBesideAnotherAtOnce() {
+        create("mounts: {mp2: {path: /srv/data, size: 1}}");
+
+        stack.set("ct.mounts.mp10", Map.of("path", "/srv/data/logs", "size", 1))
+                .set("ct.mounts.mp11", Map.of("path", "/srv/dat", "size", 1))
+                .up();
+
+        assertThat(config()).containsKeys("mp10", "mp11");
+        assertThat(simulator.requests().matching("POST", POWER)).isEmpty();
+    }
+
+    @Test
+    void previewsACloneOfAMountThatTheSameRunGivesItsTemplate() {
+        create("{template: true, rootDisk: {storage: local-lvm}}");
+        stack.set("ct.mounts.mp0", Map.of("path", "/srv", "size", 1))
+                .resource("clone", "Container", "{cloneFrom: {vmId: '${ct.vmId}'}, mounts: {mp0: {backup: true}}}");
+
+        assertThat(stack.set("clone.cloneFrom.full", false).failingPreview().errors())
+                .contains("cloneFrom.full: mp0 was added to container 100 after");
+        stack.remove("clone.cloneFrom.full").up();
+
+        assertThat(pve.config(ID + 1).get("mp0")).contains("mp=/srv", "backup=1");
+        stack.assertSettled();
     }
 
     @Test

@@ -45,6 +45,19 @@ class EditTest extends VmTest {
     }
 
     @Test
+    void previewsACloneOfADiskThatTheSameRunGivesItsTemplate() {
+        create("{template: true, disks: {scsi0: {size: 1}}}");
+
+        stack.set("vm.disks.scsi1.size", 2)
+                .resource(
+                        "clone", "VirtualMachine", "{cloneFrom: {vmId: '${vm.vmId}'}, disks: {scsi1: {backup: false}}}")
+                .up();
+
+        assertThat(pve.config(ID + 1).get("scsi1")).contains("backup=0", "size=2G");
+        stack.assertSettled();
+    }
+
+    @Test
     void comparesTagsAndDescriptionByMeaning() {
         create("tags: [Web, prod, db, web]\ndescription: \"café\\r\\nsecond line\\n\"");
 
