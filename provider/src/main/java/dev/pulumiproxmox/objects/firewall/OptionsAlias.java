@@ -78,7 +78,7 @@ record OptionsAlias(ObjectCall<?> call, FirewallScope scope, String name, String
     }
 
     /** A node has no aliases, so it uses the cluster's if the login may. */
-    Optional<ApiPath> aliases() {
+    private Optional<ApiPath> aliases() {
         boolean mayWrite = scope.node() == null
                 || Stream.of("Sys.Audit", "Sys.Modify")
                         .allMatch(privilege -> call.preflight().permissions().has("/", privilege));

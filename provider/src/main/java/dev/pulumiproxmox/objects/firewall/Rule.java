@@ -9,7 +9,10 @@ import dev.pulumiproxmox.settings.Spellings;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One rule, with the keys of the API.
@@ -22,6 +25,8 @@ record Rule(ObjectConfig config, String key) {
 
     /** Ends the comment of a rule that has no other way to differ from an equal one. It is no part of the rule's meaning. */
     private static final String COPY = "(Pulumi's copy)";
+
+    private static final Pattern NUMBERED_COPY = Pattern.compile("\\(Pulumi's copy (\\d{1,9})\\)$");
 
     static Rule of(ObjectConfig row) {
         Map<String, String> values = new TreeMap<>(row.values());
@@ -53,11 +58,13 @@ record Rule(ObjectConfig config, String key) {
     }
 
     RuleSlot slot() {
+        Matcher numbered = NUMBERED_COPY.matcher(get("comment"));
         return new RuleSlot(
                 key,
                 isEnabled(),
                 RuleSlot.Owner.STRANGER,
-                get("log").equals("nolog") || get("comment").endsWith(COPY));
+                get("log").equals("nolog") || get("comment").endsWith(COPY),
+                numbered.find() ? Integer.parseInt(numbered.group(1)) : 0);
     }
 
     /** Equal for two rules that do the same. */
@@ -65,8 +72,17 @@ record Rule(ObjectConfig config, String key) {
         return key + ":" + isEnabled();
     }
 
-    /** The same rule in its other spelling: with or without the default log level, or else with {@link #COPY}. */
-    Rule respelled() {
+    /** The same rule in ever more spellings, starting with this one. */
+    Stream<Rule> spellings() {
+        return Stream.concat(
+                Stream.of(this, respelled()),
+                Stream.iterate(2, copy -> copy + 1)
+                        .map(copy -> of(
+                                config.with("comment", (get("comment") + " (Pulumi's copy " + copy + ")").strip()))));
+    }
+
+    /** With or without the default log level, or else with {@link #COPY}. */
+    private Rule respelled() {
         return isGroup() || !get("log").matches("|nolog")
                 ? of(config.with("comment", (get("comment") + " " + COPY).strip()))
                 : of(config.with("log", get("log").isEmpty() ? "nolog" : null));
@@ -80,7 +96,8 @@ record Rule(ObjectConfig config, String key) {
     private static String canonical(String name, String text) {
         return switch (name) {
             case "iface" -> text;
-            case "comment" -> text.replace(COPY, "").strip();
+            case "comment" ->
+                NUMBERED_COPY.matcher(text).replaceFirst("").replace(COPY, "").strip();
             case "log" -> text.equals("nolog") ? "" : text;
             case "source", "dest" ->
                 Spellings.sorted(Lists.transform(Spellings.words(text), FirewallAddresses::canonical));

@@ -26,7 +26,7 @@ final class RuleOwners {
         int[] partners = Alignment.of(
                 known,
                 live,
-                (i, j) -> known.get(i).isRespelled() != live.get(j).isRespelled()
+                (i, j) -> !known.get(i).isSpeltLike(live.get(j))
                         ? Alignment.NONE
                         : switch (known.get(i).owner()) {
                             case STRANGER -> 4;
@@ -47,6 +47,7 @@ final class RuleOwners {
         for (RuleSlot moved : unpaired) {
             IntStream.range(0, live.size())
                     .filter(at -> !taken.contains(at) && live.get(at).key().equals(moved.key()))
+                    .filter(at -> live.get(at).copy() == 0 || live.get(at).copy() == moved.copy())
                     .findFirst()
                     .ifPresent(at -> take(result, at, moved.isOurs() ? Owner.OURS : moved.owner(), taken));
         }

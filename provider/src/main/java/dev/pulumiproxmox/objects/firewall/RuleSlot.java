@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.objects.firewall;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.pulumiproxmox.settings.Spellings;
 import java.util.List;
@@ -11,10 +12,11 @@ import java.util.stream.Collectors;
  *
  * @param key stands for the rule's content: see {@link Rule#key}
  * @param isRespelled whether it has the longer of its spellings, which tells two equal rules apart
+ * @param copy the number in its comment that tells further equal rules apart, or 0
  */
-record RuleSlot(String key, boolean enabled, Owner owner, boolean isRespelled) {
+record RuleSlot(String key, boolean enabled, Owner owner, boolean isRespelled, int copy) {
     RuleSlot(String key, boolean enabled, Owner owner) {
-        this(key, enabled, owner, false);
+        this(key, enabled, owner, false, 0);
     }
 
     enum Owner {
@@ -31,11 +33,15 @@ record RuleSlot(String key, boolean enabled, Owner owner, boolean isRespelled) {
     }
 
     RuleSlot ownedBy(Owner other) {
-        return new RuleSlot(key, enabled, other, isRespelled);
+        return new RuleSlot(key, enabled, other, isRespelled, copy);
     }
 
     RuleSlot turned(boolean on) {
-        return new RuleSlot(key, on, owner, isRespelled);
+        return new RuleSlot(key, on, owner, isRespelled, copy);
+    }
+
+    boolean isSpeltLike(RuleSlot other) {
+        return isRespelled == other.isRespelled && copy == other.copy;
     }
 
     /** Whether both lists have the same rules, whoever owns them. */
@@ -46,7 +52,8 @@ record RuleSlot(String key, boolean enabled, Owner owner, boolean isRespelled) {
 
     static String print(List<RuleSlot> slots) {
         return slots.stream()
-                .map(slot -> slot.key + ":" + slot.enabled + ":" + slot.owner + ":" + slot.isRespelled)
+                .map(slot -> slot.key + ":" + slot.enabled + ":" + slot.owner + ":" + slot.isRespelled
+                        + (slot.copy == 0 ? "" : ":" + slot.copy))
                 .collect(Collectors.joining(" "));
     }
 
@@ -57,7 +64,8 @@ record RuleSlot(String key, boolean enabled, Owner owner, boolean isRespelled) {
                         parts.get(0),
                         Boolean.parseBoolean(parts.get(1)),
                         Owner.valueOf(parts.get(2)),
-                        Boolean.parseBoolean(parts.get(3))))
+                        Boolean.parseBoolean(parts.get(3)),
+                        Integer.parseInt(Iterables.get(parts, 4, "0"))))
                 .toList();
     }
 }

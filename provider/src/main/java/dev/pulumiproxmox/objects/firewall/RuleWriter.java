@@ -79,7 +79,10 @@ record RuleWriter(RuleList list) {
                 .map(slot -> slot.turned(true).ownedBy(Owner.STRANGER))
                 .collect(Collectors.toSet());
         return Rule.allOf(wanted).stream()
-                .map(rule -> others.contains(rule.slot().turned(true)) ? rule.respelled() : rule)
+                .map(rule -> rule.spellings()
+                        .filter(spelt -> !others.contains(spelt.slot().turned(true)))
+                        .findFirst()
+                        .orElseThrow())
                 .toList();
     }
 

@@ -41,6 +41,30 @@ class FirewallRulesTest extends ClusterTest {
         assertThat(pve.get(CLUSTER + "/groups")).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "0123, action: ACCEPT",
+        "3210, action: ACCEPT",
+        "1302, action: ACCEPT",
+        "0123, securityGroup: web",
+        "2031, securityGroup: web"
+    })
+    void eachOfManyStacksTakesItsOwnCopyOfARuleAway(String order, String rule) {
+        pve.post(CLUSTER + "/groups", "group", "web");
+        List<Stack> stacks = List.of(stack, newStack(), newStack(), newStack());
+        stacks.forEach(each ->
+                each.resource("fw", "Firewall", "rules: [{" + rule + "}]").up());
+
+        for (int gone = 0; gone < stacks.size(); gone++) {
+            assertThat(pve.get(CLUSTER + "/rules")).hasSize(stacks.size() - gone);
+            Stack next = stacks.get(order.charAt(gone) - '0');
+            next.assertSettled();
+            next.destroy();
+        }
+
+        assertThat(pve.get(CLUSTER + "/rules")).isEmpty();
+    }
+
     @Test
     void twoResourcesShareAListWithAStranger() {
         addByHand(CLUSTER, "x");

@@ -49,6 +49,35 @@ class SharedFirewallOptionsTest extends ClusterTest {
         assertRestored(CLUSTER);
     }
 
+    @Test
+    void anOptionThatBothStacksChangeStaysForTheFirst() {
+        List<Stack> stacks = List.of(stack, newStack());
+        stacks.forEach(each -> each.resource("fw", "Firewall", "enabled: false").up());
+        stacks.forEach(each -> each.set("fw.enabled", true).up());
+
+        stacks.get(1).destroy();
+        assertThat(isOn(CLUSTER)).isTrue();
+
+        stack.destroy();
+        assertThat(isOn(CLUSTER)).isFalse();
+        assertThat(pve.get(CLUSTER + "/aliases")).isEmpty();
+    }
+
+    @Test
+    void aTokenThatCanOnlyReadAClaimKeepsToIt() {
+        String properties = "{node: pve1, enabled: true}";
+        String token = simulator.token("narrow", "/nodes", "Administrator");
+        pve.put("/access/acl", "path", "/", "roles", "PVEAuditor", "tokens", token.replaceFirst("=.*", ""));
+        stack.env("PROXMOX_VE_API_TOKEN", token)
+                .resource("fw", "Firewall", properties)
+                .up();
+        newStack().resource("fw", "Firewall", properties).up();
+
+        stack.destroy();
+
+        assertThat(isOn("/nodes/pve1/firewall")).isTrue();
+    }
+
     @RepeatedTest(5)
     void twoResourcesOfOneStackLeaveAtOnce() {
         stack.resource("one", "Firewall", "enabled: true").up();
