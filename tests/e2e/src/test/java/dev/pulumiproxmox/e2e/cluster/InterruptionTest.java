@@ -7,11 +7,13 @@ import dev.pulumiproxmox.simulator.fault.LoggedRequest;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that fail, time out or are cancelled half way. */
+@Tag("long")
 class InterruptionTest extends PlainHttpClusterTest {
     @BeforeEach
     void template() {

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A VM that cannot be reached, or may not be seen, is never taken to be gone. */
+@Tag("long")
 class OutageTest extends PlainHttpClusterTest {
     @Test
     void aVmOnANodeThatIsDownStaysInState() {

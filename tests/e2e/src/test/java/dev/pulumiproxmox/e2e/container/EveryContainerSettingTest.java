@@ -18,9 +18,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Takes each setting in {@code container-settings.yaml} through an edit, drift, an import and its removal. */
+@Tag("long")
 class EveryContainerSettingTest extends ContainerFixture {
     private static final String BASE =
             "{unprivileged: false, mounts: {mp0: {path: /srv, size: 1}}, networks: {net0: {}}, devices: {dev0: {path: /dev/net/tun}}}";

@@ -1,6 +1,7 @@
 package dev.pulumiproxmox.e2e.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -148,7 +149,13 @@ public final class CliStack extends Stack {
 
     @Override
     public JsonNode outputs() {
-        return Values.reveal(toWireForm(exported().path(0).path("outputs")));
+        // A Go program registers its stack in the background, so a provider can come before it in state.
+        JsonNode root = exported()
+                .valueStream()
+                .filter(resource -> resource.path("type").asText().equals("pulumi:pulumi:Stack"))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+        return Values.reveal(toWireForm(root.path("outputs")));
     }
 
     private Run operate(List<String> arguments) {

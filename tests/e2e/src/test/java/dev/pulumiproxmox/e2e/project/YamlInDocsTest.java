@@ -6,9 +6,11 @@ import dev.pulumiproxmox.e2e.harness.ClusterTest;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("long")
 class YamlInDocsTest extends ClusterTest {
     private static final Pattern PROGRAM = Pattern.compile("(?m)^(resources|variables):");
 

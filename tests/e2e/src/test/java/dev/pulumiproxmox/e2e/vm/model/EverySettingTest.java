@@ -16,10 +16,12 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Sets each setting of the schema on a VM, reads it back, and takes it out again. */
+@Tag("long")
 class EverySettingTest extends ClusterTest {
     private static final int ID = 100;
 
