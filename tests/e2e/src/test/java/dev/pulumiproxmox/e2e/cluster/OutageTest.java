@@ -64,7 +64,6 @@ class OutageTest extends PlainHttpClusterTest {
     }
 
     @Test
-    @Tag("long")
     void skippingNodesHidesNeitherAnEditOfTheirVmsNorAnEndpointThatIsDown() {
         vm("node: pve3").config("skipUnreachableNodes", true).up();
 

@@ -27,6 +27,8 @@ final class ExampleProgram {
         assertThat(pve.config(worker)).containsEntry("cores", "4").containsEntry("memory", "8192");
         assertThat(pve.config(worker).get("scsi0")).contains("size=40G");
         assertThat(pve.config(stack.number("template.vmId"))).containsEntry("template", "1");
-        assertThat(stack.outputs().path("address").asText()).matches("\\d+(\\.\\d+){3}");
+        assertThat(stack.outputs().path("address").asText())
+                .as("the outputs %s, with the worker at %s", stack.outputs(), stack.text("worker.ipv4Address"))
+                .matches("\\d+(\\.\\d+){3}");
     }
 }
