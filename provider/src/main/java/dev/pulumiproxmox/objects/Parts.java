@@ -81,12 +81,10 @@ public record Parts(Catalog<?> catalog, List<Part> all) {
     Stream<PropertyPath> differing(Value one, Value other) {
         return settings().stream()
                 .filter(setting -> {
-                    List<Value> known = Stream.of(one, other)
-                            .flatMap(inputs -> Stream.ofNullable(inputs.at(setting.path())))
-                            .filter(value -> !value.hasUnknown())
-                            .toList();
-                    return known.size() == 2
-                            && !setting.isSame(setting.write(known.get(0)), setting.write(known.get(1)));
+                    Value first = one.at(setting.path());
+                    Value second = other.at(setting.path());
+                    if (first == null || second == null || first.hasUnknown() || second.hasUnknown()) return false;
+                    return !setting.isSame(setting.write(first), setting.write(second));
                 })
                 .map(Setting::path);
     }

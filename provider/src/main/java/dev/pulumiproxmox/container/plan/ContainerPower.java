@@ -69,6 +69,7 @@ final class ContainerPower {
     private static void planRestart(ContainerDraft draft) {
         DesiredContainer desired = draft.desired();
         LiveContainer live = draft.live();
+        // Where both apply to a mount, the later reason is the one that the user sees.
         needStopToCover(draft);
         needStopToRemount(draft);
         Set<PropertyPath> waiting = new TreeSet<>(draft.deferred());

@@ -130,10 +130,14 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
         return new OptionClaims(call, scope(call.args())).isClaimed(setting);
     }
 
-    /** A limit that says only what Proxmox assumes anyway is none. */
     @Override
     public ObjectConfig adjust(FirewallArgs args, Intent intent, ObjectConfig target) {
-        return "enable=1".equals(target.get(RATE_LIMIT)) ? target.with(RATE_LIMIT, null) : target;
+        return withoutDefaultLimit(target);
+    }
+
+    /** A limit that says only what Proxmox assumes anyway is none. */
+    private static ObjectConfig withoutDefaultLimit(ObjectConfig options) {
+        return "enable=1".equals(options.get(RATE_LIMIT)) ? options.with(RATE_LIMIT, null) : options;
     }
 
     @Override
@@ -214,16 +218,13 @@ final class FirewallApi implements ObjectApi<FirewallArgs> {
                 .equals("0");
     }
 
-    private ObjectConfig options(ObjectCall<FirewallArgs> call, ApiPath path) {
+    private static ObjectConfig options(ObjectCall<FirewallArgs> call, ApiPath path) {
         ObjectConfig options = ObjectConfig.of(
                 call.get(ApiRequest.get("read the options of the " + call.name(), path.resolve("options"))));
         String limit = options.get(RATE_LIMIT);
         // Its option "enable" may be stored without its name.
-        return adjust(
-                call.args(),
-                call.intent(),
-                options.with(
-                        RATE_LIMIT, limit == null ? null : limit.replaceFirst("(^|,)(\\w+)(?=,|$)", "$1enable=$2")));
+        return withoutDefaultLimit(options.with(
+                RATE_LIMIT, limit == null ? null : limit.replaceFirst("(^|,)(\\w+)(?=,|$)", "$1enable=$2")));
     }
 
     private static RuleList rules(ObjectCall<?> call, ApiPath firewall) {
